@@ -1,0 +1,1 @@
+"""All jitted code. Kernels trust their input, allocate nothing, and know no text."""

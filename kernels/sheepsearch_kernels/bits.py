@@ -1,0 +1,176 @@
+"""Bit instructions. LLVM picks the processor's own, or a portable sequence where it has none."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+import numpy as np
+from llvmlite import ir
+from numba import extending, types
+from numba.core import cgutils
+from numba.core.imputils import RefType, iternext_impl
+
+from .jit import Bits, inline, intrinsic
+
+NONE = np.uint64(0)
+ONE = np.uint64(1)
+ALL = ~NONE
+WORD_BITS = 64
+
+as_int = cast(Callable[[Any], int], np.int64)  # Numba's int() leaves unsigned numbers unsigned
+
+_WORD = ir.IntType(WORD_BITS)
+_MICROCODED_BMI2 = ("znver1", "znver2", "bdver4")  # these take up to 300 cycles for a pext
+_MIX = np.uint64(0xD6E8FEB86659FD93)
+_HALF = np.uint64(32)
+
+
+def call_llvm(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    signature = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), arguments)
+
+
+def has_feature(context: Any, feature: str) -> bool:
+    """Whether the processor being compiled for has it. With NUMBA_CPU_NAME=generic it has none."""
+    return f"+{feature}" in context.codegen().magic_tuple()[2].split(",")
+
+
+@intrinsic
+def popcount(_: Any, bits: Any) -> Any:
+    return types.int64(types.uint64), lambda context, builder, signature, values: builder.ctpop(values[0])
+
+
+@intrinsic
+def lowest(_: Any, bits: Any) -> Any:
+    """The index of the lowest set bit; 64 if there is none."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.cttz(values[0], cgutils.false_bit)
+
+    return types.int64(types.uint64), emit
+
+
+@intrinsic
+def highest(_: Any, bits: Any) -> Any:
+    """The index of the highest set bit; -1 if there is none."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.sub(_WORD(WORD_BITS - 1), builder.ctlz(values[0], cgutils.false_bit))
+
+    return types.int64(types.uint64), emit
+
+
+@inline
+def bit(index: int) -> Bits:
+    return ONE << np.uint64(index & (WORD_BITS - 1))
+
+
+@inline
+def has(bits: Bits, index: int) -> bool:
+    return bits & bit(index) != NONE
+
+
+@inline
+def lowest_bit(bits: Bits) -> Bits:
+    return bits & (NONE - bits)
+
+
+@inline
+def mix(bits: Bits) -> Bits:
+    """A one-to-one scramble, for hash keys."""
+    bits = (bits ^ bits >> _HALF) * _MIX
+    bits = (bits ^ bits >> _HALF) * _MIX
+    return bits ^ bits >> _HALF
+
+
+# ---- Gathering and spreading bits under a mask
+
+
+def _portable_pext(bits: Bits, mask: Bits) -> Bits:
+    gathered, place = NONE, ONE
+    while mask:
+        if bits & lowest_bit(mask):
+            gathered |= place
+        mask &= mask - ONE
+        place <<= ONE
+    return gathered
+
+
+def _portable_pdep(bits: Bits, mask: Bits) -> Bits:
+    spread = NONE
+    while mask and bits:
+        if bits & ONE:
+            spread |= lowest_bit(mask)
+        mask &= mask - ONE
+        bits >>= ONE
+    return spread
+
+
+def _fast_bmi2(context: Any) -> bool:
+    return has_feature(context, "bmi2") and context.codegen().magic_tuple()[1] not in _MICROCODED_BMI2
+
+
+def _bmi2(name: str, portable: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        if _fast_bmi2(context):
+            return call_llvm(builder, f"llvm.x86.bmi.{name}.64", _WORD, *values)
+        return context.compile_internal(builder, portable, signature, values)
+
+    return types.uint64(types.uint64, types.uint64), emit
+
+
+@intrinsic
+def pext(_: Any, bits: Any, mask: Any) -> Any:
+    """The bits under the mask, packed at the bottom."""
+    return _bmi2("pext", _portable_pext)
+
+
+@intrinsic
+def pdep(_: Any, bits: Any, mask: Any) -> Any:
+    """The bottom bits, spread to the places of the mask."""
+    return _bmi2("pdep", _portable_pdep)
+
+
+@intrinsic
+def has_fast_pext(_: Any) -> Any:
+    """A compile-time constant, for code that has a better portable way than a loop in `pext`."""
+    return types.boolean(), lambda context, *_: ir.IntType(1)(_fast_bmi2(context))
+
+
+# ---- `for index in each(bits)`
+
+
+class _Each(types.SimpleIteratorType):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__("each", types.int64)
+
+
+@extending.register_model(_Each)
+class _EachModel(extending.models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, _WORD.as_pointer())  # the bits still to visit
+
+
+@intrinsic
+def each(_: Any, bits: Any) -> Any:
+    """The indices of the set bits, lowest first."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        rest = cgutils.alloca_once(builder, _WORD)
+        builder.store(values[0], rest)
+        return rest
+
+    return _Each()(types.uint64), emit
+
+
+def _next_index(context: Any, builder: Any, signature: Any, values: Any, result: Any) -> None:
+    rest = builder.load(values[0])
+    more = builder.icmp_unsigned("!=", rest, _WORD(0))
+    result.set_valid(more)
+    with builder.if_then(more):
+        result.yield_(builder.cttz(rest, cgutils.true_bit))
+        rest = builder.and_(rest, builder.sub(rest, _WORD(1)))
+        # An empty instruction hides the loop's length. LLVM would unroll it eight times, and most run once or twice.
+        builder.store(builder.asm(ir.FunctionType(_WORD, [_WORD]), "", "=r,0", [rest], False), values[0])
+
+
+extending.lower_builtin("iternext", _Each)(iternext_impl(RefType.UNTRACKED)(_next_index))

@@ -1,0 +1,79 @@
+"""The decorators and type names that all kernels use.
+
+Bitboards and hashes are `uint64` and all other integers `int64`. Numba turns a mix of the two into `int64` or even
+`float64`, so constants that meet a bitboard are wrapped: see `bits.NONE`, `bits.ONE` and `bits.bit`.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+import numpy as np
+from numba import extending
+
+from .cache import KernelCache
+
+Record: TypeAlias = Any  # a NumPy structured scalar, passed by address
+Array: TypeAlias = Any
+Pointer: TypeAlias = Any  # a bare address: no length, no negative indices
+Bits: TypeAlias = Any  # uint64
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# No reference counts, no division checks and no GIL.
+OPTIONS = {"_nrt": False, "error_model": "numpy", "nogil": True, "no_cfunc_wrapper": True}
+
+
+def kernel(function: Function) -> Function:
+    """A function that Python calls, or that calls itself. It is compiled on first use and cached.
+
+    A kernel must not pass a literal (`0`, `True`) to itself: loaded from the cache, it would crash.
+    """
+    dispatcher = numba.njit(**OPTIONS)(function)
+    dispatcher._cache = KernelCache(function)
+    return cast(Function, dispatcher)
+
+
+def inline(function: Function) -> Function:
+    """A small function for kernels only, copied into each caller."""
+    return cast(Function, extending.register_jitable(**OPTIONS, forceinline=True)(function))
+
+
+def routine(function: Function) -> Function:
+    """A large function for kernels only, left as a call unless LLVM sees a gain."""
+    return cast(Function, extending.register_jitable(**OPTIONS)(function))
+
+
+def intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
+    """A function for kernels only that emits LLVM instructions. It sees constants as literals."""
+    return cast(Callable[..., Any], extending.intrinsic(prefer_literal=True)(definition))
+
+
+def prepare(function: Callable[..., Any], *arguments: Any) -> None:
+    """Compile or load a kernel for these arguments now, so that no clock is charged for it."""
+    dispatcher = cast(Any, function)
+    if (key := (function, *map(_kind, arguments))) not in _prepared:
+        dispatcher.compile(tuple(map(numba.typeof, arguments)))
+        _prepared.add(key)
+
+
+_prepared: set[tuple[Any, ...]] = set()
+
+
+def _kind(argument: Any) -> Any:
+    return type(argument), getattr(argument, "dtype", None)
+
+
+def layout(*fields: tuple[Any, ...]) -> np.dtype[np.void]:
+    """A record type, laid out as a C struct."""
+    return np.dtype(list(fields), align=True)
+
+
+def new(dtype: np.dtype[np.void]) -> Record:
+    """A zeroed record. For Python; a kernel uses `memory.blank`."""
+    return np.zeros(1, dtype)[0]
+
+
+def copy(record: Record) -> Record:
+    """A copy of a record. For Python; a kernel uses `memory.clone`."""
+    return np.frombuffer(bytearray(record.tobytes()), record.dtype)[0]

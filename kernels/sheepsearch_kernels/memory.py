@@ -1,0 +1,167 @@
+"""Stack memory, bare pointers and atomics: what C has and Numba lacks.
+
+`blank`, `clone` and `scratch` live in the frame of the function that calls them, and must not be returned from it.
+"""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+
+from .bits import call_llvm
+from .jit import intrinsic
+
+_INT32 = ir.IntType(32)
+_INT64 = ir.IntType(64)
+_STACK_ALIGNMENT = 32  # one AVX2 vector
+
+
+def _reserve(builder: Any, llvm_type: Any, count: int = 1) -> Any:
+    with builder.goto_entry_block():
+        slot = builder.alloca(llvm_type, count)
+    slot.align = _STACK_ALIGNMENT
+    return slot
+
+
+def _copy(builder: Any, target: Any, source: Any, record: Any) -> None:
+    cgutils.raw_memcpy(builder, target, source, _INT64(record.size), 1)
+
+
+@intrinsic
+def blank(_: Any, model: Any) -> Any:
+    """A record with undefined contents, of this dtype or of the same type as this record."""
+    record = model if isinstance(model, types.Record) else model.dtype
+    return record(model), lambda context, builder, *_: _reserve(builder, context.get_data_type(record))
+
+
+@intrinsic
+def clone(_: Any, record: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        slot = _reserve(builder, context.get_data_type(record))
+        _copy(builder, slot, values[0], record)
+        return slot
+
+    return record(record), emit
+
+
+@intrinsic
+def assign(_: Any, target: Any, source: Any) -> Any:
+    """Overwrite one record with another."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        _copy(builder, values[0], values[1], target)
+
+    return types.void(target, target), emit
+
+
+@intrinsic
+def scratch(_: Any, kind: Any, count: Any) -> Any:
+    """A pointer to a constant `count` of undefined numbers, as in `scratch(np.float64, 4)`."""
+    if not isinstance(count, types.IntegerLiteral):
+        return None
+    number = kind.instance_type
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return _reserve(builder, context.get_data_type(number), count.literal_value)
+
+    return types.CPointer(number)(kind, count), emit
+
+
+@intrinsic
+def address(_: Any, array: Any) -> Any:
+    """A pointer to an array's first number. Indexing it skips the test for a negative index."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return context.make_array(array)(context, builder, values[0]).data
+
+    return types.CPointer(array.dtype)(array), emit
+
+
+@intrinsic
+def field_address(_: Any, record: Any, name: Any) -> Any:
+    """A pointer to the number in a record's field."""
+    if not isinstance(name, types.StringLiteral):
+        return None
+    pointer = types.CPointer(record.typeof(name.literal_value))
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        llvm_type = context.get_data_type(pointer.dtype)
+        return cgutils.get_record_member(builder, values[0], record.offset(name.literal_value), llvm_type)
+
+    return pointer(record, name), emit
+
+
+@intrinsic
+def advance(_: Any, pointer: Any, count: Any) -> Any:
+    """C's `pointer + count`."""
+    return pointer(pointer, types.int64), lambda context, builder, signature, values: builder.gep(values[0], values[1:])
+
+
+@intrinsic
+def record_at(_: Any, dtype: Any, location: Any) -> Any:
+    """The record at a numeric address. Python must keep it alive."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.inttoptr(values[1], context.get_value_type(dtype.dtype))
+
+    return dtype.dtype(dtype, types.uint64), emit
+
+
+@intrinsic
+def keep(_: Any, record: Any) -> Any:
+    """Make the compiler believe that the record is read here, so that writing it is not optimised away."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.asm(ir.FunctionType(ir.VoidType(), [values[0].type]), "", "r,~{memory}", values, True)
+
+    return types.void(record), emit
+
+
+@intrinsic
+def prefetch(_: Any, pointer: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        for_reading, into_all_levels, of_data = _INT32(0), _INT32(3), _INT32(1)
+        location = builder.bitcast(values[0], cgutils.voidptr_t)
+        call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), location, for_reading, into_all_levels, of_data)
+
+    return types.void(pointer), emit
+
+
+# ---- Shared between threads. A plain read may be hoisted out of its loop; these are not.
+
+
+@intrinsic
+def atomic_load(_: Any, pointer: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load_atomic(values[0], "acquire", pointer.dtype.bitwidth // 8)
+
+    return pointer.dtype(pointer), emit
+
+
+@intrinsic
+def atomic_store(_: Any, pointer: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store_atomic(values[1], values[0], "release", pointer.dtype.bitwidth // 8)
+
+    return types.void(pointer, pointer.dtype), emit
+
+
+@intrinsic
+def atomic_add(_: Any, pointer: Any, value: Any) -> Any:
+    """Returns the number as it was before."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.atomic_rmw("add", values[0], values[1], "monotonic")
+
+    return pointer.dtype(pointer, pointer.dtype), emit
+
+
+@intrinsic
+def compare_and_swap(_: Any, pointer: Any, expected: Any, value: Any) -> Any:
+    """Store the value if the number is as expected, and return whether it was."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.extract_value(builder.cmpxchg(*values, "acq_rel", "acquire"), 1)
+
+    return types.boolean(pointer, pointer.dtype, pointer.dtype), emit

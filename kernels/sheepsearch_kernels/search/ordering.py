@@ -1,0 +1,33 @@
+"""Putting choices in order of weight."""
+
+from ..jit import Pointer, inline, routine
+
+_SHELL_GAPS = (1750, 701, 301, 132, 57, 23, 10, 4, 1)
+
+
+@inline
+def swap(moves: Pointer, weights: Pointer, first: int, second: int) -> None:
+    moves[first], moves[second] = moves[second], moves[first]
+    weights[first], weights[second] = weights[second], weights[first]
+
+
+@inline
+def bring_forward(moves: Pointer, weights: Pointer, start: int, count: int) -> None:
+    """Move the heaviest from `start` on to `start`. Cheaper than a sort where the first few usually cut off."""
+    heaviest, most = start, weights[start]
+    for index in range(start + 1, count):
+        if weights[index] > most:
+            heaviest, most = index, weights[index]
+    swap(moves, weights, start, heaviest)
+
+
+@routine
+def sort_by_weight(moves: Pointer, weights: Pointer, count: int) -> None:
+    """Heaviest first."""
+    for gap in _SHELL_GAPS:
+        for index in range(gap, count):
+            move, weight = moves[index], weights[index]
+            while index >= gap and weights[index - gap] < weight:
+                moves[index], weights[index] = moves[index - gap], weights[index - gap]
+                index -= gap
+            moves[index], weights[index] = move, weight

@@ -1,0 +1,73 @@
+"""Move generation at full speed: counting move sequences, and playing random games."""
+
+from .. import game
+from ..bits import as_int
+from ..jit import Array, Pointer, Record, inline, kernel
+from ..memory import address, advance, blank, clone, field_address, keep
+from .meter import is_stopped
+
+
+@inline
+def _play_leaves(rules: Record, state: Record, moves: Pointer) -> int:
+    count = game.list_moves(rules, state, moves)
+    for index in range(count):
+        leaf = blank(state)
+        game.play_into(rules, state, leaf, as_int(moves[index]))
+        keep(leaf)
+    return count
+
+
+@inline
+def _count_leaves(rules: Record, state: Record, moves: Pointer, count: int) -> int:
+    """Play each of these moves, and count the replies. A loop of its own keeps its variables in registers."""
+    leaves = 0
+    for index in range(count):
+        child = blank(state)
+        game.play_into(rules, state, child, as_int(moves[index]))
+        if game.mover(rules, child) != game.OVER:
+            leaves += game.count_moves(rules, child, advance(moves, count))
+    return leaves
+
+
+@kernel
+def _descend(rules: Record, state: Record, moves: Pointer, depth: int, bulk: bool, meter: Record) -> int:
+    """The leaves at a depth of 2 or more. The last ply is handled here, which saves most of the calls."""
+    if is_stopped(meter):
+        return 0
+    count = game.list_moves(rules, state, moves)
+    if bulk and depth == 2:
+        return _count_leaves(rules, state, moves, count)
+    leaves = 0
+    for index in range(count):
+        child = blank(state)
+        game.play_into(rules, state, child, as_int(moves[index]))
+        if game.mover(rules, child) == game.OVER:
+            continue
+        if depth == 2:
+            leaves += _play_leaves(rules, child, advance(moves, count))
+        else:
+            leaves += _descend(rules, child, advance(moves, count), depth - 1, bulk, meter)
+    return leaves
+
+
+@kernel
+def perft(rules: Record, state: Record, moves: Array, depth: int, bulk: bool, meter: Record) -> int:
+    """The number of move sequences of this length. `moves` has room for MAX_MOVES at each depth."""
+    if depth == 0:
+        return 1
+    if game.mover(rules, state) == game.OVER:
+        return 0
+    if depth == 1:
+        return game.count_moves(rules, state, address(moves)) if bulk else _play_leaves(rules, state, address(moves))
+    return _descend(rules, state, address(moves), depth, bulk, meter)
+
+
+@kernel
+def playouts(rules: Record, state: Record, moves: Array, games: int, meter: Record) -> int:
+    """Play random games to their end, and return the number of moves made."""
+    length = 0
+    for _ in range(games):
+        copy = clone(state)
+        length += game.play_out(rules, copy, address(moves), field_address(meter, "random"))
+        keep(copy)
+    return length
