@@ -1,0 +1,46 @@
+"""The best command."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import sheepsearch
+
+from .. import terminal
+from ..answering import Answer, answers, as_data, effort, limit_options
+from ..terminal import Status
+
+if TYPE_CHECKING:
+    from sheepsearch import Position
+
+
+@click.command()
+@answers
+@limit_options
+@click.option("--searcher", type=click.Choice(["auto", "alphabeta", "mcts"]), default="auto", show_default=True)
+@click.option("--top", type=int, default=1, metavar="N", help="Compare the N best moves.")
+def best(position: "Position", status: Status, **settings: Any) -> Answer:
+    """Find the best move. With no limit it thinks for a second; Ctrl-C gives the best so far.
+
+    \b
+    Examples:
+      sheepsearch best midgame
+      sheepsearch best "battle-sheep seed=7" --time 5 --top 3
+    """
+    found = sheepsearch.best(position, progress=status.progress, stop=status.stop, **settings)
+    return Answer(
+        as_data(found), lambda: f"{terminal.picture(position, found.candidates[0].line)}\n\n{advice(position, found)}"
+    )
+
+
+def advice(position: "Position", found: sheepsearch.Best) -> str:
+    turn = found.candidates[0].line
+    lines = [f"Best for {found.player}: {terminal.bold(found.move)}, {position.describe(found.move)}."]
+    lines += [f"  then {move}, {position.play(*turn[:done]).describe(move)}." for done, move in enumerate(turn) if done]
+    lines.append(f"{found.player}'s win chance: {found.win_chance:.1%}{' (proven)' * found.proven}")
+    if len(found.line) > len(turn):
+        lines.append(f"Expected line: {' '.join(found.line)}")
+    if len(found.candidates) > 1:
+        lines += ["", *(f"  {each.win_chance:6.1%}  {' '.join(each.line)}" for each in found.candidates), ""]
+    depth = f", depth {found.depth}" if found.depth else ""
+    return "\n".join([*lines, f"Searched {effort(found.nodes, found.seconds)} ({found.searcher}{depth})."])

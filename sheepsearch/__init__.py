@@ -1,0 +1,72 @@
+"""A search engine for Battle Sheep, Sheep Collapse and Mont Saint-Michel.
+
+The public API is the names in `__all__`. Those that need Numba are imported on first use.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from . import games
+from .errors import IllegalError, InputError, MalformedError
+from .files import MAX_TEXT, decode
+from .results import Best, Candidate, MatchGame, MatchResult, Perft, Progress, Solution, Speeds, Verdict
+from .shipped import Example, examples
+
+if TYPE_CHECKING:
+    from .engine import best, perft, solve
+    from .matches.match import match
+    from .position import Position, load, parse
+    from .speed import bench
+
+__version__ = "0.1.0"
+
+GAMES = games.NAMES
+
+__all__ = [
+    "GAMES",
+    "MAX_TEXT",
+    "Best",
+    "Candidate",
+    "Example",
+    "IllegalError",
+    "InputError",
+    "MalformedError",
+    "MatchGame",
+    "MatchResult",
+    "Perft",
+    "Position",
+    "Progress",
+    "Solution",
+    "Speeds",
+    "Verdict",
+    "bench",
+    "best",
+    "decode",
+    "examples",
+    "load",
+    "match",
+    "parse",
+    "perft",
+    "solve",
+]
+
+_HOMES = {
+    "Position": "position",
+    "load": "position",
+    "parse": "position",
+    "best": "engine",
+    "perft": "engine",
+    "solve": "engine",
+    "bench": "speed",
+    "match": "matches.match",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(importlib.import_module(f".{_HOMES[name]}", __name__), name)
+
+    def __dir__() -> list[str]:
+        return __all__

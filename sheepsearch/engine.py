@@ -1,0 +1,128 @@
+"""The questions that the engine answers.
+
+The limits are `time` in seconds, `nodes`, `depth` and `memory` in MiB, and the first one reached ends the search.
+`progress` is called a few times a second on the calling thread. Setting `stop` ends a search with its answer so far.
+"""
+
+import dataclasses
+import itertools
+import threading
+from collections.abc import Callable
+from typing import TypedDict, Unpack
+
+from sheepsearch_kernels.game import MAX_MOVES
+
+from .cells import PLAYERS
+from .errors import IllegalError, MalformedError, quote, suggestion
+from .game import Analysis, Game
+from .position import Position, game_of
+from .results import Best, Candidate, Perft, Progress, Solution
+from .run import Limits, Run, check_range
+from .search import alphabeta, mcts
+from .search.lines import first_moves, spell_line
+from .search.perft import count
+
+DEFAULT_TIME = 1.0  # for `best` with no limit
+MAX_PERFT_DEPTH = 200
+SEARCHERS: dict[str, Callable[[Game, Run, int], Analysis]] = {"alphabeta": alphabeta.search, "mcts": mcts.search}
+
+OnProgress = Callable[[Progress], None]
+
+
+class LimitOptions(TypedDict, total=False):
+    time: float | None
+    nodes: int | None
+    depth: int | None
+    memory: int
+    threads: int | None
+    seed: int
+
+
+def best(
+    position: Position,
+    *,
+    searcher: str = "auto",
+    top: int = 1,
+    progress: OnProgress | None = None,
+    stop: threading.Event | None = None,
+    **limits: Unpack[LimitOptions],
+) -> Best:
+    """The best move that a search finds from what the player to move knows, and the `top` candidates."""
+    if searcher != "auto" and searcher not in SEARCHERS:
+        raise MalformedError(f"{quote(searcher)} is not a searcher; {suggestion(searcher, ['auto', *SEARCHERS])}")
+    check_range("top", top, 1, MAX_MOVES)
+    game = playable(position)
+    return think(game, Run(with_default_time(limits, DEFAULT_TIME), progress, stop), searcher, top)
+
+
+def think(game: Game, run: Run, searcher: str, top: int) -> Best:
+    mover = game.turn.mover
+    game = game.view(mover)
+    analysis = game.settle(run, top) if searcher == "auto" else None
+    if searcher == "auto":
+        searcher = "alphabeta" if run.limits.depth else game.tuning.searcher
+    analysis = analysis or SEARCHERS[searcher](game, run, top)
+    nodes, seconds = run.nodes, run.seconds
+    ranked = itertools.islice(first_moves(game, analysis.ranking), top)
+    candidates = tuple(Candidate(moves[0], chance, moves) for moves, chance in ranked)
+    return Best(
+        move=candidates[0].move,
+        player=PLAYERS[mover],
+        win_chance=candidates[0].win_chance,
+        proven=analysis.proven,
+        line=spell_line(game, analysis.line),
+        candidates=candidates,
+        searcher=analysis.searcher,
+        depth=analysis.depth,
+        nodes=nodes,
+        seconds=seconds,
+    )
+
+
+def solve(
+    position: Position,
+    *,
+    margin: bool = False,
+    all_moves: bool = False,
+    progress: OnProgress | None = None,
+    stop: threading.Event | None = None,
+    **limits: Unpack[LimitOptions],
+) -> Solution:
+    """The exact value for the player to move against all others, or `unknown` if a limit runs out."""
+    game = playable(position)
+    game.require_full("solve")
+    return game.solve(Run(with_default_time(limits, game.default_solve_time), progress, stop), margin, all_moves)
+
+
+def perft(
+    position: Position,
+    depth: int,
+    *,
+    divide: bool = False,
+    bulk: bool = True,
+    threads: int | None = None,
+    progress: OnProgress | None = None,
+    stop: threading.Event | None = None,
+) -> Perft:
+    """Count the move sequences of this length. Without `bulk`, each last move is played, not only counted."""
+    check_range("depth", depth, 0, MAX_PERFT_DEPTH)
+    game = game_of(position)
+    game.require_full("perft")
+    _ = game.turn  # loads its kernel before the clock starts
+    return count(game, Run(Limits(threads=threads), progress, stop), int(depth), divide, bool(bulk))
+
+
+def playable(position: Position) -> Game:
+    """The game, if a player is to move."""
+    game = game_of(position)
+    if position.winners is not None:
+        raise IllegalError(f"the game is over: {position.outcome}")
+    if position.turn == "chance":
+        example = position.moves()[0]
+        raise IllegalError(f"it is chance's turn: add its move, such as {example}, or let seed=1 play it at random")
+    return game
+
+
+def with_default_time(options: LimitOptions, default_time: float | None) -> Limits:
+    limits = Limits(**options)
+    return dataclasses.replace(limits, time=default_time) if limits.endless else limits

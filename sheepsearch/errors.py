@@ -1,0 +1,30 @@
+"""What the library raises for bad input."""
+
+import difflib
+from collections.abc import Iterable
+
+_QUOTE_LENGTH = 60
+
+
+class InputError(ValueError):
+    """Input that the engine refuses. The message names the place and the cause."""
+
+
+class MalformedError(InputError):
+    """Text or a setting that cannot be read, or that is past a stated limit."""
+
+
+class IllegalError(InputError):
+    """A move, position or request that can be read, but that the rules do not allow."""
+
+
+def quote(text: str) -> str:
+    """A user's word for a message: short, and with no control characters."""
+    return repr(text if len(text) <= _QUOTE_LENGTH else text[:_QUOTE_LENGTH] + "...")
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown word: the likely one, or else all."""
+    options = list(known)
+    close = difflib.get_close_matches(word[:_QUOTE_LENGTH], options, n=1)
+    return f"did you mean {close[0]}?" if close else f"choose from {', '.join(options)}"

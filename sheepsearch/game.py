@@ -1,0 +1,200 @@
+"""What the library needs of a game, beside its kernels."""
+
+import difflib
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from sheepsearch_kernels import jit, steps
+from sheepsearch_kernels.game import MAX_MOVES
+from sheepsearch_kernels.jit import Record
+
+from .document import Fields, Line
+from .errors import IllegalError, InputError, MalformedError, quote
+from .results import Solution
+from .rulebook import Table
+from .run import Run
+from .style import Style
+
+_NEAREST_MOVES = 4
+
+
+class Turn(NamedTuple):
+    mover: int  # a player from 0, CHANCE or OVER
+    codes: list[int]
+    weights: list[int]
+    winners: int  # a bit for each
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """A searcher's answer, in choice codes."""
+
+    searcher: str
+    ranking: list[tuple[int, float]]  # choices with the mover's win chance, best first
+    line: list[int]
+    proven: bool
+    depth: int
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """The searchers' settings for a game and phase."""
+
+    searcher: str = "mcts"  # what `auto` picks
+    exploration: float = 1.0  # MCTS: the weight of the priors against the results
+    caution: float = 0.1  # MCTS: how much worse than its node's mean an untried choice is taken to be
+    reduction: float = 0.5  # alpha-beta: plies off late moves, for each log(depth) * log(place)
+    worlds: int = 1  # alpha-beta: how many redeals to average over
+
+
+@dataclass(frozen=True)
+class Workload:
+    """What `bench` runs. Each part should take some tenths of a second."""
+
+    position: str
+    perft_depth: int
+    playouts: int
+    search_depth: int
+    simulations: int
+
+
+class Game(ABC):
+    """A game at one moment: two kernel records that never change, and the text that goes with them.
+
+    `read` is the only way from a user's text to a kernel, and kernels check nothing. So it checks everything.
+    """
+
+    name: ClassVar[str]
+    field_names: ClassVar[tuple[str, ...]]
+    phases: ClassVar[tuple[str, ...]]
+    move_examples: ClassVar[str]  # for messages
+    workload: ClassVar[Workload]
+    # Simple opponents for matches. Each gets the mover's view and returns one or more of their moves.
+    baselines: ClassVar[Mapping[str, Callable[["Game", random.Random], Sequence[str]]]] = {}
+    # How long `solve` runs when it is given no limit; None for as long as it takes.
+    default_solve_time: ClassVar[float | None] = 10.0
+
+    def __init__(self, rules: Record, state: Record) -> None:
+        self.rules = rules
+        self.state = state
+
+    # ---- Text
+
+    @classmethod
+    @abstractmethod
+    def read(cls, fields: Fields, diagram: list[Line], rules: Table) -> Self:
+        """The position that these describe. `moves=` and `seed=` are not its business."""
+
+    @abstractmethod
+    def fields(self) -> dict[str, str]:
+        """Fields that `read` turns back into this position. Equal positions give equal fields."""
+
+    @abstractmethod
+    def picture(self, style: Style, marked: Sequence[str]) -> str:
+        """A drawing that reads back as this position, with these legal moves from it marked."""
+
+    @abstractmethod
+    def move_name(self, code: int) -> str: ...
+
+    @abstractmethod
+    def describe(self, move: str) -> str:
+        """A legal move in words, such as `move 6 sheep from c4 east to f4`."""
+
+    @abstractmethod
+    def objection(self, move: str) -> str | None:
+        """Why a lower-case move that is not legal is not; None if it is not even written as a move."""
+
+    def canonical(self, move: str) -> str:
+        """The usual spelling of a lower-case move that has several."""
+        return move
+
+    # ---- Rules
+
+    @property
+    def players(self) -> int:
+        return int(self.rules["players"])
+
+    @cached_property
+    def turn(self) -> Turn:
+        codes, weights = np.empty(MAX_MOVES, np.uint32), np.empty(MAX_MOVES, np.int64)
+        mover, count, winners = steps.inspect(self.rules, self.state, codes, weights)
+        return Turn(mover, codes[:count].tolist(), weights[:count].tolist(), winners)
+
+    @cached_property
+    def moves(self) -> dict[str, int]:
+        """The legal moves' codes by name, in the order of `turn`."""
+        return {self.move_name(code): code for code in self.turn.codes}
+
+    def after(self, code: int) -> Self:
+        """The position after a legal move or choice."""
+        state = jit.copy(self.state)
+        steps.play(self.rules, state, code)
+        return type(self)(self.rules, state)
+
+    def play(self, move: str) -> tuple[str, Self]:
+        """A user's move in its usual spelling, and the position after it."""
+        typed = self.canonical(move.strip().lower())
+        name = typed if typed in self.moves else next((name for name in self.moves if name.lower() == typed), None)
+        if name is None:
+            raise self._refusal(typed)
+        return name, self.after(self.moves[name])
+
+    def _refusal(self, move: str) -> InputError:
+        if not self.moves:
+            return IllegalError(f"{quote(move)} comes after the end of the game")
+        nearest = ", ".join(difflib.get_close_matches(move[:100], list(self.moves), _NEAREST_MOVES, cutoff=0))
+        if cause := self.objection(move):
+            return IllegalError(f"{quote(move)} is illegal: {cause}; the nearest legal moves are {nearest}")
+        return MalformedError(
+            f"{quote(move)} is not a move; write one like {self.move_examples}. Legal here: {nearest}"
+        )
+
+    @property
+    @abstractmethod
+    def phase(self) -> str:
+        """One of `phases`."""
+
+    def side(self, player: int) -> int:
+        """The lowest of the players who win together with this one."""
+        return player
+
+    def is_setting_up(self) -> bool:
+        """Whether `seed=` plays the next move although a player makes it."""
+        return False
+
+    def view(self, player: int) -> Self:
+        """What this player knows. Positions that they cannot tell apart give identical records."""
+        return self
+
+    def require_full(self, command: str) -> None:  # noqa: B027 - most games have no views
+        """Refuse a position that is only one player's view."""
+
+    # ---- Search
+
+    @property
+    def tuning(self) -> Tuning:
+        return Tuning()
+
+    def tuned(self, run: Run) -> Tuning:
+        return replace(self.tuning, **run.tuning)
+
+    def spell(self, choice: int) -> list[str]:
+        """The moves that make up a choice."""
+        return [self.move_name(choice)]
+
+    def settle(self, run: Run, top: int) -> Analysis | None:
+        """An exact answer for `best`, if one is in reach. A try that fails should leave most of the run's limits."""
+        return None
+
+    def solve(self, run: Run, margin: bool, every_move: bool) -> Solution:
+        from .search.exact import solve_by_alphabeta
+
+        if margin:
+            raise IllegalError(f"{self.name} has no margins: they are for two-player battle-sheep")
+        return solve_by_alphabeta(self, run, every_move)

@@ -1,0 +1,136 @@
+"""Battle Sheep for the library."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Self
+
+from sheepsearch_kernels import jit
+from sheepsearch_kernels.battle_sheep import moves, strategy, tiles  # noqa: F401 - strategy supplies hooks
+from sheepsearch_kernels.game import OVER
+
+from ...cells import PLAYERS, Cell, cell_name, parse_cell
+from ...document import Fields, Line
+from ...game import Game, Workload
+from ...rulebook import Table
+from ...style import Style
+from . import picture, words
+from .diagram import read_diagram
+from .notation import Pasture, Slide, Stack, read_board, read_tile, write_board, write_tile
+from .setup import build
+
+
+class BattleSheep(Game):
+    name = "battle-sheep"
+    field_names = ("board", "players", "tiles", "turn", "sheep", "first")
+    phases = ("tiles", "stacks", "slides")
+    move_examples = "c4-f4:6, @c4 or d4+e4+d5+e5"
+    workload = Workload(
+        "battle-sheep board=----./---..../---..../---../---.../--16A.../-...16B/---../-..../....",
+        4,
+        200_000,
+        6,
+        100_000,
+    )
+    default_solve_time = None
+
+    @classmethod
+    def read(cls, fields: Fields, diagram: list[Line], rules: Table) -> Self:
+        game = cls(*build(fields, _read_pasture(fields, diagram)))
+        if game.tiles_left or fields.text("turn"):
+            return game
+        able = [each for each in map(game._from_seat, range(game.players)) if each.turn.mover != OVER]
+        return min(able, key=lambda each: (each.hexes_of(each.turn.mover), each.turn.mover), default=game)
+
+    def _from_seat(self, player: int) -> Self:
+        """With the turn at this player, or the next who can move."""
+        state = jit.copy(self.state)
+        state["turn"], state["count"] = player, moves.UNCOUNTED
+        return type(self)(self.rules, state)
+
+    @property
+    def tiles_left(self) -> int:
+        return int(self.state["tiles"]) if self.state.dtype == tiles.STATE else 0
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        """By their numbers in the kernels."""
+        board = self.state["board"] if self.tiles_left else self.rules
+        count = int(self.state["count"]) if self.tiles_left else int(board["hexes"]).bit_count()
+        return list(zip(board["column"][:count].tolist(), board["row"][:count].tolist(), strict=True))
+
+    @cached_property
+    def pasture(self) -> Pasture:
+        pasture: Pasture = dict.fromkeys(self.cells)
+        if not self.tiles_left:
+            for player, own in enumerate(self.state["own"].tolist()):
+                for index in (index for index in range(own.bit_length()) if own >> index & 1):
+                    pasture[self.cells[index]] = Stack(int(self.state["sheep"][index]), player)
+        return pasture
+
+    def hexes_of(self, player: int) -> int:
+        return int(self.state["own"][player]).bit_count()
+
+    def after(self, code: int) -> Self:
+        game = super().after(code)
+        if self.tiles_left == 1:  # go on with the small state
+            return type(self)(jit.copy(game.state["board"]), jit.copy(game.state["flocks"]))
+        return game
+
+    @property
+    def phase(self) -> str:
+        if self.tiles_left:
+            return "tiles"
+        return "stacks" if self.turn.mover != OVER and not self.hexes_of(self.turn.mover) else "slides"
+
+    def is_setting_up(self) -> bool:
+        return self.tiles_left > 0
+
+    def fields(self) -> dict[str, str]:
+        fields = {"board": write_board(self.pasture)} if self.pasture else {}
+        if self.players > max([2, *(stack.player + 1 for stack in self.pasture.values() if stack)]):
+            fields["players"] = str(self.players)
+        if self.tiles_left or not self.pasture:
+            fields["tiles"] = str(self.tiles_left)
+        if self.rules["sheep"] != moves.MAX_SHEEP:
+            fields["sheep"] = str(self.rules["sheep"])
+        if self.turn.mover != OVER:
+            fields["turn"] = PLAYERS[self.turn.mover]
+        return fields
+
+    def picture(self, style: Style, marked: Sequence[str]) -> str:
+        fields = self.fields()
+        fields.pop("board", None)
+        if self.pasture and all(self.pasture.values()):  # no hex shows its name
+            fields["first"] = cell_name(self.cells[0])
+        heading = " ".join([self.name, *(f"{name}={value}" for name, value in fields.items())])
+        board = picture.draw(self.pasture, style, marked, self.turn.mover)
+        return "\n".join([heading, *board, *picture.legend(self.pasture, self.players, style)])
+
+    def move_name(self, code: int) -> str:
+        if code & tiles.TILE_FLAG:
+            shape, left, top = tiles.decode(code)
+            return write_tile([(left + column, top + row) for column, row in tiles.SHAPES[shape]])
+        origin, target, sheep = moves.decode(code)
+        if not sheep:
+            return f"@{cell_name(self.cells[target])}"
+        return str(Slide(self.cells[origin], self.cells[target], sheep))
+
+    def canonical(self, move: str) -> str:
+        return write_tile(cells) if (cells := read_tile(move)) else move
+
+    def describe(self, move: str) -> str:
+        return words.describe(move)
+
+    def objection(self, move: str) -> str | None:
+        return words.objection(move, self.pasture, self.tiles_left, self.turn.mover)
+
+
+def _read_pasture(fields: Fields, diagram: list[Line]) -> Pasture:
+    first = parse_cell(fields.text("first"))
+    if fields.text("first") and not (first and diagram):
+        raise fields.error("first", "it gives the name of a diagram's first hex, such as c1")
+    if not diagram:
+        return read_board(fields)
+    if "board" in fields:
+        raise diagram[0].error(0, "this is not field=value, and cannot be a diagram since board= is given")
+    return read_diagram(diagram, first)

@@ -1,0 +1,74 @@
+"""From Battle Sheep's fields to kernel records, with every check on the way."""
+
+import numpy as np
+
+from sheepsearch_kernels import jit
+from sheepsearch_kernels.battle_sheep import board, moves, tiles
+from sheepsearch_kernels.game import MAX_PLAYERS
+from sheepsearch_kernels.jit import Record
+
+from ...cells import PLAYERS, cell_name
+from ...document import Fields
+from .notation import Pasture, shifted
+
+TILES_EACH = 4
+MAX_SIDE = 200  # with 16 more tiles it still fits the kernels' grid
+
+
+def build(fields: Fields, pasture: Pasture) -> tuple[Record, Record]:
+    """The rules and the state. On a finished board without `turn`, the turn is A's."""
+    highest = max((stack.player + 1 for stack in pasture.values() if stack), default=0)
+    players = fields.integer("players", max(highest, 2), 2, MAX_PLAYERS)
+    sheep = fields.integer("sheep", moves.MAX_SHEEP, 2, moves.MAX_SHEEP)
+    left = fields.integer("tiles", 0 if pasture else TILES_EACH * players, 0, board.MAX_HEXES // tiles.TILE_HEXES)
+    if highest > players:
+        raise fields.impossible("players", f"the board has sheep of {PLAYERS[highest - 1]}")
+    if left and highest:
+        raise fields.impossible("tiles", "no stack can be on the board while tiles remain")
+    if (size := len(pasture) + tiles.TILE_HEXES * left) > board.MAX_HEXES:
+        raise fields.error("tiles" if left else "board", f"that makes {size} hexes, and the limit is {board.MAX_HEXES}")
+    _check_stacks(fields, pasture, sheep)
+    if left:
+        pasture = shifted(pasture, tiles.INSET)
+    if any(not 0 <= coordinate < MAX_SIDE for cell in pasture for coordinate in cell):
+        raise fields.error("board", f"it must lie within {MAX_SIDE} columns and rows from a1")
+
+    turn = fields.player("turn", -left % players, players)
+    rules = jit.new(board.BOARD)
+    rules["players"], rules["sheep"] = players, sheep
+    for index, (column, row) in enumerate(pasture):
+        rules["column"][index], rules["row"][index] = column, row
+    if left:
+        state = jit.new(tiles.STATE)
+        state["tiles"], state["turn"], state["count"], state["board"] = left, turn, len(pasture), rules
+        return rules, state
+    board.survey(rules, len(pasture))
+    return rules, _flocks(pasture, turn)
+
+
+def _check_stacks(fields: Fields, pasture: Pasture, sheep: int) -> None:
+    totals = [0] * MAX_PLAYERS
+    for cell, stack in pasture.items():
+        if stack is None:
+            continue
+        totals[stack.player] += stack.sheep
+        if stack.sheep == 0:
+            raise fields.impossible("board", f"{stack} on {cell_name(cell)}: a stack has at least one sheep")
+        if totals[stack.player] > sheep:
+            cause = f"gives {PLAYERS[stack.player]} {totals[stack.player]} sheep, and a player has at most {sheep}"
+            raise fields.impossible("board", f"{stack} on {cell_name(cell)} {cause}")
+
+
+def _flocks(pasture: Pasture, turn: int) -> Record:
+    state = jit.new(moves.STATE)
+    for index, stack in enumerate(pasture.values()):
+        cell = np.uint64(1 << index)
+        if stack is None:
+            state["free"] |= cell
+            continue
+        state["sheep"][index] = stack.sheep
+        state["own"][stack.player] |= cell
+        if stack.sheep > 1:
+            state["tall"] |= cell
+    state["turn"], state["count"] = turn, moves.UNCOUNTED
+    return state

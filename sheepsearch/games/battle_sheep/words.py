@@ -1,0 +1,64 @@
+"""Battle Sheep's moves in words, and why a move is illegal."""
+
+from sheepsearch_kernels.battle_sheep.tiles import SHAPES
+
+from ...cells import PLAYERS, Cell, cell_name
+from .notation import DIRECTION_NAMES, Pasture, Slide, ahead, read_placement, read_slide, read_tile, shifted
+
+
+def describe(move: str) -> str:
+    if slide := read_slide(move):
+        direction = DIRECTION_NAMES[slide.direction or 0]
+        return f"move {slide.sheep} sheep from {cell_name(slide.origin)} {direction} to {cell_name(slide.target)}"
+    if read_placement(move):
+        return f"put the starting stack on {move[1:]}"
+    *others, last = move.split("+")
+    return f"lay a tile on {', '.join(others)} and {last}"
+
+
+def objection(move: str, pasture: Pasture, tiles_left: int, player: int) -> str | None:
+    tile, placement, slide = read_tile(move), read_placement(move), read_slide(move)
+    if not (tile or placement or slide):
+        return None
+    if tiles_left:
+        return _against_tile(tile, pasture) if tile else f"tiles come first, and {tiles_left} remain"
+    if tile:
+        return "all tiles are laid"
+    if not any(stack and stack.player == player for stack in pasture.values()):
+        return _against_placement(placement, pasture) if placement else f"{PLAYERS[player]} must place a stack first"
+    return _against_slide(slide, pasture, player) if slide else f"{PLAYERS[player]} has already placed a stack"
+
+
+def _against_tile(cells: list[Cell], pasture: Pasture) -> str:
+    if len(set(cells)) != len(cells) or set(shifted(dict.fromkeys(cells), 0)) not in map(set, SHAPES):
+        return "a tile is a rhombus of four hexes"
+    if covered := [cell for cell in cells if cell in pasture]:
+        return f"{cell_name(covered[0])} is already pasture"
+    return "it shares no edge with the pasture" if pasture else "the first tile starts in column d and row 4"
+
+
+def _obstacle(cell: Cell, pasture: Pasture) -> str | None:
+    if cell not in pasture:
+        return f"{cell_name(cell)} is not pasture"
+    return f"{cell_name(cell)} is taken" if pasture[cell] else None
+
+
+def _against_placement(cell: Cell, pasture: Pasture) -> str:
+    return _obstacle(cell, pasture) or f"{cell_name(cell)} is not on the outside border"
+
+
+def _against_slide(slide: Slide, pasture: Pasture, player: int) -> str:
+    origin, stack = cell_name(slide.origin), pasture.get(slide.origin)
+    if not stack or stack.player != player:
+        return f"{PLAYERS[player]} is to move, and has no stack on {origin}"
+    if not 0 < slide.sheep < stack.sheep:
+        return f"{origin} has {stack.sheep} sheep, and at least one must go and one stay"
+    if slide.direction is None:
+        return f"{cell_name(slide.target)} is not in a straight line from {origin}"
+    for cell in slide.path:
+        if obstacle := _obstacle(cell, pasture):
+            return obstacle
+    end = slide.target
+    while not _obstacle(ahead(end, slide.direction), pasture):
+        end = ahead(end, slide.direction)
+    return f"it stops short: sheep slide as far as they can, to {cell_name(end)}"

@@ -1,0 +1,1 @@
+"""Matches between engines, baselines and outside programs."""

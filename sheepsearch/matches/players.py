@@ -1,0 +1,98 @@
+"""The players of a match, each made from a description such as `mcts:time=0.1`, `random` or `run:./bot 50`."""
+
+import dataclasses
+import math
+import os
+import random
+import shlex
+import shutil
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ..document import Fields
+from ..engine import SEARCHERS, think
+from ..errors import InputError, MalformedError, quote, suggestion
+from ..game import Game
+from ..position import Position, game_of
+from ..run import Limits, Run
+from .outside import Program
+
+OUTSIDE = "run:"
+_LIMITS: dict[str, Callable[[str], Any]] = {"time": float, "nodes": int, "depth": int, "memory": int, "threads": int}
+_TUNING: dict[str, Callable[[str], Any]] = {"exploration": float, "caution": float, "reduction": float, "worlds": int}
+_MAX_TUNING = 100
+
+
+@dataclasses.dataclass
+class Player:
+    name: str
+    choose: Callable[[Position, random.Random], Sequence[str]]  # from the mover's view, one or more of their moves
+    close: Callable[[], None] = lambda: None
+
+
+def make_player(description: str, kind: type[Game], limits: Limits, timeout: float) -> Player:
+    """`limits` are for an engine that names none of its own."""
+    name, _, settings = description.partition(":")
+    baselines = {"random": _random_move, **kind.baselines}
+    try:
+        if description.startswith(OUTSIDE):
+            program = Program(_command(settings), timeout)
+            return Player(description, lambda view, _: [program.ask(str(view))], program.close)
+        if name == "auto" or name in SEARCHERS:
+            return Player(description, _engine(name, settings, kind, limits))
+        if name not in baselines:
+            raise MalformedError(suggestion(name, ["auto", *SEARCHERS, *baselines, f"{OUTSIDE}COMMAND"]))
+        if settings:
+            raise MalformedError("a baseline has no settings")
+    except InputError as error:
+        raise MalformedError(f"player {quote(description)}: {error}") from None
+    return Player(description, lambda view, generator: baselines[name](game_of(view), generator))
+
+
+def _random_move(game: Game, generator: random.Random) -> Sequence[str]:
+    return [generator.choice(sorted(game.moves))]
+
+
+def _command(text: str) -> list[str]:
+    try:
+        command = shlex.split(text, posix=os.name == "posix")
+    except ValueError as error:
+        raise MalformedError(str(error).lower()) from None
+    if not command or not shutil.which(command[0]):
+        raise MalformedError(f"there is no program {quote(command[0] if command else '')}")
+    return command
+
+
+def _engine(
+    searcher: str, settings: str, kind: type[Game], limits: Limits
+) -> Callable[[Position, random.Random], Sequence[str]]:
+    fields = Fields({name: value for name, _, value in (word.partition("=") for word in settings.split(",") if word)})
+    fields.check_names([*_LIMITS, *_TUNING, "random"])
+    random_phase = fields.choice("random", "", kind.phases) if "random" in fields else None
+    own, tuning = _numbers(fields, _LIMITS), _numbers(fields, _TUNING)
+    for name, value in tuning.items():
+        if not (math.isfinite(value) and (name == "worlds") <= value <= _MAX_TUNING):
+            raise fields.error(name, f"it must be from {int(name == 'worlds')} to {_MAX_TUNING}")
+    if own.keys() & {"time", "nodes", "depth"}:
+        limits = dataclasses.replace(limits, time=None, nodes=None, depth=None)
+    limits = dataclasses.replace(limits, **own)
+
+    def choose(view: Position, generator: random.Random) -> Sequence[str]:
+        game = game_of(view)
+        if game.phase == random_phase or len(game.moves) == 1:
+            return _random_move(game, generator)
+        run = Run(dataclasses.replace(limits, seed=generator.getrandbits(64)))
+        run.tuning = tuning
+        return think(game, run, searcher, 1).candidates[0].line
+
+    return choose
+
+
+def _numbers(fields: Fields, readers: dict[str, Callable[[str], Any]]) -> dict[str, Any]:
+    numbers = {}
+    for name in readers.keys() & fields.values.keys():
+        try:
+            numbers[name] = readers[name](fields.values[name])
+        except ValueError:
+            raise fields.error(name, "not a number" if readers[name] is float else "not a whole number") from None
+    return numbers

@@ -1,0 +1,40 @@
+"""Scores, Elo and the sequential test. The unit is an opening played from every seat: its games are related."""
+
+import math
+from collections.abc import Sequence
+
+Z_95 = 1.959964
+LLR_BOUND = math.log(0.95 / 0.05)  # for errors of 5% either way
+_LEAST_SCORE = 0.001  # keeps Elo finite
+_NORMALISED_ELO = 800 / math.log(10)
+
+
+def score_interval(scores: Sequence[float], seats: int) -> tuple[float, float]:
+    """Wilson's interval for the mean of the openings' scores, with as many games as their variance is worth."""
+    mean = sum(scores) / len(scores)
+    variance = sum((score - mean) ** 2 for score in scores) / max(1, len(scores) - 1)
+    games = len(scores) * (mean * (1 - mean) / variance if variance > 1e-12 else seats)
+    centre = mean + Z_95**2 / (2 * games)
+    spread = Z_95 * math.sqrt(mean * (1 - mean) / games + (Z_95 / (2 * games)) ** 2)
+    scale = 1 + Z_95**2 / games
+    return max(0.0, (centre - spread) / scale), min(1.0, (centre + spread) / scale)
+
+
+def elo(score: float, sides: int) -> float:
+    """The rating over equal opponents at which one expects this share of the wins (Bradley-Terry)."""
+    score = min(max(score, _LEAST_SCORE), 1 - _LEAST_SCORE)
+    return 400 * math.log10((sides - 1) * score / (1 - score))
+
+
+def log_likelihood_ratio(pairs: Sequence[int], elo0: float, elo1: float) -> float:
+    """For a normalised Elo of `elo1` against `elo0`, given the counts of pairs with 0, 1/2, 1, 3/2 and 2 points.
+
+    It is the generalised test in its usual approximation, by the t-value of the pairs.
+    """
+    counts = [count + 0.05 for count in pairs]  # a few like pairs must not look like no variance
+    total = sum(counts)
+    mean = sum(count * points / 4 for points, count in enumerate(counts)) / total
+    variance = sum(count * (points / 4 - mean) ** 2 for points, count in enumerate(counts)) / total
+    seen = (mean - 0.5) / math.sqrt(variance)
+    low, high = (bound * math.sqrt(2) / _NORMALISED_ELO for bound in (elo0, elo1))
+    return sum(pairs) / 2 * math.log((1 + (seen - low) ** 2) / (1 + (seen - high) ** 2))

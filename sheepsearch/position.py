@@ -1,0 +1,183 @@
+"""Positions as users hold them."""
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from sheepsearch_kernels.game import CHANCE, OVER
+
+from . import games, rulebook
+from .cells import PLAYERS, letters
+from .document import read_document, split_lines
+from .errors import InputError, MalformedError, quote
+from .files import read_text
+from .game import Game
+from .style import Style
+
+_WORD = (1 << 64) - 1
+
+
+class Position:
+    """A position of any of the games. It never changes: `play` returns a new one. Make one with `parse` or `load`.
+
+    Two positions are equal if the game stands the same, however it got there.
+    """
+
+    __slots__ = ("_game", "_history", "_rules", "_start")
+
+    def __init__(self, game: Game, rules: str | None, start: Game | None = None, history: tuple[str, ...] = ()) -> None:
+        self._game = game
+        self._rules = rules
+        self._start = start or game
+        self._history = history
+
+    @property
+    def game(self) -> str:
+        """The game's name, such as `battle-sheep`."""
+        return self._game.name
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return tuple(PLAYERS[: self._game.players])
+
+    @property
+    def sides(self) -> int:
+        """How many players or teams compete."""
+        return len(set(map(self._game.side, range(self._game.players))))
+
+    @property
+    def turn(self) -> str | None:
+        """`A` to `D`, `chance`, or None when the game is over."""
+        mover = self._game.turn.mover
+        return None if mover == OVER else "chance" if mover == CHANCE else PLAYERS[mover]
+
+    @property
+    def winners(self) -> tuple[str, ...] | None:
+        """None until the game is over."""
+        return tuple(letters(self._game.turn.winners)) if self.turn is None else None
+
+    @property
+    def outcome(self) -> str | None:
+        """Who won, in words; None until the game is over."""
+        if (winners := self.winners) is None:
+            return None
+        if len(winners) > 1:
+            return f"{', '.join(winners[:-1])} and {winners[-1]} won together"
+        return f"{winners[0] if winners else 'nobody'} won"
+
+    @property
+    def start(self) -> "Position":
+        """Where `history` begins."""
+        return Position(self._start, self._rules)
+
+    @property
+    def history(self) -> tuple[str, ...]:
+        """The moves that led here, those of `seed=` and `moves=` included."""
+        return self._history
+
+    def moves(self) -> list[str]:
+        return list(self._game.moves)
+
+    def probabilities(self) -> list[float] | None:
+        """On chance's turn, how likely each of `moves()` is."""
+        weights = self._game.turn.weights
+        total = sum(weights)
+        return [weight / total for weight in weights] if self.turn == "chance" else None
+
+    def play(self, *moves: str) -> "Position":
+        game = self._game
+        played: list[str] = []
+        for move in moves:
+            if not isinstance(move, str):
+                raise MalformedError(f"a move is a string, not {type(move).__name__}")
+            try:
+                name, game = game.play(move)
+            except InputError as error:
+                raise type(error)(f"move {len(played) + 1}: {error}" if len(moves) > 1 else error) from None
+            played.append(name)
+        return Position(game, self._rules, self._start, (*self._history, *played))
+
+    def describe(self, move: str) -> str:
+        """A legal move in words."""
+        return self._game.describe(self._game.play(move)[0])
+
+    def view(self, player: str) -> "Position":
+        """What one player knows of this position. A view keeps no history, which would give the secrets away."""
+        if player.upper() not in self.players:
+            raise MalformedError(f"{quote(player)} is not a player; they are A to {self.players[-1]}")
+        return Position(self._game.view(PLAYERS.index(player.upper())), self._rules)
+
+    def picture(self, marked: Iterable[str] = (), *, colour: bool = False, unicode: bool = True) -> str:
+        """A drawing that `parse` reads back, with some moves from here marked on it."""
+        moves = self.play(*marked).history[len(self._history) :]
+        return self._game.picture(Style(colour, unicode), moves)
+
+    def record(self) -> str:
+        """The start and the history, as one line that `parse` reads back."""
+        return f"{self.start} moves={','.join(self._history)}" if self._history else str(self)
+
+    def __str__(self) -> str:
+        return " ".join([self.game, *(f"{name}={value}" for name, value in self._game.fields().items())])
+
+    def __repr__(self) -> str:
+        return f"sheepsearch.parse({str(self)!r}{f', {self._rules!r}' if self._rules else ''})"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Position) or str(self) != str(other):
+            return False
+        return rulebook.load(self.game, self._rules) == rulebook.load(other.game, other._rules)
+
+    def __hash__(self) -> int:
+        return hash(str(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return parse, (self.record(), self._rules)
+
+
+def game_of(position: Position) -> Game:
+    """The inside of a position, for the rest of the library."""
+    if not isinstance(position, Position):
+        raise TypeError(f"expected a Position, as parse() returns, not {type(position).__name__}")
+    return position._game
+
+
+def parse(text: str, rules: str | None = None) -> Position:
+    """Read a position line, a picture or a record. `rules` is the text of a rules file."""
+    document = read_document(split_lines(text), games.NAMES)
+    kind, fields = games.find(document.game), document.fields
+    fields.check_names((*kind.field_names, "moves", "seed"))
+    position = Position(kind.read(fields, document.diagram, rulebook.load(kind.name, rules)), rules)
+    if fields.text("seed"):
+        position = _set_up(position, fields.integer("seed", 0, 0, _WORD))
+    return position.play(*fields.entries("moves"))
+
+
+def load(path: str | os.PathLike[str], rules: str | None = None) -> Position:
+    """Read a position from a file."""
+    text = read_text(path)
+    try:
+        return parse(text, rules)
+    except InputError as error:
+        raise type(error)(f"{path}: {error}") from None
+
+
+def _set_up(position: Position, seed: int) -> Position:
+    """Play the moves of `seed=`. Users rely on the result for ever, so it rests on names and weights alone."""
+    numbers = _splitmix(seed)
+    while position.turn == "chance" or game_of(position).is_setting_up():
+        game = game_of(position)
+        pick = next(numbers) * sum(game.turn.weights) >> 64
+        for move, weight in sorted(zip(game.moves, game.turn.weights, strict=True)):
+            pick -= weight
+            if pick < 0:
+                position = position.play(move)
+                break
+    return position
+
+
+def _splitmix(state: int) -> Iterator[int]:
+    while True:
+        state = (state + 0x9E3779B97F4A7C15) & _WORD
+        bits = (state ^ state >> 30) * 0xBF58476D1CE4E5B9 & _WORD
+        bits = (bits ^ bits >> 27) * 0x94D049BB133111EB & _WORD
+        yield bits ^ bits >> 31

@@ -1,0 +1,106 @@
+"""What the engine answers. The fields are the command line's JSON keys."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Result = Literal["win", "draw", "loss", "unknown"]
+
+
+@dataclass(frozen=True)
+class Candidate:
+    move: str
+    win_chance: float
+    line: tuple[str, ...]  # the move, and the rest of the player's turn where the search chose it as a whole
+
+
+@dataclass(frozen=True)
+class Best:
+    move: str
+    player: str
+    win_chance: float  # the player's; a shared win counts as its share
+    proven: bool
+    line: tuple[str, ...]
+    candidates: tuple[Candidate, ...]
+    searcher: str
+    depth: int
+    nodes: int
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The exact value of one move, for the player who makes it."""
+
+    move: str | None
+    result: Result
+    margin: int | None = None
+    flock_margin: int | None = None
+    win_chance: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Solution(Verdict):
+    """The exact value of a position. If a limit ran out, the result is `unknown` and there is no move."""
+
+    player: str
+    line: tuple[str, ...]
+    candidates: tuple[Verdict, ...] | None = None
+    nodes: int
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Perft:
+    nodes: int
+    seconds: float
+    divide: dict[str, int] | None = None
+    complete: bool = True  # false if it was stopped, and the counts are too low
+
+
+@dataclass(frozen=True)
+class MatchGame:
+    number: int  # from 1
+    seats: tuple[str, ...]  # who played A, B, ...
+    record: str
+    score: float  # the first player's share of the win
+    forfeit: str | None  # who broke off the game, and how
+
+
+@dataclass(frozen=True)
+class MatchResult:
+    """From the first player's side, over the openings that were played from every seat. Intervals are 95%."""
+
+    games: int
+    wins: int
+    draws: int  # shared wins, and games that nobody won
+    losses: int
+    forfeits: int
+    score: float
+    score_interval: tuple[float, float]
+    elo: float
+    elo_interval: tuple[float, float]
+    pairs: tuple[int, ...] | None  # with two sides: how many openings gave 0, 1/2, 1, 3/2 and 2 points
+    llr: float | None  # the sequential test's log-likelihood ratio
+    verdict: Literal["H0", "H1"] | None  # which of its bounds it accepted
+
+
+@dataclass(frozen=True)
+class Speeds:
+    game: str
+    moves_per_second: float
+    playouts_per_second: float
+    alphabeta_nodes_per_second: float
+    mcts_simulations_per_second: float
+    nodes: int  # with one thread, this changes only when the search does
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A running search."""
+
+    nodes: int
+    seconds: float
+    depth: int | None = None
+    move: str | None = None
+    win_chance: float | None = None
+    note: str = ""

@@ -1,0 +1,156 @@
+"""One search's limits, clock and threads."""
+
+import math
+import os
+import threading
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sheepsearch_kernels import jit
+from sheepsearch_kernels.jit import Array
+from sheepsearch_kernels.search.meter import METER
+
+from .errors import MalformedError
+from .results import Progress
+
+MIB = 1 << 20
+MAX_COUNT = (1 << 62) - 1
+_RANGES = {
+    "nodes": (1, MAX_COUNT),
+    "depth": (1, 200),
+    "memory": (1, 1 << 16),
+    "threads": (1, 256),
+    "seed": (0, 2**64 - 1),
+}
+_POLL_SECONDS = 0.02
+_REPORT_SECONDS = 0.25
+_SEED_STRIDE = 0xD1342543DE82EF95  # odd, so that the threads' generators all differ
+
+
+def all_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def check_range(name: str, value: object, least: int, most: int) -> None:
+    if not isinstance(value, int | np.integer) or not least <= value <= most:
+        raise MalformedError(f"{name} must be a whole number from {least} to {most}, not {value!r}")
+
+
+@dataclass(frozen=True)
+class Limits:
+    time: float | None = None
+    nodes: int | None = None
+    depth: int | None = None
+    memory: int = 256  # MiB
+    threads: int | None = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.time is not None and not (isinstance(self.time, int | float) and 0 < self.time < math.inf):
+            raise MalformedError(f"time must be a number of seconds above 0, not {self.time!r}")
+        for name, (least, most) in _RANGES.items():
+            if getattr(self, name) is not None or name in ("memory", "seed"):
+                check_range(name, getattr(self, name), least, most)
+
+    @property
+    def endless(self) -> bool:
+        return self.time is None and self.nodes is None and self.depth is None
+
+
+class Run:
+    """Kernels run on worker threads, while the calling thread keeps the time, reports progress and stops them."""
+
+    def __init__(
+        self, limits: Limits, progress: Callable[[Progress], None] | None = None, stop: threading.Event | None = None
+    ) -> None:
+        self.limits = limits
+        self.threads = limits.threads or all_cores()
+        self.tuning: dict[str, Any] = {}  # in place of the game's own, for trying settings in matches
+        self._progress = progress
+        self._stop = stop
+        self._started = time.perf_counter()
+        self._finished_nodes = 0
+        self._meters: Array = np.zeros(0, METER)
+        self._next_report = _REPORT_SECONDS
+
+    @property
+    def seconds(self) -> float:
+        return time.perf_counter() - self._started
+
+    @property
+    def nodes(self) -> int:
+        return self._finished_nodes + int(self._meters["nodes"].sum())
+
+    @property
+    def interrupted(self) -> bool:
+        return self._stop is not None and self._stop.is_set()
+
+    def is_spent(self, share: float = 1.0) -> bool:
+        """Whether this share of the time or the nodes has gone, or the caller has asked to stop."""
+        limits = self.limits
+        out_of_nodes = limits.nodes is not None and self.nodes >= int(limits.nodes * share)
+        return self.interrupted or out_of_nodes or (limits.time is not None and self.seconds >= limits.time * share)
+
+    def prepare(self, kernel: Callable[..., Any], *arguments: Any) -> None:
+        """Compile or load a kernel with the clock stopped."""
+        before = time.perf_counter()
+        jit.prepare(kernel, *arguments)
+        self._started += time.perf_counter() - before
+
+    def table_bytes(self, per_node: float, nodes_a_second: float) -> int:
+        """How much memory to take. A short search gets less than the limit, which it would spend its time clearing."""
+        nodes = min(self.limits.nodes or math.inf, (self.limits.time or math.inf) * nodes_a_second * self.threads)
+        return int(min(self.limits.memory * MIB, per_node * nodes + MIB / 16))
+
+    def meters(self, share: float = 1.0) -> Array:
+        """A fresh meter for each thread. Together they stop at this share of the node limit."""
+        self._finished_nodes = self.nodes
+        self._meters = np.zeros(self.threads, METER)
+        left = int(self.limits.nodes * share) - self._finished_nodes if self.limits.nodes else MAX_COUNT
+        self._meters["node_limit"] = -(-left // self.threads)
+        self._meters["random"] = [(self.limits.seed + thread * _SEED_STRIDE) % 2**64 for thread in range(self.threads)]
+        return self._meters
+
+    def halt(self) -> None:
+        """Stop the threads of the current meters."""
+        self._meters["stop"] = 1
+
+    def report(self, describe: Callable[[], dict[str, Any]]) -> None:
+        """Tell the caller how it stands, if that is due. `describe` gives the optional fields of `Progress`."""
+        if self._progress and self.seconds >= self._next_report:
+            self._next_report = self.seconds + _REPORT_SECONDS
+            self._progress(Progress(self.nodes, self.seconds, **describe()))
+
+    def together(
+        self, tasks: Sequence[Callable[[], None]], describe: Callable[[], dict[str, Any]] = dict, share: float = 1.0
+    ) -> None:
+        """Run each task on a thread until all have returned. They are halted at this share of the time."""
+        deadline = math.inf if self.limits.time is None else self.limits.time * share
+        failures: list[BaseException] = []
+
+        def guarded(task: Callable[[], None]) -> None:
+            try:
+                task()
+            except BaseException as failure:
+                failures.append(failure)
+                self.halt()
+
+        threads = [threading.Thread(target=guarded, args=(task,), daemon=True) for task in tasks]
+        try:
+            for thread in threads:
+                thread.start()
+            for thread in threads:
+                while thread.is_alive() and self.seconds < deadline and not self.interrupted:
+                    thread.join(min(_POLL_SECONDS, deadline - self.seconds))
+                    self.report(describe)
+        finally:
+            self.halt()
+            for thread in threads:
+                if thread.ident is not None:
+                    thread.join()
+        if failures:
+            raise failures[0]

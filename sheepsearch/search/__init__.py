@@ -1,0 +1,1 @@
+"""The Python side of each searcher: it takes the memory, starts the threads and reads the answer."""

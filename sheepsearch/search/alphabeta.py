@@ -1,0 +1,62 @@
+"""Running the alpha-beta kernel."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from sheepsearch_kernels import jit
+from sheepsearch_kernels.jit import Record
+from sheepsearch_kernels.search import alphabeta, table
+
+from ..game import Analysis, Game
+from ..run import Run
+
+_ENTRY_BYTES = 8 * table.ENTRY_WORDS
+_ENTRIES_A_SECOND = 1e6
+
+
+def search(game: Game, run: Run, top: int, *, exact: bool = False, share: float = 1.0) -> Analysis:
+    """With `exact`, no choice is left out or reduced. `share` is the part of the run's limits that it may use."""
+    entries = np.zeros(run.table_bytes(_ENTRY_BYTES, _ENTRIES_A_SECOND) // _ENTRY_BYTES * table.ENTRY_WORDS, np.uint64)
+    tuning = game.tuned(run)
+    meters = run.meters(share)
+    meters["random"] = meters["random"][0]  # all threads see the same worlds
+    jobs = [jit.new(alphabeta.JOB) for _ in meters]
+    for thread, job in enumerate(jobs):
+        job["exact"], job["top"], job["reduction"] = exact, top, tuning.reduction
+        job["depth_limit"] = run.limits.depth or alphabeta.MAX_DEPTH
+        job["entries"] = len(entries) // table.ENTRY_WORDS
+        job["depth"] = min(thread % 2, job["depth_limit"] - 1)  # out of step, threads repeat less of each other's work
+
+    def arguments(thread: int) -> tuple[Any, ...]:
+        worlds = np.zeros(1 if exact else tuning.worlds, game.state.dtype)
+        return game.rules, jit.copy(game.state), worlds, jobs[thread], meters[thread], entries
+
+    def deepen(thread: int) -> None:
+        alphabeta.deepen(*arguments(thread))
+        if not meters[thread]["stop"]:
+            run.halt()
+
+    def describe() -> dict[str, Any]:
+        job = _furthest(jobs)
+        if exact or not job["ranked"]:
+            return {"depth": int(job["depth"])}
+        choice, chance = _ranking(job)[0]
+        return {"depth": int(job["depth"]), "move": game.spell(choice)[0], "win_chance": chance}
+
+    run.prepare(alphabeta.deepen, *arguments(0))
+    run.together([partial(deepen, thread) for thread in range(len(jobs))], describe, share)
+    job = _furthest(jobs)
+    line = job["line"][: job["line_length"]].tolist()
+    return Analysis("alphabeta", _ranking(job), line, bool(job["proven"]), int(job["depth"]))
+
+
+def _furthest(jobs: list[Record]) -> Record:
+    """The first thread has an answer at every depth; another only once it has finished one."""
+    return max(jobs, key=lambda job: (job["proven"], job["depth"] - (job is not jobs[0]) / 2 if job["ranked"] else -1))
+
+
+def _ranking(job: Record) -> list[tuple[int, float]]:
+    moves, values = job["ranked_moves"][: job["ranked"]], job["ranked_values"][: job["ranked"]]
+    return list(zip(moves.tolist(), ((values + 1) / 2).tolist(), strict=False))

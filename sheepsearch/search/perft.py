@@ -1,0 +1,58 @@
+"""Running the perft kernel: the top of the tree is split into jobs that the threads take in turn."""
+
+from collections import deque
+from functools import partial
+
+import numpy as np
+
+from sheepsearch_kernels import steps
+from sheepsearch_kernels.game import MAX_MOVES
+from sheepsearch_kernels.jit import Array, Record
+from sheepsearch_kernels.search import perft
+
+from ..game import Game
+from ..results import Perft
+from ..run import Run
+
+_JOBS_A_THREAD = 16
+_LEAST_JOB_DEPTH = 2
+
+Job = tuple[str, Game, int]  # the first move that leads to it, a position, and the depth left
+
+
+def count(game: Game, run: Run, depth: int, divide: bool, bulk: bool) -> Perft:
+    meters = run.meters()
+    buffers = [np.empty((depth + 1) * MAX_MOVES, np.uint32) for _ in meters]
+    run.prepare(steps.play, game.rules, game.state, 0)
+    jobs: list[Job] = [("", game, depth)]
+    if divide and depth:
+        jobs = _split(jobs)
+    counts = {move: 0 for move, _, _ in jobs}
+    while run.threads > 1 and 0 < len(jobs) < _JOBS_A_THREAD * run.threads and jobs[0][2] > _LEAST_JOB_DEPTH:
+        jobs = _split(jobs)
+    for start in {start.state.dtype: start for _, start, _ in jobs}.values():
+        run.prepare(perft.perft, start.rules, start.state, buffers[0], depth, bulk, meters[0])
+
+    waiting, done = deque(jobs), list[tuple[str, int]]()
+
+    def work(meter: Record, moves: Array) -> None:
+        while not meter["stop"]:
+            try:
+                move, start, left = waiting.popleft()
+            except IndexError:
+                return
+            done.append((move, perft.perft(start.rules, start.state, moves, left, bulk, meter)))
+            meter["nodes"] += done[-1][1]
+
+    tasks = [partial(work, meter, moves) for meter, moves in zip(meters, buffers, strict=True)]
+    run.together(tasks, lambda: {"note": f"{len(done)} of {len(jobs)} branches"})
+    for move, leaves in done:
+        counts[move] = counts.get(move, 0) + leaves
+    by_move = counts if depth else {}
+    return Perft(sum(counts.values()), run.seconds, by_move if divide else None, not run.interrupted)
+
+
+def _split(jobs: list[Job]) -> list[Job]:
+    return [
+        (first or move, game.after(code), left - 1) for first, game, left in jobs for move, code in game.moves.items()
+    ]

@@ -1,0 +1,18 @@
+"""How text pictures are drawn. The players' colours stay apart for colour-blind readers, and come with letters."""
+
+from dataclasses import dataclass
+
+# ANSI attributes
+PLAYER_COLOURS = ("1;38;5;214", "1;38;5;39", "1;38;5;175", "1;38;5;36")  # orange, blue, pink, teal
+FAINT = "2"
+BOLD = "1"
+MARKED = "1;7"
+
+
+@dataclass(frozen=True)
+class Style:
+    colour: bool = False
+    unicode: bool = True
+
+    def paint(self, text: str, *attributes: str) -> str:
+        return f"\x1b[{';'.join(attributes)}m{text}\x1b[0m" if self.colour and attributes else text

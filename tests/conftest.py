@@ -1,0 +1,20 @@
+import json
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from sheepsearch_cli.main import main
+
+SUITES = Path(__file__).parent / "suites"
+
+
+def suite(name):
+    return [json.loads(line) for line in (SUITES / f"{name}.jsonl").read_text().splitlines()]
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    """Run a command in this process, in an empty folder. The result has `exit_code`, `stdout` and `stderr`."""
+    monkeypatch.chdir(tmp_path)
+    return lambda *arguments, input=None: CliRunner().invoke(main, arguments, input=input, catch_exceptions=False)
