@@ -14,8 +14,10 @@ from .shipped import Example, examples
 
 if TYPE_CHECKING:
     from .engine import best, perft, solve
+    from .games.sheep_collapse.planning import Plan, plan  # type: ignore[import-not-found, import-untyped, unused-ignore]
     from .matches.match import match
     from .position import Position, load, parse
+    from .reviewing import Review, review  # type: ignore[import-not-found, import-untyped, unused-ignore]
     from .speed import bench
 
 __version__ = "0.1.0"
@@ -34,8 +36,10 @@ __all__ = [
     "MatchGame",
     "MatchResult",
     "Perft",
+    "Plan",
     "Position",
     "Progress",
+    "Review",
     "Solution",
     "Speeds",
     "Verdict",
@@ -47,6 +51,8 @@ __all__ = [
     "match",
     "parse",
     "perft",
+    "plan",
+    "review",
     "solve",
 ]
 
@@ -59,6 +65,10 @@ _HOMES = {
     "solve": "engine",
     "bench": "speed",
     "match": "matches.match",
+    "Plan": "games.sheep_collapse.planning",
+    "plan": "games.sheep_collapse.planning",
+    "Review": "reviewing",
+    "review": "reviewing",
 }
 
 if not TYPE_CHECKING:
