@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
+from . import games
 from .cells import PLAYERS
 from .errors import IllegalError, InputError, MalformedError, quote, suggestion
 from .files import check_size
@@ -14,6 +15,7 @@ _LOOKALIKES = str.maketrans(
     | dict.fromkeys("\u00a0\u2007\u2009\u202f", " ")
     | dict.fromkeys("‐‑–—−", "-")
 )
+_LINK = re.compile(r"\s*(?:https?|file)://[^\s#]*#((?:-?[0-9]+(?:,|%2c)|[ht]\b).*)")
 _NEXT_FIELD = r"(?![a-z_]+ *=)"
 _FIELD = re.compile(rf"([a-z_]+) *= *{_NEXT_FIELD}([^ ,]*(?: *, *{_NEXT_FIELD}[^ ,]*)*)|([a-z_]+) *=|[^ ]+")
 
@@ -24,6 +26,7 @@ class Line:
 
     number: int
     text: str
+    link: str = ""  # if the line is a web address with a position after its `#`, that part
 
     def error(self, column: int, cause: str, kind: type[InputError] = MalformedError) -> InputError:
         """`column` counts from 0."""
@@ -110,15 +113,21 @@ def split_lines(text: str) -> list[Line]:
     check_size(len(text))
     cleaned = _ANSI.sub("", text).translate(_LOOKALIKES).lower()
     lines = (
-        Line(number, line.expandtabs().partition("#")[0].rstrip())
+        Line(number, line.expandtabs().partition("#")[0].rstrip(), link[1] if (link := _LINK.match(line)) else "")
         for number, line in enumerate(cleaned.splitlines(), 1)
     )
     return [line for line in lines if line.text and not line.text.lstrip().startswith(("```", "~~~"))]
 
 
-def read_document(lines: list[Line], games: Collection[str]) -> Document:
+def read_document(text: str) -> Document:
     """Lines above the game's name are a title."""
-    game, lines = _find_game(lines, games)
+    lines = split_lines(text)
+    found = _find_game(lines)
+    if not (found and any("=" in line.text for line in found[1][:1])):  # the name may be a title itself
+        found = _find_game(games.part("battle-sheep", "formats").translate(lines) or []) or found
+    if not found:
+        raise _no_game(lines)
+    game, lines = found
     document = Document(game, Fields(), [])
     for line in _join_lists(lines):
         if "=" not in line.text and line.number != lines[0].number:
@@ -136,9 +145,9 @@ def read_document(lines: list[Line], games: Collection[str]) -> Document:
     return document
 
 
-def _find_game(lines: list[Line], games: Collection[str]) -> tuple[str, list[Line]]:
+def _find_game(lines: list[Line]) -> tuple[str, list[Line]] | None:
     """The game, and the lines from its name on, less the name. Of several such lines the earlier ones are titles."""
-    patterns = {game: re.compile(" *" + "[ _-]?".join(game.split("-")) + "( |$)") for game in games}
+    patterns = {game: re.compile(" *" + "[ _-]?".join(game.split("-")) + "( |$)") for game in games.NAMES}
     found = None
     for index, line in enumerate(lines):
         for game, pattern in patterns.items():
@@ -146,12 +155,14 @@ def _find_game(lines: list[Line], games: Collection[str]) -> tuple[str, list[Lin
                 found = game, [Line(line.number, line.text[name.end() :]), *lines[index + 1 :]]
         if "=" in line.text:
             break
-    if found:
-        return found
+    return found
+
+
+def _no_game(lines: list[Line]) -> InputError:
     if not lines:
-        raise MalformedError(f"the position is empty; it starts with a game: {', '.join(games)}")
-    word = lines[0].text.split()[0] if lines[0].text.split() else lines[0].text
-    raise MalformedError(f"{quote(word)} is not a game; {suggestion(word, games)}")
+        return MalformedError(f"the position is empty; it starts with a game: {', '.join(games.NAMES)}")
+    word = next((line for line in lines if "=" in line.text), lines[0]).text.split()[0]
+    return MalformedError(f"{quote(word)} is not a game; {suggestion(word, games.NAMES)}")
 
 
 def _join_lists(lines: list[Line]) -> Iterator[Line]:

@@ -8,8 +8,8 @@ from sheepsearch_kernels.game import CHANCE, OVER
 
 from . import games, rulebook
 from .cells import PLAYERS, letters
-from .document import read_document, split_lines
-from .errors import InputError, MalformedError, quote
+from .document import read_document
+from .errors import IllegalError, InputError, MalformedError, quote, suggestion
 from .files import read_text
 from .game import Game
 from .style import Style
@@ -112,6 +112,15 @@ class Position:
         moves = self.play(*marked).history[len(self._history) :]
         return self._game.picture(Style(colour, unicode), moves)
 
+    def write(self, format: str) -> str:
+        """Two-player Battle Sheep in another program's format, `softserve` or `solver`. `parse` reads both."""
+        if self.game != "battle-sheep":
+            raise IllegalError(f"other programs' formats are for battle-sheep, not {self.game}")
+        writers = games.part(self.game, "formats").WRITERS
+        if format not in writers:
+            raise MalformedError(f"{quote(format)} is not a format; {suggestion(format, writers)}")
+        return writers[format](self._game)
+
     def record(self) -> str:
         """The start and the history, as one line that `parse` reads back."""
         return f"{self.start} moves={','.join(self._history)}" if self._history else str(self)
@@ -143,7 +152,7 @@ def game_of(position: Position) -> Game:
 
 def parse(text: str, rules: str | None = None) -> Position:
     """Read a position line, a picture or a record. `rules` is the text of a rules file."""
-    document = read_document(split_lines(text), games.NAMES)
+    document = read_document(text)
     kind, fields = games.find(document.game), document.fields
     fields.check_names((*kind.field_names, "moves", "seed"))
     position = Position(kind.read(fields, document.diagram, rulebook.load(kind.name, rules)), rules)
