@@ -1,0 +1,1 @@
+"""Mont Saint-Michel: notation, checks, views and pictures."""

@@ -1,0 +1,112 @@
+"""Mont Saint-Michel for the library."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Self
+
+from sheepsearch_kernels.mont_saint_michel import moves  # noqa: F401 - it supplies hooks
+from sheepsearch_kernels.mont_saint_michel import state as codes
+
+from ...document import Fields, Line
+from ...errors import IllegalError
+from ...game import Game, Workload
+from ...rulebook import Table
+from ...style import Style
+from . import notation, picture, words
+from .notation import MONT, UNSEEN
+from .setup import build
+from .snapshot import PHASES, Snapshot, from_state, to_state
+
+_HEADING = ("players", "variant", "phase", "turn", "turns", "pips", "sheep", "skips", "winners", "blocking")
+
+
+class MontSaintMichel(Game):
+    name = "mont-saint-michel"
+    field_names = (*_HEADING, "tiles", "pawns", "hands", "green", "seen", "failed")
+    phases = ("act", "walk", "wave")
+    move_examples = "b1:ew, roll, die:3, a1-c2, e3-e5:n or wave:c4-d6:ne"
+    workload = Workload(
+        "mont-saint-michel turn=B turns=15 pawns=a5,h9 hands=LTXXX,ILLLT green=s seen=w,- "
+        "tiles=a2:ns,a3:nes,a4:ns,b1:ew,b5:nw,d1:ew,e2:nesw,f9:new,g1:sw,g9:ew,h1:es,h9:ew",
+        5,
+        500,
+        5,
+        10_000,
+    )
+
+    @classmethod
+    def read(cls, fields: Fields, diagram: list[Line], rules: Table) -> Self:
+        return cls(*build(fields, diagram, rules))
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        return from_state(self.state, self.rules)
+
+    @property
+    def phase(self) -> str:
+        return PHASES[self.state["phase"]]
+
+    def side(self, player: int) -> int:
+        return player % 2 if self.rules["teams"] else player
+
+    # ---- Text
+
+    def fields(self) -> dict[str, str]:
+        return self.snapshot.fields()
+
+    def picture(self, style: Style, marked: Sequence[str]) -> str:
+        drawn = ("tiles",) if self.snapshot.variant == "twin" else ("tiles", "pawns")
+        written = {name: f"{name}={value}" for name, value in self.fields().items() if name not in drawn}
+        heading = " ".join([self.name, *(word for name, word in written.items() if name in _HEADING)])
+        holdings = " ".join(word for name, word in written.items() if name not in _HEADING)
+        board, legend = picture.draw(self.snapshot, style, marked), picture.legend(self.snapshot, style)
+        return "\n".join([heading, holdings, "", *board, "", *legend])
+
+    def move_name(self, code: int) -> str:
+        return notation.move_name(code)
+
+    def canonical(self, move: str) -> str:
+        head, colon, tail = move.rpartition(":")
+        return head + colon + notation.usual_tile(tail)
+
+    def describe(self, move: str) -> str:
+        return words.describe(move)
+
+    def objection(self, move: str) -> str | None:
+        return words.objection(move, self.snapshot, self.rules)
+
+    # ---- Views
+
+    def view(self, player: int) -> Self:
+        view = self.snapshot.view(player)
+        return type(self)(self.rules, to_state(view, self.rules))
+
+    def require_full(self, command: str) -> None:
+        if self.snapshot.is_view:
+            raise IllegalError(f"{command} needs a full position, not a view: every tile in hands= and one green=")
+
+    def play(self, move: str) -> tuple[str, Self]:
+        """Also takes the moves by which a secret stays unseen. They have no probability, so they are not listed."""
+        typed = move.strip().lower()
+        if typed.endswith(UNSEEN) and typed == notation.move_name(code := self._unseen_move()):
+            return typed, self.after(code)
+        return super().play(move)
+
+    def _unseen_move(self) -> int:
+        """The outcome of this chance turn that shows nothing; a pass if it has none."""
+        actions = {codes.PICKING: codes.PICK, codes.DEALING: codes.DRAW, codes.DRAWING: codes.DRAW}
+        if MONT not in self.snapshot.pawns:
+            actions[codes.REVEALING] = codes.REVEAL
+        return codes.encode(actions.get(int(self.state["phase"]), codes.PASS), codes.UNSEEN, 0, 0)
+
+    def seen_as(self, move: str, player: int) -> tuple[str, ...]:
+        """A legal move of a full position as this player sees it: the moves that take their view along."""
+        before, (move, after) = self.snapshot, self.play(move)
+        drew = len(after.snapshot.hands[player]) > len(before.hands[player])
+        if move.startswith("green:") or (move.startswith("draw:") and not drew):
+            return (f"{move.partition(':')[0]}:{UNSEEN}",)
+        if self.phase != "walk" or (seen := self.view(player).play(move)[1].snapshot).phase != "reveal":
+            return (move,)
+        if player != before.turn and MONT not in seen.pawns:
+            return move, f"sheep:{UNSEEN}"
+        return move, "sheep:green" if seen.sheep == before.green else "sheep:red"

@@ -1,0 +1,158 @@
+"""A position of Mont Saint-Michel in plain Python, and the kernel records that hold the same."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Self
+
+from sheepsearch_kernels import jit
+from sheepsearch_kernels.jit import Record
+from sheepsearch_kernels.mont_saint_michel import state as codes
+
+from ...cells import PLAYERS, Cell, cell_name, letters
+from .house import variant_of
+from .notation import (
+    CELLS,
+    KIND_OF,
+    KINDS,
+    MENHIRS,
+    NUMBERS,
+    SIDES,
+    STARTING_TILES,
+    UNSEEN,
+    path_sides,
+    side_bits,
+    side_letters,
+    write_tiles,
+)
+
+PHASES = ("deal", "deal", "draw", "die", "reveal", "act", "walk", "wave", "over")  # by their codes
+_BOARDS = {"north": "n", "east": "e", "south": "s", "west": "w", "menhirs": MENHIRS}
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The position's fields. Players count from 0, and sets of entrances are letters in the order `nesw`."""
+
+    players: int
+    variant: str  # solo, teams or twin
+    blocking: bool  # is allowed
+    phase: str
+    turn: int
+    turns: int
+    pips: int  # 0 outside `walk`
+    sheep: str  # whose colour is awaited in `reveal`, else empty
+    tiles: Mapping[Cell, str]  # the path tiles, as `ns` or `m`
+    pawns: tuple[Cell, ...]  # pawn p belongs to player p % players
+    hands: tuple[str, ...]  # letters in the order `ILTXM?`
+    green: str  # the entrances that may be right
+    picked: bool  # false until the deal has picked the green sheep
+    seen: tuple[str, ...]
+    failed: str
+    skips: str  # players' letters
+    winners: str
+
+    @property
+    def board(self) -> dict[Cell, str]:
+        """The sides with a path, for every tile: the nine starting tiles too."""
+        return STARTING_TILES | {cell: path_sides(tile) for cell, tile in self.tiles.items()}
+
+    @property
+    def is_view(self) -> bool:
+        return UNSEEN in "".join(self.hands) or (self.picked and len(self.green) > 1)
+
+    @property
+    def kinds_shown(self) -> Counter[str]:
+        """How many tiles of each kind are on the board and in hands, with the unseen ones under `?`."""
+        return Counter([*(KIND_OF[tile] for tile in self.tiles.values()), *"".join(self.hands)])
+
+    def owners(self, cell: Cell) -> str:
+        """A letter for each pawn on the cell."""
+        return "".join(sorted(PLAYERS[pawn % self.players] for pawn, at in enumerate(self.pawns) if at == cell))
+
+    def possible(self, player: int) -> str:
+        """The entrances that may be right, by the sheep that this player has seen."""
+        if len(self.green) == 1 and (self.winners or self.green in self.seen[player]):
+            return self.green
+        red = {*self.failed, *(sheep for sheep in self.seen[player] if sheep not in self.green)}
+        return "".join(sheep for sheep in SIDES if sheep not in red)
+
+    def view(self, player: int) -> Self:
+        """A view that shows the player's hand is taken to be theirs, and keeps what it says of the green sheep."""
+        hands = tuple(hand if owner == player else UNSEEN * len(hand) for owner, hand in enumerate(self.hands))
+        keep = not self.picked or (self.is_view and UNSEEN not in self.hands[player])
+        return replace(self, hands=hands, green=self.green if keep else self.possible(player))
+
+    def fields(self) -> dict[str, str]:
+        hidden = self.phase == "deal" and self.picked and len(self.green) > 1
+        fields = {
+            "players": str(self.players),
+            "variant": self.variant,
+            "phase": self.phase,
+            "turn": PLAYERS[self.turn] * (self.phase != "over"),
+            "turns": str(self.turns),
+            "pips": str(self.pips or ""),
+            "sheep": self.sheep,
+            "tiles": write_tiles(self.tiles),
+            "pawns": ",".join(map(cell_name, self.pawns)),
+            "hands": ",".join(hand or "-" for hand in self.hands),
+            "green": self.green + UNSEEN * hidden,
+            "seen": ",".join(seen or "-" for seen in self.seen) * any(self.seen),
+            "failed": self.failed,
+            "skips": self.skips,
+            "winners": self.winners,
+            "blocking": "allowed" * self.blocking,
+        }
+        return {name: value for name, value in fields.items() if value}
+
+
+def to_state(snapshot: Snapshot, rules: Record) -> Record:
+    state, shown = jit.new(codes.STATE), snapshot.kinds_shown
+    tiles = snapshot.board | {cell: SIDES + MENHIRS for cell, tile in snapshot.tiles.items() if tile == MENHIRS}
+    for name, letter in _BOARDS.items():
+        high, low = divmod(sum(1 << NUMBERS[cell] for cell, tile in tiles.items() if letter in tile), 1 << 64)
+        state[name] = low, high
+    for player, (hand, seen) in enumerate(zip(snapshot.hands, snapshot.seen, strict=True)):
+        state["hands"][player] = [hand.count(kind) for kind in KINDS + UNSEEN]
+        state["seen"][player] = side_bits(seen)
+    state["pawns"][: len(snapshot.pawns)] = [NUMBERS[cell] for cell in snapshot.pawns]
+    state["pool"] = rules["mix"] - [shown[kind] for kind in KINDS]
+    state["bag"] = sum(rules["mix"].tolist()) - shown.total()
+    state["phase"] = PHASES.index(snapshot.phase) + (snapshot.phase == "deal" and snapshot.picked)
+    state["turn"], state["turns"], state["pips"] = snapshot.turn, snapshot.turns, snapshot.pips
+    state["green"], state["failed"] = side_bits(snapshot.green), side_bits(snapshot.failed)
+    state["sheep"] = SIDES.index(snapshot.sheep)
+    for name in ("skips", "winners"):
+        state[name] = sum(1 << PLAYERS.index(letter) for letter in getattr(snapshot, name))
+    return state
+
+
+def from_state(state: Record, rules: Record) -> Snapshot:
+    players, pawns, phase = int(rules["players"]), int(rules["pawns"]), int(state["phase"])
+    tiles: dict[Cell, str] = {}
+    for name, letter in _BOARDS.items():
+        cells = int(state[name][1]) << 64 | int(state[name][0])
+        for cell in (cell for number, cell in enumerate(CELLS) if cells >> number & 1 and cell not in STARTING_TILES):
+            tiles[cell] = letter if letter == MENHIRS else tiles.get(cell, "") + letter
+    return Snapshot(
+        players=players,
+        variant=variant_of(rules),
+        blocking=bool(rules["blocking"]),
+        phase=PHASES[phase],
+        turn=int(state["turn"]),
+        turns=int(state["turns"]),
+        pips=int(state["pips"]),
+        sheep=SIDES[state["sheep"]] if phase == codes.REVEALING else "",
+        tiles=tiles,
+        pawns=tuple(CELLS[cell] for cell in state["pawns"][:pawns].tolist()),
+        hands=tuple(
+            "".join(kind * count for kind, count in zip(KINDS + UNSEEN, hand, strict=True))
+            for hand in state["hands"][:players].tolist()
+        ),
+        green=side_letters(int(state["green"])),
+        picked=phase != codes.PICKING,
+        seen=tuple(map(side_letters, state["seen"][:players].tolist())),
+        failed=side_letters(int(state["failed"])),
+        skips=letters(int(state["skips"])),
+        winners=letters(int(state["winners"])),
+    )
