@@ -1,0 +1,119 @@
+"""Sheep Collapse for the library."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Self
+
+from sheepsearch_kernels import jit, steps
+from sheepsearch_kernels.jit import Record
+from sheepsearch_kernels.sheep_collapse.board import AREAS
+
+from ...cells import Cell, cell_name
+from ...document import Fields, Line
+from ...errors import IllegalError
+from ...game import Game, Workload
+from ...rulebook import Table
+from ...style import Style
+from . import picture, words
+from .diagram import read_diagram
+from .notation import ITEMS, PHASES, PURCHASES, WOLF_CARDS, cell_at, spell_chain
+from .rulings import Rulings, read_rulings
+from .scene import Scene, from_records, to_records
+from .setup import check_timing, read_items, read_scene, write_fields
+
+
+class SheepCollapse(Game):
+    name = "sheep-collapse"
+    field_names = (
+        *("players", "phase", "day", "round", "turn", "ap", "sheep", "wolf", "items", "sprints", "blocks", "coins"),
+        *("houses", "damaged", "cards", "shop", "supply", "fallen", "days", "sprint"),
+    )
+    phases = PHASES[:-1]
+    move_examples = "n, nnee, shoo:w, end, @c3, build:3, buy:fence, drop:h5 or wolf:grab"
+    workload = Workload("sheep-collapse seed=1 moves=@c3,@r3,@r11,@c11", 3, 5000, 3, 1000)
+
+    def __init__(self, rules: Record, state: Record, rulings: Rulings) -> None:
+        super().__init__(rules, state)
+        self.rulings = rulings
+
+    @classmethod
+    def read(cls, fields: Fields, diagram: list[Line], rules: Table) -> Self:
+        rulings = read_rulings(rules)
+        game = cls(*to_records(read_scene(fields, read_diagram(diagram, rulings), rulings)), rulings)
+        check_timing(fields, game.scene)
+        return game
+
+    @cached_property
+    def scene(self) -> Scene:
+        return from_records(self.rulings, self.rules, self.state)
+
+    @property
+    def phase(self) -> str:
+        return PHASES[self.state["phase"]]
+
+    def after(self, code: int) -> Self:
+        state = jit.copy(self.state)
+        steps.play(self.rules, state, code)
+        return type(self)(self.rules, state, self.rulings)
+
+    def fields(self) -> dict[str, str]:
+        return write_fields(self.scene)
+
+    def picture(self, style: Style, marked: Sequence[str]) -> str:
+        turn, game = [], self
+        for move in marked:
+            if game.turn.mover != self.turn.mover:
+                break
+            turn.append(move)
+            game = game.play(move)[1]
+        return picture.draw(self.name, self.scene, style, turn)
+
+    def move_name(self, code: int) -> str:
+        match self.phase:
+            case "day":
+                return spell_chain(code)[0]
+            case "scatter":
+                return f"drop:{cell_name(cell_at(code))}"
+            case "place":
+                return f"@{cell_name(cell_at(code))}"
+            case "build":
+                return f"build:{code}"
+            case "buy":
+                return f"buy:{PURCHASES[code]}"
+        return f"wolf:{WOLF_CARDS[code]}"
+
+    def spell(self, choice: int) -> list[str]:
+        return spell_chain(choice) if self.phase == "day" else [self.move_name(choice)]
+
+    def describe(self, move: str) -> str:
+        return words.describe(move, self.scene, self.after(self.moves[move]).scene)
+
+    def objection(self, move: str) -> str | None:
+        return words.objection(move, self.scene, list(self.moves))
+
+    @property
+    def next_item(self) -> str:
+        """What the next drop of a scatter is: one of ITEMS."""
+        return ITEMS[self.state["quota"] // AREAS]
+
+    def drops(self, text: str) -> list[str]:
+        """The moves that scatter a list like `h5:b e2:3`, which may be in any order and repeat what lies there."""
+        listed = read_items(Fields({"items": ",".join(text.lower().replace(",", " ").split())}), {}, self.rulings)
+        missing: dict[Cell, str] = {cell: item for cell, item in listed.items() if self.scene.items.get(cell) != item}
+        game, played = self, []
+        while missing:
+            fitting = (cell for cell, item in missing.items() if game.phase == "scatter" and item == game.next_item)
+            cell = next((cell for cell in fitting if f"drop:{cell_name(cell)}" in game.moves), None)
+            if cell is None:
+                raise IllegalError(game._why_not_dropped(missing))
+            del missing[cell]
+            played.append(f"drop:{cell_name(cell)}")
+            game = game.play(played[-1])[1]
+        return played
+
+    def _why_not_dropped(self, missing: dict[Cell, str]) -> str:
+        if self.phase != "scatter":
+            cell, item = next(iter(missing.items()))
+            return f"{cell_name(cell)}:{item} is one item too many: the scatter is complete without it"
+        area = self.state["quota"] % AREAS
+        return f"{f'field {area}' if area else 'the forest'} still needs {words.item_name(self.next_item)}"

@@ -1,0 +1,84 @@
+"""Sheep Collapse's names: of cells, items, cards and moves."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from sheepsearch_kernels.jit import Array
+from sheepsearch_kernels.sheep_collapse import moves
+from sheepsearch_kernels.sheep_collapse.board import SPRINT_STEPS, way_at
+from sheepsearch_kernels.sheep_collapse.grid import COLUMNS, ROWS, STRIDE, WORDS
+
+from ...cells import Cell, cell_name, parse_cell
+
+# Each in the kernels' order
+PHASES = ("scatter", "place", "day", "build", "buy", "night", "over")
+ITEMS = ("b", "8", "5", "3", "1")
+WOLF_CARDS = ("grab", "stomp", "scare", "steal", "huff", "puff", "blow", "shake", "nap")
+SHEPHERD_CARDS = ("lullaby", "sheepdog", "fence", "watch")
+PURCHASES = (*SHEPHERD_CARDS, "none")
+WAYS = "nesw"
+
+BLOCK = ITEMS[0]
+STEPS = {"n": (0, -1), "e": (1, 0), "s": (0, 1), "w": (-1, 0)}
+BOARD_SPAN = f"a1-{cell_name((COLUMNS - 1, ROWS - 1))}"
+
+
+class Action(NamedTuple):
+    """A step, a sprint or a shoo."""
+
+    shoo: bool
+    ways: str
+
+    def path(self, start: Cell) -> list[Cell]:
+        """The cells that the piece enters."""
+        cells = [start]
+        for way in self.ways:
+            cells.append((cells[-1][0] + STEPS[way][0], cells[-1][1] + STEPS[way][1]))
+        return cells[1:]
+
+
+def read_action(move: str) -> Action | None:
+    """It may have any number of steps."""
+    match = re.fullmatch("(shoo:)?([nesw]+)", move)
+    return Action(bool(match[1]), match[2]) if match else None
+
+
+def is_on_board(cell: Cell) -> bool:
+    return 0 <= cell[0] < COLUMNS and 0 <= cell[1] < ROWS
+
+
+def read_cell(name: str) -> Cell | None:
+    cell = parse_cell(name)
+    return cell if cell and is_on_board(cell) else None
+
+
+def cell_index(cell: Cell) -> int:
+    return cell[1] * STRIDE + cell[0]
+
+
+def cell_at(index: int) -> Cell:
+    return index % STRIDE, index // STRIDE
+
+
+def pack(cells: Iterable[Cell]) -> Array:
+    """Different cells as the kernels' words."""
+    return np.frombuffer(sum(1 << cell_index(cell) for cell in cells).to_bytes(8 * WORDS, "little"), "<u8")
+
+
+def unpack(words: Array) -> list[Cell]:
+    bits = np.unpackbits(words.astype("<u8").view(np.uint8), bitorder="little")
+    return [cell_at(index) for index in np.flatnonzero(bits).tolist()]
+
+
+def spell_chain(code: int) -> list[str]:
+    """The moves of a code of the day."""
+    names, chain = [], code & ~moves.THEN_END
+    while chain != moves.EMPTY_CHAIN:
+        steps, bits = (SPRINT_STEPS, moves.SPRINT_BITS) if chain & moves.SPRINT else (1, moves.STEP_BITS)
+        ways = "".join(WAYS[way_at(chain >> moves.PATH_SHIFT, step)] for step in range(steps))
+        names.append(f"shoo:{ways}" if chain & moves.SHOO else ways)
+        chain >>= bits
+    return [*names, "end"] if code & moves.THEN_END else names

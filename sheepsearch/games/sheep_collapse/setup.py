@@ -1,0 +1,186 @@
+"""A position's fields: reading and checking them, and writing them."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from sheepsearch_kernels.game import MAX_PLAYERS
+from sheepsearch_kernels.sheep_collapse.board import ACTION_POINTS, ROUNDS, SPRINTS
+
+from ...cells import PLAYERS, Cell, cell_name
+from ...document import Fields
+from ...errors import quote, suggestion
+from .diagram import Pieces
+from .notation import BOARD_SPAN, ITEMS, PHASES, SHEPHERD_CARDS, read_cell
+from .rulings import MAX_DAYS, SPRINT_STYLES, Rulings
+from .scene import Scene, Seat
+
+MAX_COINS = 999_999
+_TURN_PHASES = ("place", "day", "build", "buy")
+
+
+def read_scene(fields: Fields, drawn: Pieces, rulings: Rulings) -> Scene:
+    """`drawn` is what the diagram shows, if there is one."""
+    listed = len(fields.entries("sheep"))
+    if listed and not 2 <= listed <= MAX_PLAYERS:
+        raise fields.impossible("sheep", f"it needs one entry a player, and there are 2 to {MAX_PLAYERS} players")
+    shown = len(drawn.sheep) if len(drawn.sheep) > 1 and fields.text("phase") != "place" else 0
+    seats = _read_seats(
+        fields, drawn, rulings, fields.integer("players", listed or shown or MAX_PLAYERS, 2, MAX_PLAYERS)
+    )
+    placed = sum(seat.sheep is not None for seat in seats)
+    phase = fields.choice("phase", "day" if placed == len(seats) else "scatter", PHASES)
+    days = fields.integer("days", rulings.days, 1, MAX_DAYS)
+    turn = fields.player("turn", placed % len(seats) if phase in ("scatter", "place") else 0, len(seats))
+    round_, ap = fields.integer("round", 1, 1, ROUNDS), fields.integer("ap", ACTION_POINTS, 1, ACTION_POINTS)
+    if drawn.wolf and fields.text("wolf"):
+        raise fields.error("wolf", "the picture shows the wolf too")
+    scene = Scene(
+        rulings=rulings,
+        days=days,
+        sprint=fields.choice("sprint", rulings.sprint, SPRINT_STYLES),
+        phase=phase,
+        day=fields.integer("day", 1, 1, days),
+        round=round_ if phase == "day" else 1,
+        turn=turn if phase not in ("night", "over") else 0,
+        ap=ap if phase == "day" else ACTION_POINTS,
+        seats=seats,
+        wolf=_cell(fields, "wolf", fields.text("wolf"), rulings) or drawn.wolf or rulings.den,
+        items=read_items(fields, drawn.items, rulings),
+        shop=tuple(
+            fields.number("shop", text, 0, card.copies) if text else card.copies
+            for text, card in zip(fields.entries("shop", len(SHEPHERD_CARDS)), rulings.shop, strict=True)
+        ),
+        supply=0,
+    )
+    return replace(scene, supply=_read_supply(fields, scene))
+
+
+def _cell(fields: Fields, name: str, text: str, rulings: Rulings) -> Cell | None:
+    cell = read_cell(text)
+    if text and not cell:
+        raise fields.error(name, f"{quote(text)} is not a cell within {BOARD_SPAN}")
+    if cell in rulings.lots:
+        raise fields.impossible(name, f"{text} is in a lot, which nothing enters")
+    return cell
+
+
+def read_items(fields: Fields, drawn: dict[Cell, str], rulings: Rulings) -> dict[Cell, str]:
+    items = dict(drawn)
+    for entry in fields.entries("items"):
+        name, _, item = entry.partition(":")
+        if item not in ITEMS or not (cell := _cell(fields, "items", name, rulings)):
+            raise fields.error("items", f"{quote(entry)} is not a cell with b, 1, 3, 5 or 8, such as h5:b")
+        if cell in items:
+            raise fields.impossible("items", f"two items on {name}")
+        items[cell] = item
+    return items
+
+
+def _read_seats(fields: Fields, drawn: Pieces, rulings: Rulings, players: int) -> tuple[Seat, ...]:
+    def count(name: str, player: int, default: int, most: int) -> int:
+        text = fields.entries(name, players)[player]
+        return fields.number(name, text, 0, most) if text else default
+
+    if drawn.sheep and fields.text("sheep"):
+        raise fields.error("sheep", "the picture shows sheep too")
+    if max(drawn.sheep, default=0) >= players:
+        raise fields.impossible("players", f"the picture shows {PLAYERS[max(drawn.sheep)]}'s sheep, but {players} play")
+    seats = []
+    for player, corner in enumerate(rulings.seats(players)):
+        house = fields.entries("houses", players)[player] or "0+0"
+        sturdy, plus, thin = house.partition("+")
+        if not plus:
+            raise fields.error("houses", f"{quote(house)} is not sturdy+thin, such as 3+2")
+        card = fields.entries("cards", players)[player]
+        if card and card not in SHEPHERD_CARDS:
+            raise fields.error("cards", f"{quote(card)} is no shepherd card; {suggestion(card, SHEPHERD_CARDS)}")
+        sheep = _cell(fields, "sheep", fields.entries("sheep", players)[player], rulings)
+        seats.append(
+            Seat(
+                lot=corner.lot,
+                base=corner.base,
+                sheep=sheep or drawn.sheep.get(player),
+                sprints=count("sprints", player, SPRINTS, SPRINTS),
+                blocks=count("blocks", player, 0, rulings.blocks),
+                coins=count("coins", player, 0, MAX_COINS),
+                sturdy=fields.number("houses", sturdy, 0, rulings.blocks),
+                thin=fields.number("houses", thin, 0, rulings.blocks),
+                damaged=bool(fields.player_set("damaged", players) >> player & 1),
+                card=card or None,
+            )
+        )
+    return tuple(seats)
+
+
+def _read_supply(fields: Fields, scene: Scene) -> int:
+    total, used = scene.rulings.blocks, scene.blocks_in_play
+    if fields.text("supply") and fields.text("fallen"):
+        raise fields.error("fallen", "give either this or supply, which follows from it")
+    name = "fallen" if fields.text("fallen") else "supply"
+    given = fields.integer(name, 0, 0, total)
+    if used + given > total:
+        blamed = next(each for each in (name, "houses", "blocks", "items") if fields.text(each) or each == "items")
+        others = f" and {given} {'fallen' if name == 'fallen' else 'in the supply'}" * bool(given)
+        cause = f"{used} blocks on the board, carried and built{others}, but the game has {total}"
+        raise fields.impossible(blamed, cause)
+    return given if fields.text("supply") else total - used - given
+
+
+def check_timing(fields: Fields, scene: Scene) -> None:
+    """Refuse what cannot be at this point of the day. A scatter with nothing to add has become `place` by now."""
+    if scene.phase == "over":
+        return
+    if scene.phase in ("scatter", "place") and scene.wolf != scene.rulings.den:
+        raise fields.impossible("wolf", f"the wolf stands on {cell_name(scene.rulings.den)} until the sheep are placed")
+    for player, seat in enumerate(scene.seats):
+        letter = PLAYERS[player]
+        placed, built, bought = (
+            (PHASES.index(scene.phase), scene.turn) > (PHASES.index(phase), player)
+            for phase in ("place", "build", "buy")
+        )
+        if placed and not seat.sheep:
+            raise fields.impossible("sheep", f"{letter}'s sheep must be on the board by now, in phase {scene.phase}")
+        if seat.sheep and not placed:
+            cause = (
+                f"{letter}'s sheep is not placed yet, in phase {scene.phase}; place all sheep, or set phase and turn"
+            )
+            raise fields.impossible("sheep", cause)
+        if scene.phase == "place" and placed and not seat.is_home:
+            raise fields.impossible("sheep", f"{letter}'s sheep starts on its own base line")
+        if seat.blocks and (built or scene.phase in ("scatter", "place")):
+            raise fields.impossible("blocks", f"{letter} carries blocks only from the day until building")
+        if seat.damaged and built:
+            raise fields.impossible("damaged", f"{letter} has built, which took the damaged house down")
+        if seat.card and not bought:
+            raise fields.impossible("cards", f"{letter} has not had the turn to buy yet")
+    if scene.phase == "scatter" and scene.turn:
+        raise fields.impossible("turn", "items are still to be scattered; set phase=place if the board is complete")
+
+
+def write_fields(scene: Scene) -> dict[str, str]:
+    def listed(entries: Iterable[object]) -> str:
+        return ",".join("-" if entry is None else str(entry) for entry in entries) or "-"
+
+    seats, by_day = scene.seats, scene.phase == "day"
+    fields = {
+        "players": len(seats),
+        "phase": scene.phase,
+        "day": scene.day,
+        "round": scene.round if by_day else None,
+        "turn": PLAYERS[scene.turn] if scene.phase in _TURN_PHASES else None,
+        "ap": scene.ap if by_day else None,
+        "sheep": listed(seat.sheep and cell_name(seat.sheep) for seat in seats),
+        "wolf": cell_name(scene.wolf),
+        "items": listed(f"{cell_name(cell)}:{item}" for cell, item in scene.items.items()),
+        "sprints": listed(seat.sprints for seat in seats),
+        "blocks": listed(seat.blocks for seat in seats),
+        "coins": listed(seat.coins for seat in seats),
+        "houses": listed(f"{seat.sturdy}+{seat.thin}" for seat in seats),
+        "damaged": "".join(PLAYERS[player] for player, seat in enumerate(seats) if seat.damaged) or "-",
+        "cards": listed(seat.card for seat in seats),
+        "shop": listed(scene.shop),
+        "supply": scene.supply,
+        "days": scene.days,
+        "sprint": scene.sprint,
+    }
+    return {name: str(value) for name, value in fields.items() if value is not None}
