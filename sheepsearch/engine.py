@@ -56,6 +56,7 @@ def best(
 
 
 def think(game: Game, run: Run, searcher: str, top: int) -> Best:
+    game.require_known_moves()
     mover = game.turn.mover
     game = game.view(mover)
     analysis = game.settle(run, top) if searcher == "auto" else None

@@ -175,6 +175,9 @@ class Game(ABC):
     def require_full(self, command: str) -> None:  # noqa: B027 - most games have no views
         """Refuse a position that is only one player's view."""
 
+    def require_known_moves(self) -> None:  # noqa: B027
+        """Refuse a view that hides what the player to move may play."""
+
     # ---- Search
 
     @property

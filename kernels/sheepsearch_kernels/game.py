@@ -187,6 +187,12 @@ def redeal(rules: Record, state: Record, generator: Pointer) -> None:
 
 
 @_hook
+def list_view_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer) -> int:
+    """`list_choices` for MCTS. Its nodes pool the worlds, so a game may offer more there without leaking a secret."""
+    return list_choices(rules, state, moves, weights, False)
+
+
+@_hook
 def view_key(rules: Record, state: Record) -> Bits:
     """A hash of just what the mover knows, which must fix their choices. MCTS keeps its statistics under it."""
     return key(rules, state)

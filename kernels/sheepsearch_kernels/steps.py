@@ -21,6 +21,7 @@ def inspect(rules: Record, state: Record, moves: Array, weights: Array) -> tuple
 @kernel
 def play(rules: Record, state: Record, move: int) -> None:
     game.play(rules, state, move)
+    game.mover(rules, state)  # may finish the move, and later threads will share the state
 
 
 @kernel

@@ -1,5 +1,6 @@
 """Running the MCTS kernel."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -15,37 +16,65 @@ from ..run import Run
 
 _EDGES_A_NODE = 16
 _NODE_BYTES = mcts.NODE.itemsize + _EDGES_A_NODE * mcts.EDGE.itemsize
-_NODES_A_SECOND = 1e6
+_NODES_A_SECOND = 250_000
 _SIMULATIONS_A_PLY = 1000  # when the only limit is a depth, which would never end the search
 _SURE = 0.99995  # only a proof is certain
 
 
+class _Tree:
+    """The memory of one search."""
+
+    def __init__(self, game: Game, run: Run, top: int) -> None:
+        size = min(run.table_bytes(4 * _NODE_BYTES, _NODES_A_SECOND) // _NODE_BYTES, 2**31 // _EDGES_A_NODE)
+        self.game, self.run = game, run
+        self.nodes = np.zeros(size, mcts.NODE)
+        self.edges = np.zeros(max(size * _EDGES_A_NODE, MAX_MOVES + 1), mcts.EDGE)  # the root always fits
+        self.spaces = [jit.new(mcts.SPACE) for _ in range(run.threads)]
+        self.header = jit.new(mcts.TREE)
+        tuning = game.tuned(run)
+        self.header["exploration"], self.header["caution"] = tuning.exploration, tuning.caution
+        self.header["root"] = size - 1  # never used, so it stays empty until the search names the root
+        self.header["top"], self.header["depth_limit"] = top, run.limits.depth or mcts.MAX_PATH
+
+    def grow(self, describe: Callable[[], dict[str, Any]] = dict) -> int:
+        """Returns the number of simulations."""
+        limits, meters = self.run.limits, self.run.meters()
+        if limits.depth and not (limits.time or limits.nodes):
+            meters["node_limit"] = limits.depth * _SIMULATIONS_A_PLY // len(meters) + 1
+        shared = self.game.rules, self.game.state, self.header, self.nodes, self.edges
+        self.run.prepare(mcts.grow, *shared, self.spaces[0], meters[0])
+        self.run.together(
+            [partial(mcts.grow, *shared, *own) for own in zip(self.spaces, meters, strict=True)], describe
+        )
+        return int(meters["nodes"].sum())
+
+    def ranking(self) -> list[tuple[int, float]]:
+        root = self.nodes[self.header["root"]]
+        edges = self.edges[root["first"] : root["first"] + root["count"]].copy()
+        return _rank(edges, self.game.turn.mover, self.header["top"])
+
+
 def search(game: Game, run: Run, top: int) -> Analysis:
-    limits, mover, tuning = run.limits, game.turn.mover, game.tuned(run)
-    size = min(run.table_bytes(4 * _NODE_BYTES, _NODES_A_SECOND / 4) // _NODE_BYTES, 2**31 // _EDGES_A_NODE)
-    nodes = np.zeros(size, mcts.NODE)
-    edges = np.zeros(max(size * _EDGES_A_NODE, MAX_MOVES + 1), mcts.EDGE)  # the root always fits
-    tree = jit.new(mcts.TREE)
-    tree["exploration"], tree["caution"], tree["top"] = tuning.exploration, tuning.caution, top
-    tree["depth_limit"] = limits.depth or mcts.MAX_PATH
-    meters = run.meters()
-    if limits.depth and not (limits.time or limits.nodes):
-        meters["node_limit"] = limits.depth * _SIMULATIONS_A_PLY // len(meters) + 1
-    arguments = [(game.rules, game.state, tree, nodes, edges, jit.new(mcts.SPACE), meter) for meter in meters]
+    tree = _Tree(game, run, top)
+    tree.grow(
+        lambda: next(({"move": game.spell(move)[0], "win_chance": chance} for move, chance in tree.ranking()), {})
+    )
+    ranking, line = tree.ranking(), tree.header["line"][: tree.header["line_length"]].tolist()
+    if line[:1] != [ranking[0][0]]:
+        line = [ranking[0][0]]
+    return Analysis("mcts", ranking, line, bool(tree.header["proof"]), len(line))
 
-    def ranking() -> list[tuple[int, float]]:
-        root = nodes[tree["root"]]
-        return _rank(edges[root["first"] : root["first"] + root["count"]].copy(), mover, top)
 
-    def describe() -> dict[str, Any]:
-        return next(({"move": game.spell(choice)[0], "win_chance": chance} for choice, chance in ranking()), {})
-
-    run.prepare(mcts.grow, *arguments[0])
-    run.together([partial(mcts.grow, *each) for each in arguments], describe)
-    ranked, line = ranking(), tree["line"][: tree["line_length"]].tolist()
-    if line[:1] != [ranked[0][0]]:
-        line = [ranked[0][0]]
-    return Analysis("mcts", ranked, line, bool(tree["proof"]), len(line))
+def appraise(game: Game, run: Run) -> list[float]:
+    """Each player's mean share of the win, whoever is to move. Only a proof gives 0 or 1."""
+    tree = _Tree(game, run, 1)
+    simulations = tree.grow()
+    means = np.clip(sum(space["totals"] for space in tree.spaces) / simulations, 1 - _SURE, _SURE)
+    proofs = [int(tree.header["proof"]) >> player for player in range(game.players)]
+    return [
+        1.0 if proof & 1 else 0.0 if proof >> mcts.LOSES_SHIFT & 1 else float(mean)
+        for proof, mean in zip(proofs, means, strict=False)
+    ]
 
 
 def _rank(edges: Array, mover: int, top: int) -> list[tuple[int, float]]:

@@ -63,7 +63,11 @@ TREE = layout(
     ("line", "u4", MAX_LINE),
     ("edges_used", "i8"),
 )
-SPACE = layout(("moves", "u4", MAX_MOVES), ("weights", "f4", MAX_MOVES))  # one for each thread
+SPACE = layout(  # one for each thread
+    ("totals", "f8", MAX_PLAYERS),  # each player's shares over this thread's simulations
+    ("moves", "u4", MAX_MOVES),
+    ("weights", "f4", MAX_MOVES),
+)
 
 
 @inline
@@ -80,7 +84,7 @@ def _slot(nodes: Array, key: Bits) -> int:
 @routine
 def _expand(rules: Record, state: Record, tree: Record, node: Record, edges: Array, space: Record) -> None:
     moves, weights = address(space.moves), address(space.weights)
-    count = game.list_choices(rules, state, moves, weights, False)
+    count = game.list_view_choices(rules, state, moves, weights)
     first = 1 + atomic_add(field_address(tree, "edges_used"), count)
     if first + count > len(edges):
         return
@@ -194,6 +198,8 @@ def _simulate(
             break
 
         node = nodes[found]
+        if length == 0 and tree.root != found:
+            tree.root = found
         if length == 0 and tree.top > 1 and meter.nodes & 1:
             chosen = _most_visited(node, edges, mover, (meter.nodes >> 1) % min(tree.top, as_int(node.count)))
         else:
@@ -210,6 +216,8 @@ def _simulate(
             break
         game.play(rules, state, as_int(edge.move))
 
+    for player in range(rules.players):
+        space.totals[player] += shares[player]
     for step in range(length - 1, -1, -1):
         node, edge, mover = nodes[path_nodes[step]], edges[path_edges[step]], path_movers[step]
         edge.total += shares[mover]
@@ -220,7 +228,7 @@ def _simulate(
             proof = _node_proof(node, edges, as_int(edge.proof), mover)
         else:
             proof = 0
-    if length and proof & (1 | 1 << LOSES_SHIFT) << path_movers[0]:
+    if length and proof & (1 | 1 << LOSES_SHIFT) << path_movers[0] and game.mover(rules, root) != CHANCE:
         tree.proof = proof
 
 
@@ -232,8 +240,6 @@ def _trace_line(rules: Record, root: Record, tree: Record, nodes: Array, edges: 
         index = _slot(nodes, game.view_key(rules, state) | ONE)
         if index == _NO_NODE or not atomic_load(field_address(nodes[index], "first")):
             break
-        if length == 0:
-            tree.root = index
         move = edges[_most_visited(nodes[index], edges, game.mover(rules, state), 0)].move
         tree.line[length] = move
         length += 1

@@ -36,10 +36,13 @@ class BattleSheep(Game):
     @classmethod
     def read(cls, fields: Fields, diagram: list[Line], rules: Table) -> Self:
         game = cls(*build(fields, _read_pasture(fields, diagram)))
-        if game.tiles_left or fields.text("turn"):
+        if game.turn.mover == OVER or game.tiles_left or fields.text("turn"):
             return game
         able = [each for each in map(game._from_seat, range(game.players)) if each.turn.mover != OVER]
-        return min(able, key=lambda each: (each.hexes_of(each.turn.mover), each.turn.mover), default=game)
+        return min(
+            able,
+            key=lambda each: (each.hexes_of(each.turn.mover), each.turn.mover),
+        )
 
     def _from_seat(self, player: int) -> Self:
         """With the turn at this player, or the next who can move."""
