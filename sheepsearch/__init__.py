@@ -14,6 +14,7 @@ from .shipped import Example, examples
 
 if TYPE_CHECKING:
     from .engine import best, perft, solve
+    from .games.battle_sheep.formats import Softserve, read_softserve
     from .games.sheep_collapse.planning import Plan, plan  # type: ignore[import-not-found, import-untyped, unused-ignore]
     from .matches.match import match
     from .position import Position, load, parse
@@ -40,6 +41,7 @@ __all__ = [
     "Position",
     "Progress",
     "Review",
+    "Softserve",
     "Solution",
     "Speeds",
     "Verdict",
@@ -52,6 +54,7 @@ __all__ = [
     "parse",
     "perft",
     "plan",
+    "read_softserve",
     "review",
     "solve",
 ]
@@ -65,6 +68,8 @@ _HOMES = {
     "solve": "engine",
     "bench": "speed",
     "match": "matches.match",
+    "Softserve": "games.battle_sheep.formats",
+    "read_softserve": "games.battle_sheep.formats",
     "Plan": "games.sheep_collapse.planning",
     "plan": "games.sheep_collapse.planning",
     "Review": "reviewing",

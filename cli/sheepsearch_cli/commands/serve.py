@@ -1,0 +1,43 @@
+"""The serve command."""
+
+import signal
+from typing import Any
+
+import click
+
+from sheepsearch import MalformedError
+
+from .. import terminal
+from ..answering import limit_options
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, metavar="ADDRESS", help="Where to listen.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, metavar="N", help="[default: 8000; 0 for any]")
+@click.option("--searches", type=click.IntRange(1, 32), default=1, metavar="N", help="Searches at once.  [default: 1]")
+@limit_options
+def serve(host: str, port: int, searches: int, **limits: Any) -> None:
+    """Play two-player Battle Sheep as a softserve bot, over HTTP. With no limit it thinks for a second a move.
+
+    \b
+    Example:
+      sheepsearch serve --time 2
+      curl http://127.0.0.1:8000/state/h/think
+    """
+    from ..protocols.softserve import BotServer
+    from ..protocols.warming import check_limits, warm_up
+
+    if not host.strip():  # to a socket, that would mean every interface
+        raise MalformedError("--host is empty; give an address, such as 127.0.0.1")
+    check_limits(limits)
+    try:
+        server = BotServer(host, port, searches, limits)
+    except (OSError, TypeError) as error:
+        raise MalformedError(f"cannot listen on {host[:100]!r}, port {port}: {error}") from None
+    with server:
+        warm_up()
+        if hasattr(signal, "SIGPIPE"):
+            signal.signal(signal.SIGPIPE, signal.SIG_IGN)  # a client that leaves must not end the server
+        address = f"[{host}]" if ":" in host else host
+        terminal.notice(f"Serving http://{address}:{server.server_address[1]}/state/<state>/think; Ctrl-C ends it.")
+        server.serve_forever()

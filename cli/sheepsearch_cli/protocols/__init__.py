@@ -1,0 +1,1 @@
+"""Other programs' ways of asking for a move in two-player Battle Sheep."""

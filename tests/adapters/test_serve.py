@@ -1,0 +1,143 @@
+import json
+import random
+import re
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import quote
+
+import pytest
+
+import sheepsearch
+from sheepsearch_cli.protocols import softserve
+
+LOOPBACK = "127.0.0.1"
+
+
+@pytest.fixture
+def port():
+    with softserve.BotServer(LOOPBACK, 0, 2, {"nodes": 50, "threads": 1}) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield server.server_address[1]
+        server.shutdown()
+
+
+def send(port, request):
+    """The status and the JSON."""
+    with socket.create_connection((LOOPBACK, port), timeout=200) as connection:
+        connection.sendall(request.encode("latin-1"))
+        reply = connection.makefile("rb")
+        head = b"".join(iter(reply.readline, b"\r\n")).decode()
+        assert "Access-Control-Allow-Origin: *" in head
+        return int(head.split()[1]), json.loads(reply.readline())
+
+
+def asking(state):
+    return f"GET /state/{quote(state, safe=',')}/think HTTP/1.1\r\n\r\n"
+
+
+def test_a_whole_game_in_the_callers_coordinates(port):
+    hexes, stacks, side = ["-7,-3", "-6,-3", "-7,-2", "-6,-2"], {}, "t"
+    position = sheepsearch.parse("battle-sheep moves=d4+e4+d5+e5")
+    while position.turn:
+        side = "ht"[position.turn == "B"]
+        state = "|".join([*hexes, *(f"{cell}{owner}{sheep}" for cell, (owner, sheep) in stacks.items()), side])
+        assert sheepsearch.parse(state) == position
+        status, answer = send(port, asking(state))
+        assert status == 200
+        assert "win chance" in answer["log"]
+        position = position.play(sheepsearch.read_softserve(state).move(answer["action"]))
+        match answer["action"].split("|"):
+            case [cell]:
+                stacks[cell] = side, 16
+            case [origin, sheep, target]:
+                stacks[origin], stacks[target] = (side, stacks[origin][1] - int(sheep)), (side, int(sheep))
+            case tile:
+                hexes += tile
+    assert len(hexes) == 32
+    assert len(stacks) > 2
+
+
+@pytest.mark.parametrize(
+    ("request_text", "status", "cause"),
+    [
+        (asking("x"), 400, "ends with the side to move"),
+        (asking("0,0|0,0|h"), 400, "repeats a hex"),
+        (asking("0,0|1,0|0,0h1|1,0t1|h"), 400, "the game is over"),
+        (asking("0,0|1,0|2,0|0,0h1|1,0t2|h"), 400, "no pass"),
+        (asking("0,0|" * 2000 + "h"), 414, "limit of 4096"),
+        ("GET /" + "x" * 65_532, 414, "limit of 4096"),
+        ("GET / HTTP/1.1\r\n\r\n", 404, "/state/h/think"),
+        ("POST /state/h/think HTTP/1.1\r\n\r\n", 405, "use GET"),
+        ("GET /state/h/think HTTP/1.1\r\nContent-Length: 999999999\r\n\r\n", 413, "no body"),
+        ("GET /state/h/think HTTP/1.1\r\n" + "A: b\r\n" * 101, 431, "100 headers"),
+        ("GET /state/h/think HTTP/7.0\r\n", 400, "version"),
+        ("\xff\x00\r\n", 400, "Bad request"),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
+def test_bad_requests_get_the_cause(port, request_text, status, cause):
+    found, answer = send(port, request_text)
+    assert found == status
+    assert cause in answer["error"]
+    assert send(port, asking("h"))[0] == 200
+
+
+def test_edited_states_are_answered_or_refused(port):
+    rng = random.Random(1)
+    state = sheepsearch.parse(sheepsearch.examples()["midgame"].text).write("softserve")
+    statuses = set()
+    for _ in range(150):
+        place = rng.randrange(len(state))
+        edit = rng.choice(["", "|", ",", "-", "h", "t9", "1", "99999", "%", "é", "\0"])
+        statuses.add(send(port, asking(state[:place] + edit + state[place + rng.randrange(3) :]))[0])
+    assert statuses == {200, 400}
+
+
+def test_searches_at_once_are_bounded(port, monkeypatch):
+    best, started, finish = sheepsearch.best, threading.Semaphore(0), threading.Event()
+
+    def held(*arguments, **limits):
+        started.release()
+        finish.wait()
+        return best(*arguments, **limits)
+
+    monkeypatch.setattr(sheepsearch, "best", held)
+    monkeypatch.setattr(softserve, "PATIENCE", 0.01)
+    with ThreadPoolExecutor() as pool:
+        try:
+            first = [pool.submit(send, port, asking("h")) for _ in range(2)]
+            assert all(started.acquire(timeout=200) for _ in first)
+            assert send(port, asking("h"))[0] == 503
+        finally:
+            finish.set()
+    assert [each.result()[0] for each in first] == [200, 200]
+    assert send(port, asking("h"))[0] == 200
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_the_command_listens_on_loopback_and_outlives_clients_that_leave():
+    command = [sys.executable, "-m", "sheepsearch_cli", "serve", "--port", "0", "--time", "0.02", "--threads", "1"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            line = next(line for line in process.stderr if line.startswith("Serving"))
+            port = int(re.search(r"http://127\.0\.0\.1:(\d+)/", line)[1])
+            for _ in range(3):
+                with socket.create_connection((LOOPBACK, port)) as connection:
+                    connection.sendall(asking("h").encode())
+            assert send(port, asking("h"))[0] == 200
+            process.send_signal(signal.SIGINT)
+            assert process.wait(200) == 130
+            assert "Traceback" not in process.stderr.read()
+        finally:
+            process.kill()
+
+
+def test_bad_settings_are_refused_at_the_start(cli, port):
+    for options, cause in [(["--port", str(port)], "cannot listen"), (["--port", "0", "--time", "-1"], "time must be")]:
+        result = cli("serve", *options)
+        assert result.exit_code == 2
+        assert cause in result.stderr
