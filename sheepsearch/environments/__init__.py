@@ -1,0 +1,1 @@
+"""The games as numbers, for OpenSpiel and PettingZoo."""

@@ -1,0 +1,52 @@
+"""What a game supplies to be an environment: the class `Encoding` in its folder's `encoding.py`.
+
+Trained agents depend on the numbers and the layouts, so these never change.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from typing import ClassVar, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..game import Game
+
+AnyGame = TypeVar("AnyGame", bound=Game)
+
+
+class BaseEncoding(ABC, Generic[AnyGame]):
+    # Position fields that set up a game. 0 and "" leave a field at its own default.
+    parameters: ClassVar[Mapping[str, int | str]]
+    has_secrets: ClassVar[bool] = False
+    outcomes: ClassVar[int] = 0  # chance's moves are numbered from 0 up to this
+    actions: int  # and the players' up to this
+    max_length: int  # chance's moves included
+
+    @abstractmethod
+    def __init__(self, start: AnyGame) -> None: ...
+
+    @abstractmethod
+    def numbers(self, game: AnyGame) -> Iterable[int]:
+        """A different number for each of `game.moves`."""
+
+    @abstractmethod
+    def observe(self, view: AnyGame) -> dict[str, ArrayLike]:
+        """All that the view holds, as arrays of fixed shapes with values from 0 to 1."""
+
+    def seen_as(self, game: AnyGame, move: str, player: int) -> Sequence[str]:
+        """What this player learns when the move is played, as moves."""
+        return (move,)
+
+
+def flags(options: Iterable[object], *chosen: object) -> list[bool]:
+    return [option in chosen for option in options]
+
+
+def planes(rows: int, columns: int, layers: Sequence[Iterable[tuple[int, int] | None]]) -> NDArray[np.float32]:
+    """Indexed by layer, row and column, with 1 on each layer's cells."""
+    grid = np.zeros((len(layers), rows, columns), np.float32)
+    for layer, cells in enumerate(layers):
+        for column, row in filter(None, cells):
+            grid[layer, row, column] = 1
+    return grid

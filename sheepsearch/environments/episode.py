@@ -1,0 +1,90 @@
+"""A position with its moves as numbers, and what each player observes and earns there."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import games
+from ..errors import IllegalError, MalformedError, quote, suggestion
+from ..position import Position, game_of, parse
+from .encoding import BaseEncoding, flags
+
+Tensor = NDArray[np.float32]
+
+
+def encoding_of(name: str) -> type[BaseEncoding[Any]]:
+    if name not in games.NAMES:
+        raise MalformedError(f"{quote(name)} is not a game; {suggestion(name, games.NAMES)}")
+    return games.part(name, "encoding").Encoding
+
+
+@dataclass(frozen=True)
+class Episode:
+    encoding: BaseEncoding[Any]
+    position: Position
+
+    @classmethod
+    def begin(cls, name: str, parameters: Mapping[str, object]) -> Self:
+        kind = encoding_of(name)
+        for key, value in parameters.items():
+            if key not in kind.parameters:
+                raise MalformedError(f"{quote(key)} is not a parameter of {name}; {suggestion(key, kind.parameters)}")
+            if not re.fullmatch(r"[\w./-]*", str(value)):
+                raise MalformedError(f"{quote(str(value))} is not a value of {key}")
+        fields = [f"{key}={value}" for key, value in parameters.items() if value]
+        position = parse(" ".join([name, *fields]))
+        if position.turn is None:
+            raise IllegalError(f"the game is over before it starts: {position.outcome}")
+        return cls(kind(game_of(position)), position)
+
+    @cached_property
+    def moves(self) -> dict[int, str]:
+        """The legal moves by number, lowest first."""
+        game = game_of(self.position)
+        return dict(sorted(zip(self.encoding.numbers(game), game.moves, strict=True))) if game.moves else {}
+
+    @property
+    def mover(self) -> int | None:
+        """None on chance's turn, and when the game is over."""
+        turn, players = self.position.turn, self.position.players
+        return players.index(turn) if turn in players else None
+
+    def odds(self) -> list[tuple[int, float]]:
+        """On chance's turn, its moves with their probabilities."""
+        by_name = dict(zip(self.position.moves(), self.position.probabilities() or [], strict=True))
+        return [(number, by_name[move]) for number, move in self.moves.items()]
+
+    def number(self, move: str) -> int:
+        usual = self.position.play(move).history[-1]
+        return next(number for number, name in self.moves.items() if name == usual)
+
+    def after(self, action: int) -> Self:
+        if action not in self.moves:
+            raise IllegalError(f"action {action} is not legal in {self.position}")
+        return type(self)(self.encoding, self.position.play(self.moves[action]))
+
+    def observe(self, player: int) -> dict[str, Tensor]:
+        """Made from the player's view alone, so it cannot hold a secret."""
+        view = game_of(self.position).view(player)
+        seats = range(view.players)
+        parts = {"observer": flags(seats, player), "mover": flags(seats, self.mover), **self.encoding.observe(view)}
+        return {name: np.asarray(part, np.float32) for name, part in parts.items()}
+
+    def returns(self) -> list[float]:
+        """They add up to 0: a side's share of the win, scaled so that all of it is 1 and an even share 0."""
+        players, sides, winners = self.position.players, self.position.sides, self.position.winners
+        if not winners:
+            return [0.0] * len(players)
+        return [((player in winners) * len(players) / len(winners) - 1) / (sides - 1) for player in players]
+
+    def __deepcopy__(self, _: object) -> Self:
+        return self
+
+
+def flatten(parts: Mapping[str, Tensor]) -> Tensor:
+    return np.concatenate([part.ravel() for part in parts.values()])

@@ -1,0 +1,88 @@
+"""Mont Saint-Michel as numbers. Cells and menhirs count in reading order, and a player's pawns from 0.
+
+Actions:   roll  |  pass  |  lay (cell, tile)  |  enter the Mont (pawn, entrance)
+           |  walk (pawn, last cell, 0 or 1 + the menhirs jumped to)  |  wave (from, to, which way the tile lies)
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar
+
+from numpy.typing import ArrayLike
+
+from sheepsearch_kernels.mont_saint_michel.board import SIZE
+from sheepsearch_kernels.mont_saint_michel.state import HAND_SIZE
+
+from ...cells import PLAYERS
+from ...environments.encoding import BaseEncoding, flags, planes
+from .game import MontSaintMichel
+from .notation import CELLS, KIND_OF, KINDS, MENHIRS, NUMBERS, SIDES, UNSEEN, cells_in
+from .snapshot import Snapshot
+
+_TILES = ("ns", "ew", "ne", "es", "sw", "nw", "nes", "esw", "nsw", "new", "nesw", MENHIRS)
+_LIES = {tile: [other for other in _TILES if KIND_OF[other] == KIND_OF[tile]].index(tile) for tile in _TILES}
+_PIPS = (1, 2, 3, 4)
+_OUTCOMES = (
+    *(f"green:{side}" for side in SIDES),
+    *(f"draw:{kind}" for kind in KINDS),
+    *(f"die:{face}" for face in (*_PIPS, "quicksand", "wave")),
+)
+_PLAIN = ("roll", "pass")
+_PHASES = ("deal", "act", "draw", "die", "walk", "wave", "over")
+_PAWNS = 2  # the most that a player has
+_JUMPS = 4  # none, or to one of three menhirs
+_MOVES_A_TURN = 3
+
+_FIRST_LAY = len(_PLAIN)
+_FIRST_ENTRY = _FIRST_LAY + len(CELLS) * len(_TILES)
+_FIRST_WALK = _FIRST_ENTRY + _PAWNS * len(SIDES)
+_FIRST_WAVE = _FIRST_WALK + _PAWNS * len(CELLS) * _JUMPS
+
+
+class Encoding(BaseEncoding[MontSaintMichel]):
+    parameters: ClassVar[Mapping[str, int | str]] = {"players": 0, "variant": "", "blocking": ""}
+    has_secrets = True
+    outcomes = len(_OUTCOMES)
+    actions = _FIRST_WAVE + len(CELLS) ** 2 * len(SIDES)
+
+    def __init__(self, start: MontSaintMichel) -> None:
+        self._turns = int(start.rules["turn_limit"])
+        self.max_length = 1 + start.players * HAND_SIZE + self._turns * _MOVES_A_TURN
+
+    def numbers(self, game: MontSaintMichel) -> Iterator[int]:
+        return (_OUTCOMES.index(move) if move in _OUTCOMES else _number(move, game.snapshot) for move in game.moves)
+
+    def observe(self, view: MontSaintMichel) -> dict[str, ArrayLike]:
+        now = view.snapshot
+        paths = [[cell for cell, sides in now.board.items() if side in sides] for side in SIDES]
+        return {
+            "board": planes(SIZE, SIZE, [*paths, _menhirs(now), *([pawn] for pawn in now.pawns)]),
+            "hands": [[hand.count(kind) / HAND_SIZE for kind in KINDS + UNSEEN] for hand in now.hands],
+            "entrances": [flags(SIDES, *sides) for sides in (now.green, now.failed, *now.seen)],
+            "turn": flags(range(now.players), now.turn),
+            "skips": flags(PLAYERS[: now.players], *now.skips),
+            "phase": flags(_PHASES, now.phase),
+            "pips": flags(_PIPS, now.pips),
+            "turns": [now.turns / self._turns],
+        }
+
+    def seen_as(self, game: MontSaintMichel, move: str, player: int) -> Sequence[str]:
+        return game.seen_as(move, player)
+
+
+def _menhirs(now: Snapshot) -> list[tuple[int, int]]:
+    return [cell for cell in CELLS if now.tiles.get(cell) == MENHIRS]
+
+
+def _number(move: str, now: Snapshot) -> int:
+    if move in _PLAIN:
+        return _PLAIN.index(move)
+    cells, detail = cells_in(move), move.rpartition(":")[2]
+    if now.phase == "act":
+        return _FIRST_LAY + NUMBERS[cells[0]] * len(_TILES) + _TILES.index(detail)
+    if now.phase == "wave":
+        return _FIRST_WAVE + (NUMBERS[cells[0]] * len(CELLS) + NUMBERS[cells[1]]) * len(SIDES) + _LIES[detail]
+    pawn = now.pawns[now.turn :: now.players].index(cells[0])
+    if ":" in move:
+        return _FIRST_ENTRY + pawn * len(SIDES) + SIDES.index(detail)
+    jump = 1 + _menhirs(now).index(cells[2]) if len(cells) > 2 else 0
+    return _FIRST_WALK + (pawn * len(CELLS) + NUMBERS[cells[1]]) * _JUMPS + jump

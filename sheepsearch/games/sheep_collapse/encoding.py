@@ -1,0 +1,65 @@
+"""Sheep Collapse as numbers. Each move has one number for good: its place in a list of all moves."""
+
+from collections.abc import Iterator, Mapping
+from itertools import product
+from typing import ClassVar
+
+from numpy.typing import ArrayLike
+
+from sheepsearch_kernels.sheep_collapse.board import ACTION_POINTS, ROUNDS, SPRINT_STEPS, SPRINTS
+from sheepsearch_kernels.sheep_collapse.grid import COLUMNS, ROWS
+
+from ...cells import cell_name
+from ...environments.encoding import BaseEncoding, flags, planes
+from .game import SheepCollapse
+from .notation import ITEMS, PHASES, PURCHASES, SHEPHERD_CARDS, WAYS, WOLF_CARDS
+
+_CELLS = [cell_name((column, row)) for row in range(ROWS) for column in range(COLUMNS)]
+_PATHS = [*WAYS, *map("".join, product(WAYS, repeat=SPRINT_STEPS))]
+_OUTCOMES = [*(f"drop:{cell}" for cell in _CELLS), *(f"wolf:{card}" for card in WOLF_CARDS)]
+_OTHER_MOVES = 3  # of a player in a day: placing, building and buying
+_RICH = 100  # coins: half way up their scale, which has no end
+
+
+class Encoding(BaseEncoding[SheepCollapse]):
+    parameters: ClassVar[Mapping[str, int | str]] = {"players": 0, "days": 0, "sprint": ""}
+    outcomes = len(_OUTCOMES)
+
+    def __init__(self, start: SheepCollapse) -> None:
+        rulings = start.rulings
+        actions = [
+            *_PATHS,
+            *(f"shoo:{path}" for path in _PATHS),
+            "end",
+            *(f"@{cell}" for cell in _CELLS),
+            *(f"buy:{card}" for card in PURCHASES),
+            *(f"build:{storeys}" for storeys in range(rulings.blocks // rulings.sturdy_blocks + 1)),
+        ]
+        self._numbers = {move: number for moves in (actions, _OUTCOMES) for number, move in enumerate(moves)}
+        self.actions = len(actions)
+        by_chance = sum(rulings.quotas) + 1
+        self.max_length = start.scene.days * (by_chance + start.players * (ROUNDS * ACTION_POINTS + _OTHER_MOVES))
+
+    def numbers(self, game: SheepCollapse) -> Iterator[int]:
+        return (self._numbers[move] for move in game.moves)
+
+    def observe(self, view: SheepCollapse) -> dict[str, ArrayLike]:
+        scene, blocks = view.scene, view.rulings.blocks
+        items = [[cell for cell, item in scene.items.items() if item == kind] for kind in ITEMS]
+        seats = [
+            [
+                seat.sprints / SPRINTS,
+                seat.coins / (seat.coins + _RICH),
+                *(count / blocks for count in (seat.blocks, seat.sturdy, seat.thin)),
+                seat.damaged,
+                *flags(SHEPHERD_CARDS, seat.card),
+            ]
+            for seat in scene.seats
+        ]
+        return {
+            "board": planes(ROWS, COLUMNS, [*items, [scene.wolf], *([seat.sheep] for seat in scene.seats)]),
+            "seats": seats,
+            "phase": flags(PHASES, scene.phase),
+            "time": [scene.day / scene.days, scene.round / ROUNDS, scene.ap / ACTION_POINTS, scene.supply / blocks],
+            "shop": [left / card.copies for left, card in zip(scene.shop, view.rulings.shop, strict=True)],
+        }

@@ -1,0 +1,163 @@
+"""Importing this registers each game with OpenSpiel, as `battle_sheep` and so on. `Bot` is the engine as a player."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from . import games
+from .engine import best
+from .environments.episode import Episode, Tensor, encoding_of, flatten
+from .errors import IllegalError
+from .extras import needing
+from .position import Position, game_of
+
+with needing("openspiel"):
+    import pyspiel
+
+__all__ = ["Bot", "State"]
+
+
+class _Game(pyspiel.Game):
+    def __init__(self, name: str, parameters: Mapping[str, Any]) -> None:
+        self.start = start = Episode.begin(name, parameters)
+        facts = pyspiel.GameInfo(
+            num_distinct_actions=start.encoding.actions,
+            max_chance_outcomes=start.encoding.outcomes,
+            num_players=len(start.position.players),
+            min_utility=-1 / (start.position.sides - 1),
+            max_utility=1.0,
+            utility_sum=0.0,
+            max_game_length=start.encoding.max_length,
+        )
+        super().__init__(_game_type(name), facts, dict(parameters))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Game, (self.start.position.game, self.get_parameters())
+
+    def new_initial_state(self) -> "State":
+        return State(self)
+
+    def make_py_observer(self, kind: Any = None, parameters: Any = None) -> "_Observer":
+        if not isinstance(kind, pyspiel.IIGObservationType):  # with no kind, OpenSpiel passes just the parameters
+            kind, parameters = pyspiel.IIGObservationType(perfect_recall=False), kind or parameters
+        own = kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER or not self.start.encoding.has_secrets
+        if parameters or not (kind.public_info and own):
+            raise IllegalError("an observation is all that one player knows, and takes no parameters")
+        return _Observer(self.start, kind.perfect_recall)
+
+
+class State(pyspiel.State):
+    """What `new_initial_state` gives. Its action strings are the moves of `position`."""
+
+    def __init__(self, game: _Game) -> None:
+        super().__init__(game)
+        self._episode = game.start
+        self._seen = ("",) * game.num_players()  # the moves as each player saw them
+
+    @property
+    def position(self) -> Position:
+        """The whole position, secrets included."""
+        return self._episode.position
+
+    def current_player(self) -> int:
+        if (mover := self._episode.mover) is not None:
+            return mover
+        return pyspiel.PlayerId.CHANCE if self.position.turn else pyspiel.PlayerId.TERMINAL
+
+    def is_terminal(self) -> bool:
+        return self.position.turn is None
+
+    def returns(self) -> list[float]:
+        return self._episode.returns()
+
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        return self._episode.odds()
+
+    def _legal_actions(self, player: int) -> list[int]:
+        return list(self._episode.moves)
+
+    def _apply_action(self, action: int) -> None:
+        before = self._episode
+        self._episode, game, move = before.after(action), game_of(before.position), before.moves[action]
+        self._seen = tuple(
+            ",".join(filter(None, [seen, *before.encoding.seen_as(game, move, player)]))
+            for player, seen in enumerate(self._seen)
+        )
+
+    def _action_to_string(self, player: int, action: int) -> str:
+        legal = player == self.current_player() and action in self._episode.moves
+        return self._episode.moves[action] if legal else f"action {action}"
+
+    def __str__(self) -> str:
+        return str(self.position)
+
+
+class _Observer:
+    """Its strings are position lines for `parse`: a player's view, or with `recall` the game as they saw it."""
+
+    def __init__(self, start: Episode, recall: bool) -> None:
+        self._start = str(start.position) if recall else None
+        self.tensor: Tensor | None = None
+        self.dict: dict[str, Tensor] = {}  # windows on the tensor
+        if not recall:
+            parts, used = start.observe(0), 0
+            self.tensor = flatten(parts)
+            for name, part in parts.items():
+                self.dict[name] = self.tensor[used : used + part.size].reshape(part.shape)
+                used += part.size
+
+    def set_from(self, state: State, player: int) -> None:
+        if self.tensor is not None:
+            self.tensor[:] = flatten(state._episode.observe(player))
+
+    def string_from(self, state: State, player: int) -> str:
+        letter = state.position.players[player]
+        line = f"{self._start} moves={state._seen[player] or '-'}" if self._start else state.position.view(letter)
+        return f"{line} # seen by {letter}"
+
+
+class Bot(pyspiel.Bot):
+    """Plays what `sheepsearch.best` finds with these options, from the view of the player to move."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__()
+        self._options = options
+
+    def step(self, state: State) -> int:
+        return state._episode.number(best(state.position, **self._options).move)
+
+    def restart_at(self, state: State) -> None:
+        """It keeps nothing between moves."""
+
+
+def _game_type(name: str) -> Any:
+    encoding, kinds = encoding_of(name), pyspiel.GameType
+    chance, information = kinds.ChanceMode, kinds.Information
+    return kinds(
+        short_name=name.replace("-", "_"),
+        long_name=name.replace("-", " ").title(),
+        dynamics=kinds.Dynamics.SEQUENTIAL,
+        chance_mode=chance.EXPLICIT_STOCHASTIC if encoding.outcomes else chance.DETERMINISTIC,
+        information=information.IMPERFECT_INFORMATION if encoding.has_secrets else information.PERFECT_INFORMATION,
+        utility=kinds.Utility.ZERO_SUM,
+        reward_model=kinds.RewardModel.TERMINAL,
+        max_num_players=4,
+        min_num_players=2,
+        provides_information_state_string=True,
+        provides_information_state_tensor=False,
+        provides_observation_string=True,
+        provides_observation_tensor=True,
+        parameter_specification=encoding.parameters,
+    )
+
+
+def _register(name: str) -> None:
+    # OpenSpiel lets go of its makers after Python has ended. That crashes for a function, but a class outlives it.
+    class Named(_Game):
+        def __init__(self, parameters: Mapping[str, Any]) -> None:
+            super().__init__(name, parameters)
+
+    pyspiel.register_game(_game_type(name), Named)
+
+
+for _name in games.NAMES:
+    _register(_name)
