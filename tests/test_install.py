@@ -1,0 +1,74 @@
+"""The project as users get it: installed without extras, and run from another folder."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import sheepsearch
+
+ROOT = Path(__file__).parent.parent
+UV = os.environ.get("UV") or shutil.which("uv")
+IDENTITY = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
+
+pytestmark = pytest.mark.skipif(
+    not (UV and shutil.which("git") and (ROOT / ".git").exists()), reason="needs uv and git"
+)
+
+
+def run(*command, cwd, check=True):
+    clean = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "GIT_", "VIRTUAL"))}
+    done = subprocess.run(command, cwd=cwd, env=clean, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0 or not check, done.stderr
+    return done.stdout if check else done.stderr
+
+
+@pytest.fixture
+def repository(tmp_path):
+    """What a commit of the work tree would hold."""
+    copy = tmp_path / "repository"
+    for name in run("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT).splitlines():
+        if (ROOT / name).is_file():
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, copy / name)
+    for command in (["init"], ["add", "."], [*IDENTITY, "commit", "-m", "copy"]):
+        run("git", *command, cwd=copy)
+    return copy
+
+
+@pytest.mark.parametrize("way", ["wheel", "git"])
+def test_an_install_runs_elsewhere(way, repository, tmp_path):
+    source = f"git+{repository.as_uri()}"
+    if way == "wheel":
+        run(UV, "build", "--python", sys.executable, "--out-dir", "dist", repository, cwd=tmp_path)
+        (source,) = (tmp_path / "dist").glob("*.whl")
+    run(UV, "venv", "--python", sys.executable, "venv", cwd=tmp_path)
+    run(UV, "pip", "install", "--python", "venv", "--no-compile-bytecode", source, cwd=tmp_path)
+    repository.rename(tmp_path / "gone")
+    scripts = tmp_path / "venv" / ("Scripts" if sys.platform == "win32" else "bin")
+
+    installed = json.loads(run(UV, "pip", "list", "--python", "venv", "--format", "json", cwd=tmp_path))
+    assert {package["name"] for package in installed} - {"colorama"} == {
+        "sheepsearch",
+        "click",
+        "numba",
+        "llvmlite",
+        "numpy",
+    }
+    refusal = run(scripts / "python", "-c", "import sheepsearch.openspiel", cwd=tmp_path, check=False)
+    assert "pip install 'sheepsearch[openspiel]'" in refusal
+
+    (site,) = (path.parent for path in (tmp_path / "venv").rglob("sheepsearch_seeds"))
+    for package in [ROOT / "sheepsearch", *ROOT.glob("[cks]*/sheepsearch_*")]:
+        shipped = (path for path in package.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
+        assert [path for path in shipped if not (site / path.relative_to(package.parent)).exists()] == []
+
+    lines = [f"{game} seed=1" for game in sheepsearch.GAMES]
+    shown = run(scripts / "sheepsearch", "show", "--batch", "\n".join(lines), cwd=tmp_path).splitlines()
+    assert [json.loads(line)["position"] for line in shown] == [str(sheepsearch.parse(line)) for line in lines]
+    found = json.loads(run(scripts / "sheepsearch", "best", "midgame", "--nodes", "100", "--json", cwd=tmp_path))
+    assert found["move"] in sheepsearch.parse(sheepsearch.examples()["midgame"].text).moves()
