@@ -1,11 +1,13 @@
 """A softserve bot: `GET /state/<state>/think` answers `{"action": ..., "log": ...}`."""
 
+import contextlib
 import json
 import re
 import socket
 import socketserver
 import sys
 import threading
+import time
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from typing import Any
@@ -20,7 +22,7 @@ MAX_CONNECTIONS = 32
 PATIENCE = 10.0  # seconds, for a silent client and for a turn to search
 
 _ROUTE = re.compile(r"/state/([^/?]*)/think/?(\?.*)?")
-_METHODS = "GET, OPTIONS"
+_LINGER = 2.0  # seconds
 
 
 class BotServer(socketserver.ThreadingTCPServer):
@@ -100,6 +102,16 @@ class _Handler(BaseHTTPRequestHandler):
                 message = f"the path is longer than the limit of {MAX_PATH} characters"
         cause = (explain or message or HTTPStatus(code).phrase)[:MAX_PATH]
         self._reply(code, {"error": cause, "log": cause})  # the web board shows `log`
+        self._linger()
+
+    def _linger(self) -> None:
+        """Closing with input unread resets the connection, and a client that is still sending would miss the cause."""
+        deadline = time.monotonic() + _LINGER
+        with contextlib.suppress(OSError):
+            self.connection.shutdown(socket.SHUT_WR)
+            self.connection.settimeout(_LINGER)
+            while self.connection.recv(1 << 16) and time.monotonic() < deadline:
+                pass
 
     def _reply(self, code: int, data: dict[str, str]) -> None:
         body = json.dumps(data).encode() + b"\n"
@@ -109,7 +121,7 @@ class _Handler(BaseHTTPRequestHandler):
             "Content-Length": str(len(body)),
             "Cache-Control": "no-store",
             "Access-Control-Allow-Origin": "*",
-            "Allow": _METHODS,
+            "Allow": "GET, OPTIONS",
         }.items():
             self.send_header(name, value)
         self.end_headers()
