@@ -1,36 +1,28 @@
 """The layer of a position's text that all games share: the game's name, `field=value` words and a diagram."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from . import games
 from .cells import PLAYERS
 from .errors import IllegalError, InputError, MalformedError, quote, suggestion
-from .files import check_size
+from .lines import FIELD_NAME, Line, split_lines, without_remarks
 
-_ANSI = re.compile(r"\x1b\[[0-9;]*m")
-_LOOKALIKES = str.maketrans(
-    {"…": "...", "\ufeff": "", "\u200b": ""}
-    | dict.fromkeys("\u00a0\u2007\u2009\u202f", " ")
-    | dict.fromkeys("‐‑–—−", "-")
-)
-_LINK = re.compile(r"\s*(?:https?|file)://[^\s#]*#((?:-?[0-9]+(?:,|%2c)|[ht]\b).*)")
-_NEXT_FIELD = r"(?![a-z_]+ *=)"
-_FIELD = re.compile(rf"([a-z_]+) *= *{_NEXT_FIELD}([^ ,]*(?: *, *{_NEXT_FIELD}[^ ,]*)*)|([a-z_]+) *=|[^ ]+")
+__all__ = ["Document", "Fields", "Line", "read_document"]
 
-
-@dataclass(frozen=True)
-class Line:
-    """One line in lower case, without its comment. Characters stay in their columns."""
-
-    number: int
-    text: str
-    link: str = ""  # if the line is a web address with a position after its `#`, that part
-
-    def error(self, column: int, cause: str, kind: type[InputError] = MalformedError) -> InputError:
-        """`column` counts from 0."""
-        return kind(f"line {self.number}, column {column + 1}: {cause}")
+_NEXT_FIELD = rf"(?!{FIELD_NAME})"
+_FIELD = re.compile(rf"([a-z_]+) ?=(?: ?{_NEXT_FIELD}([^ ,/]*(?: ?[,/] ?{_NEXT_FIELD}[^ ,/]*)*))?[,/]?|[^ ,]+")
+_MOVE_NUMBER = re.compile(r"(?:(?<![^ ,])|(?<=^=))[0-9]{1,4}[.)]+")
+_SIGNED_MOVE = re.compile(r"@\w+|\w+([-+:][\w?]+)+")
+_OTHER_FORMATS = "battle-sheep"  # the game that other programs have formats for
+# As on the boxes and in chats: "Battle Sheep™", "**Le Mont St. Michel**", "battlesheep:".
+_NAMES = {
+    game: re.compile(
+        "[ *_]*(?:le )?" + "[ _-]*".join(game.split("-")).replace("saint", r"s(?:ain)?t\.?") + "[™®*_:,!]*(?= |$)"
+    )
+    for game in games.NAMES
+}
 
 
 @dataclass
@@ -108,68 +100,83 @@ class Document:
     diagram: list[Line]  # the lines that hold no field, blank ones aside
 
 
-def split_lines(text: str) -> list[Line]:
-    """The lines that hold anything, without colours, comments and code fences."""
-    check_size(len(text))
-    cleaned = _ANSI.sub("", text).translate(_LOOKALIKES).lower()
-    lines = (
-        Line(number, line.expandtabs().partition("#")[0].rstrip(), link[1] if (link := _LINK.match(line)) else "")
-        for number, line in enumerate(cleaned.splitlines(), 1)
-    )
-    return [line for line in lines if line.text and not line.text.lstrip().startswith(("```", "~~~"))]
-
-
 def read_document(text: str) -> Document:
-    """Lines above the game's name are a title."""
-    lines = split_lines(text)
-    found = _find_game(lines)
-    if not (found and any("=" in line.text for line in found[1][:1])):  # the name may be a title itself
-        found = _find_game(games.part("battle-sheep", "formats").translate(lines) or []) or found
-    if not found:
+    """Lines above the game's name are a title, and sentences at the end are remarks."""
+    game, lines = _find_game(split_lines(text))
+    lines = without_remarks(lines)
+    foreign = game in (None, _OTHER_FORMATS) and any(line.text and not line.has_field for line in lines)
+    if foreign and (translated := games.part(_OTHER_FORMATS, "formats").translate(lines)):
+        game, lines = _OTHER_FORMATS, translated
+    if game is None:
         raise _no_game(lines)
-    game, lines = found
     document = Document(game, Fields(), [])
     for line in _join_lists(lines):
-        if "=" not in line.text and line.number != lines[0].number:
+        if "=" in line.text or line.number == lines[0].number:
+            _read_fields(line, document.fields, f"line {line.number}: " if len(lines) > 1 else "")
+        else:
             document.diagram.append(line)
-            continue
-        place = f"line {line.number}: " if len(lines) > 1 else ""
-        for word in _FIELD.finditer(re.sub(" +", " ", line.text)):
-            name = word[1] or word[3]
-            if not name:
-                raise MalformedError(f"{place}{quote(word[0])} is not of the form field=value")
-            if name in document.fields:
-                raise MalformedError(f"{place}{quote(word[0])}: the field {name} is given twice")
-            document.fields.values[name] = (word[2] or "").replace(" ", "").removesuffix(",")
-            document.fields.places[name] = place
     return document
 
 
-def _find_game(lines: list[Line]) -> tuple[str, list[Line]] | None:
+def _read_fields(line: Line, fields: Fields, place: str) -> None:
+    """Moves may be numbered, and set apart by spaces."""
+    before, moves, after = line.text.replace(";", ",").partition("moves")
+    name = ""
+    values: dict[str, list[str]] = {}
+    for word in _FIELD.finditer(re.sub('[ "]+', " ", before + moves + _MOVE_NUMBER.sub("", after))):
+        if word[1]:
+            name = word[1]
+            if name in fields or name in values:
+                raise MalformedError(f"{place}{quote(word[0])}: the field {name} is given twice")
+            values[name] = [word[2].replace(" ", "").removesuffix(",")] if word[2] else []
+        elif name == "moves":
+            values[name].append(word[0])
+        else:
+            raise MalformedError(f"{place}{quote(word[0])} is not of the form field=value")
+    fields.values |= {name: ",".join(parts) for name, parts in values.items()}
+    fields.places |= dict.fromkeys(values, place)
+
+
+def _find_game(lines: list[Line]) -> tuple[str | None, list[Line]]:
     """The game, and the lines from its name on, less the name. Of several such lines the earlier ones are titles."""
-    patterns = {game: re.compile(" *" + "[ _-]?".join(game.split("-")) + "( |$)") for game in games.NAMES}
-    found = None
+    game, start, first = None, 0, lines[:1]
     for index, line in enumerate(lines):
-        for game, pattern in patterns.items():
-            if name := pattern.match(line.text):
-                found = game, [Line(line.number, line.text[name.end() :]), *lines[index + 1 :]]
-        if "=" in line.text:
+        for each, pattern in _NAMES.items():
+            name = pattern.match(line.text)
+            rest = Line(line.number, line.text[name.end() :]) if name else None
+            if rest and (game is None or rest.has_field or not rest.text):
+                game, start, first = each, index, [rest]
+        if game and line.has_field:
             break
-    return found
+    return game, first + lines[start + 1 :]
 
 
 def _no_game(lines: list[Line]) -> InputError:
     if not lines:
         return MalformedError(f"the position is empty; it starts with a game: {', '.join(games.NAMES)}")
-    word = next((line for line in lines if "=" in line.text), lines[0]).text.split()[0]
-    return MalformedError(f"{quote(word)} is not a game; {suggestion(word, games.NAMES)}")
+    word = next((line for line in lines if line.has_field), lines[0]).text.split()[0]
+    return MalformedError(
+        f"a position starts with its game, and {quote(word)} is none; {suggestion(word, games.NAMES)}"
+    )
 
 
-def _join_lists(lines: list[Line]) -> Iterator[Line]:
-    """A list may go on in the next line after a comma."""
-    held: list[Line] = []
+def _join_lists(lines: list[Line]) -> list[Line]:
+    """A value goes on in the next line after a comma or a slash, and `moves=` also in any line of moves."""
+    groups: list[list[Line]] = []
+    in_list = in_moves = False
     for line in lines:
-        held.append(line)
-        if not (line.text.endswith(",") and "=" in held[0].text) or line is lines[-1]:
-            yield Line(held[0].number, " ".join(part.text for part in held))
-            held = []
+        if not line.has_field and (in_list or (in_moves and _is_moves(line))):
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+        if "=" in line.text or len(groups[-1]) == 1:
+            in_moves = line.text.rpartition("=")[0].rstrip().endswith("moves")
+        in_list = "=" in groups[-1][0].text and line.text.endswith((",", "/", "="))
+    return [Line(group[0].number, " ".join(line.text for line in group)) for group in groups]
+
+
+def _is_moves(line: Line) -> bool:
+    """Moves with a sign in them, as in `c4-f4:6`, and words such as `roll`; but no row of a diagram."""
+    words = re.findall("[^ ,;]+", _MOVE_NUMBER.sub("", line.text))
+    plain = [word for word in words if not _SIGNED_MOVE.fullmatch(word)]
+    return all(map(str.isalpha, plain)) and (len(plain) < max(2, len(words)) or "," in line.text)

@@ -1,120 +1,159 @@
-"""Reading a drawn Battle Sheep board: our own picture, or one typed by hand with any regular spacing."""
+"""Reading a drawn Battle Sheep board: our own picture, or one typed by hand with any regular spacing.
 
-import itertools
+A drawing lies on a grid: a point every `step` text columns, and each row half a step from the last. Each word covers
+one point, so words may be aligned left, right or on their centres.
+"""
+
 import re
-from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 from sheepsearch_kernels.battle_sheep.board import MAX_HEXES
 
 from ...cells import Cell, cell_name, parse_cell
-from ...document import Line
 from ...errors import quote
+from ...lines import Line, warn
 from .notation import STACK, Pasture, Stack, shifted, stack_of
 from .picture import HALF_STEP
 
-_WORD = re.compile(r"[^ ]+")
 _DECORATION = "[]()<>*"
-_FREE = (".", "o", "·", "•")
-_MAX_HALF_STEP = 12  # text columns
+_FREE = (".", "o", "0", "·", "•")
+_NO_PASTURE = re.compile(r"-|-\w+-|\+[\w.]+\+")  # a gap, a named place for a tile, or a marked tile
+_RULE = re.compile(r" *[-_*~]{3,}")
+_MAX_STEP = 32  # text columns
+_ANY_STEP = list(range(_MAX_STEP, 1, -1))
+_MAX_PLACES = 1000  # hexes and the `-` between them
 
 
-class _Hex(NamedTuple):
+class _Word(NamedTuple):
     line: Line
     row: int
     start: int
     end: int
+    is_hex: bool  # else it only keeps a place
     stack: Stack | None
     name: Cell | None
 
 
-# Twice the text column at which a hex stands, if words are centred, aligned left or aligned right; and the slack.
-_ALIGNMENTS: list[tuple[Callable[[_Hex], int], int]] = [
-    (lambda found: found.start + found.end, 1),
-    (lambda found: 2 * found.start, 0),
-    (lambda found: 2 * found.end, 0),
-]
+class _Reading(NamedTuple):
+    strays: list[_Word]  # that cover no point of the grid, or two
+    cells: list[Cell]  # of the others
+    raggedness: int  # in how many ways words of one width are aligned
+
+    @property
+    def faults(self) -> tuple[int, int]:
+        return len(self.strays), self.raggedness
 
 
 def read_diagram(lines: list[Line], first: Cell | None) -> Pasture:
     """Hexes keep the names drawn on them, or follow from that of the `first`; else the board starts at a1."""
-    hexes = _scan(lines)
-    if not hexes:
+    words = _scan([line for line in lines if not _RULE.fullmatch(line.text)])
+    if not words:
         return {}
-    cells = _fit(hexes)
-    anchors = [(cell, found.name, found) for cell, found in zip(cells, hexes, strict=True) if found.name]
-    if first:
-        anchors.insert(0, (cells[0], first, hexes[0]))
+    hexes = {cell: word for cell, word in zip(_fit(words, first), words, strict=True) if word.is_hex}
+    anchors = [(cell, word.name) for cell, word in hexes.items() if word.name]
+    anchors = [(next(iter(hexes)), first), *anchors] if first else anchors
     if not anchors:
-        return shifted({cell: found.stack for cell, found in zip(cells, hexes, strict=True)}, 0)
-    (column, row), name, _ = anchors[0]
-    moved = {cell: (cell[0] + name[0] - column, cell[1] + name[1] - row) for cell in cells}
-    for cell, name, found in anchors:
-        if moved[cell] != name:
-            raise found.line.error(found.start, f"{cell_name(name)} is out of place among the other named hexes")
-    return {moved[cell]: found.stack for cell, found in zip(cells, hexes, strict=True)}
+        return shifted({cell: word.stack for cell, word in hexes.items()}, 0)
+    shifts = [(name[0] - cell[0], name[1] - cell[1]) for cell, name in anchors]
+    right, down = shifts[0] if first else max(shifts, key=shifts.count)
+    for (cell, name), shift in zip(anchors, shifts, strict=True):
+        if shift != (right, down):
+            raise hexes[cell].line.error(hexes[cell].start, f"{cell_name(name)} is out of place among the named hexes")
+    return {(column + right, row + down): word.stack for (column, row), word in hexes.items()}
 
 
-def _scan(lines: list[Line]) -> list[_Hex]:
-    hexes: list[_Hex] = []
+def _scan(lines: list[Line]) -> list[_Word]:
+    """The words of the rows that have a hex."""
+    words: list[_Word] = []
+    hexes = 0
     for row, line in enumerate(lines):
-        for word in _WORD.finditer(line.text):
-            text = word[0].strip(_DECORATION)
-            if text == "-" or (text.startswith("+") and text.endswith("+")):
-                continue
-            stack, name = re.fullmatch(STACK, text), parse_cell(text)
-            if not (stack or name or text in _FREE):
-                raise line.error(
-                    word.start(), f"{quote(word[0])} is not a free hex (`.` or its name) or a stack like 7A"
-                )
-            if len(hexes) == MAX_HEXES:
-                raise line.error(word.start(), f"more than {MAX_HEXES} hexes, which is the limit")
-            hexes.append(_Hex(line, row, word.start(), word.end(), stack_of(stack) if stack else None, name))
-    return hexes
+        before = len(words), hexes
+        for found in re.finditer("[^ ]+", line.text):
+            words.append(_read_word(line, row, found))
+            hexes += words[-1].is_hex
+            if hexes > MAX_HEXES or len(words) > _MAX_PLACES:
+                limit = f"{MAX_HEXES} hexes" if hexes > MAX_HEXES else f"{_MAX_PLACES} places"
+                raise line.error(found.start(), f"more than {limit}, which is the limit")
+        if hexes == before[1]:
+            del words[before[0] :]
+    return words
 
 
-def _fit(hexes: list[_Hex]) -> list[Cell]:
-    """The hexes' cells on the widest grid that they all stand on. Names and near neighbours limit its step."""
-    worst: list[Cell] = []
-    for step in _steps(hexes):
-        for place, slack in _ALIGNMENTS:
-            cells = _on_grid(hexes, step, place, slack)
-            if len(cells) == len(hexes):
-                return cells
-            worst = max(worst, cells, key=len)
-    stray = hexes[len(worst)]
-    raise stray.line.error(
-        stray.start, "this hex is out of step: space hexes evenly, each row half a step from the last"
-    )
+def _read_word(line: Line, row: int, found: re.Match[str]) -> _Word:
+    text = found[0].strip(_DECORATION)
+    stack, name = re.fullmatch(STACK, text), parse_cell(text)
+    is_hex = bool(stack or name or text in _FREE)
+    if not (is_hex or _NO_PASTURE.fullmatch(text)):
+        cause = "is not a free hex (`.` or its name), a stack like 7A or `-`, with spaces between them"
+        raise line.error(found.start(), f"{quote(found[0])} {cause}")
+    return _Word(line, row, found.start(), found.end(), is_hex, stack_of(stack) if stack else None, name)
 
 
-def _steps(hexes: list[_Hex]) -> list[int]:
-    """The distances between neighbours, in text columns, that the drawing allows.
+def _fit(words: list[_Word], first: Cell | None) -> list[Cell]:
+    best, *others = _readings(words, first)
+    if best.strays:
+        pushed = _readings(_squeezed(words), first)[0]
+        if pushed.strays or any(word.name for word in words):
+            cause = "this is out of step: space hexes evenly, with each row half a step from the last"
+            raise best.strays[0].line.error(best.strays[0].start, cause)
+        warn("The diagram's columns do not line up: each stack was taken to push the rest of its row to the right.")
+        return pushed.cells
+    for other in others if _steps(words, first) != _ANY_STEP else []:  # a single file of hexes is a joined one
+        if other.faults == best.faults and other.cells != best.cells:
+            word = next(word for word, one, two in zip(words, best.cells, other.cells, strict=True) if one != two)
+            raise word.line.error(word.start, "this could stand in two places: draw `-` where there is no pasture")
+    return best.cells
 
-    Only the closest two hexes of a row may set it: on a finer grid any drawing would fit, with holes all over.
-    """
-    named = [(found.start + found.end, 2 * found.name[0] + found.name[1]) for found in hexes if found.name]
+
+def _readings(words: list[_Word], first: Cell | None) -> list[_Reading]:
+    """On each grid that the words allow, the best first, and of equals the widest."""
+    readings = [
+        _on_grid(words, step, origin, rounding)
+        for step in _steps(words, first)
+        for origin in range(step)
+        for rounding in range(1 + step % 2)  # half an odd step cannot be typed
+    ]
+    return sorted(readings, key=lambda reading: (reading.faults, [-word.row for word in reading.strays]))
+
+
+def _steps(words: list[_Word], first: Cell | None) -> list[int]:
+    """Names set the step, or else the closest two words of a row: on a finer grid any drawing would fit, with holes."""
+    named = [(word.start + word.end, 2 * word.name[0] + word.name[1]) for word in words if word.name]
+    pairs = [(left, right) for left, right in pairwise(words) if left.row == right.row]
     if len({half_steps for _, half_steps in named}) > 1:
         left, right = min(named), max(named)
-        return [max(1, round((right[0] - left[0]) / ((right[1] - left[1]) or 1)))]
-    if any(found.line.text[found.start] == "[" for found in hexes):
-        return [2 * HALF_STEP]
-    pairs = [(left, right) for left, right in itertools.pairwise(hexes) if left.row == right.row]
-    gaps = {min(place(right) - place(left) for left, right in pairs) for place, _ in _ALIGNMENTS} if pairs else set()
-    return sorted({(gap + up) // 2 for gap in gaps for up in (0, 1)}, reverse=True) or [
-        *range(2 * _MAX_HALF_STEP, 1, -1)
-    ]
+        step = (right[0] - left[0]) / (right[1] - left[1] or 1)
+        steps = range(round(step) - 1, round(step) + 2)
+    elif (named or first) and any(word.line.text[word.start] in "[(" for word in words):  # as `show` draws it
+        steps = range(2 * HALF_STEP, 2 * HALF_STEP + 1)
+    elif pairs:
+        least = min(right.start - left.end for left, right in pairs) + 1
+        steps = range(least, min(right.end - left.start for left, right in pairs))
+    else:
+        return _ANY_STEP
+    return [step for step in _ANY_STEP if step in steps] or [_MAX_STEP]
 
 
-def _on_grid(hexes: list[_Hex], step: int, place: Callable[[_Hex], int], slack: int) -> list[Cell]:
-    """The cells of the hexes up to the first that is off the grid."""
-    slack += step % 2  # half an odd step cannot be typed
-    cells: list[Cell] = []
-    for found in hexes:
-        row = found.row - hexes[0].row
-        offset = place(found) - place(hexes[0]) - row * step
-        column = round(offset / (2 * step))
-        if abs(offset - 2 * step * column) > slack or (column, row) in cells:
-            break
-        cells.append((column, row))
-    return cells
+def _on_grid(words: list[_Word], step: int, origin: int, rounding: int) -> _Reading:
+    strays, cells, alignments = [], [], set()
+    for word in words:
+        row = word.row - words[0].row
+        column, before = divmod(word.end - 1 - origin - (row * step + rounding) // 2, step)
+        width = word.end - word.start
+        if before < width <= before + step:
+            cells.append((column, row))
+            alignments.add((width, before))
+        else:
+            strays.append(word)
+    cells = [(column - cells[0][0], row) for column, row in cells]
+    return _Reading(strays, cells, len(alignments))
+
+
+def _squeezed(words: list[_Word]) -> list[_Word]:
+    """As if each word were one character, for drawings with even gaps instead of even columns."""
+    squeezed, saved = [], 0
+    for before, word in pairwise([words[0]._replace(row=-1), *words]):
+        saved = saved + before.end - before.start - 1 if before.row == word.row else 0
+        squeezed.append(word._replace(start=word.start - saved, end=word.start - saved + 1))
+    return squeezed

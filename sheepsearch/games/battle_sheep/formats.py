@@ -1,6 +1,5 @@
 """Two other programs' formats for two-player Battle Sheep: softserve notation and BattleSheepSolver's diagrams."""
 
-import logging
 import re
 from dataclasses import dataclass
 from itertools import pairwise
@@ -11,9 +10,9 @@ from sheepsearch_kernels.battle_sheep.moves import MAX_SHEEP
 from sheepsearch_kernels.battle_sheep.tiles import INSET, TILE_HEXES
 
 from ...cells import Cell, cell_name
-from ...document import Line
 from ...errors import IllegalError, MalformedError, quote
 from ...files import check_size
+from ...lines import FIELD_NAME, Line, warn
 from .game import BattleSheep
 from .notation import (
     Pasture,
@@ -33,8 +32,9 @@ _FULL_BOARD = 32  # hexes
 _SIDES = "ht"
 _SIGNS = "-+"
 _HEX = r"(-?[0-9]{1,9}),(-?[0-9]{1,9})"
-_SOFTSERVE = re.compile(r" *([ht]$|-?[0-9]+ *, *-?[0-9]+.*(\||%7c))")
+_SOFTSERVE = re.compile(r" *([ht]( +[a-z_]+ *=|$)|-?[0-9]+ *, *-?[0-9].*(\||%7c))")
 _SOLVER_ROW = re.compile(r"( *(0|[-+][0-9]+)(?= |$))+")
+_OUR_STACK = re.compile(r"\b[0-9]{1,2}[a-d]\b")
 _SOLVER_CELL = 4  # text columns
 
 
@@ -89,7 +89,7 @@ def read_softserve(state: str, just_moved: bool = False) -> Softserve:
             raise IllegalError(f"softserve state: tiles remain, but {len(pasture)} hexes are not whole tiles")
         fields, corner = f"tiles={(_FULL_BOARD - len(pasture)) // TILE_HEXES} {fields}", INSET
     left, top = (min((cell[axis] for cell in pasture), default=0) for axis in (0, 1))
-    return Softserve(f"{_line(pasture, corner)} {fields}", (left - corner, top - corner))
+    return Softserve(f"{BattleSheep.name} {_board(pasture, corner)} {fields}", (left - corner, top - corner))
 
 
 def _softserve_pasture(words: list[str]) -> Pasture:
@@ -110,32 +110,34 @@ def _softserve_pasture(words: list[str]) -> Pasture:
     return hexes | stacks
 
 
-def _line(pasture: Pasture, corner: int) -> str:
+def _board(pasture: Pasture, corner: int) -> str:
     moved = shifted(pasture, corner)
     if any(coordinate >= MAX_SIDE for cell in moved for coordinate in cell):
         raise MalformedError(f"the board must lie within {MAX_SIDE} columns and rows")
-    return f"{BattleSheep.name} board={write_board({cell: moved[cell] for cell in sorted(moved, key=reading_order)})}"
+    return f"board={write_board({cell: moved[cell] for cell in sorted(moved, key=reading_order)})}"
 
 
 def translate(lines: list[Line]) -> list[Line] | None:
-    """The same text with a position line in place of a board in either format; None if it holds neither."""
+    """The same text with fields in place of a board in either format; None if it holds neither."""
     for index, line in enumerate(lines):
         if line.link or _SOFTSERVE.match(line.text):
-            state, *fields = re.split(r" (?=[a-z_]+ *=)", line.link or line.text, maxsplit=1)
-            text = " ".join([read_softserve(state, bool(line.link)).line.lower(), *fields])
-            return [Line(line.number, text), *(each for each in lines[index + 1 :] if "=" in each.text)]
+            state, *more = re.split(f" (?={FIELD_NAME})", line.link or line.text, maxsplit=1)
+            board = read_softserve(state, bool(line.link)).line.removeprefix(BattleSheep.name)
+            above = [each for each in lines[:index] if each.has_field]
+            return [Line(line.number, " ".join([board.lower(), *more])), *above, *lines[index + 1 :]]
     marks = [index for index, line in enumerate(lines) if _SOLVER_ROW.fullmatch(line.text)]
-    if not marks:
+    if not marks or any(_OUR_STACK.search(line.text) for line in lines if _is_like_a_row(line)):
         return None
-    rows = [line for index, line in enumerate(lines) if marks[0] <= index <= marks[-1] or _is_mistyped_row(line)]
-    board = Line(rows[0].number, _line(_read_solver(rows), 0).lower())
-    return [board, *(line for line in lines if "=" in line.text)]
+    start = next(index for index, line in enumerate(lines) if _is_like_a_row(line))
+    end = next((index for index in range(marks[-1], len(lines)) if lines[index].has_field), len(lines))
+    board = _board(_read_solver(lines[start:end]), 0)
+    return [Line(lines[start].number, board.lower()), *(line for line in lines[:start] if line.has_field), *lines[end:]]
 
 
-def _is_mistyped_row(line: Line) -> bool:
-    """Whether a line beside a diagram is more like a row of it than like a title."""
+def _is_like_a_row(line: Line) -> bool:
+    """Whether a line is more like a row of a diagram, if a mistyped one, than like a title."""
     words = line.text.split()
-    return 2 * sum(bool(re.fullmatch("[-+]?[0-9o]+", word)) for word in words) > len(words)
+    return 2 * sum(bool(re.fullmatch("[-+][0-9]+|[0-9o.]{1,2}[a-d]?", word)) for word in words) > len(words)
 
 
 def _read_solver(lines: list[Line]) -> Pasture:
@@ -150,7 +152,7 @@ def _read_solver(lines: list[Line]) -> Pasture:
             raise error from None
     gaps = {below - above for above, below in pairwise(apart)}
     if len(gaps) > 1 and all(gap % 2 for gap in gaps):
-        logging.getLogger("sheepsearch").warning("The blank lines in the diagram were read as spacing, not as rows.")
+        warn("The blank lines in the diagram were read as spacing, not as rows.")
     return pasture
 
 

@@ -1,0 +1,113 @@
+"""From text as people paste it to the lines that matter."""
+
+import json
+import logging
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from .errors import InputError, MalformedError, quote
+from .files import check_size
+
+FIELD_NAME = r"[a-z_]{1,40} *="
+
+_ANSI = re.compile(r"\x1b\[[0-9;]*m")
+_LOOKALIKES = str.maketrans(
+    {"…": "...", "\ufeff": "", "\u200b": "", "\x1a": "", "`": " "}
+    | dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u202f\u3000", " ")
+    | dict.fromkeys("‐‑–—−", "-")
+    | dict.fromkeys("“”", '"')
+)
+_FENCE = re.compile(r"[\s\ufeff]*(```|~~~)[`~]*\w*\s*")
+_CHAT_QUOTE = re.compile(r" *>( >|>)*(?= |$|[a-z])")
+_IN_QUOTES = re.compile(r"""( *)["'](.*)["'][,;]*""")
+_LINK = re.compile(r"\s*(?:https?|file)://[^\s#]*#((?:-?[0-9]+(?:,|%2c)|[ht]\b).*)")
+_FIELD_START = re.compile(rf"[ ,]*{FIELD_NAME}")
+_DASH_IN_BOARD = re.compile(r"board\s*=\s*[-./0-9a-d…]*([–—])")
+_PROSE_WORD = re.compile(r"\(?[^\W\d_]+(['’][a-z]+)?[.,:!?)]*")
+_PLAIN_WORD = re.compile(r"[^\W\d_]{3}")
+_BOARD_WORD = re.compile(r"[nesw]+|[a-d]+|(.)\1*")
+
+
+@dataclass(frozen=True)
+class Line:
+    """One line in lower case, without its comment. Characters stay in their columns."""
+
+    number: int
+    text: str
+    link: str = ""  # if the line is a web address with a position after its `#`, that part
+
+    @property
+    def has_field(self) -> bool:
+        """Whether it starts with one."""
+        return bool(_FIELD_START.match(self.text))
+
+    def error(self, column: int, cause: str, kind: type[InputError] = MalformedError) -> InputError:
+        """`column` counts from 0."""
+        return kind(f"line {self.number}, column {column + 1}: {cause}")
+
+
+def warn(message: str) -> None:
+    """Say how something doubtful was read."""
+    logging.getLogger("sheepsearch").warning(message)
+
+
+def split_lines(text: str) -> list[Line]:
+    """The lines that hold anything, without colours, comments, quote marks and code fences."""
+    check_size(len(text))
+    raw = _ANSI.sub("", _unwrapped(text)).lower().splitlines()
+    lines = [_clean(number, line) for number, line in enumerate(raw, 1) if line.strip() and not _FENCE.fullmatch(line)]
+    return [line for line in lines if line.text]
+
+
+def _unwrapped(text: str) -> str:
+    """A position may come as the `position` of a JSON object, as `show --json` prints it."""
+    body = text.lstrip("\ufeff \t\r\n")
+    try:
+        found, end = json.JSONDecoder().raw_decode(body) if body.startswith("{") else ({}, 0)
+    except (ValueError, RecursionError):
+        return text
+    return found["position"] + body[end:] if isinstance(found.get("position"), str) else text
+
+
+def _clean(number: int, raw: str) -> Line:
+    if dash := _DASH_IN_BOARD.search(raw.partition("#")[0]):
+        cause = "a long dash may stand for one `-` or for two: type the board again with smart punctuation off"
+        raise Line(number, raw).error(dash.start(1), cause)
+    whole = raw.translate(_LOOKALIKES).expandtabs()
+    text = whole.partition("#")[0].rstrip()
+    if mark := _CHAT_QUOTE.match(text):
+        text = " " * mark.end() + text[mark.end() :]
+    if quoted := _IN_QUOTES.fullmatch(text):
+        text = f"{quoted[1]} {quoted[2]}"
+    return Line(number, text.rstrip(), link[1] if (link := _LINK.match(whole)) else "")
+
+
+def clean_rules(text: str) -> str:
+    """A rules file as TOML allows it: plain spaces, quote marks and line ends, and no code fence."""
+    check_size(len(text))
+    lines = ("" if _FENCE.fullmatch(line) else line for line in text.splitlines())
+    return "\n".join(lines).translate(_LOOKALIKES)
+
+
+def without_remarks(lines: list[Line]) -> list[Line]:
+    """Sentences under a position, each set apart from it, are left out with a warning. Fields may follow them."""
+    kept, remarks = lines[:1], list[Line]()
+    for above, line in pairwise(lines):
+        if _is_prose(line) and (remarks or line.number > above.number + 1 or line.text.endswith(("?", "!"))):
+            remarks.append(line)
+        elif remarks and not line.has_field:  # they were not under it
+            kept += [*remarks, line]
+            remarks = []
+        else:
+            kept.append(line)
+    if remarks:
+        warn(f"Line {remarks[0].number}, {quote(remarks[0].text.strip())}, was taken as a remark and left out.")
+    return sorted(kept, key=lambda line: line.number)
+
+
+def _is_prose(line: Line) -> bool:
+    words = line.text.split()
+    prose = [word for word in words if _PROSE_WORD.fullmatch(word)]
+    telling = any(_PLAIN_WORD.search(word) and not _BOARD_WORD.fullmatch(word.strip(",")) for word in prose)
+    return "=" not in line.text and telling and 2 * len(prose) > len(words)
