@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from . import games
 from .errors import IllegalError, InputError, MalformedError
 from .files import MAX_TEXT, decode
+from .levels import LEVELS
 from .results import Best, Candidate, MatchGame, MatchResult, Perft, Progress, Solution, Speeds, Verdict
 from .shipped import Example, examples
 
@@ -17,8 +18,9 @@ if TYPE_CHECKING:
     from .games.battle_sheep.formats import Softserve, read_softserve
     from .games.sheep_collapse.planning import Plan, plan  # type: ignore[import-not-found, import-untyped, unused-ignore]
     from .matches.match import match
+    from .playing.sitting import Sitting
     from .position import Position, load, parse
-    from .reviewing import Review, review  # type: ignore[import-not-found, import-untyped, unused-ignore]
+    from .reviewing import Review, ReviewedMove, Tally, review
     from .speed import bench
 
 __version__ = "0.1.0"
@@ -27,6 +29,7 @@ GAMES = games.NAMES
 
 __all__ = [
     "GAMES",
+    "LEVELS",
     "MAX_TEXT",
     "Best",
     "Candidate",
@@ -41,9 +44,12 @@ __all__ = [
     "Position",
     "Progress",
     "Review",
+    "ReviewedMove",
+    "Sitting",
     "Softserve",
     "Solution",
     "Speeds",
+    "Tally",
     "Verdict",
     "bench",
     "best",
@@ -73,7 +79,10 @@ _HOMES = {
     "Plan": "games.sheep_collapse.planning",
     "plan": "games.sheep_collapse.planning",
     "Review": "reviewing",
+    "ReviewedMove": "reviewing",
+    "Tally": "reviewing",
     "review": "reviewing",
+    "Sitting": "playing.sitting",
 }
 
 if not TYPE_CHECKING:

@@ -1,8 +1,8 @@
 """Positions as users hold them."""
 
 import os
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
 
 from sheepsearch_kernels.game import CHANCE, OVER
 
@@ -12,8 +12,13 @@ from .document import read_document
 from .errors import IllegalError, InputError, MalformedError, quote, suggestion
 from .files import read_text
 from .game import Game
+from .lines import clean_rules
 from .style import Style
 
+if TYPE_CHECKING:
+    from .svg import Drawing
+
+_RULES_MARK = "#rules|"
 _WORD = (1 << 64) - 1
 
 
@@ -66,6 +71,13 @@ class Position:
         return f"{winners[0] if winners else 'nobody'} won"
 
     @property
+    def standing(self) -> str:
+        """Whose turn it is, or who won, as a sentence."""
+        if self.turn is None:
+            return f"The game is over: {self.outcome}."
+        return "Chance moves next." if self.turn == "chance" else f"{self.turn} to move."
+
+    @property
     def start(self) -> "Position":
         """Where `history` begins."""
         return Position(self._start, self._rules)
@@ -107,10 +119,21 @@ class Position:
             raise MalformedError(f"{quote(player)} is not a player; they are A to {self.players[-1]}")
         return Position(self._game.view(PLAYERS.index(player.upper())), self._rules)
 
-    def picture(self, marked: Iterable[str] = (), *, colour: bool = False, unicode: bool = True) -> str:
-        """A drawing that `parse` reads back, with some moves from here marked on it."""
-        moves = self.play(*marked).history[len(self._history) :]
-        return self._game.picture(Style(colour, unicode), moves)
+    def picture(
+        self, marked: Iterable[str] = (), *, colour: bool = False, unicode: bool = True, width: int | None = None
+    ) -> str:
+        """A drawing that `parse` reads back, with some moves from here marked. It tries to fit `width` columns."""
+        return self._game.picture(Style(colour, unicode, width), self._spelled(marked))
+
+    def svg(self, marked: Iterable[str] = (), *, others: Iterable[Iterable[str]] = (), caption: str = "") -> str:
+        """An SVG picture. The `marked` moves from here are drawn solid, and `others` to compare them with dashed."""
+        return drawing_of(self, [self._spelled(line) for line in (marked, *others)], caption).document(str(self))
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+    def _spelled(self, moves: Iterable[str]) -> tuple[str, ...]:
+        return self.play(*([moves] if isinstance(moves, str) else moves)).history[len(self._history) :]
 
     def write(self, format: str) -> str:
         """Two-player Battle Sheep in another program's format, `softserve` or `solver`. `parse` reads both."""
@@ -139,6 +162,12 @@ class Position:
     def __hash__(self) -> int:
         return hash(str(self))
 
+    def __copy__(self) -> "Position":
+        return self
+
+    def __deepcopy__(self, _: object) -> "Position":
+        return self
+
     def __reduce__(self) -> tuple[Any, ...]:
         return parse, (self.record(), self._rules)
 
@@ -150,9 +179,27 @@ def game_of(position: Position) -> Game:
     return position._game
 
 
+def drawing_of(position: Position, lines: Sequence[Sequence[str]], caption: str) -> "Drawing":
+    """With these legal lines of moves marked."""
+    drawing = games.part(position.game, "drawing").draw(position._game, lines)
+    for note in (caption or position.standing).splitlines():
+        drawing.note(note)
+    return drawing
+
+
+def rules_comments(position: Position) -> list[str]:
+    """The position's rules file as comments, from which `parse` takes it back."""
+    return [f"{_RULES_MARK} {line}".rstrip() for line in (position._rules or "").splitlines()]
+
+
 def parse(text: str, rules: str | None = None) -> Position:
     """Read a position line, a picture or a record. `rules` is the text of a rules file."""
     document = read_document(text)
+    if rules is not None:
+        rules = clean_rules(rules)
+    elif _RULES_MARK in text:
+        marked = (line.strip() for line in text.splitlines() if line.lstrip().startswith(_RULES_MARK))
+        rules = "\n".join(line.removeprefix(_RULES_MARK).removeprefix(" ") for line in marked) or None
     kind, fields = games.find(document.game), document.fields
     fields.check_names((*kind.field_names, "moves", "seed"))
     position = Position(kind.read(fields, document.diagram, rulebook.load(kind.name, rules)), rules)

@@ -13,6 +13,7 @@ MARKED = "1;7"
 class Style:
     colour: bool = False
     unicode: bool = True
+    width: int | None = None  # text columns; a picture that has a narrower form uses it to fit
 
     def paint(self, text: str, *attributes: str) -> str:
         return f"\x1b[{';'.join(attributes)}m{text}\x1b[0m" if self.colour and attributes else text

@@ -4,13 +4,15 @@ import dataclasses
 import functools
 import json
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
 from sheepsearch import InputError
 
-from . import inputs
+from . import inputs, outputs, terminal
+from .illustration import illustrate
 from .terminal import BAD_INPUT, INTERRUPTED, Status
 
 if TYPE_CHECKING:
@@ -22,6 +24,8 @@ Command = Callable[..., Any]
 class Answer(NamedTuple):
     data: dict[str, Any]  # for --json
     text: Callable[[], str]  # for people; a batch never pays for it
+    drawn: "Position | None" = None  # for --svg, if it is not the position that was asked about
+    verbatim: bool = False  # the text is for a program, and is not fitted to the terminal
 
 
 def as_data(result: Any) -> dict[str, Any]:
@@ -49,30 +53,53 @@ limit_options = options(
 )
 
 
-def answers(question: Callable[..., Answer]) -> Command:
-    """Make a command of `question(position, status, **options)`."""
+position_arguments = options(
+    click.argument("position", shell_complete=inputs.complete_position),
+    click.argument("words", nargs=-1, metavar="[MOVE]...", shell_complete=inputs.complete_move),
+    rules_option,
+)
+_batch_option = click.option(
+    "--batch", is_flag=True, help="POSITION holds a position on each line; print JSON for each."
+)
+_svg_options = options(
+    click.option("--svg", type=outputs.FILE, metavar="FILE", help="Also draw the answer in an SVG file."),
+    outputs.force_option,
+)
 
-    def ask(position: "Position", settings: dict[str, Any], as_json: bool) -> None:
+
+def answers(question: Callable[..., Answer]) -> Command:
+    """Make a command of `question(position, status, **options)`, whose answer can be drawn."""
+    return _svg_options(counts(question))
+
+
+def counts(question: Callable[..., Answer]) -> Command:
+    """Like `answers`, for a question that has no picture."""
+
+    def ask(position: "Position", settings: dict[str, Any], as_json: bool, svg: Path | None = None) -> None:
         with Status() as status:
             answer = question(position, status, **settings)
-        click.echo(json.dumps(answer.data) if as_json else answer.text())
+        if as_json:
+            click.echo(json.dumps(answer.data))
+        else:
+            (click.echo if answer.verbatim else terminal.say)(answer.text())
+        if svg:
+            outputs.write(svg, illustrate(answer.drawn or position, answer.data) + "\n")
         if status.stop.is_set():
             raise click.exceptions.Exit(INTERRUPTED)
 
-    @options(
-        click.argument("position"),
-        click.argument("words", nargs=-1, metavar="[MOVE]..."),
-        rules_option,
-        json_option,
-        click.option("--batch", is_flag=True, help="POSITION holds a position on each line; print JSON for each."),
-    )
+    @options(position_arguments, json_option, _batch_option)
     @functools.wraps(question)
     def command(
         position: str, words: tuple[str, ...], rules: str | None, as_json: bool, batch: bool, **settings: Any
     ) -> None:
         rules_text = inputs.read_file(rules) if rules else None
+        svg, force = settings.pop("svg", None), settings.pop("force", False)
+        if svg and batch:
+            raise click.UsageError("--svg draws one position, so it cannot go with --batch")
+        if svg:
+            outputs.claim(svg, force)
         if not batch:
-            ask(inputs.read_position(position, words, rules_text), settings, as_json)
+            ask(inputs.read_position(position, words, rules_text), settings, as_json, svg)
             return
         failed = False
         for line in inputs.batch_lines(position):

@@ -10,16 +10,24 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, BinaryIO, cast
 
+import click
+
 import sheepsearch
 from sheepsearch import MAX_TEXT, InputError, MalformedError
 
 if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
     from sheepsearch import Position
+
+_FILLER = re.compile(r"[\s\ufeff]*+((```|~~~)\w*\s*)?")  # a blank line or a code fence
 
 
 def is_file(argument: str) -> bool:
-    """Whether it names a file, or was meant to: a position line has an `=`, or else no dot or slash."""
-    return argument == "-" or os.path.exists(argument) or bool(re.fullmatch(r"[^=\n]*[./\\][^=\n]*", argument))  # noqa: PTH110
+    """Whether it names a file, or was meant to: a position with a dot or a slash has a sign that no path has."""
+    if argument == "-" or os.path.exists(argument):  # noqa: PTH110
+        return True
+    return bool(re.search(r"[./\\]", argument)) and not re.search(r"[=\n|]|://|\. ", argument)
 
 
 @contextlib.contextmanager
@@ -49,29 +57,53 @@ def parse(text: str, words: Sequence[str], rules: str | None) -> "Position":
     """`words` are the further arguments: moves, and any fields of a position line that was not quoted."""
     fields = " ".join(word for word in words if "=" in word)
     moves = [move for word in words if "=" not in word for move in word.replace(",", " ").split()]
-    separator = "\n" if "\n" in text else " "
+    separator = "\n" if fields and re.search(r"[\r\n#\"'`]", text) else " "
     return sheepsearch.parse(text + separator + fields if fields else text, rules).play(*moves)
 
 
 def read_position(argument: str, words: Sequence[str], rules: str | None) -> "Position":
     examples = sheepsearch.examples()
-    if argument in examples and not os.path.isfile(argument):  # noqa: PTH113
-        return parse(examples[argument].text, words, rules)
+    if argument.lower() in examples and not os.path.isfile(argument):  # noqa: PTH113
+        return parse(examples[argument.lower()].text, words, rules)
     if argument not in sheepsearch.GAMES and is_file(argument):
         text = read_file(argument)
         with blaming(argument):
             return parse(text, words, rules)
-    if re.fullmatch(r"[\w-]{1,100}", argument) and argument.lower() not in sheepsearch.GAMES:
-        close = difflib.get_close_matches(argument.lower(), [*sheepsearch.GAMES, *examples], n=1)
-        hint = f"did you mean {close[0]}?" if close else "`sheepsearch examples` lists some to start from"
-        raise MalformedError(f"{argument!r} is not a game, an example or a file; {hint}")
-    return parse(argument, words, rules)
+    if not re.fullmatch(r"[\w-]{2,100}", argument) or _letters(argument) in map(_letters, sheepsearch.GAMES):
+        return parse(argument, words, rules)
+    for count in (1, 2):  # a name such as Battle Sheep that was not quoted
+        if _letters(name := " ".join([argument, *words[:count]])) in map(_letters, sheepsearch.GAMES):
+            return parse(name, words[count:], rules)
+    close = difflib.get_close_matches(argument.lower(), [*sheepsearch.GAMES, *examples], n=1)
+    close = close or [game for game in sheepsearch.GAMES if argument.lower() in game]
+    hint = f"did you mean {close[0]}?" if close else "`sheepsearch examples` lists some to start from"
+    raise MalformedError(f"{argument!r} is not a game, an example or a file; {hint}")
+
+
+def _letters(name: str) -> str:
+    return re.sub("[ _-]", "", name.lower())
+
+
+def complete_position(context: click.Context, parameter: click.Parameter, typed: str) -> "list[CompletionItem]":
+    from click.shell_completion import CompletionItem
+
+    names = [name for name in (*sheepsearch.GAMES, *sheepsearch.examples()) if name.startswith(typed)]
+    return [CompletionItem(name) for name in names] or [CompletionItem(typed, type="file")]
+
+
+def complete_move(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    argument = context.params.get("position") or "-"
+    try:
+        legal = [] if argument == "-" else read_position(argument, context.params.get("words") or (), None).moves()
+    except InputError:
+        return []
+    return [move for move in legal if move.startswith(typed)]
 
 
 def batch_lines(argument: str) -> Iterator[str]:
     """The lines that hold something, each read only when it is asked for. One past the limit comes cut short."""
     for line in _lines(argument):
-        if len(line) > MAX_TEXT or line.lstrip("\ufeff").partition("#")[0].strip():
+        if len(line) > MAX_TEXT or _FILLER.fullmatch(line.partition("#")[0]) is None:
             yield line.rstrip("\n") if len(line) <= MAX_TEXT else line
 
 
@@ -82,9 +114,23 @@ def _lines(argument: str) -> Iterator[str]:
         return
     with _open(argument) as file:
         buffered = file if hasattr(file, "peek") else io.BufferedReader(cast(io.RawIOBase, file))
-        wide = buffered.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        stream = io.TextIOWrapper(buffered, "utf-16" if wide else "utf-8", errors="replace")
+        stream = io.TextIOWrapper(buffered, _encoding(buffered.peek(2)[:2]), errors="windows-1252")
         while line := stream.readline(MAX_TEXT + 1):
             yield line
             while len(line) > MAX_TEXT and not line.endswith("\n"):
                 line = stream.readline(MAX_TEXT + 1)
+
+
+def _encoding(start: bytes) -> str:
+    if start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return "utf-16"
+    return "utf-8" if b"\0" not in start else "utf-16-le" if start[0] else "utf-16-be"
+
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    """A stream cannot be tried whole in each encoding, so its stray bytes are read one by one."""
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("windows-1252", _as_windows_1252)

@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from . import layout
+
 if TYPE_CHECKING:
     from sheepsearch import Position, Progress
 
@@ -36,7 +38,12 @@ def wants_unicode() -> bool:
 
 
 def picture(position: "Position", marked: Sequence[str] = ()) -> str:
-    return position.picture(marked, colour=wants_colour(), unicode=wants_unicode())
+    drawn = position.picture(marked, colour=wants_colour(), unicode=wants_unicode(), width=layout.columns())
+    return layout.in_strips(drawn)
+
+
+def say(text: str) -> None:
+    click.echo(layout.wrap(text))
 
 
 def bold(text: str) -> str:

@@ -1,6 +1,7 @@
 """The players of a match, each made from a description such as `mcts:time=0.1`, `random` or `run:./bot 50`."""
 
 import dataclasses
+import functools
 import math
 import os
 import random
@@ -13,6 +14,8 @@ from ..document import Fields
 from ..engine import SEARCHERS, think
 from ..errors import InputError, MalformedError, quote, suggestion
 from ..game import Game
+from ..levels import LEVELS
+from ..playing import opponent
 from ..position import Position, game_of
 from ..run import Limits, Run
 from .outside import Program
@@ -40,10 +43,12 @@ def make_player(description: str, kind: type[Game], limits: Limits, timeout: flo
             return Player(description, lambda view, _: [program.ask(str(view))], program.close)
         if name == "auto" or name in SEARCHERS:
             return Player(description, _engine(name, settings, kind, limits))
-        if name not in baselines:
-            raise MalformedError(suggestion(name, ["auto", *SEARCHERS, *baselines, f"{OUTSIDE}COMMAND"]))
+        if name not in (*baselines, *LEVELS):
+            raise MalformedError(suggestion(name, ["auto", *SEARCHERS, *LEVELS, *baselines, f"{OUTSIDE}COMMAND"]))
         if settings:
-            raise MalformedError("a baseline has no settings")
+            raise MalformedError("a baseline or a level has no settings")
+        if name in LEVELS:
+            return Player(description, functools.partial(opponent.choose, name, limits))
     except InputError as error:
         raise MalformedError(f"player {quote(description)}: {error}") from None
     return Player(description, lambda view, generator: baselines[name](game_of(view), generator))

@@ -9,23 +9,23 @@ import click
 import sheepsearch
 
 from .. import terminal
-from ..answering import Answer, answers
+from ..answering import Answer, answers, counts
 from ..terminal import Status
 
 if TYPE_CHECKING:
     from sheepsearch import Position
 
 
-def standing(position: "Position") -> str:
-    if position.winners is None:
-        return "Chance moves next." if position.turn == "chance" else f"{position.turn} to move."
-    return f"The game is over: {position.outcome}."
-
-
 @click.command()
 @answers
 @click.option("--view", metavar="PLAYER", help="Show only what this player knows.")
-def show(position: "Position", status: Status, view: str | None) -> Answer:
+@click.option(
+    "--format",
+    "notation",
+    type=click.Choice(["line", "record", "softserve", "solver"]),
+    help="Write it as one line, as its start and moves, or for another program.",
+)
+def show(position: "Position", status: Status, view: str | None, notation: str | None) -> Answer:
     """Draw a position. The drawing can be saved, edited and read back.
 
     \b
@@ -33,14 +33,21 @@ def show(position: "Position", status: Status, view: str | None) -> Answer:
       sheepsearch show opening
       sheepsearch show "battle-sheep seed=7" > game.txt
       sheepsearch show game.txt --json
+      sheepsearch show midgame --svg midgame.svg
+      sheepsearch show midgame --format softserve
     """
     shown = position.view(view) if view else position
     data = {"position": str(shown), "turn": shown.turn, "winners": shown.winners}
-    return Answer(data, lambda: f"{terminal.picture(shown)}\n# {standing(shown)}")
+    if notation:
+        written = (
+            str(shown) if notation == "line" else shown.record() if notation == "record" else shown.write(notation)
+        )
+        return Answer(data | {notation: written}, lambda: written, shown, verbatim=True)
+    return Answer(data, lambda: f"{terminal.picture(shown)}\n# {shown.standing}", shown)
 
 
 @click.command()
-@answers
+@counts
 def moves(position: "Position", status: Status) -> Answer:
     """List the legal moves, with their probabilities on chance's turn.
 
@@ -53,7 +60,7 @@ def moves(position: "Position", status: Status) -> Answer:
 
     def text() -> str:
         if not legal:
-            return standing(position)
+            return position.standing
         if probabilities:
             return "\n".join(f"{move:<16}{chance:7.2%}" for move, chance in zip(legal, probabilities, strict=True))
         listing = textwrap.fill("  ".join(legal), shutil.get_terminal_size().columns - 1, break_on_hyphens=False)
@@ -72,4 +79,4 @@ def examples() -> None:
     """
     found = sheepsearch.examples()
     for example in sorted(found.values(), key=lambda example: example.summary):
-        click.echo(f"{example.name:<{max(map(len, found))}}  {example.summary}")
+        terminal.say(f"{example.name:<{max(map(len, found))}}  {example.summary}")

@@ -6,7 +6,7 @@ import click
 
 import sheepsearch
 
-from ..answering import Answer, answers, as_data, effort, threads_option
+from ..answering import Answer, as_data, counts, effort, threads_option
 from ..terminal import Status
 
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@answers
+@counts
 @click.option("--depth", type=int, default=3, show_default=True, metavar="N", help="The length of the sequences.")
 @click.option("--divide", is_flag=True, help="Give the count for each first move.")
 @click.option("--no-bulk", is_flag=True, help="Play every last move instead of counting them.")

@@ -1,0 +1,1 @@
+"""A game with people at it: their entries, the engine's seats, and the record."""

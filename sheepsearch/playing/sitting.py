@@ -1,0 +1,205 @@
+"""One game from its start to its end, with people and engines in the seats."""
+
+import random
+import re
+import threading
+from collections.abc import Sequence
+from typing import Any, Unpack
+
+from ..cells import PLAYERS
+from ..engine import DEFAULT_TIME, LimitOptions, OnProgress, playable, think, with_default_time
+from ..errors import IllegalError, MalformedError, quote, suggestion
+from ..host import host_of, replay, turns
+from ..levels import LEVELS
+from ..position import Position, game_of, rules_comments
+from ..results import Best
+from ..run import Run
+from . import opponent
+from .entry import read_entry
+
+HUMAN = "human"
+_HINTS = 3
+_LONG_RUN = 8  # more chance moves than this are counted, not listed
+_HEADER = re.compile(r"^# *play: seats=([a-z,]+) seed=([0-9]{1,20})( table)?(?: me=([a-d]))?\s*$", re.I | re.M)
+
+
+class Sitting:
+    """A game under way. While `position` is not over, call `enter` if it `is_waiting` and `advance` if not.
+
+    `seats` are `human` or levels, from A on; the last stands for any that are missing. At a `table` the game follows
+    a physical one, so chance's moves are entered too, and `me` is the one player whose secrets are known.
+    The limits are those of the full level and of hints; `seed` fixes the dice and the draws.
+    """
+
+    def __init__(
+        self,
+        position: Position,
+        seats: Sequence[str] = (),
+        *,
+        table: bool = False,
+        me: str | None = None,
+        **limits: Unpack[LimitOptions],
+    ) -> None:
+        self._host = host_of(position)
+        self._limits = with_default_time({"seed": random.getrandbits(32), **limits}, DEFAULT_TIME)
+        self.table = table
+        self.seats = _seating(position, seats or [HUMAN, HUMAN if table else "medium"])
+        self.me = self._own_seat(position, me)
+        if self.me and (view := position.view(self.me)) != position:
+            position = view
+        if not table:
+            game_of(position).require_full("a game without --table")
+        self._trail = replay(position)
+        self._entries: list[int] = []  # where in the trail each entry began
+
+    def _own_seat(self, position: Position, me: str | None) -> str | None:
+        if not (self.table and self._host.has_secrets):
+            return None
+        known = [each for each in position.players if self._host.shows_view_of(game_of(position), PLAYERS.index(each))]
+        engines = [player for player, seat in self.seats.items() if seat != HUMAN]
+        me = (me or next(iter(engines + known), "A")).upper()
+        if me not in known:
+            raise IllegalError(f"{quote(me)} is not a player whose secrets the position holds")
+        if set(engines) - {me}:
+            raise IllegalError(f"at a table only {me}'s secrets are known, so the engine can take no other seat")
+        return me
+
+    @staticmethod
+    def settings_in(text: str) -> dict[str, Any] | None:
+        """The arguments that resume a file that `record` wrote; None for any other text."""
+        if not (found := _HEADER.search(text)):
+            return None
+        return {"seats": found[1].split(","), "seed": int(found[2]), "table": bool(found[3]), "me": found[4]}
+
+    def record(self) -> str:
+        """The text of a file that any command reads. It holds every secret."""
+        header = f"# play: seats={','.join(self.seats.values())} seed={self._limits.seed}"
+        header += " table" * self.table + f" me={self.me}" * bool(self.me)
+        return "\n".join([header, *rules_comments(self.position), self.position.record(), ""])
+
+    # ---- How it stands
+
+    @property
+    def position(self) -> Position:
+        return self._trail[-1]
+
+    @property
+    def viewers(self) -> list[str]:
+        """The people from whom secrets are kept."""
+        people = [player for player, seat in self.seats.items() if seat == HUMAN]
+        return people if self._host.has_secrets and not self.table else []
+
+    @property
+    def is_waiting(self) -> bool:
+        return self._is_asked(self.position)
+
+    @property
+    def question(self) -> str:
+        """What a person is to enter now."""
+        return self._host.question(game_of(self.position))
+
+    def _is_asked(self, position: Position) -> bool:
+        typed = self.table if position.turn == "chance" else self.seats.get(position.turn or "") == HUMAN
+        return typed and not self._unasked(position)
+
+    def _unasked(self, position: Position) -> str | None:
+        return self._host.unasked(game_of(position), PLAYERS.index(self.me) if self.me else None)
+
+    def story(self, since: int = 0, viewer: str | None = None) -> list[str]:
+        """A line for each turn after the first `since` moves, with only what the viewer saw of it."""
+        return [self._tell(start, end, viewer) for start, end in turns(self._trail, since)]
+
+    def _tell(self, start: int, end: int, viewer: str | None) -> str:
+        first, moves = self._trail[start], list(self.position.history[start:end])
+        if viewer:
+            steps = zip(self._trail[start:], moves, strict=False)
+            seen = (self._host.seen_as(game_of(before), move, PLAYERS.index(viewer)) for before, move in steps)
+            moves = [move for each in seen for move in each]
+        who = "Chance" if first.turn == "chance" else first.turn
+        if len(moves) == 1:
+            return f"{who}: {moves[0]}, {game_of(first).describe(moves[0])}"
+        if first.turn == "chance" and len(moves) > _LONG_RUN:
+            return f"{who}: {self._tell(start, start + 1, viewer).partition(' ')[2]}; and {len(moves) - 1} more"
+        return f"{who}: {' '.join(moves)}"
+
+    # ---- Moving
+
+    def enter(self, text: str) -> None:
+        """Play what a person typed: one move or several, in any spelling that is clear. All are played, or none."""
+        trail = [self.position]
+        for move in read_entry(game_of(self.position), self._host, text):
+            if not self._is_asked(trail[-1]) or (len(trail) > 1 and self._is_anothers(trail[-1])):
+                raise IllegalError(f"{quote(move)} comes after the end of the turn")
+            trail.append(trail[-1].play(move))
+        self._extend(trail[-1], entered=True)
+
+    def _is_anothers(self, position: Position) -> bool:
+        """A step too many must not be taken as the next player's."""
+        return position.turn != self.position.turn and "chance" not in (position.turn, self.position.turn)
+
+    def advance(self, progress: OnProgress | None = None, stop: threading.Event | None = None) -> None:
+        """Let chance or the engine move; in a person's place, the full level. Once `stop` is set nothing is played."""
+        position, moves = self.position, list[str]()
+        if move := self._unasked(position):
+            moves = [move]
+        elif position.turn == "chance":
+            moves = [self._by_lot(position)]
+        else:
+            seat = self.seats[self._mover()]
+            level, view = "full" if seat == HUMAN else seat, position.view(self._mover())
+            moves += opponent.choose(level, self._limits, view, self._generator(position), progress, stop)
+        if not (stop and stop.is_set()):
+            self._extend(position.play(*moves), self.is_waiting)
+
+    def randomise(self) -> None:
+        """Play the rest of the set-up at random, or chance's moves up to a player's turn."""
+        position = self.position
+        while position.turn == "chance" or game_of(position).is_setting_up():
+            position = position.play(self._unasked(position) or self._by_lot(position))
+        if position is self.position:
+            raise IllegalError("only the set-up and chance's moves can be left to chance")
+        self._extend(position, entered=True)
+
+    def hint(self, progress: OnProgress | None = None, stop: threading.Event | None = None) -> Best:
+        self._mover()
+        return think(game_of(self.position), Run(self._limits, progress, stop), "auto", _HINTS)
+
+    def undo(self) -> None:
+        """Back to before the last entry. The same moves then meet the same dice and draws."""
+        earlier = (index for index in reversed(range(len(self._trail) - 1)) if self._is_asked(self._trail[index]))
+        index = self._entries.pop() if self._entries else next(earlier, None)
+        if index is None:
+            raise IllegalError("there is no move of yours to take back")
+        del self._trail[index + 1 :]
+
+    def _mover(self) -> str:
+        """The player to move, if the engine can know what they know."""
+        if self.position.turn == "chance":
+            raise IllegalError("it is chance's turn: enter what happened, or `random`")
+        mover = PLAYERS[playable(self.position).turn.mover]
+        if self.me not in (None, mover):
+            raise IllegalError(f"only {self.me}'s secrets are known here, and {mover} is to move")
+        return mover
+
+    def _generator(self, position: Position) -> random.Random:
+        return random.Random(f"{self._limits.seed} {len(position.history)}")
+
+    def _by_lot(self, position: Position) -> str:
+        return self._generator(position).choices(position.moves(), position.probabilities())[0]
+
+    def _extend(self, position: Position, entered: bool) -> None:
+        done = len(self.position.history)
+        self._entries += [done] * entered
+        for move in position.history[done:]:
+            self._trail.append(self.position.play(move))
+
+
+def _seating(position: Position, seats: Sequence[str]) -> dict[str, str]:
+    names = [seat.strip().lower() for seat in seats]
+    for name in names:
+        if name not in (HUMAN, *LEVELS):
+            raise MalformedError(f"{quote(name)} cannot take a seat; {suggestion(name, (HUMAN, *LEVELS))}")
+    if len(names) > len(position.players):
+        count = len(position.players)
+        raise MalformedError(f"{len(names)} seats are named for {count} players; players= sets their number, 2 to 4")
+    return {player: names[min(index, len(names) - 1)] for index, player in enumerate(position.players)}

@@ -1,0 +1,80 @@
+"""What a review finds. The fields are the command line's JSON keys; chances, costs and luck are shares of 1."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ..position import Position
+
+Mark = Literal["inaccuracy", "mistake", "blunder"]
+Proof = Literal["win", "draw", "loss"]
+
+MARKS: dict[Mark, float] = {"blunder": 0.15, "mistake": 0.10, "inaccuracy": 0.05}  # the least that each costs
+
+
+@dataclass(frozen=True)
+class ReviewedMove:
+    """One decision. In Sheep Collapse's day it is a whole turn."""
+
+    number: int  # from 1
+    ply: int  # how many of the record's moves come before it
+    player: str
+    played: tuple[str, ...]
+    win_chance: float  # the player's after it, by what they knew
+    cost: float
+    mark: Mark | None
+    better: tuple[str, ...] | None
+    proven_before: Proof | None  # for the player
+    proven_after: Proof | None
+    then: tuple[str, ...]  # the chance moves that followed
+    luck: dict[str, float]  # what they, and any secret found out, did to each player's chance
+    chances: dict[str, float]  # after that; with secrets, only the player's own
+
+    @property
+    def remark(self) -> str:
+        """What there is to say of it, if anything."""
+        parts = [f"{self.mark}, {100 * self.cost:.0f} points; better {' '.join(self.better or ())}"] * bool(self.mark)
+        if self.proven_before and self.proven_after and self.proven_before != self.proven_after:
+            parts.append(f"turns a proven {self.proven_before} into a {self.proven_after}")
+        if lucky := [
+            f"{each} {100 * luck:+.0f}" for each, luck in self.luck.items() if abs(luck) >= MARKS["inaccuracy"]
+        ]:
+            parts.append(f"luck{f' of {self.then[0]}' if self.then else ''}: {', '.join(lucky)}")
+        return "; ".join(parts)
+
+
+@dataclass(frozen=True)
+class Tally:
+    """One player's game."""
+
+    decisions: int
+    inaccuracies: int
+    mistakes: int
+    blunders: int
+    cost: float
+    luck: float
+
+
+@dataclass(frozen=True)
+class Review:
+    position: Position  # the end of the game, with its history
+    moves: tuple[ReviewedMove, ...]
+    players: dict[str, Tally]
+    decided: int | None  # the number of the move after which the result was proven and never changed
+    decided_for: tuple[str, ...]  # who wins by that proof
+    complete: bool  # false if it was stopped
+    seconds: float
+
+    @property
+    def verdict(self) -> str:
+        """Where the game was decided, as a sentence."""
+        if self.decided is None:
+            return "No result was proven before the end of the record."
+        move = self.moves[self.decided - 1]
+        result = f"a win for {' and '.join(self.decided_for)}" if self.decided_for else "a draw"
+        return f"Proven {result} from move {move.number} ({move.player}: {' '.join(move.played)}) on."
+
+    def html(self, title: str = "") -> str:
+        """A page that needs no other file, and steps through the game beside the chart."""
+        from .page import write_page
+
+        return write_page(self, title or self.position.game)

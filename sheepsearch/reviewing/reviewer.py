@@ -1,0 +1,187 @@
+"""Judging moves. A move costs what the engine's own move would have left its player, less what it left them.
+
+Both sides of that difference are searched alike, from the player's view and before any die or draw, so neither
+hindsight nor luck enters it.
+"""
+
+import dataclasses
+import threading
+import time
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Unpack
+
+from ..cells import PLAYERS
+from ..engine import LimitOptions, think, with_default_time
+from ..errors import IllegalError
+from ..host import host_of, replay, turns
+from ..position import Position, game_of
+from ..results import Best
+from ..run import Limits, Run
+from ..search import mcts
+from .report import MARKS, Proof, Review, ReviewedMove, Tally
+
+_SECONDS_IN_ALL = 12  # with no limit, divided by the number of decisions to give each search's time
+_SEARCH_SECONDS = 0.03, 0.5  # but from and to these
+_SECOND_LOOK = 4  # a move is marked only after searches this many times as long agree
+_DIGITS = 4
+
+
+class _Value(NamedTuple):
+    chance: float
+    proof: Proof | None
+
+
+class _Decision(NamedTuple):
+    """Places in the trail."""
+
+    start: int
+    end: int
+    settled: int  # after the chance moves that follow
+
+
+def review(
+    position: Position,
+    *,
+    progress: Callable[[int, int], None] | None = None,
+    stop: threading.Event | None = None,
+    **limits: Unpack[LimitOptions],
+) -> Review:
+    """Judge each decision in a position's history. The limits are for each search, of which a move needs a few.
+
+    `progress` gets the number of decisions judged, and of all. Setting `stop` gives the review so far.
+    """
+    game_of(position)
+    trail = replay(position)
+    decisions = _decisions(trail)
+    if not decisions:
+        raise IllegalError("there is no player's move to review: a record has its moves in moves=")
+    default_time = min(max(_SECONDS_IN_ALL / len(decisions), _SEARCH_SECONDS[0]), _SEARCH_SECONDS[1])
+    judge = _Judge(trail, with_default_time(limits, default_time), stop)
+    began, moves = time.perf_counter(), list[ReviewedMove]()
+    for number, decision in enumerate(decisions, 1):
+        move = judge.judge(number, decision)
+        if stop and stop.is_set():
+            break
+        moves.append(move)
+        if progress:
+            progress(number, len(decisions))
+    tallies = {player: _tally(moves, player) for player in position.players}
+    complete = len(moves) == len(decisions)
+    decided, winners = _decided(moves, position) if complete else (None, ())
+    return Review(position, tuple(moves), tallies, decided, winners, complete, time.perf_counter() - began)
+
+
+def _decisions(trail: Sequence[Position]) -> list[_Decision]:
+    """A record kept from one player's view has only that player's."""
+    spans, host = dict(turns(trail)), host_of(trail[0])
+    return [
+        _Decision(start, end, spans.get(end, end) if trail[end].turn == "chance" else end)
+        for start, end in spans.items()
+        if trail[start].turn != "chance" and host.shows_view_of(game := game_of(trail[start]), game.turn.mover)
+    ]
+
+
+class _Judge:
+    def __init__(self, trail: Sequence[Position], limits: Limits, stop: threading.Event | None) -> None:
+        self._trail, self._limits, self._stop = trail, limits, stop
+        self._host = host_of(trail[0])
+        self._answers: dict[tuple[str, int], Best] = {}
+        self._appraisals: dict[tuple[str, int], list[float]] = {}
+
+    def judge(self, number: int, decision: _Decision) -> ReviewedMove:
+        history, position = self._trail[-1].history, self._trail[decision.start]
+        player, played = position.turn or "", history[decision.start : decision.end]
+        view = position.view(player)
+        effort = 1
+        line, ideal, actual = self._compare(view, played, effort)
+        if ideal.chance - actual.chance >= min(MARKS.values()):
+            effort = _SECOND_LOOK
+            line, ideal, actual = self._compare(view, played, effort)
+        cost = round(max(0.0, ideal.chance - actual.chance), _DIGITS)
+
+        after, settled = view.play(*played), self._trail[decision.settled].view(player)
+        known = [player] if self._host.has_secrets else position.players
+        expected = {each: self._value(after, each, effort).chance for each in known} | {player: actual.chance}
+        lucky = str(settled) != str(after)
+        chances = {each: self._value(settled, each, effort).chance for each in known} if lucky else expected
+        return ReviewedMove(
+            number=number,
+            ply=decision.start,
+            player=player,
+            played=played,
+            win_chance=actual.chance,
+            cost=cost,
+            mark=next((mark for mark, least in MARKS.items() if cost >= least), None),
+            better=line if cost else None,
+            proven_before=ideal.proof if ideal.chance >= actual.chance else actual.proof,
+            proven_after=actual.proof,
+            then=history[decision.end : decision.settled],
+            luck={each: round(chances[each] - expected[each], _DIGITS) for each in known if lucky},
+            chances=chances,
+        )
+
+    def _compare(self, view: Position, played: tuple[str, ...], effort: int) -> tuple[tuple[str, ...], _Value, _Value]:
+        """The engine's move, the value of the position, and that of the move played."""
+        player, after = view.turn or "", view.play(*played)
+        actual = self._value(after, player, effort)
+        if len(view.moves()) == 1:
+            return played, actual, actual
+        found = self._best(view, effort)
+        line = found.candidates[0].line
+        if found.proven:
+            ideal = self._exact(found.win_chance)
+            return line, ideal, ideal if view.play(*line) == after or found.win_chance == 0 else actual
+        ideal = self._value(view.play(*line), player, effort)
+        return line, ideal if ideal.proof == "win" else _Value(ideal.chance, None), actual
+
+    def _value(self, view: Position, player: str, effort: int) -> _Value:
+        game, seat = game_of(view), PLAYERS.index(player)
+        if view.winners is not None:
+            sides = {game.side(PLAYERS.index(each)) for each in view.winners}
+            return self._exact((game.side(seat) in sides) / max(1, len(sides)))
+        if view.sides == 2 and not self._host.has_luck:  # the engine's own answer is the best there is, proofs and all
+            found = self._best(view, effort)
+            chance = found.win_chance if game.side(seat) == game.side(game.turn.mover) else 1 - found.win_chance
+            return self._exact(chance) if found.proven else _Value(chance, None)
+        if (key := (str(view), effort)) not in self._appraisals:
+            self._appraisals[key] = mcts.appraise(game, self._run(effort))
+        chance = self._appraisals[key][seat]
+        return self._exact(chance) if chance in (0, 1) else _Value(chance, None)
+
+    def _exact(self, chance: float) -> _Value:
+        """Where there is luck, an exact chance between 0 and 1 proves no result."""
+        return _Value(
+            chance, "win" if chance == 1 else "loss" if chance == 0 else None if self._host.has_luck else "draw"
+        )
+
+    def _best(self, view: Position, effort: int) -> Best:
+        if (key := (str(view), effort)) not in self._answers:
+            self._answers[key] = think(game_of(view), self._run(effort), "auto", 1)
+        return self._answers[key]
+
+    def _run(self, effort: int) -> Run:
+        seconds, nodes = self._limits.time, self._limits.nodes
+        longer = dataclasses.replace(self._limits, time=seconds and seconds * effort, nodes=nodes and nodes * effort)
+        return Run(longer, stop=self._stop)
+
+
+def _tally(moves: Sequence[ReviewedMove], player: str) -> Tally:
+    own = [move for move in moves if move.player == player]
+    marks = [move.mark for move in own]
+    cost, luck = sum(move.cost for move in own), sum(move.luck.get(player, 0.0) for move in moves)
+    counts = (marks.count("inaccuracy"), marks.count("mistake"), marks.count("blunder"))
+    return Tally(len(own), *counts, round(cost, _DIGITS), round(luck, _DIGITS))
+
+
+def _decided(moves: Sequence[ReviewedMove], end: Position) -> tuple[int | None, tuple[str, ...]]:
+    """The first of the last moves that all leave the same result proven. The end itself is no proof."""
+
+    def winners(move: ReviewedMove) -> tuple[str, ...] | None:
+        if move.proven_after == "draw" and end.sides == 2:
+            return ()
+        return tuple(each for each, chance in move.chances.items() if chance == 1 and move.proven_after) or None
+
+    result, first = winners(moves[-1]), len(moves)
+    while first > 1 and winners(moves[first - 2]) == result:
+        first -= 1
+    return (None, ()) if result is None or (first == len(moves) and end.turn is None) else (first, result)
