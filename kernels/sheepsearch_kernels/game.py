@@ -19,7 +19,7 @@ from numba import extending
 
 from . import cache
 from .bits import as_int, popcount
-from .jit import OPTIONS, Bits, Function, Pointer, Record, inline
+from .jit import HELPER_OPTIONS, Bits, Function, Pointer, Record, inline
 from .memory import assign, scratch
 from .random import random_below, random_weighted
 
@@ -37,7 +37,7 @@ def _hook(default: Function) -> Function:
     def choose(rules: Any, state: Any, *_: Any) -> Any:
         return by_state.get(state, default)
 
-    extending.overload(default, jit_options={**OPTIONS, "forceinline": True}, strict=False)(choose)
+    extending.overload(default, jit_options={**HELPER_OPTIONS, "forceinline": True}, strict=False)(choose)
     return default
 
 

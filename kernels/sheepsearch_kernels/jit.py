@@ -12,6 +12,7 @@ import numpy as np
 from numba import extending
 
 from .cache import KernelCache
+from .linking import CompactCompiler, HelperCompiler
 
 Record: TypeAlias = Any  # a NumPy structured scalar, passed by address
 Array: TypeAlias = Any
@@ -22,6 +23,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No reference counts, no division checks and no GIL.
 OPTIONS = {"_nrt": False, "error_model": "numpy", "nogil": True, "no_cfunc_wrapper": True}
+HELPER_OPTIONS = {**OPTIONS, "no_cpython_wrapper": True, "pipeline_class": HelperCompiler}
 
 
 def kernel(function: Function) -> Function:
@@ -36,12 +38,18 @@ def kernel(function: Function) -> Function:
 
 def inline(function: Function) -> Function:
     """A small function for kernels only, copied into each caller."""
-    return cast(Function, extending.register_jitable(**OPTIONS, forceinline=True)(function))
+    return cast(Function, extending.register_jitable(**HELPER_OPTIONS, forceinline=True)(function))
 
 
 def routine(function: Function) -> Function:
     """A large function for kernels only, left as a call unless LLVM sees a gain."""
-    return cast(Function, extending.register_jitable(**OPTIONS)(function))
+    return cast(Function, extending.register_jitable(**HELPER_OPTIONS)(function))
+
+
+def compact(function: Function) -> Function:
+    """A routine that always stays a call, and whose loops are not unrolled. It compiles much faster."""
+    options = {**HELPER_OPTIONS, "forceinline": False, "pipeline_class": CompactCompiler}  # else it is inherited
+    return cast(Function, extending.register_jitable(**options)(function))
 
 
 def intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
