@@ -9,7 +9,7 @@ while a path points into it. Only the rest need a flood.
 import numpy as np
 
 from ..bits import each
-from ..jit import Pointer, Record, inline, kernel, routine
+from ..jit import Pointer, Record, compact, inline, kernel
 from .board import (
     DIRECTIONS,
     EAST,
@@ -88,7 +88,7 @@ def _blocks(borders: Sides, empty: Cells, pointed: Cells, joined: Cells, cell: i
     return bool(around & ~reached) and bool(joined & ~reached)
 
 
-@routine
+@compact
 def list_lays(
     blocking: bool, paths: Sides, within: Cells, tiles: int, stem: int, barred: int, moves: Pointer, count: int
 ) -> int:

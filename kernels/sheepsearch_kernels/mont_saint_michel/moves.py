@@ -5,7 +5,7 @@ import numpy as np
 from .. import game
 from ..bits import as_int, lowest, popcount
 from ..game import CHANCE, OVER, implements
-from ..jit import Pointer, Record, inline, routine
+from ..jit import Pointer, Record, compact, inline
 from .board import (
     DIRECTIONS,
     EVERYWHERE,
@@ -77,7 +77,7 @@ def allies(rules: Record, state: Record, player: int) -> int:
 
 
 @inline
-def _drawer(rules: Record, state: Record) -> int:
+def drawer(rules: Record, state: Record) -> int:
     """Who draws next. In the deal it is the first who is short of tiles, or `rules.players` if nobody is."""
     if state.phase == DRAWING:
         return as_int(state.turn)
@@ -94,13 +94,16 @@ def _drawer(rules: Record, state: Record) -> int:
 
 
 @inline
-def tiles_in_hand(state: Record) -> int:
-    """A bit for each tile that the mover may hold, in each of its turnings."""
+def list_acts(rules: Record, state: Record, within: Cells, moves: Pointer) -> int:
+    """A roll, and then the lays on these cells of each tile that the mover may hold."""
     tiles = 0
     for kind in range(KINDS):
         if state.hands[state.turn, kind] or (state.hands[state.turn, UNSEEN] and state.pool[kind]):
             tiles |= TILES_OF_KIND[kind]
-    return tiles
+    moves[0] = encode(ROLL, 0, 0, 0)
+    return list_lays(
+        rules.blocking, paths_of(state), within, tiles, encode(LAY, 0, 0, 0), as_int(NO_MOVE), moves, as_int(1)
+    )
 
 
 @inline
@@ -111,9 +114,10 @@ def loose_tiles(rules: Record, state: Record) -> Cells:
     return loose
 
 
-@routine
-def list_waves(rules: Record, state: Record, origins: Cells, within: Cells, moves: Pointer, count: int) -> int:
-    """Add the waves that take a tile from one of `origins` to a cell `within`, and return the new count."""
+@compact
+def list_waves(rules: Record, state: Record, origins: Cells, within: Cells, moves: Pointer) -> int:
+    """The waves that take a tile from one of `origins` to a cell `within`; there may be none."""
+    count = as_int(0)
     while origins:
         origin, origins = first(origins), rest(origins)
         tile, lifted = tile_at(state, origin), among(paths_of(state), ~only(origin))
@@ -135,7 +139,7 @@ def _list_outcomes(rules: Record, state: Record, moves: Pointer) -> int:
             count += state.green >> entrance & 1
     elif state.phase == REVEALING:
         moves[0], moves[1], count = encode(REVEAL, GREEN, 0, 0), encode(REVEAL, RED, 0, 0), 2
-    elif state.hands[_drawer(rules, state), UNSEEN]:
+    elif state.hands[drawer(rules, state), UNSEEN]:
         moves[0], count = encode(DRAW, UNSEEN, 0, 0), 1
     else:
         for kind in range(KINDS):
@@ -144,18 +148,16 @@ def _list_outcomes(rules: Record, state: Record, moves: Pointer) -> int:
     return count
 
 
-@routine
+@compact
 def legal_moves(rules: Record, state: Record, moves: Pointer) -> int:
     if state.phase <= REVEALING:
         return _list_outcomes(rules, state, moves)
     if state.phase == ACTING:
-        moves[0] = encode(ROLL, 0, 0, 0)
-        stem, tiles = encode(LAY, 0, 0, 0), tiles_in_hand(state)
-        return list_lays(rules.blocking, paths_of(state), EVERYWHERE, tiles, stem, as_int(NO_MOVE), moves, as_int(1))
+        return list_acts(rules, state, EVERYWHERE, moves)
     if state.phase == WALKING:
         count = list_walks(rules, state, as_int(state.pips), moves)
     else:
-        count = list_waves(rules, state, loose_tiles(rules, state), EVERYWHERE, moves, as_int(0))
+        count = list_waves(rules, state, loose_tiles(rules, state), EVERYWHERE, moves)
     if count == 0:
         moves[0] = encode(PASS, 0, 0, 0)
     return max(count, 1)
@@ -208,6 +210,15 @@ def _judge_entry(rules: Record, state: Record, entrance: int) -> None:
 
 
 @inline
+def _awaits_colour(state: Record, sheep: int) -> bool:
+    """Hand over to chance if the colour of one of these sheep is undecided, and return whether it is."""
+    if not sheep & state.green or is_single(state.green):
+        return False
+    state.phase, state.pips, state.sheep = REVEALING, 0, lowest(np.uint64(sheep & state.green))
+    return True
+
+
+@inline
 def _walk(rules: Record, state: Record, entrance: int, origin: int, target: int) -> bool:
     """Returns whether the turn ends. It does not in a view that must learn a colour first."""
     state.pawns[pawn_on(rules, state, origin)] = target
@@ -216,8 +227,7 @@ def _walk(rules: Record, state: Record, entrance: int, origin: int, target: int)
         if target == SHEEP[sheep]:
             state.seen[state.turn] |= 1 << sheep
             shown = 0 if state.hands[state.turn, UNSEEN] else 1 << sheep
-    if shown & state.green and not is_single(state.green):
-        state.phase, state.pips, state.sheep = REVEALING, 0, lowest(np.uint64(shown))
+    if _awaits_colour(state, shown):
         return False
     if target == MONT:
         _judge_entry(rules, state, entrance)
@@ -233,8 +243,13 @@ def _reveal(rules: Record, state: Record, colour: int) -> None:
 
 
 @inline
+def _seen_by_any(state: Record) -> int:
+    return state.seen[0] | state.seen[1] | state.seen[2] | state.seen[3]
+
+
+@inline
 def _go_on_dealing(rules: Record, state: Record) -> None:
-    state.phase = DEALING if state.bag and _drawer(rules, state) < rules.players else ACTING
+    state.phase = DEALING if state.bag and drawer(rules, state) < rules.players else ACTING
 
 
 @inline
@@ -247,7 +262,7 @@ def _lay(state: Record, tile: int, target: int) -> None:
     state.hands[state.turn, kind] -= 1
 
 
-@routine
+@compact
 def apply_move(rules: Record, state: Record, move: int) -> None:
     action, detail, origin, target = decode(move)
     ends = True
@@ -258,7 +273,7 @@ def apply_move(rules: Record, state: Record, move: int) -> None:
         flip_tile(state, origin, tile_at(state, origin))
         flip_tile(state, target, detail)
     elif action == DRAW:
-        state.hands[_drawer(rules, state), detail] += 1
+        state.hands[drawer(rules, state), detail] += 1
         state.bag -= 1
         if detail != UNSEEN:
             state.pool[detail] -= 1
@@ -281,7 +296,8 @@ def apply_move(rules: Record, state: Record, move: int) -> None:
             state.green = 1 << detail
         _go_on_dealing(rules, state)
         ends = False
-    if ends:
+    # In a search's world, whatever anybody has seen is decided before the next player acts on it.
+    if ends and not (state.dealt_from and _awaits_colour(state, _seen_by_any(state))):
         _end_turn(rules, state)
 
 

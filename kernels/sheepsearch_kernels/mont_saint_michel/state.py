@@ -74,7 +74,11 @@ STATE = layout(
     ("winners", "i1"),
     ("pips", "i1"),  # while walking
     ("sheep", "i1"),  # while revealing
-    ("searcher", "i1"),  # in a redealt world, the bit of the player whose view it came from
+    # For the search: see secrets.py
+    ("viewer", "i1"),  # the bit of the player whose view this is, or that this world was dealt from
+    ("dealt_from", "i1"),  # in a world, the `green` of that view
+    ("shuffle", "u4"),  # in a world, the order of the bag
+    ("odds", "f4", DIRECTIONS),  # the viewer's on each entrance; all 0 for even odds
 )
 
 

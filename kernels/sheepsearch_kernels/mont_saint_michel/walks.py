@@ -1,7 +1,7 @@
 """Walks of an exact length. All the ways that a pawn can go advance together, kept apart by where they came from."""
 
 from ..bits import as_int
-from ..jit import Pointer, Record, inline, routine
+from ..jit import Pointer, Record, compact, inline
 from .board import (
     DIRECTIONS,
     MONT,
@@ -31,8 +31,8 @@ def _onward(exits: Sides, came: Sides) -> Sides:
     return across(common(among(exits, anyone), leaving))
 
 
-@inline
-def _arrivals(paths: Sides, origin: int, pips: int) -> Sides:
+@compact
+def arrivals(paths: Sides, origin: int, pips: int) -> Sides:
     """The cells where a walk can end, by the side that it comes through."""
     last_exits = common(paths, across(paths))
     exits = common(among(paths, ~THE_MONT), across(among(paths, ~THE_MONT)))
@@ -42,7 +42,7 @@ def _arrivals(paths: Sides, origin: int, pips: int) -> Sides:
     return came
 
 
-@routine
+@compact
 def list_walks(rules: Record, state: Record, pips: int, moves: Pointer) -> int:
     """The mover's walks; there may be none."""
     count, menhirs = 0, load(state.menhirs)
@@ -50,7 +50,7 @@ def list_walks(rules: Record, state: Record, pips: int, moves: Pointer) -> int:
         origin = as_int(state.pawns[pawn])
         if pawn != state.turn and origin == state.pawns[state.turn]:
             break
-        came = _arrivals(paths_of(state), origin, pips)
+        came = arrivals(paths_of(state), origin, pips)
         entrances, ends = sides_at(came, MONT), union(came) & ~THE_MONT
         for entrance in range(DIRECTIONS):
             moves[count] = encode(ENTER, entrance, origin, MONT)

@@ -1,18 +1,25 @@
 """Mont Saint-Michel for the library."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
+from types import MappingProxyType
 from typing import Self
 
-from sheepsearch_kernels.mont_saint_michel import moves  # noqa: F401 - it supplies hooks
+from sheepsearch_kernels import jit
 from sheepsearch_kernels.mont_saint_michel import state as codes
+from sheepsearch_kernels.mont_saint_michel import strategy  # noqa: F401 - it supplies the hooks
 
+from ...cells import PLAYERS, cell_name
 from ...document import Fields, Line
 from ...errors import IllegalError
-from ...game import Game, Workload
+from ...game import Analysis, Game, Tuning, Workload
+from ...results import Solution
 from ...rulebook import Table
+from ...run import Run
 from ...style import Style
 from . import notation, picture, words
+from .baseline import walker
 from .notation import MONT, UNSEEN
 from .setup import build
 from .snapshot import PHASES, Snapshot, from_state, to_state
@@ -33,6 +40,7 @@ class MontSaintMichel(Game):
         5,
         10_000,
     )
+    baselines = MappingProxyType({"walker": walker})
 
     @classmethod
     def read(cls, fields: Fields, diagram: list[Line], rules: Table) -> Self:
@@ -78,12 +86,18 @@ class MontSaintMichel(Game):
     # ---- Views
 
     def view(self, player: int) -> Self:
-        view = self.snapshot.view(player)
-        return type(self)(self.rules, to_state(view, self.rules))
+        state = to_state(self.snapshot.view(player), self.rules)
+        state["viewer"] = 1 << player
+        return type(self)(self.rules, state)
 
     def require_full(self, command: str) -> None:
         if self.snapshot.is_view:
             raise IllegalError(f"{command} needs a full position, not a view: every tile in hands= and one green=")
+
+    def require_known_moves(self) -> None:
+        if self.phase == "act" and UNSEEN in self.snapshot.hands[self.turn.mover]:
+            player = PLAYERS[self.turn.mover]
+            raise IllegalError(f"{player} is to lay a tile or roll, but this view does not show all of {player}'s hand")
 
     def play(self, move: str) -> tuple[str, Self]:
         """Also takes the moves by which a secret stays unseen. They have no probability, so they are not listed."""
@@ -110,3 +124,24 @@ class MontSaintMichel(Game):
         if player != before.turn and MONT not in seen.pawns:
             return move, f"sheep:{UNSEEN}"
         return move, "sheep:green" if seen.sheep == before.green else "sheep:red"
+
+    # ---- Search
+
+    @property
+    def tuning(self) -> Tuning:
+        return Tuning(searcher="mcts", exploration=0.3, caution=0.02, reduction=0.0, worlds=4)
+
+    def settle(self, run: Run, top: int) -> Analysis | None:
+        """A walk into the entrance that is known to be green."""
+        wins = (code for name, code in self.moves.items() if name.endswith(f"-{cell_name(MONT)}:{self.snapshot.green}"))
+        if self.phase == "walk" and top == 1 and (code := next(wins, None)):
+            return Analysis("alphabeta", [(code, 1.0)], [code], True, 1)
+        return None
+
+    def solve(self, run: Run, margin: bool, every_move: bool) -> Solution:
+        """With all secrets open. A depth counts turns: the game is taken to end after them, with no winner."""
+        rules = jit.copy(self.rules)
+        if run.limits.depth:
+            rules["turn_limit"] = min(rules["turn_limit"], self.snapshot.turns + run.limits.depth)
+            run.limits = replace(run.limits, depth=None)
+        return Game.solve(type(self)(rules, to_state(self.snapshot, rules)), run, margin, every_move)

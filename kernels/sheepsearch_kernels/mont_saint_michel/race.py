@@ -1,0 +1,83 @@
+"""The evaluation: a race between the players' plans, averaged over the sheep that may be green."""
+
+import math
+
+import numpy as np
+
+from ..bits import as_int, each
+from ..game import MAX_PLAYERS
+from ..jit import Pointer, Record, compact, inline
+from ..memory import blank, clone, scratch
+from .board import DIRECTIONS, MONT
+from .moves import apply_move
+from .plans import SURVEY, best_plan, take_survey, total_odds
+from .secrets import knowledge
+from .state import DRAWING, RED, REVEAL, REVEALING, encode, pawn_on, team_of
+
+SPREAD = 6.5  # a lead of this many turns gives odds of e to 1
+_OUTCOMES = MAX_PLAYERS * DIRECTIONS
+
+
+@inline
+def speed(turns: float) -> float:
+    """A runner's weight in the race."""
+    return math.exp(-turns / SPREAD)
+
+
+@inline
+def write_odds(state: Record, odds: Pointer) -> None:
+    for entrance in range(DIRECTIONS):
+        odds[entrance] = state.odds[entrance] if state.odds[entrance] else 1.0
+
+
+@inline
+def _wait(rules: Record, state: Record, player: int) -> float:
+    """The turns that the player is behind in the order of play."""
+    has_played = as_int(state.phase == DRAWING or state.phase == REVEALING)
+    place = (player - state.turn - has_played + rules.players) % rules.players
+    return place / rules.players + (state.skips >> player & 1)
+
+
+@compact
+def race(rules: Record, state: Record, survey: Record, shares: Pointer) -> None:
+    """Each player follows the plan that their own knowledge gives. The truth decides only how it turns out."""
+    odds, even = scratch(np.float64, DIRECTIONS), scratch(np.float64, DIRECTIONS)
+    speeds, green = scratch(np.float64, _OUTCOMES), as_int(state.green)
+    write_odds(state, odds)
+    for entrance in range(DIRECTIONS):
+        even[entrance] = 1.0
+    for player in range(rules.players):
+        shares[player] = 0.0
+        believed, wait, rest = odds if state.viewer >> player & 1 else even, _wait(rules, state, player), green
+        while rest:
+            possible = knowledge(state, player, rest & -rest)
+            plan = best_plan(rules, state, survey, player, possible, believed)
+            if_green, if_red = speed(plan.if_green + wait), speed(plan.if_red + wait)
+            for entrance in each(np.uint64(rest & possible)):
+                speeds[entrance * MAX_PLAYERS + player] = if_green if entrance == plan.entrance else if_red
+            rest &= ~possible
+
+    nobody = speed((rules.turn_limit - state.turns) / rules.players)
+    for entrance in each(np.uint64(green)):
+        total = nobody
+        for player in range(rules.players):
+            total += speeds[entrance * MAX_PLAYERS + player]
+        chance = odds[entrance] / total_odds(odds, green) / total
+        for player in range(rules.players):
+            for ally in each(np.uint64(team_of(rules, player))):
+                shares[ally] += chance * speeds[entrance * MAX_PLAYERS + player]
+
+
+@compact
+def evaluate_shares(rules: Record, state: Record, shares: Pointer) -> None:
+    survey, sure, team = blank(SURVEY), 0.0, team_of(rules, as_int(state.turn))
+    if state.pawns[pawn_on(rules, state, MONT)] == MONT:  # its colour is about to be shown
+        odds = scratch(np.float64, DIRECTIONS)
+        write_odds(state, odds)
+        sure = odds[state.sheep] / total_odds(odds, as_int(state.green))
+        state = clone(state)
+        apply_move(rules, state, encode(REVEAL, RED, 0, 0))
+    take_survey(rules, state, survey)
+    race(rules, state, survey, shares)
+    for player in range(rules.players):
+        shares[player] = (1 - sure) * shares[player] + sure * (team >> player & 1)

@@ -1,0 +1,126 @@
+"""What the searchers ask of Mont Saint-Michel.
+
+Every world of a search shares what the viewer knows, and holds secrets that the viewer does not. A player who could
+choose between moves by their results in those worlds would be using both. So below the root a player has one choice,
+picked from their own view. The exception is the viewer in MCTS, whose results are pooled over all worlds.
+"""
+
+import numpy as np
+
+from .. import game
+from ..bits import as_int
+from ..game import MAX_MOVES, OVER, implements
+from ..jit import Bits, Pointer, Record, compact, inline
+from ..memory import blank, scratch
+from ..random import random_weighted
+from .board import DIRECTIONS
+from .choices import rank_choices
+from .moves import apply_move, legal_moves, mover, weight
+from .plans import SURVEY, infer_odds, take_survey, total_odds
+from .race import evaluate_shares, write_odds
+from .secrets import deal_hands, digest, next_in_bag, write_movers_view
+from .state import ACTING, DEALING, DRAW, DRAWING, PASS, REVEALING, ROLL, STATE, WAVING, encode
+
+WIDTH = 10  # choices of the viewer
+PLAYOUT_TURNS = 1
+
+
+@implements(game.key, STATE)
+def key(rules: Record, state: Record) -> Bits:
+    return digest(state)
+
+
+@implements(game.view_key, STATE)
+def view_key(rules: Record, state: Record) -> Bits:
+    view = blank(state)
+    write_movers_view(state, view)
+    return digest(view)
+
+
+@implements(game.has_secrets, STATE)
+def has_secrets(rules: Record, state: Record) -> bool:
+    return state.viewer != 0
+
+
+@implements(game.is_exhaustive, STATE)
+def is_exhaustive(rules: Record, state: Record) -> bool:
+    return state.viewer == 0
+
+
+@implements(game.evaluate, STATE)
+def evaluate(rules: Record, state: Record, shares: Pointer) -> None:
+    evaluate_shares(rules, state, shares)
+
+
+@implements(game.redeal, STATE)
+def redeal(rules: Record, state: Record, generator: Pointer) -> None:
+    state.dealt_from = state.green
+    if not state.viewer:
+        return
+    deal_hands(rules, state, generator)
+    if (state.seen[0] | state.seen[1] | state.seen[2] | state.seen[3]) & state.green:
+        survey, odds = blank(SURVEY), scratch(np.float64, DIRECTIONS)
+        take_survey(rules, state, survey)
+        infer_odds(rules, state, survey, odds)
+        for entrance in range(DIRECTIONS):
+            state.odds[entrance] = odds[entrance]
+
+
+@inline
+def _last_useful_lay(rules: Record, state: Record) -> bool:
+    """Whether the mover's next turn, if there is one, is the game's last. A lay in the last turn changes nothing."""
+    all_others_skip = state.skips | 1 << state.turn == (1 << rules.players) - 1
+    return state.turns + (2 if all_others_skip else 3) >= rules.turn_limit
+
+
+@inline
+def _list_open(rules: Record, state: Record, moves: Pointer, weights: Pointer) -> int:
+    """All the moves, with chance's odds. Below the root, those that cannot change who wins in time are merged."""
+    if state.dealt_from and state.turns + 1 == rules.turn_limit and (state.phase == ACTING or state.phase == WAVING):
+        moves[0], weights[0] = encode(ROLL if state.phase == ACTING else PASS, 0, 0, 0), 1
+        return 1
+    count = legal_moves(rules, state, moves)
+    if state.dealt_from and state.phase == DRAWING and _last_useful_lay(rules, state):
+        count = 1
+    for index in range(count):
+        weights[index] = weight(rules, state, as_int(moves[index]))
+    return count
+
+
+@compact
+def _list(rules: Record, state: Record, moves: Pointer, weights: Pointer, width: int) -> int:
+    if state.viewer and state.phase >= ACTING:
+        return rank_choices(rules, state, moves, weights, width)
+    if state.viewer and (state.phase == DRAWING or state.phase == DEALING):
+        moves[0], weights[0] = encode(DRAW, next_in_bag(state), 0, 0), 1
+        return 1
+    count = _list_open(rules, state, moves, weights)
+    if state.phase == REVEALING:  # green is listed first
+        odds = scratch(np.float64, DIRECTIONS)
+        write_odds(state, odds)
+        weights[0], weights[1] = odds[state.sheep], total_odds(odds, state.green & ~(1 << state.sheep))
+    return count
+
+
+@implements(game.list_choices, STATE)
+def list_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer, exact: bool) -> int:
+    """Only a full position is searched exactly, and it has no viewer."""
+    return _list(rules, state, moves, weights, 1 if state.dealt_from else WIDTH)
+
+
+@implements(game.list_view_choices, STATE)
+def list_view_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer) -> int:
+    return _list(rules, state, moves, weights, WIDTH if state.viewer >> state.turn & 1 else 1)
+
+
+@implements(game.estimate, STATE)
+def estimate(rules: Record, state: Record, shares: Pointer, moves: Pointer, generator: Pointer) -> None:
+    """Finish the turn with each player's best-looking choice, then evaluate."""
+    weights, until = scratch(np.float32, MAX_MOVES), state.turns + PLAYOUT_TURNS * (state.phase != ACTING)
+    while state.turns < until and mover(rules, state) != OVER:
+        count = _list(rules, state, moves, weights, as_int(1))
+        apply_move(rules, state, as_int(moves[random_weighted(generator, weights, count)]))
+    if mover(rules, state) == OVER:
+        game.final_shares(rules, state, shares)
+    else:
+        evaluate_shares(rules, state, shares)
