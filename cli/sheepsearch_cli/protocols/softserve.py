@@ -114,6 +114,7 @@ class _Handler(BaseHTTPRequestHandler):
                 pass
 
     def _reply(self, code: int, data: dict[str, str]) -> None:
+        self.log_message("%d %s", code, " ".join(filter(None, [data.get("action"), data.get("log")])))
         body = json.dumps(data).encode() + b"\n"
         self.send_response(code)
         for name, value in {
@@ -127,7 +128,6 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         if self.command != "HEAD":
             self.wfile.write(body)
-        self.log_message("%d %s", code, " ".join(filter(None, [data.get("action"), data.get("log")])))
 
     def log_request(self, code: int | str = "-", size: int | str = "-") -> None:
         """`_reply` logs the answer, which says more than the long path."""
