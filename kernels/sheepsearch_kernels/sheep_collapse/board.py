@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..bits import NONE, ONE, WORD_BITS, bit, each
+from ..bits import NONE, ONE, WORD_BITS, as_int, bit, each
 from ..game import MAX_PLAYERS
-from ..jit import Record, inline, kernel, layout
+from ..jit import Pointer, Record, inline, kernel, layout
 from .grid import CELLS, DELTA, WAYS, WORDS, either, holds, load, neighbours, only, word_of
 
 ROUNDS, ACTION_POINTS, SPRINTS = 4, 5, 2
@@ -20,10 +20,13 @@ AREAS = 5  # the forest, then the fields
 QUOTAS = KINDS * AREAS  # a scatter fills them in order: kind by kind, and each area by area
 
 WOLF_CARDS, SHEPHERD_CARDS = 9, 4
-NO_CARD = SHEPHERD_CARDS
+FENCE, WATCH, NO_CARD = 2, 3, 4
 MAX_BLOCKS = 200
 NOBODY = -1
 FAR = 255  # the distance to a lot, or to ground that is cut off
+
+# The sizes of the table in outlook.py
+OUTLOOK_NIGHTS, OUTLOOK_STURDY, OUTLOOK_THIN, OUTLOOK_GUARDS = 12, 20, 60, 7
 
 THREAT = layout(("count", "i2"), ("falls", "i2"), ("keeps", "i2"), ("percent", "i2"), ("scares", "?"), ("steals", "?"))
 RULES = layout(
@@ -46,6 +49,8 @@ RULES = layout(
     ("sprints", "u8", (CELLS, PATH_WORDS)),  # a bit for each legal path
     ("distance", "u1", (CELLS, CELLS)),
     ("way_home", "u1", (MAX_PLAYERS, CELLS)),  # the distance to the base line
+    # Set by `fill_outlook`
+    ("outlook", "f4", (OUTLOOK_NIGHTS, OUTLOOK_STURDY + 1, OUTLOOK_THIN, OUTLOOK_GUARDS)),
 )
 
 
@@ -62,6 +67,16 @@ def can_step(rules: Record, cell: int, way: int) -> bool:
 @inline
 def can_sprint(rules: Record, cell: int, path: int) -> bool:
     return holds(rules.sprints[cell], path)
+
+
+@inline
+def way_down(rules: Record, distance: Pointer, cell: int) -> int:
+    """The way to the neighbour with the least distance."""
+    chosen, least = 0, FAR + 1
+    for way in range(WAYS):
+        if can_step(rules, cell, way) and distance[cell + DELTA[way]] < least:
+            chosen, least = way, as_int(distance[cell + DELTA[way]])
+    return chosen
 
 
 @inline

@@ -13,7 +13,7 @@ In `scatter`, WHOLE_SCATTER with a seed drops all the items that are missing.
 import numpy as np
 
 from .. import game
-from ..bits import WORD_BITS, as_int, bit, each, lowest, pdep, popcount
+from ..bits import WORD_BITS, as_int, bit, each, highest, lowest, pdep, popcount
 from ..game import CHANCE, OVER, implements
 from ..jit import Pointer, Record, inline, kernel, routine
 from ..memory import scratch
@@ -57,6 +57,13 @@ def step_code(way: int, shoo: int) -> int:
 @inline
 def sprint_code(path: int, shoo: int) -> int:
     return EMPTY_CHAIN << SPRINT_BITS | path << PATH_SHIFT | shoo | SPRINT
+
+
+@inline
+def joined(chain: int, rest: int) -> int:
+    """One chain, which has no `end`, and then another."""
+    length = highest(np.uint64(chain))
+    return chain ^ EMPTY_CHAIN << length | (rest & ~THEN_END) << length | rest & THEN_END
 
 
 @kernel

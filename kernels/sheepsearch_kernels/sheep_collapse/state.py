@@ -173,7 +173,7 @@ def buy(rules: Record, state: Record, player: int, card: int) -> None:
 def is_exposed(rules: Record, state: Record, player: int) -> bool:
     """Whether the wolf hits this player from where it stands."""
     host = rules.base_of[state.wolf]
-    return host == NOBODY or host == player or not is_home(rules, state, player)
+    return host == NOBODY or not (host != player and is_home(rules, state, player))
 
 
 @inline

@@ -6,20 +6,25 @@ from typing import Self
 
 from sheepsearch_kernels import jit, steps
 from sheepsearch_kernels.jit import Record
-from sheepsearch_kernels.sheep_collapse.board import AREAS
+from sheepsearch_kernels.sheep_collapse import strategy  # noqa: F401 - it supplies hooks
+from sheepsearch_kernels.sheep_collapse.board import AREAS, ROUNDS
 
 from ...cells import Cell, cell_name
 from ...document import Fields, Line
 from ...errors import IllegalError
-from ...game import Game, Workload
+from ...game import Analysis, Game, Tuning, Workload
 from ...rulebook import Table
+from ...run import Run
 from ...style import Style
 from . import picture, words
+from .baseline import follow_plan
 from .diagram import read_diagram
 from .notation import ITEMS, PHASES, PURCHASES, WOLF_CARDS, cell_at, spell_chain
 from .rulings import Rulings, read_rulings
 from .scene import Scene, from_records, to_records
 from .setup import check_timing, read_items, read_scene, write_fields
+
+_PROOF_SHARE = 0.5  # of the limits, for a try at the last evening
 
 
 class SheepCollapse(Game):
@@ -31,6 +36,7 @@ class SheepCollapse(Game):
     phases = PHASES[:-1]
     move_examples = "n, nnee, shoo:w, end, @c3, build:3, buy:fence, drop:h5 or wolf:grab"
     workload = Workload("sheep-collapse seed=1 moves=@c3,@r3,@r11,@c11", 3, 5000, 3, 1000)
+    baselines = {"planner": follow_plan}  # noqa: RUF012 - a ClassVar of Game
 
     def __init__(self, rules: Record, state: Record, rulings: Rulings) -> None:
         super().__init__(rules, state)
@@ -90,6 +96,19 @@ class SheepCollapse(Game):
 
     def objection(self, move: str) -> str | None:
         return words.objection(move, self.scene, list(self.moves))
+
+    @property
+    def tuning(self) -> Tuning:
+        return Tuning(searcher="alphabeta", exploration=0.2, deepen_proofs=False)
+
+    def settle(self, run: Run, top: int) -> Analysis | None:
+        from ...search import alphabeta
+
+        if not self.scene.is_last_day or (self.phase in ("place", "day") and self.scene.round < ROUNDS):
+            return None
+        analysis = alphabeta.search(self, run, top, exact=True, share=_PROOF_SHARE)
+        # What is lost against several rivals together may still be won, since each plays for themselves.
+        return analysis if analysis.proven and (self.players == 2 or analysis.ranking[0][1] > 0) else None
 
     @property
     def next_item(self) -> str:

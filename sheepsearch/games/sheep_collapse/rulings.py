@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sheepsearch_kernels import jit
 from sheepsearch_kernels.jit import Record
-from sheepsearch_kernels.sheep_collapse import board
+from sheepsearch_kernels.sheep_collapse import board, outlook
 from sheepsearch_kernels.sheep_collapse.grid import COLUMNS, ROWS
 
 from ... import rulebook
@@ -39,6 +39,10 @@ class WolfCard(NamedTuple):
     falls: int
     keeps: int
     percent: int
+
+    def toll(self, sturdy: int, thin: int) -> int:
+        """The storeys that such a house loses."""
+        return min(sturdy + thin, thin - min(thin * (100 - self.percent) // 100, self.keeps) + self.falls)
 
 
 class ShepherdCard(NamedTuple):
@@ -190,4 +194,5 @@ def rules_record(rulings: Rulings, players: int, days: int, sprint: str) -> Reco
         rules["stops"][index] = sum(1 << WOLF_CARDS.index(threat) for threat in card.stops)
     rules["distance"], rules["way_home"], rules["base_of"] = board.FAR, board.FAR, board.NOBODY
     board.survey(rules)
+    outlook.fill_outlook(rules)
     return rules

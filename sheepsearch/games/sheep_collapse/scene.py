@@ -56,6 +56,11 @@ class Scene:
         return held + list(self.items.values()).count(BLOCK)
 
     @property
+    def is_last_day(self) -> bool:
+        """Whether the game ends tonight, whatever is played."""
+        return self.day == self.days or not (self.supply or BLOCK in self.items.values())
+
+    @property
     def fallen(self) -> int:
         """The blocks that have left the game."""
         return self.rulings.blocks - self.supply - self.blocks_in_play

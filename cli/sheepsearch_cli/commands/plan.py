@@ -1,0 +1,45 @@
+"""The plan command."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import sheepsearch
+
+from .. import terminal
+from ..answering import Answer, answers, as_data
+from ..terminal import Status
+
+if TYPE_CHECKING:
+    from sheepsearch import Plan, Position
+
+_ROUNDS = 4
+
+
+@click.command()
+@answers
+@click.option("--block-value", type=int, metavar="COINS", help="What a block is worth.  [default: more than any coins]")
+@click.option("--home/--no-home", default=True, help="Whether the route must end on the base line.  [default: home]")
+@click.option("--time", type=float, default=10, show_default=True, metavar="SECONDS", help="Stop after this long.")
+def plan(position: "Position", status: Status, **settings: Any) -> Answer:
+    """Find the best route for the rest of a Sheep Collapse day, if nobody else moves.
+
+    \b
+    Examples:
+      sheepsearch plan dawn
+      sheepsearch plan dawn --block-value 5 --no-home
+    """
+    found = sheepsearch.plan(position, stop=status.stop, **settings)
+    return Answer(as_data(found), lambda: _text(position, found, settings["home"]))
+
+
+def _text(position: "Position", found: "Plan", wants_home: bool) -> str:
+    haul = f"{found.blocks} block{'s' * (found.blocks != 1)} and {found.coins} coin{'s' * (found.coins != 1)}"
+    ending = "ending at home" if found.home else "ending away from home"
+    lines = [found.picture(position, colour=terminal.wants_colour(), unicode=terminal.wants_unicode()), ""]
+    lines += ["No route gets home."] * (wants_home and not found.home)
+    lines.append(f"Best route for {found.player}: {terminal.bold(haul)}, {ending}.")
+    for number, turn in enumerate(found.moves, _ROUNDS - len(found.moves) + 1):
+        lines.append(f"  Round {number}: {' '.join(turn)}")
+    verdict = "Proven best" if found.proven else "Not proven: the search was stopped, and a better route may exist"
+    return "\n".join([*lines, f"{verdict} ({found.seconds * 1000:.1f} ms)."])

@@ -1,0 +1,140 @@
+"""What the searchers know of good play. A position is judged by playing its day out with the planner."""
+
+import math
+
+from .. import game
+from ..bits import NONE, as_int
+from ..game import MAX_PLAYERS, implements
+from ..jit import Bits, Pointer, Record, inline, layout, routine
+from ..memory import blank, clone
+from .board import ACTION_POINTS, BLOCK, ROUNDS, WOLF_CARDS
+from .grid import WORDS
+from .haul import JOB
+from .keys import position_key
+from .moves import WHOLE_SCATTER, apply, legal_moves, weight
+from .outlook import add_dawn_shares, best_building, best_card, building_worth, deck_size, nights_to_come, prospect
+from .state import BUILD, BUY, DAY, PLACE, SCATTER, STATE, spend_night
+from .turns import list_turns, usual_route
+
+_SCATTERS = 3  # stand for all that there are
+_FAVOURITE = 4.0  # the weight of the planner's choice, against 1
+_PRIOR_SPREAD = 0.3  # storeys
+_LEAST_WEIGHT = 1e-6
+
+_ROUTES = layout(
+    ("turns", "u4", (MAX_PLAYERS, ROUNDS)),
+    ("blocks", "u8", (MAX_PLAYERS, WORDS)),  # that each route has yet to take
+    ("is_planned", "u1", MAX_PLAYERS),
+)
+
+
+@inline
+def _note_route(rules: Record, state: Record, job: Record, routes: Record) -> None:
+    player, alone = as_int(state.turn), clone(state)
+    alone.sheep[player] = job.start
+    for round_ in range(state.round - 1, ROUNDS):
+        routes.turns[player, round_] = job.turns[round_]
+        alone.phase, alone.turn = DAY, player
+        apply(rules, alone, as_int(job.turns[round_]))
+    for word in range(WORDS):
+        routes.blocks[player, word] = state.items[BLOCK, word] & ~alone.items[BLOCK, word]
+    routes.is_planned[player] = True
+
+
+@routine
+def _play_day(rules: Record, state: Record) -> None:
+    """All follow their routes, and plan again when a rival has taken one of their blocks."""
+    job, routes = blank(JOB), blank(_ROUTES)
+    for player in range(MAX_PLAYERS):
+        routes.is_planned[player] = False
+    while state.phase <= DAY:
+        player, lost = as_int(state.turn), NONE
+        for word in range(WORDS * routes.is_planned[player]):
+            lost |= routes.blocks[player, word] & ~state.items[BLOCK, word]
+        if lost or not routes.is_planned[player]:
+            usual_route(rules, state, job)
+            _note_route(rules, state, job, routes)
+        apply(rules, state, job.start if state.phase == PLACE else as_int(routes.turns[player, state.round - 1]))
+        for word in range(WORDS):
+            routes.blocks[player, word] &= state.items[BLOCK, word]
+
+
+@routine
+def _judge(rules: Record, position: Record, shares: Pointer) -> None:
+    for player in range(rules.players):
+        shares[player] = 0.0
+    state = clone(position)
+    if state.phase == SCATTER:
+        state.day -= 1  # as it stood last night
+        add_dawn_shares(rules, state, nights_to_come(rules, state), 1.0, shares)
+        return
+    _play_day(rules, state)
+    nights = nights_to_come(rules, state)
+    while state.phase == BUILD:
+        apply(rules, state, best_building(rules, state, nights, as_int(state.turn))[1])
+    while state.phase == BUY:
+        player = as_int(state.turn)
+        sturdy, thin = as_int(state.sturdy[player]), as_int(state.thin[player])
+        apply(rules, state, best_card(rules, state, nights, player, sturdy, thin)[1])
+    for drawn in range(WOLF_CARDS):
+        dawn = clone(state)
+        spend_night(rules, dawn, drawn)
+        add_dawn_shares(rules, dawn, nights, rules.deck[drawn].count / deck_size(rules), shares)
+
+
+@implements(game.evaluate, STATE)
+def evaluate(rules: Record, state: Record, shares: Pointer) -> None:
+    _judge(rules, state, shares)
+
+
+@implements(game.key, STATE)
+def key(rules: Record, state: Record) -> Bits:
+    return position_key(rules, state)
+
+
+@inline
+def _weigh_evening(rules: Record, state: Record, moves: Pointer, weights: Pointer, count: int) -> None:
+    player, nights, top = as_int(state.turn), nights_to_come(rules, state), -math.inf
+    sturdy, thin = as_int(state.sturdy[player]), as_int(state.thin[player])
+    for index in range(count):
+        if state.phase == BUILD:
+            weights[index] = building_worth(rules, state, nights, player, as_int(moves[index]))
+        else:
+            weights[index] = prospect(rules, state, nights, player, sturdy, thin, as_int(moves[index]))
+        top = max(top, weights[index])
+    for index in range(count):
+        weights[index] = math.exp((weights[index] - top) / _PRIOR_SPREAD) + _LEAST_WEIGHT
+
+
+@routine
+def _list_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer, exact: bool) -> int:
+    """An exact search goes move by move, and its table merges the moves with one result."""
+    if state.phase == DAY and not exact:
+        return list_turns(rules, state, moves, weights)
+    if state.phase == SCATTER and not exact:
+        for index in range(_SCATTERS):
+            moves[index], weights[index] = WHOLE_SCATTER | state.day * _SCATTERS + index, 1
+        return _SCATTERS
+    count, job = legal_moves(rules, state, moves), blank(JOB)
+    for index in range(count):
+        weights[index] = weight(rules, state, as_int(moves[index]))
+    if BUILD <= state.phase <= BUY and count > 1:
+        _weigh_evening(rules, state, moves, weights, count)
+    elif state.phase == PLACE:
+        usual_route(rules, state, job)
+        for index in range(count):
+            weights[index] = _FAVOURITE if moves[index] == job.start else 1
+    elif state.phase == DAY and state.ap == ACTION_POINTS:
+        moves[count], weights[count] = usual_route(rules, state, job), _FAVOURITE
+        count += 1
+    return count
+
+
+@implements(game.list_choices, STATE)
+def list_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer, exact: bool) -> int:
+    return _list_choices(rules, state, moves, weights, exact)
+
+
+@implements(game.is_exhaustive, STATE)
+def is_exhaustive(rules: Record, state: Record) -> bool:
+    return state.phase != SCATTER and state.phase != DAY

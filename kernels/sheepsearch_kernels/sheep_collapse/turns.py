@@ -1,0 +1,144 @@
+"""Whole turns that are worth a search: the planner's routes, races for blocks, and shoos."""
+
+import numpy as np
+
+from ..bits import WORD_BITS, as_int, each
+from ..jit import Pointer, Record, inline, routine
+from ..memory import address, blank, clone, scratch
+from ..search.meter import METER
+from .board import BLOCK, NOBODY, SPRINT_COST, SPRINT_STEPS, WAY_BITS, can_sprint, can_step, way_down
+from .grid import DELTA, WAYS, WORDS, holds
+from .haul import BLOCKS_FIRST, JOB, NOWHERE, distances
+from .keys import position_key
+from .moves import EMPTY_CHAIN, END, SHOO, apply, joined, sprint_code, step_code
+from .outlook import best_building, nights_to_come
+from .planner import plan_day
+from .reach import ap_left, most_steps
+
+_EFFORT = 20_000  # for one route, in items looked at
+_BLOCKS_A_STEP = 0.15
+_ROAMING_BONUS = 0.08  # more blocks for each step, if the way home is dropped
+_THRIFTY_BLOCK = 6  # a block's worth in coins, for the route that favours coins
+_RACES = 5
+_RACE_ROOM = _RACES + 1
+_MAX_SHOO = 3  # steps, to put the wolf on a block
+_MAX_TURNS = 32
+_USUAL, _OTHER, _LONG_SHOT = 4.0, 1.0, 0.5  # weights
+
+
+@routine
+def route(rules: Record, state: Record, job: Record, home: bool, block_worth: int, target: int) -> int:
+    """Plan the mover's day with a bounded effort, and return this turn of it."""
+    meter = blank(METER)
+    meter.stop, meter.nodes, meter.node_limit = 0, 0, _EFFORT
+    job.home, job.block_worth, job.target = home, block_worth, target
+    plan_day(rules, state, job, meter)
+    return as_int(job.turns[state.round - 1])
+
+
+@routine
+def wants_home(rules: Record, state: Record) -> bool:
+    """Whether the shop and the shelter of the base line are worth more to the mover than the blocks farther out."""
+    player, evening, nights = as_int(state.turn), clone(state), nights_to_come(rules, state)
+    steps = most_steps(ap_left(state), as_int(state.sprints[player]))
+    evening.blocks[player] += as_int(steps * _BLOCKS_A_STEP)
+    evening.coins[player] += steps // 2
+    evening.sheep[player] = rules.den
+    away = best_building(rules, evening, nights, player)[0]
+    while rules.way_home[player, evening.sheep[player]]:
+        evening.sheep[player] += DELTA[way_down(rules, address(rules.way_home[player]), evening.sheep[player])]
+    return best_building(rules, evening, nights, player)[0] - away > steps * _ROAMING_BONUS
+
+
+@inline
+def usual_route(rules: Record, state: Record, job: Record) -> int:
+    return route(rules, state, job, wants_home(rules, state), BLOCKS_FIRST, NOWHERE)
+
+
+@routine
+def _shoo_towards(rules: Record, state: Record, distance: Pointer) -> int:
+    """The chain that brings the wolf as near to distance 0 as this turn can."""
+    chain, wolf, ap, sprints = EMPTY_CHAIN, as_int(state.wolf), as_int(state.ap), as_int(state.sprints[state.turn])
+    while ap and distance[wolf]:
+        path, end = 0, wolf
+        for step in range(SPRINT_STEPS):
+            way = way_down(rules, distance, end)
+            path, end = path | way << WAY_BITS * step, end + DELTA[way]
+        if sprints and ap >= SPRINT_COST and distance[wolf] >= SPRINT_STEPS and can_sprint(rules, wolf, path):
+            chain, wolf, ap, sprints = joined(chain, sprint_code(path, SHOO)), end, ap - SPRINT_COST, sprints - 1
+        else:
+            way = way_down(rules, distance, wolf)
+            chain, wolf, ap = joined(chain, step_code(way, SHOO)), wolf + DELTA[way], ap - 1
+    return chain
+
+
+@routine
+def _then_route(rules: Record, state: Record, job: Record, chain: int) -> int:
+    """The turn that starts with this chain and goes on as usual."""
+    after = clone(state)
+    apply(rules, after, chain)
+    return joined(chain, usual_route(rules, after, job)) if after.turn == state.turn else chain
+
+
+@routine
+def _keep_distinct(rules: Record, state: Record, moves: Pointer, weights: Pointer, count: int) -> int:
+    keys, kept = scratch(np.uint64, _MAX_TURNS), 0
+    for index in range(count):
+        after = clone(state)
+        apply(rules, after, as_int(moves[index]))
+        keys[kept], earlier = position_key(rules, after), 0
+        while keys[earlier] != keys[kept]:
+            earlier += 1
+        moves[kept], weights[kept] = moves[index], weights[index]
+        kept += earlier == kept
+    return kept
+
+
+@inline
+def _nearest_blocks(rules: Record, state: Record, start: int, farthest: int, cells: Pointer) -> int:
+    """Write up to _RACES of the blocks that are 1 to `farthest` steps away, and return how many."""
+    count = 0
+    for word in range(WORDS):
+        for index in each(state.items[BLOCK, word]):
+            cell, place = word * WORD_BITS + index, count
+            if 0 < rules.distance[start, cell] <= farthest:
+                while place and rules.distance[start, cells[place - 1]] > rules.distance[start, cell]:
+                    cells[place] = cells[place - 1]
+                    place -= 1
+                cells[place], count = cell, min(count + 1, _RACES)
+    return count
+
+
+@routine
+def list_turns(rules: Record, state: Record, moves: Pointer, weights: Pointer) -> int:
+    """A short list of turns with different results, the usual one first."""
+    job, cells, player = blank(JOB), scratch(np.int64, _RACE_ROOM), as_int(state.turn)
+    home, steps = wants_home(rules, state), most_steps(ap_left(state), as_int(state.sprints[player]))
+    moves[0] = route(rules, state, job, home, BLOCKS_FIRST, NOWHERE)
+    moves[1] = route(rules, state, job, not home, BLOCKS_FIRST, NOWHERE)
+    moves[2] = route(rules, state, job, home, _THRIFTY_BLOCK, NOWHERE)
+    count = 3
+    for race in range(_nearest_blocks(rules, state, state.sheep[player], steps, cells)):
+        moves[count] = route(rules, state, job, home, BLOCKS_FIRST, cells[race])
+        count += 1
+
+    routes = count
+    moves[count] = END  # it may be wise to leave the last block lying, so that the game goes on
+    count += state.supply == 0
+    for block in range(_nearest_blocks(rules, state, state.wolf, _MAX_SHOO, cells)):
+        moves[count] = _then_route(rules, state, job, _shoo_towards(rules, state, distances(rules, cells[block])))
+        count += 1
+    for rival in range(rules.players):
+        way_there = address(rules.way_home[rival])
+        if rival != player and 0 < way_there[state.wolf] <= steps - rules.way_home[player, state.sheep[player]]:
+            moves[count] = _then_route(rules, state, job, _shoo_towards(rules, state, way_there))
+            count += 1
+    if rules.base_of[state.wolf] != NOBODY or holds(state.items[BLOCK], state.wolf):
+        for way in range(WAYS):
+            if can_step(rules, state.wolf, way):
+                moves[count] = _then_route(rules, state, job, step_code(way, SHOO))
+                count += 1
+
+    for index in range(count):
+        weights[index] = _USUAL if index == 0 else _OTHER if index < routes else _LONG_SHOT
+    return _keep_distinct(rules, state, moves, weights, count)

@@ -1,0 +1,33 @@
+"""The match player `planner`. It follows the plan, builds sturdy until the last day and buys the card that fits."""
+
+import random
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, cast
+
+from ...game import Game
+from ...run import Limits, Run
+from .notation import SHEPHERD_CARDS, WOLF_CARDS
+from .routes import DEFAULT_TIME, find_route
+from .scene import Scene
+
+if TYPE_CHECKING:
+    from .game import SheepCollapse
+
+
+def follow_plan(game: Game, _: random.Random) -> Sequence[str]:
+    scene = cast("SheepCollapse", game).scene
+    if game.phase == "build":
+        return ["build:0" if scene.is_last_day else f"build:{len(game.moves) - 1}"]
+    if game.phase == "buy":
+        return [max(game.moves, key=lambda move: _fit(scene, move.removeprefix("buy:")))]
+    turn = find_route(game, Run(Limits(time=DEFAULT_TIME, threads=1))).turns[0]
+    return turn[:1] if game.phase == "place" else turn
+
+
+def _fit(scene: Scene, name: str) -> tuple[int, int]:
+    """The storeys that a card saves over the whole deck, and then how cheap it is."""
+    if name not in SHEPHERD_CARDS:
+        return 0, 0
+    seat, card = scene.seats[scene.turn], scene.rulings.shop[SHEPHERD_CARDS.index(name)]
+    threats = (scene.rulings.deck[WOLF_CARDS.index(threat)] for threat in card.stops)
+    return sum(threat.copies * threat.toll(seat.sturdy, seat.thin) for threat in threats), -card.price

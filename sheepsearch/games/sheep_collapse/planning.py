@@ -1,0 +1,82 @@
+"""The best route for the rest of a Sheep Collapse day."""
+
+import threading
+from dataclasses import dataclass
+
+from sheepsearch_kernels.sheep_collapse.haul import BLOCKS_FIRST
+
+from ...cells import PLAYERS
+from ...errors import IllegalError
+from ...position import Position, game_of
+from ...run import Limits, Run, check_range
+from ...style import Style
+from . import picture
+from .game import SheepCollapse
+from .notation import BLOCK
+from .routes import DEFAULT_TIME, find_route
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A route for the rest of the day. The fields are the command line's JSON keys."""
+
+    player: str
+    blocks: int  # that the route adds
+    coins: int
+    home: bool  # whether it ends on the player's base line
+    moves: tuple[tuple[str, ...], ...]  # for each round that is left
+    proven: bool  # false if the search was stopped, and a better route may exist
+    seconds: float
+
+    def picture(self, position: Position, *, colour: bool = False, unicode: bool = True) -> str:
+        """The position that was planned, with the route drawn on it."""
+        game = _plannable(position)
+        route = [move for turn in self.moves for move in turn]
+        return picture.draw(game.name, game.scene, Style(colour, unicode), route)
+
+
+def plan(
+    position: Position,
+    *,
+    block_value: int | None = None,
+    home: bool = True,
+    time: float = DEFAULT_TIME,
+    stop: threading.Event | None = None,
+) -> Plan:
+    """The most blocks, and then coins, that the player to move can gather today while all others stand still.
+
+    With `block_value`, a block counts as that many coins and the sum is what matters. With `home`, the route ends on
+    the base line if any can. On a crowded board `time` or `stop` may end the search, and the plan is not `proven`.
+    """
+    if block_value is not None:
+        check_range("the block value", block_value, 0, BLOCKS_FIRST)
+    game = _plannable(position)
+    run = Run(Limits(time=time, threads=1), stop=stop)
+    route = find_route(game, run, BLOCKS_FIRST if block_value is None else block_value, bool(home))
+    player, items = game.scene.turn, game.scene.items
+    taken = [items[cell] for cell in set(route.cells[1:]) - {game.scene.wolf} if cell in items]
+    return Plan(
+        player=PLAYERS[player],
+        blocks=taken.count(BLOCK),
+        coins=sum(int(item) for item in taken if item != BLOCK),
+        home=route.cells[-1] in game.scene.seats[player].base,
+        moves=route.turns,
+        proven=route.proven,
+        seconds=run.seconds,
+    )
+
+
+def _plannable(position: Position) -> SheepCollapse:
+    game = game_of(position)
+    if not isinstance(game, SheepCollapse):
+        raise IllegalError(f"plan is for sheep-collapse, and this is {game.name}; try best")
+    if game.phase == "scatter":
+        raise IllegalError(
+            "items are still to be scattered: add them, let seed=1 drop them at random, "
+            "or set phase=place if the board is complete"
+        )
+    if game.phase == "over":
+        raise IllegalError(f"the game is over: {position.outcome}")
+    if game.phase not in ("place", "day"):
+        raise IllegalError(f"the day's rounds are over, and the phase is {game.phase}: there is no route to plan")
+    return game

@@ -1,0 +1,42 @@
+"""Running the planner's kernel."""
+
+from functools import partial
+from typing import NamedTuple
+
+from sheepsearch_kernels import jit
+from sheepsearch_kernels.sheep_collapse.haul import BLOCKS_FIRST, JOB, NOWHERE
+from sheepsearch_kernels.sheep_collapse.planner import plan_day
+
+from ...cells import Cell
+from ...game import Game
+from ...run import Run
+from .notation import cell_at, read_action, spell_chain
+
+DEFAULT_TIME = 10.0
+_QUICK_EFFORT = 2_000_000  # tried on the calling thread: most plans take less time than starting another
+
+
+class Route(NamedTuple):
+    turns: tuple[tuple[str, ...], ...]
+    cells: list[Cell]  # the start, and each cell entered
+    proven: bool
+
+
+def find_route(game: Game, run: Run, block_worth: int = BLOCKS_FIRST, home: bool = True) -> Route:
+    job, meter = jit.new(JOB), run.meters()[0]
+    job["block_worth"], job["home"], job["target"] = block_worth, home, NOWHERE
+    meter["node_limit"] = _QUICK_EFFORT
+    run.prepare(plan_day, game.rules, game.state, job, meter)
+    plan_day(game.rules, game.state, job, meter)
+    if not job["proven"] and not run.is_spent():
+        quick, job, meter = job, jit.copy(job), run.meters()[0]
+        run.together([partial(plan_day, game.rules, game.state, job, meter)])
+        job = max(job, quick, key=lambda each: each["value"])
+
+    turns = [spell_chain(code) for code in job["turns"][game.state["round"] - 1 :].tolist()]
+    cells = [cell_at(int(job["start"]))]
+    for action in filter(None, (read_action(move) for turn in turns for move in turn)):
+        cells += action.path(cells[-1])
+    if game.phase == "place":
+        turns[0].insert(0, game.move_name(int(job["start"])))
+    return Route(tuple(map(tuple, turns)), cells, bool(job["proven"]))
