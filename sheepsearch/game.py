@@ -50,6 +50,7 @@ class Tuning:
     exploration: float = 1.0  # MCTS: the weight of the priors against the results
     caution: float = 0.1  # MCTS: how much worse than its node's mean an untried choice is taken to be
     reduction: float = 0.5  # alpha-beta: plies off late moves, for each log(depth) * log(place)
+    deepen_proofs: bool = True  # exact alpha-beta: False goes straight to the full depth
     worlds: int = 1  # alpha-beta: how many redeals to average over
 
 

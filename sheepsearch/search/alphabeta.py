@@ -28,6 +28,8 @@ def search(game: Game, run: Run, top: int, *, exact: bool = False, share: float 
         job["depth_limit"] = run.limits.depth or alphabeta.MAX_DEPTH
         job["entries"] = len(entries) // table.ENTRY_WORDS
         job["depth"] = min(thread % 2, job["depth_limit"] - 1)  # out of step, threads repeat less of each other's work
+        if exact and not tuning.deepen_proofs:
+            job["depth"] = job["depth_limit"] - 1
 
     def arguments(thread: int) -> tuple[Any, ...]:
         worlds = np.zeros(1 if exact else tuning.worlds, game.state.dtype)

@@ -29,7 +29,7 @@ def plan(position: "Position", status: Status, **settings: Any) -> Answer:
       sheepsearch plan dawn
       sheepsearch plan dawn --block-value 5 --no-home
     """
-    found = sheepsearch.plan(position, stop=status.stop, **settings)
+    found = sheepsearch.plan(position, progress=status.progress, stop=status.stop, **settings)
     return Answer(as_data(found), lambda: _text(position, found, settings["home"]))
 
 

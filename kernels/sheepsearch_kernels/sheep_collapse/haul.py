@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..bits import NONE, WORD_BITS, as_int, each, mix
-from ..jit import Bits, Pointer, Record, inline, kernel, layout, routine
+from ..jit import Bits, Pointer, Record, compact, inline, kernel, layout
 from ..memory import address, advance
 from ..search.meter import is_stopped
 from .board import ACTION_POINTS, BLOCK, COIN_VALUE, FAR, ROUNDS, SPRINT_STEPS, SPRINTS
@@ -58,7 +58,7 @@ def spend(meter: Record, job: Record, effort: int) -> bool:
     return job.value >= 0 and is_stopped(meter)
 
 
-@routine
+@compact
 def list_items(rules: Record, state: Record, job: Record, kinds: int, steps: int) -> int:
     """Start a search for the first `kinds` of item. The list is in order of worth for each step of the gap."""
     items, count = address(job.lists), 0
@@ -131,7 +131,7 @@ def _can_gather(
     return False
 
 
-@inline
+@compact
 def narrow(
     rules: Record, job: Record, meter: Record, row: Pointer, steps: int, items: Pointer, count: int, value: int
 ) -> int:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..bits import ONE, WORD_BITS, as_int, each, mix
-from ..jit import Bits, Record, inline, routine
+from ..jit import Bits, Record, compact, inline
 from .board import ACTION_POINTS, KINDS, ROUNDS, SHEPHERD_CARDS
 from .grid import WORDS
 from .reach import most_steps
@@ -26,7 +26,7 @@ def _is_in_reach(rules: Record, state: Record, cell: int) -> bool:
     return False
 
 
-@routine
+@compact
 def position_key(rules: Record, state: Record) -> Bits:
     is_evening, is_last_round = state.phase > DAY, state.phase == DAY and state.round == ROUNDS
     is_last = state.phase >= DAY and is_last_day(rules, state)

@@ -15,7 +15,7 @@ import numpy as np
 from .. import game
 from ..bits import WORD_BITS, as_int, bit, each, highest, lowest, pdep, popcount
 from ..game import CHANCE, OVER, implements
-from ..jit import Pointer, Record, inline, kernel, routine
+from ..jit import Pointer, Record, compact, inline, kernel
 from ..memory import scratch
 from ..random import random_below
 from .board import NO_CARD, PATH_WORDS, SPRINT_COST, SPRINT_STEPS, WAY_BITS, WOLF_CARDS, way_at
@@ -101,7 +101,7 @@ def _list_actions(rules: Record, state: Record, moves: Pointer) -> int:
     return count + 1
 
 
-@routine
+@compact
 def legal_moves(rules: Record, state: Record, moves: Pointer) -> int:
     if state.phase == DAY:
         return _list_actions(rules, state, moves)
@@ -165,7 +165,7 @@ def _random_drop(rules: Record, state: Record, generator: Pointer) -> int:
     return word * WORD_BITS + lowest(pdep(bit(pick), drop_cells(rules, state, word)))
 
 
-@routine
+@compact
 def _scatter(rules: Record, state: Record, seed: int) -> None:
     generator = scratch(np.uint64, 1)
     generator[0] = seed
@@ -191,7 +191,7 @@ def _act(rules: Record, state: Record, code: int) -> None:
         pass_turn(rules, state)
 
 
-@routine
+@compact
 def apply(rules: Record, state: Record, move: int) -> None:
     if state.phase == DAY:
         _act(rules, state, move)

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..bits import WORD_BITS, as_int, each
 from ..game import MAX_PLAYERS
-from ..jit import Pointer, Record, inline, kernel, routine
+from ..jit import Pointer, Record, compact, inline, kernel
 from ..memory import scratch
 from .board import (
     BLOCK,
@@ -58,7 +58,7 @@ def deck_size(rules: Record) -> int:
     return size
 
 
-@routine
+@compact
 def _face_night(rules: Record, nights: int, sturdy: int, thin: int, values: Pointer) -> None:
     """Write for each number of guards the worth of a house just built, with `nights` to come after this one."""
     guarded = scratch(np.float64, OUTLOOK_GUARDS)
@@ -102,7 +102,7 @@ def fill_outlook(rules: Record) -> None:
                         table[sturdy - added, 0, guards] = max(table[sturdy - added, 0, guards], values[guards])
 
 
-@routine
+@compact
 def nights_to_come(rules: Record, state: Record) -> int:
     """A guess at how many follow tonight's, once the day's blocks are gathered."""
     if is_last_day(rules, state):
@@ -119,7 +119,7 @@ def nights_to_come(rules: Record, state: Record) -> int:
     return min(most, blocks // (DAILY_BLOCKS * rules.players + 1) + 1)
 
 
-@routine
+@compact
 def worth(rules: Record, nights: int, stock: int, sturdy: int, thin: int, damaged: bool, coins: int) -> float:
     """The final storeys that a player can expect at dawn, with this `stock` of fences and watches in the shop."""
     price = (rules.price[FENCE] + rules.price[WATCH]) / 2 + 1
@@ -132,7 +132,7 @@ def worth(rules: Record, nights: int, stock: int, sturdy: int, thin: int, damage
     )
 
 
-@routine
+@compact
 def prospect(rules: Record, state: Record, nights: int, player: int, sturdy: int, thin: int, card: int) -> float:
     """The worth of facing tonight with this house, after buying this card."""
     stock = state.shop[FENCE] + state.shop[WATCH] - (FENCE <= card <= WATCH)
@@ -151,30 +151,34 @@ def prospect(rules: Record, state: Record, nights: int, player: int, sturdy: int
     return total / deck_size(rules)
 
 
-@routine
+@compact
 def best_card(rules: Record, state: Record, nights: int, player: int, sturdy: int, thin: int) -> tuple[float, int]:
-    best = (-math.inf, NO_CARD)
+    best, chosen = -math.inf, NO_CARD
     for card in range(NO_CARD + 1):
         if can_buy(rules, state, player, card):
-            best = max(best, (prospect(rules, state, nights, player, sturdy, thin, card), card))
-    return best
+            value = prospect(rules, state, nights, player, sturdy, thin, card)
+            if value >= best:
+                best, chosen = value, card
+    return best, chosen
 
 
-@inline
+@compact
 def building_worth(rules: Record, state: Record, nights: int, player: int, added: int) -> float:
     sturdy, thin, blocks = site(rules, state, player)
     return best_card(rules, state, nights, player, sturdy + added, thin + blocks - added * rules.sturdy_blocks)[0]
 
 
-@routine
+@compact
 def best_building(rules: Record, state: Record, nights: int, player: int) -> tuple[float, int]:
-    best = (-math.inf, 0)
+    best, chosen = -math.inf, 0
     for added in range(most_sturdy(rules, state, player) + 1):
-        best = max(best, (building_worth(rules, state, nights, player, added), added))
-    return best
+        value = building_worth(rules, state, nights, player, added)
+        if value > best:
+            best, chosen = value, added
+    return best, chosen
 
 
-@routine
+@compact
 def add_dawn_shares(rules: Record, state: Record, nights: int, part: float, shares: Pointer) -> None:
     """Add a `part` of each player's chance to win, judged after a night."""
     odds, top, total = scratch(np.float64, MAX_PLAYERS), -math.inf, 0.0

@@ -7,7 +7,7 @@ depend on the walk's shape and on where the rounds end, so there it goes move by
 import numpy as np
 
 from ..bits import NONE, WORD_BITS, as_int, each
-from ..jit import Bits, Pointer, Record, inline, kernel, routine
+from ..jit import Bits, Pointer, Record, compact, inline, kernel
 from ..memory import address, advance, scratch
 from ..search.meter import is_stopped
 from .board import (
@@ -24,7 +24,19 @@ from .board import (
     way_down,
 )
 from .grid import CELLS, COLUMNS, DELTA, WAYS, holds, load
-from .haul import FEW_PATHS, MANY_PATHS, MAX_STEPS, NOWHERE, distances, is_repeat, list_items, narrow, offer, spend, with_item
+from .haul import (
+    FEW_PATHS,
+    MANY_PATHS,
+    MAX_STEPS,
+    NOWHERE,
+    distances,
+    is_repeat,
+    list_items,
+    narrow,
+    offer,
+    spend,
+    with_item,
+)
 from .moves import EMPTY_CHAIN, PATH_SHIFT, SPRINT, THEN_END, joined, sprint_code, step_code
 from .reach import ap_left, fill_reach, fits_sprint, most_steps
 from .state import PLACE
@@ -43,7 +55,7 @@ def _steps_to_enter(rules: Record, start: int, cell: int) -> int:
     return _OUT_AND_BACK if start == cell else as_int(rules.distance[start, cell])
 
 
-@routine
+@compact
 def _measure(rules: Record, state: Record, job: Record) -> None:
     """Set up a search: the distances at both ends of a route, and no best so far."""
     way_home = address(rules.way_home[state.turn])
@@ -102,7 +114,7 @@ def _visit(
             job.worth[cell] = worth
 
 
-@routine
+@compact
 def _walk(rules: Record, state: Record, job: Record, ways: Pointer) -> int:
     """Choose the start, write the steps through the route's stops and on home, and return how many."""
     for start in range(CELLS * (job.length > 0)):
@@ -118,7 +130,7 @@ def _walk(rules: Record, state: Record, job: Record, ways: Pointer) -> int:
     return length
 
 
-@routine
+@compact
 def _split_walk(rules: Record, state: Record, job: Record) -> bool:
     """Turn the route's stops into moves, sprinting as early as possible. False if the walk cannot be played.
 
@@ -206,7 +218,7 @@ def _move_on(
         job.worth[cells[step]] += worths[step]
 
 
-@routine
+@compact
 def _plan_by_moves(rules: Record, state: Record, job: Record, meter: Record) -> None:
     ap, sprints = ap_left(state), as_int(state.sprints[state.turn])
     fill_reach(rules, load(rules.bases[state.turn]) if job.home else load(rules.ground), ap, job.reach)

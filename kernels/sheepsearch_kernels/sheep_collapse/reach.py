@@ -1,6 +1,6 @@
 """Where a sheep or the wolf can get with the AP and sprints left, for all cells at once."""
 
-from ..jit import Array, Record, inline, routine
+from ..jit import Array, Record, compact, inline
 from .board import ACTION_POINTS, ROUNDS, SPRINT_COST, SPRINT_STEPS, SPRINTS
 from .grid import DELTA, WAYS, WORDS, Cells, both, either, load, neighbours, shifted
 
@@ -40,7 +40,7 @@ def _after_sprint(rules: Record, cells: Cells) -> Cells:
     return ends
 
 
-@routine
+@compact
 def fill_reach(rules: Record, goal: Cells, most_ap: int, reach: Array) -> None:
     """Note in a REACH table the cells from which a piece can get to the goal.
 

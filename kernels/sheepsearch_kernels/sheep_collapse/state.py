@@ -2,7 +2,7 @@
 
 from ..bits import NONE, as_int, bit, has, popcount
 from ..game import MAX_PLAYERS
-from ..jit import Bits, Record, inline, layout, routine
+from ..jit import Bits, Record, compact, inline, layout
 from .board import (
     ACTION_POINTS,
     AREAS,
@@ -86,7 +86,7 @@ def drop_cells(rules: Record, state: Record, word: int) -> Bits:
     return rules.areas[state.quota % AREAS, word] & ~state.filled[word]
 
 
-@routine
+@compact
 def find_quota(rules: Record, state: Record) -> None:
     """Move on to the first quota that wants an item and has room for one, or else to the placing."""
     while state.quota < QUOTAS:
@@ -183,7 +183,7 @@ def left_standing(threat: Record, sturdy: int, thin: int) -> tuple[int, int]:
     return max(0, sturdy - max(0, threat.falls - thin)), max(0, thin - threat.falls)
 
 
-@routine
+@compact
 def spend_night(rules: Record, state: Record, drawn: int) -> None:
     threat = rules.deck[drawn]
     for player in range(rules.players):

@@ -5,7 +5,7 @@ import math
 from .. import game
 from ..bits import NONE, as_int
 from ..game import MAX_PLAYERS, implements
-from ..jit import Bits, Pointer, Record, inline, layout, routine
+from ..jit import Bits, Pointer, Record, compact, inline, layout
 from ..memory import blank, clone
 from .board import ACTION_POINTS, BLOCK, ROUNDS, WOLF_CARDS
 from .grid import WORDS
@@ -41,7 +41,7 @@ def _note_route(rules: Record, state: Record, job: Record, routes: Record) -> No
     routes.is_planned[player] = True
 
 
-@routine
+@compact
 def _play_day(rules: Record, state: Record) -> None:
     """All follow their routes, and plan again when a rival has taken one of their blocks."""
     job, routes = blank(JOB), blank(_ROUTES)
@@ -59,7 +59,7 @@ def _play_day(rules: Record, state: Record) -> None:
             routes.blocks[player, word] &= state.items[BLOCK, word]
 
 
-@routine
+@compact
 def _judge(rules: Record, position: Record, shares: Pointer) -> None:
     for player in range(rules.players):
         shares[player] = 0.0
@@ -106,7 +106,7 @@ def _weigh_evening(rules: Record, state: Record, moves: Pointer, weights: Pointe
         weights[index] = math.exp((weights[index] - top) / _PRIOR_SPREAD) + _LEAST_WEIGHT
 
 
-@routine
+@compact
 def _list_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer, exact: bool) -> int:
     """An exact search goes move by move, and its table merges the moves with one result."""
     if state.phase == DAY and not exact:

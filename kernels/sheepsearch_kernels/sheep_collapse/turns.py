@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..bits import WORD_BITS, as_int, each
-from ..jit import Pointer, Record, inline, routine
+from ..jit import Pointer, Record, compact
 from ..memory import address, blank, clone, scratch
 from ..search.meter import METER
 from .board import BLOCK, NOBODY, SPRINT_COST, SPRINT_STEPS, WAY_BITS, can_sprint, can_step, way_down
@@ -26,7 +26,7 @@ _MAX_TURNS = 32
 _USUAL, _OTHER, _LONG_SHOT = 4.0, 1.0, 0.5  # weights
 
 
-@routine
+@compact
 def route(rules: Record, state: Record, job: Record, home: bool, block_worth: int, target: int) -> int:
     """Plan the mover's day with a bounded effort, and return this turn of it."""
     meter = blank(METER)
@@ -36,7 +36,7 @@ def route(rules: Record, state: Record, job: Record, home: bool, block_worth: in
     return as_int(job.turns[state.round - 1])
 
 
-@routine
+@compact
 def wants_home(rules: Record, state: Record) -> bool:
     """Whether the shop and the shelter of the base line are worth more to the mover than the blocks farther out."""
     player, evening, nights = as_int(state.turn), clone(state), nights_to_come(rules, state)
@@ -50,12 +50,12 @@ def wants_home(rules: Record, state: Record) -> bool:
     return best_building(rules, evening, nights, player)[0] - away > steps * _ROAMING_BONUS
 
 
-@inline
+@compact
 def usual_route(rules: Record, state: Record, job: Record) -> int:
     return route(rules, state, job, wants_home(rules, state), BLOCKS_FIRST, NOWHERE)
 
 
-@routine
+@compact
 def _shoo_towards(rules: Record, state: Record, distance: Pointer) -> int:
     """The chain that brings the wolf as near to distance 0 as this turn can."""
     chain, wolf, ap, sprints = EMPTY_CHAIN, as_int(state.wolf), as_int(state.ap), as_int(state.sprints[state.turn])
@@ -72,7 +72,7 @@ def _shoo_towards(rules: Record, state: Record, distance: Pointer) -> int:
     return chain
 
 
-@routine
+@compact
 def _then_route(rules: Record, state: Record, job: Record, chain: int) -> int:
     """The turn that starts with this chain and goes on as usual."""
     after = clone(state)
@@ -80,7 +80,7 @@ def _then_route(rules: Record, state: Record, job: Record, chain: int) -> int:
     return joined(chain, usual_route(rules, after, job)) if after.turn == state.turn else chain
 
 
-@routine
+@compact
 def _keep_distinct(rules: Record, state: Record, moves: Pointer, weights: Pointer, count: int) -> int:
     keys, kept = scratch(np.uint64, _MAX_TURNS), 0
     for index in range(count):
@@ -94,7 +94,7 @@ def _keep_distinct(rules: Record, state: Record, moves: Pointer, weights: Pointe
     return kept
 
 
-@inline
+@compact
 def _nearest_blocks(rules: Record, state: Record, start: int, farthest: int, cells: Pointer) -> int:
     """Write up to _RACES of the blocks that are 1 to `farthest` steps away, and return how many."""
     count = 0
@@ -109,7 +109,7 @@ def _nearest_blocks(rules: Record, state: Record, start: int, farthest: int, cel
     return count
 
 
-@routine
+@compact
 def list_turns(rules: Record, state: Record, moves: Pointer, weights: Pointer) -> int:
     """A short list of turns with different results, the usual one first."""
     job, cells, player = blank(JOB), scratch(np.int64, _RACE_ROOM), as_int(state.turn)

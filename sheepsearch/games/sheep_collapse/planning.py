@@ -1,6 +1,7 @@
 """The best route for the rest of a Sheep Collapse day."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from sheepsearch_kernels.sheep_collapse.haul import BLOCKS_FIRST
@@ -8,6 +9,7 @@ from sheepsearch_kernels.sheep_collapse.haul import BLOCKS_FIRST
 from ...cells import PLAYERS
 from ...errors import IllegalError
 from ...position import Position, game_of
+from ...results import Progress
 from ...run import Limits, Run, check_range
 from ...style import Style
 from . import picture
@@ -34,6 +36,14 @@ class Plan:
         route = [move for turn in self.moves for move in turn]
         return picture.draw(game.name, game.scene, Style(colour, unicode), route)
 
+    def svg(self, position: Position) -> str:
+        """The same as an SVG picture."""
+        from .drawing import draw_routes
+
+        drawing = draw_routes(_plannable(position).scene, [self.moves])
+        drawing.note(f"{self.player} gathers blocks {self.blocks}, coins {self.coins}. Dark numbers end the rounds.")
+        return drawing.document(str(position))
+
 
 def plan(
     position: Position,
@@ -41,6 +51,7 @@ def plan(
     block_value: int | None = None,
     home: bool = True,
     time: float = DEFAULT_TIME,
+    progress: Callable[[Progress], None] | None = None,
     stop: threading.Event | None = None,
 ) -> Plan:
     """The most blocks, and then coins, that the player to move can gather today while all others stand still.
@@ -51,7 +62,7 @@ def plan(
     if block_value is not None:
         check_range("the block value", block_value, 0, BLOCKS_FIRST)
     game = _plannable(position)
-    run = Run(Limits(time=time, threads=1), stop=stop)
+    run = Run(Limits(time=time, threads=1), progress, stop)
     route = find_route(game, run, BLOCKS_FIRST if block_value is None else block_value, bool(home))
     player, items = game.scene.turn, game.scene.items
     taken = [items[cell] for cell in set(route.cells[1:]) - {game.scene.wolf} if cell in items]
