@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from . import games
-from .cells import PLAYERS
+from .cells import PLAYERS, Cell
 from .errors import IllegalError, InputError, MalformedError, quote, suggestion
 from .lines import FIELD_NAME, Line, split_lines, without_remarks
 
@@ -98,18 +98,19 @@ class Document:
     game: str
     fields: Fields
     diagram: list[Line]  # the lines that hold no field, blank ones aside
+    origin: Cell | None = None  # of a softserve state: where a1 is in its coordinates
 
 
 def read_document(text: str) -> Document:
     """Lines above the game's name are a title, and sentences at the end are remarks."""
     game, lines = _find_game(split_lines(text))
-    lines = without_remarks(lines)
+    lines, origin = without_remarks(lines), None
     foreign = game in (None, _OTHER_FORMATS) and any(line.text and not line.has_field for line in lines)
     if foreign and (translated := games.part(_OTHER_FORMATS, "formats").translate(lines)):
-        game, lines = _OTHER_FORMATS, translated
+        game, (lines, origin) = _OTHER_FORMATS, translated
     if game is None:
         raise _no_game(lines)
-    document = Document(game, Fields(), [])
+    document = Document(game, Fields(), [], origin)
     for line in _join_lists(lines):
         if "=" in line.text or line.number == lines[0].number:
             _read_fields(line, document.fields, f"line {line.number}: " if len(lines) > 1 else "")

@@ -9,6 +9,7 @@ from itertools import pairwise
 from .errors import InputError, MalformedError, quote
 from .files import check_size
 
+MAX_LINES = 20_000
 FIELD_NAME = r"[a-z_]{1,40} *="
 
 _ANSI = re.compile(r"\x1b\[[0-9;]*m")
@@ -56,6 +57,8 @@ def split_lines(text: str) -> list[Line]:
     """The lines that hold anything, without colours, comments, quote marks and code fences."""
     check_size(len(text))
     raw = _ANSI.sub("", _unwrapped(text)).lower().splitlines()
+    if len(raw) > MAX_LINES:
+        raise MalformedError(f"the input has more than the limit of {MAX_LINES:,} lines")
     lines = [_clean(number, line) for number, line in enumerate(raw, 1) if line.strip() and not _FENCE.fullmatch(line)]
     return [line for line in lines if line.text]
 

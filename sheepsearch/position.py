@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from sheepsearch_kernels.game import CHANCE, OVER
 
 from . import games, rulebook
-from .cells import PLAYERS, letters
+from .cells import PLAYERS, Cell, letters
 from .document import read_document
 from .errors import IllegalError, InputError, MalformedError, quote, suggestion
 from .files import read_text
@@ -18,6 +18,7 @@ from .style import Style
 if TYPE_CHECKING:
     from .svg import Drawing
 
+_FORMATS = ("softserve", "solver")
 _RULES_MARK = "#rules|"
 _WORD = (1 << 64) - 1
 
@@ -28,13 +29,21 @@ class Position:
     Two positions are equal if the game stands the same, however it got there.
     """
 
-    __slots__ = ("_game", "_history", "_rules", "_start")
+    __slots__ = ("_game", "_history", "_origin", "_rules", "_start")
 
-    def __init__(self, game: Game, rules: str | None, start: Game | None = None, history: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self,
+        game: Game,
+        rules: str | None,
+        start: Game | None = None,
+        history: tuple[str, ...] = (),
+        origin: Cell | None = None,
+    ) -> None:
         self._game = game
         self._rules = rules
         self._start = start or game
         self._history = history
+        self._origin = origin  # if the start was a softserve state: where its a1 is in the caller's coordinates
 
     @property
     def game(self) -> str:
@@ -80,7 +89,7 @@ class Position:
     @property
     def start(self) -> "Position":
         """Where `history` begins."""
-        return Position(self._start, self._rules)
+        return Position(self._start, self._rules, origin=self._origin)
 
     @property
     def history(self) -> tuple[str, ...]:
@@ -107,7 +116,7 @@ class Position:
             except InputError as error:
                 raise type(error)(f"move {len(played) + 1}: {error}" if len(moves) > 1 else error) from None
             played.append(name)
-        return Position(game, self._rules, self._start, (*self._history, *played))
+        return Position(game, self._rules, self._start, (*self._history, *played), self._origin)
 
     def describe(self, move: str) -> str:
         """A legal move in words."""
@@ -139,10 +148,20 @@ class Position:
         """Two-player Battle Sheep in another program's format, `softserve` or `solver`. `parse` reads both."""
         if self.game != "battle-sheep":
             raise IllegalError(f"other programs' formats are for battle-sheep, not {self.game}")
-        writers = games.part(self.game, "formats").WRITERS
-        if format not in writers:
-            raise MalformedError(f"{quote(format)} is not a format; {suggestion(format, writers)}")
-        return writers[format](self._game)
+        if format not in _FORMATS:
+            raise MalformedError(f"{quote(format)} is not a format; {suggestion(format, _FORMATS)}")
+        formats = games.part(self.game, "formats")
+        if format == "solver":
+            return formats.write_solver(self._game)
+        return formats.write_softserve(self._game, self._origin_now())
+
+    def action(self, move: str) -> str | None:
+        """A legal move as a softserve action, in the caller's coordinates; None unless a softserve state was read."""
+        origin = self._origin_now()
+        return origin and games.part(self.game, "formats").Softserve(str(self), origin).action(*self._spelled(move))
+
+    def _origin_now(self) -> Cell | None:
+        return self._origin and games.part(self.game, "formats").origin_after(self._start, self._history, self._origin)
 
     def record(self) -> str:
         """The start and the history, as one line that `parse` reads back."""
@@ -202,7 +221,9 @@ def parse(text: str, rules: str | None = None) -> Position:
         rules = "\n".join(line.removeprefix(_RULES_MARK).removeprefix(" ") for line in marked) or None
     kind, fields = games.find(document.game), document.fields
     fields.check_names((*kind.field_names, "moves", "seed"))
-    position = Position(kind.read(fields, document.diagram, rulebook.load(kind.name, rules)), rules)
+    position = Position(
+        kind.read(fields, document.diagram, rulebook.load(kind.name, rules)), rules, origin=document.origin
+    )
     if fields.text("seed"):
         position = _set_up(position, fields.integer("seed", 0, 0, _WORD))
     return position.play(*fields.entries("moves"))

@@ -78,10 +78,11 @@ def counts(question: Callable[..., Answer]) -> Command:
     def ask(position: "Position", settings: dict[str, Any], as_json: bool, svg: Path | None = None) -> None:
         with Status() as status:
             answer = question(position, status, **settings)
+        action = position.action(answer.data["move"]) if answer.data.get("move") else None
         if as_json:
-            click.echo(json.dumps(answer.data))
+            click.echo(json.dumps(answer.data | ({"action": action} if action else {})))
         else:
-            (click.echo if answer.verbatim else terminal.say)(answer.text())
+            (click.echo if answer.verbatim else terminal.say)(answer.text() + f"\nSoftserve: {action}" * bool(action))
         if svg:
             outputs.write(svg, illustrate(answer.drawn or position, answer.data) + "\n")
         if status.stop.is_set():

@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+import re
 from typing import Any
 
 import click
@@ -13,6 +14,10 @@ from .terminal import BAD_INPUT, INTERRUPTED
 
 
 class _Group(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """A softserve state may start with a minus sign. A space before it keeps it from being taken as an option."""
+        return super().parse_args(ctx, [" " * bool(re.match("-[0-9]+,", word)) + word for word in args])
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             with terminal.notices():
@@ -40,6 +45,7 @@ def main() -> None:
       sheepsearch examples
       sheepsearch best midgame
       sheepsearch show "battle-sheep seed=7"
+      sheepsearch play battle-sheep seed=7
     """
 
 

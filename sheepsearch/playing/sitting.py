@@ -19,7 +19,7 @@ from .entry import read_entry
 
 HUMAN = "human"
 _HINTS = 3
-_LONG_RUN = 8  # more chance moves than this are counted, not listed
+_LONG_RUN = 21  # more chance moves than this are counted, not listed
 _HEADER = re.compile(r"^# *play: seats=([a-z,]+) seed=([0-9]{1,20})( table)?(?: me=([a-d]))?\s*$", re.I | re.M)
 
 
@@ -116,11 +116,10 @@ class Sitting:
             seen = (self._host.seen_as(game_of(before), move, PLAYERS.index(viewer)) for before, move in steps)
             moves = [move for each in seen for move in each]
         who = "Chance" if first.turn == "chance" else first.turn
-        if len(moves) == 1:
-            return f"{who}: {moves[0]}, {game_of(first).describe(moves[0])}"
-        if first.turn == "chance" and len(moves) > _LONG_RUN:
-            return f"{who}: {self._tell(start, start + 1, viewer).partition(' ')[2]}; and {len(moves) - 1} more"
-        return f"{who}: {' '.join(moves)}"
+        if len(moves) > 1 and first.turn != "chance":
+            return f"{who}: {' '.join(moves)}"
+        rest = f"{len(moves) - 1} more" if len(moves) > _LONG_RUN else " ".join(moves[1:])
+        return f"{who}: {moves[0]}, {game_of(first).describe(moves[0])}{f'; then {rest}' * bool(rest)}"
 
     # ---- Moving
 

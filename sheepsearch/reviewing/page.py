@@ -61,7 +61,12 @@ def _move_row(move: ReviewedMove) -> str:
 def _tallies(review: Review) -> str:
     return "\n".join(
         _row(
-            player, each.inaccuracies, each.mistakes, each.blunders, f"{100 * each.cost:.0f}", f"{100 * each.luck:+.0f}"
+            player,
+            each.inaccuracies,
+            each.mistakes,
+            each.blunders,
+            f"{100 * each.cost:.0f}",
+            f"{100 * each.luck:+.0f}" if each.luck else "-",
         )
         for player, each in review.players.items()
         if each.decisions

@@ -38,7 +38,7 @@ class ReviewedMove:
         if lucky := [
             f"{each} {100 * luck:+.0f}" for each, luck in self.luck.items() if abs(luck) >= MARKS["inaccuracy"]
         ]:
-            parts.append(f"luck{f' of {self.then[0]}' if self.then else ''}: {', '.join(lucky)}")
+            parts.append(f"luck of {self.then[0] if self.then else 'what was seen'}: {', '.join(lucky)}")
         return "; ".join(parts)
 
 
@@ -70,8 +70,8 @@ class Review:
         if self.decided is None:
             return "No result was proven before the end of the record."
         move = self.moves[self.decided - 1]
-        result = f"a win for {' and '.join(self.decided_for)}" if self.decided_for else "a draw"
-        return f"Proven {result} from move {move.number} ({move.player}: {' '.join(move.played)}) on."
+        result = f"win for {' and '.join(self.decided_for)}" if self.decided_for else "draw"
+        return f"From move {move.number} ({move.player}: {' '.join(move.played)}) on, it is a proven {result}."
 
     def html(self, title: str = "") -> str:
         """A page that needs no other file, and steps through the game beside the chart."""

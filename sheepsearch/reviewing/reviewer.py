@@ -104,6 +104,8 @@ class _Judge:
         expected = {each: self._value(after, each, effort).chance for each in known} | {player: actual.chance}
         lucky = str(settled) != str(after)
         chances = {each: self._value(settled, each, effort).chance for each in known} if lucky else expected
+        if (end := self._trail[decision.settled]).turn is None:  # no secret is left
+            chances = {each: self._value(end, each, effort).chance for each in position.players}
         return ReviewedMove(
             number=number,
             ply=decision.start,

@@ -133,6 +133,7 @@ def test_rules_files_as_saved():
         ("battle-sheep board=—../....", MalformedError, "line 1, column 20: a long dash"),
         ("battle-sheep board=7../2A. moves=a2-b2:1", MalformedError, "'7.' in row 1"),
         ("battle-shep seed=1", MalformedError, "did you mean battle-sheep?"),
+        ("battle-sheep" + "\n" * 20_001, MalformedError, "limit of 20,000 lines"),
         ("# nothing", MalformedError, "empty"),
         ("0,0|1,0|0,0|h", IllegalError, "entry 3: '0,0' repeats a hex"),
         ("0,0|1,0|2,2h4|h", IllegalError, "stack on 2,2"),
@@ -142,6 +143,7 @@ def test_rules_files_as_saved():
         ("  -2   0\n 0       0\n   0  *3", MalformedError, "line 3, column 7: '\\*3' is not 0"),
         ("  -2   O\n 0       0\n   0  +3", MalformedError, "line 1, column 8"),
     ],
+    ids=lambda value: str(value)[:30],
 )
 def test_refusals(text, kind, words):
     with pytest.raises(kind, match=words):
@@ -155,7 +157,7 @@ def test_refusals(text, kind, words):
 def test_long_nonsense_is_answered_or_refused(start, filler):
     """A pattern that took quadratic time would not come back from this."""
     with pytest.raises(InputError):
-        parse(start + filler * (60_000 // len(filler)) + "%1")
+        parse(start + filler * (30_000 // len(filler)) + "%1")
 
 
 def test_seeds_never_change():
@@ -198,6 +200,16 @@ def test_softserve_answers_in_the_callers_coordinates():
     assert set(actions) == {"-1,-1|1|0,-1", "-1,-1|1|-2,0"}
     assert all(state.move(action) == move for action, move in actions.items())
     assert sheepsearch.read_softserve("5,5|6,5|5,6|6,6|t").move("7,5|8,5|7,6|8,6") == "f4+g4+f5+g5"
+
+
+def test_the_callers_coordinates_outlast_shifts_of_the_board(cli):
+    position, hexes = parse("-7,5|-6,5|-7,6|-6,6|t"), {"-7,5", "-6,5", "-7,6", "-6,6"}
+    for _ in range(7):
+        hexes |= set(position.action(position.moves()[0]).split("|"))
+        position = position.play(position.moves()[0])
+        assert set(position.write("softserve").split("|")[:-1]) == hexes
+    assert json.loads(cli("best", "--json", SOFTSERVE).stdout)["action"].startswith("-1,-1|1|")
+    assert parse(BOARD).action("b2-g2:6") is None
 
 
 def test_a_link_names_the_player_who_has_just_moved():

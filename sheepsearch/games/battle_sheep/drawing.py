@@ -10,6 +10,7 @@ from .notation import read_placement, read_slide, read_tile
 
 _RADIUS = 30  # from a hex's centre to its corners
 _HALF_WIDTH = _RADIUS * math.sqrt(3) / 2
+_ASIDE = ((0, 0), (15, 16), (-15, 16), (19, -8))  # where arrows end that would hide each other
 
 
 def draw(game: BattleSheep, lines: Sequence[Sequence[str]]) -> Drawing:
@@ -30,9 +31,11 @@ def draw(game: BattleSheep, lines: Sequence[Sequence[str]]) -> Drawing:
         drawing.text((x, y - 17), cell_name(cell), 10, *([] if stack else [FAINT_INK]))
         if stack:
             drawing.text((x, y + 1), str(stack), 17, font_weight="bold")
-    for move, chosen in moves:
+    for index, (move, chosen) in enumerate(moves):
         if slide := read_slide(move):
-            drawing.arrow([centre(slide.origin), centre(slide.target)], chosen, str(slide.sheep), (20, 9))
+            above = sum(other.target == slide.target for later, _ in moves[index + 1 :] if (other := read_slide(later)))
+            (x, y), (right, down) = centre(slide.target), _ASIDE[above % len(_ASIDE)]
+            drawing.arrow([centre(slide.origin), (x + right, y + down)], chosen, str(slide.sheep), (20, 9))
             continue
         placement = read_placement(move)
         for cell in [placement] if placement else read_tile(move) or []:

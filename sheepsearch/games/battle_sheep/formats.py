@@ -1,6 +1,7 @@
 """Two other programs' formats for two-player Battle Sheep: softserve notation and BattleSheepSolver's diagrams."""
 
 import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from urllib.parse import unquote
@@ -88,7 +89,7 @@ def read_softserve(state: str, just_moved: bool = False) -> Softserve:
         if len(pasture) % TILE_HEXES:
             raise IllegalError(f"softserve state: tiles remain, but {len(pasture)} hexes are not whole tiles")
         fields, corner = f"tiles={(_FULL_BOARD - len(pasture)) // TILE_HEXES} {fields}", INSET
-    left, top = (min((cell[axis] for cell in pasture), default=0) for axis in (0, 1))
+    left, top = _corner(pasture)
     return Softserve(f"{BattleSheep.name} {_board(pasture, corner)} {fields}", (left - corner, top - corner))
 
 
@@ -117,21 +118,40 @@ def _board(pasture: Pasture, corner: int) -> str:
     return f"board={write_board({cell: moved[cell] for cell in sorted(moved, key=reading_order)})}"
 
 
-def translate(lines: list[Line]) -> list[Line] | None:
-    """The same text with fields in place of a board in either format; None if it holds neither."""
+def origin_after(start: BattleSheep, moves: Sequence[str], origin: Cell) -> Cell:
+    """Where a1 is after some moves. Each tile may shift our names, while the caller's coordinates stay."""
+    game = start
+    for move in moves[: start.tiles_left]:
+        before, game = _corner([*game.cells, *(read_tile(move) or [])]), game.play(move)[1]
+        after = _corner(game.cells)
+        origin = origin[0] + before[0] - after[0], origin[1] + before[1] - after[1]
+    return origin
+
+
+def _corner(cells: Collection[Cell]) -> Cell:
+    return min((cell[0] for cell in cells), default=0), min((cell[1] for cell in cells), default=0)
+
+
+def translate(lines: list[Line]) -> tuple[list[Line], Cell | None] | None:
+    """The same text with fields in place of a board in either format, and a softserve state's origin."""
     for index, line in enumerate(lines):
         if line.link or _SOFTSERVE.match(line.text):
             state, *more = re.split(f" (?={FIELD_NAME})", line.link or line.text, maxsplit=1)
-            board = read_softserve(state, bool(line.link)).line.removeprefix(BattleSheep.name)
+            read = read_softserve(state, bool(line.link))
+            board = read.line.removeprefix(BattleSheep.name)
             above = [each for each in lines[:index] if each.has_field]
-            return [Line(line.number, " ".join([board.lower(), *more])), *above, *lines[index + 1 :]]
+            return [Line(line.number, " ".join([board.lower(), *more])), *above, *lines[index + 1 :]], read.origin
     marks = [index for index, line in enumerate(lines) if _SOLVER_ROW.fullmatch(line.text)]
     if not marks or any(_OUR_STACK.search(line.text) for line in lines if _is_like_a_row(line)):
         return None
     start = next(index for index, line in enumerate(lines) if _is_like_a_row(line))
     end = next((index for index in range(marks[-1], len(lines)) if lines[index].has_field), len(lines))
     board = _board(_read_solver(lines[start:end]), 0)
-    return [Line(lines[start].number, board.lower()), *(line for line in lines[:start] if line.has_field), *lines[end:]]
+    return [
+        Line(lines[start].number, board.lower()),
+        *(line for line in lines[:start] if line.has_field),
+        *lines[end:],
+    ], None
 
 
 def _is_like_a_row(line: Line) -> bool:
@@ -180,9 +200,12 @@ def _require_two_players(game: BattleSheep, name: str) -> None:
         raise IllegalError(f"the {name} format is for two players with {MAX_SHEEP} sheep each")
 
 
-def write_softserve(game: BattleSheep) -> str:
+def write_softserve(game: BattleSheep, origin: Cell | None) -> str:
+    """Without an origin, the board starts at 0,0."""
     _require_two_players(game, "softserve")
     pasture = shifted(game.pasture, 0)
+    if origin:
+        pasture = {(column + origin[0], row + origin[1]): stack for (column, row), stack in game.pasture.items()}
     missing = 0 if any(pasture.values()) else max(0, _FULL_BOARD - len(pasture))
     if missing != TILE_HEXES * game.tiles_left:
         raise IllegalError(f"in the softserve format, tiles are laid until there are {_FULL_BOARD} hexes")
@@ -203,6 +226,3 @@ def write_solver(game: BattleSheep) -> str:
         start = (2 * column + row - leftmost) * _SOLVER_CELL // 2
         lines[row] = lines[row].ljust(start) + (f"{_SIGNS[stack.player]}{stack.sheep}" if stack else " 0")
     return "\n".join(lines.values())
-
-
-WRITERS = {"softserve": write_softserve, "solver": write_solver}

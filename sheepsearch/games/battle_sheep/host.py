@@ -4,7 +4,7 @@ from ...host import Host
 from .game import BattleSheep
 
 _QUESTIONS = {
-    "tiles": "a tile's four hexes, as in {}; `random` lays all the rest",
+    "tiles": "a tile's four hexes, as in {} (names shift as the pasture grows); `random` lays all the rest",
     "stacks": "a border hex for the starting stack, as in {}",
     "slides": "from, to and how many sheep, as in {}",
 }

@@ -1,6 +1,7 @@
 """A Mont Saint-Michel position as SVG shapes."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from sheepsearch_kernels.mont_saint_michel.board import SIZE
 
@@ -52,16 +53,8 @@ def _colour(snapshot: Snapshot, side: str) -> str:
 def _tile(drawing: Drawing, cell: Cell, tile: str, opacity: float = 1) -> None:
     x, y = _GRID.centre(cell)
     ends = [(x + STEPS[side][0] * _GRID.size / 2, y + STEPS[side][1] * _GRID.size / 2) for side in path_sides(tile)]
-    path = [point for end in ends for point in (end, (x, y))][:-1]
-    drawing.add(
-        "polyline",
-        points=points(path),
-        fill="none",
-        stroke=_PATH,
-        stroke_width=13,
-        stroke_linejoin="round",
-        opacity=opacity,
-    )
+    path = " ".join(f"M {points([one, (x, y), other])}" for one, other in pairwise(ends))
+    drawing.add("path", d=path, fill="none", stroke=_PATH, stroke_width=13, stroke_linejoin="round", opacity=opacity)
     if tile == MENHIRS:
         drawing.disc((x, y), 13, _STONE, "M")
 
@@ -72,6 +65,7 @@ def _mark(drawing: Drawing, move: str, chosen: bool) -> None:
         return
     if tile in TILE_CODES:
         if chosen:
+            drawing.add("rect", **_GRID.square(cells[0]), fill=_BAY, opacity=0.7)  # where a wave lifts it from
             drawing.add("rect", **_GRID.square(cells[-1]), fill=PAPER)
         _tile(drawing, cells[-1], tile, 1 if chosen else 0.4)
     drawing.outline(_GRID.frame(cells[-1]), chosen)
