@@ -25,7 +25,8 @@ class Conversation:
         self._path = path
         self._told: dict[str | None, int] = defaultdict(int)  # how many moves each viewer has been told
         self._viewer = sitting.viewers[0] if len(sitting.viewers) == 1 else None
-        self._drawn: object = None
+        self._drawn: object = None  # the position that is on the screen
+        self._last_mover: str | None = None
         self._commands: dict[str, tuple[Callable[[], None], str]] = {
             "hint": (self._hint, "the engine's advice"),
             "go": (self._advance, "let the engine make this move"),
@@ -50,6 +51,7 @@ class Conversation:
                 before = sitting.position
                 self._ask() if sitting.is_waiting else self._advance()
                 if sitting.position is not before:
+                    self._last_mover = before.turn
                     self._save()
         except (EOFError, KeyboardInterrupt) as reason:
             say(f"\nTo go on: sheepsearch play {shlex.quote(str(self._path))}")
@@ -79,7 +81,7 @@ class Conversation:
         if self._sitting.position.turn == "chance":
             self._sitting.advance()
             return
-        if len(self._sitting.viewers) < 2:
+        if len(self._sitting.viewers) < 2 and self._sitting.position.turn != self._last_mover:
             self._tell()
         with Status() as status:
             self._sitting.advance(stop=status.stop)  # no progress: its moves would give the engine's hand away

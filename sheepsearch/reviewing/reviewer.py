@@ -5,10 +5,13 @@ hindsight nor luck enters it.
 """
 
 import dataclasses
+import operator
 import threading
 import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Unpack
+
+from sheepsearch_kernels.game import OVER
 
 from ..cells import PLAYERS
 from ..engine import LimitOptions, think, with_default_time
@@ -87,6 +90,7 @@ class _Judge:
         self._host = host_of(trail[0])
         self._answers: dict[tuple[str, int], Best] = {}
         self._appraisals: dict[tuple[str, int], list[float]] = {}
+        self._forced: dict[str, int] = {}  # positions that a side is proven to win against all others
 
     def judge(self, number: int, decision: _Decision) -> ReviewedMove:
         history, position = self._trail[-1].history, self._trail[decision.start]
@@ -100,6 +104,8 @@ class _Judge:
         cost = round(max(0.0, ideal.chance - actual.chance), _DIGITS)
 
         after, settled = view.play(*played), self._trail[decision.settled].view(player)
+        if str(after) in self._forced:
+            self._forced[str(settled)] = self._forced[str(after)]
         known = [player] if self._host.has_secrets else position.players
         expected = {each: self._value(after, each, effort).chance for each in known} | {player: actual.chance}
         lucky = str(settled) != str(after)
@@ -124,12 +130,18 @@ class _Judge:
 
     def _compare(self, view: Position, played: tuple[str, ...], effort: int) -> tuple[tuple[str, ...], _Value, _Value]:
         """The engine's move, the value of the position, and that of the move played."""
-        player, after = view.turn or "", view.play(*played)
-        actual = self._value(after, player, effort)
-        if len(view.moves()) == 1:
+        player, after, game = view.turn or "", view.play(*played), game_of(view)
+        side, winner = game.side(game.turn.mover), self._forced.get(str(view))
+        if winner is not None and (winner != side or len(game.moves) == 1):  # no move here can change that
+            self._forced[str(after)] = winner
+        if len(game.moves) == 1 or winner not in (None, side):
+            actual = self._value(after, player, effort)
             return played, actual, actual
         found = self._best(view, effort)
         line = found.candidates[0].line
+        if found.proven and found.win_chance == 1:
+            self._forced[str(view.play(*line))] = side
+        actual = self._value(after, player, effort)
         if found.proven:
             ideal = self._exact(found.win_chance)
             return line, ideal, ideal if view.play(*line) == after or found.win_chance == 0 else actual
@@ -141,6 +153,11 @@ class _Judge:
         if view.winners is not None:
             sides = {game.side(PLAYERS.index(each)) for each in view.winners}
             return self._exact((game.side(seat) in sides) / max(1, len(sides)))
+        if str(view) in self._forced:
+            return self._exact(float(self._forced[str(view)] == game.side(seat)))
+        if view.turn == "chance" and all(game.after(code).turn.mover == OVER for code in game.turn.codes):
+            ends = (self._value(view.play(move), player, effort).chance for move in game.moves)
+            return self._exact(sum(map(operator.mul, ends, game.turn.weights)) / sum(game.turn.weights))
         if view.sides == 2 and not self._host.has_luck:  # the engine's own answer is the best there is, proofs and all
             found = self._best(view, effort)
             chance = found.win_chance if game.side(seat) == game.side(game.turn.mover) else 1 - found.win_chance

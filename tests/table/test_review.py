@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from sheepsearch import examples, parse, review, solve
+from sheepsearch import best, examples, parse, review, solve
 from tests.conftest import suite
 
 LIMITS = {"nodes": 2000, "threads": 1}
@@ -89,6 +89,14 @@ def test_the_wolf_card_is_luck_and_no_cost():
     spared, hit = (review(parse(f"{evening},wolf:{card}"), **LIMITS) for card in ("nap", "blow"))
     assert [move.cost for move in spared.moves] == [move.cost for move in hit.moves]
     assert hit.players["A"].luck < -0.5 and spared.players["A"].luck > 0
+
+
+def test_a_win_that_no_wolf_card_can_undo_is_proven():
+    start = parse("sheep-collapse sheep=c3,r3,r11 phase=build day=12 blocks=2,2,2 houses=9+0,1+0,1+0")
+    moves = [best(start, **LIMITS).move, "build:1", "build:0", *["buy:none"] * 3, "wolf:stomp"]
+    found = review(start.play(*moves), **LIMITS)
+    assert (found.decided, found.decided_for) == (1, ("A",))
+    assert [move.proven_after for move in found.moves] == ["win", "loss", "loss"] * 2
 
 
 def test_a_turn_of_the_day_is_one_decision():
