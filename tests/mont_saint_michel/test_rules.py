@@ -1,3 +1,4 @@
+import itertools
 import random
 
 import pytest
@@ -9,6 +10,7 @@ from tests.conftest import suite
 from .twin import Twin
 
 VARIANTS = ["players=2", "players=3", "players=4 variant=solo", "variant=teams", "variant=twin"]
+MOVES_A_GAME = 250  # the twin is slow
 ODD_RULES = (
     "turns_per_player = 30\n[tiles]\nI = 2\nL = 3\nT = 5\nX = 4\nM = 8\n[die]\nnumbers = [1, 1, 7, 12]\nwave = 0"
 )
@@ -47,7 +49,7 @@ def test_games_suite(case):
 )
 def test_random_games_agree_with_the_twin(fields, rules):
     settings = ODD_TWIN if rules else {}
-    for position, move in random_game(fields, fields, rules):
+    for position, move in itertools.islice(random_game(fields, fields, rules), MOVES_A_GAME):
         twin = Twin(str(position), **settings)
         assert sorted(position.moves()) == sorted(twin.moves()), position
         if odds := twin.odds():

@@ -55,8 +55,6 @@ HABITS = {
 @pytest.mark.parametrize("habit", HABITS)
 @pytest.mark.parametrize("game", sheepsearch.GAMES)
 def test_lines_records_and_pictures_survive_a_habit(game, habit):
-    if (game, habit) == ("mont-saint-michel", "blank-lines"):
-        pytest.xfail("its diagram counts lines")
     position = midway(game)
     for text in str(position), position.record(), position.picture(), position.picture(colour=True):
         if not (habit == "upper" and "\x1b" in text):

@@ -23,15 +23,17 @@ _IGNORED = re.compile("[-─ ()<>]")
 
 def read_diagram(lines: list[Line]) -> tuple[dict[Cell, str], dict[str, list[Cell]]]:
     """The path tiles, and the cells of each player's pawns by their letter."""
-    texts = {line.number: line.text for line in lines}
+    texts = ["", *("" if _ROW.match(line.text) else line.text for line in lines), ""]  # of the gaps between rows
     tiles: dict[Cell, str] = {}
     pawns: dict[str, list[Cell]] = {}
     for row, (line, left) in enumerate(_rows(lines)):
         if len(line.text) > left + SIZE * PITCH:
             raise line.error(left + SIZE * PITCH, "this is past the last column, i")
+        place = lines.index(line)
+        around = texts[place], line.text, texts[place + 2]
         for column in range(SIZE):
             cell, start = (column, row), left + column * PITCH
-            tile, owners = _read_cell(line, start, cell, _gaps(texts, line.number, start))
+            tile, owners = _read_cell(line, start, cell, _gaps(around, start))
             if tile:
                 tiles[cell] = tile
             for owner in owners:
@@ -54,14 +56,14 @@ def _rows(lines: list[Line]) -> list[tuple[Line, int]]:
     return rows
 
 
-def _gaps(texts: dict[int, str], number: int, start: int) -> str:
-    """The sides of the cell at this place where a path is drawn."""
+def _gaps(around: tuple[str, str, str], start: int) -> str:
+    """The sides of the cell at this text column where a path is drawn. `around` has its line in the middle."""
     middle = start + WIDTH // 2
     places = {"n": (-1, middle), "e": (0, start + WIDTH), "s": (1, middle), "w": (0, start - 1)}
     return "".join(
         side
         for side, (down, column) in places.items()
-        if texts.get(number + down, "")[column : column + 1] in (_DOWN if down else _ACROSS)
+        if around[1 + down][column : column + 1] in (_DOWN if down else _ACROSS)
     )
 
 
