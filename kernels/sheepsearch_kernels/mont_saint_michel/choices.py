@@ -12,7 +12,7 @@ from ..game import MAX_PLAYERS
 from ..jit import Pointer, Record, compact, inline, layout
 from ..memory import blank, clone, scratch
 from ..search.ordering import bring_forward, sort_by_weight
-from .board import CELLS, DIRECTIONS, EVERYWHERE, KIND_OF, KINDS, NOWHERE, SIZE, THE_MONT, holds, only, union
+from .board import CELLS, EVERYWHERE, KIND_OF, KINDS, NOWHERE, SIZE, THE_MONT, holds, only, union
 from .distances import LANDING, OUT_OF_REACH, hits, route, spread, turns_to_goal, turns_to_hit
 from .moves import apply_move, legal_moves, list_acts, list_waves, loose_tiles
 from .plans import SURVEY, best_plan, infer_odds, take_survey, total_odds
@@ -38,7 +38,6 @@ from .walks import arrivals
 from .wide import Cells, first, load, rest, store
 
 WAVE_GAIN = 2.0  # turns, on average
-HINDRANCE = 1.0  # what a turn that another side loses is worth
 TEMPERATURE = 0.7  # a choice that gains this many turns more has e times the weight
 _SPARE_PATH = 0.02  # of tiles that gain the same, keep the one with more paths
 _FAR_AHEAD = 0.01  # and lay near the pawn, for each cell
@@ -57,31 +56,29 @@ AIMS = layout(("of", AIM, MAX_PLAYERS))
 
 
 @inline
-def _likely_knowledge(view: Record, player: int, odds: Pointer) -> int:
+def _likely_knowledge(view: Record, player: int) -> int:
     """What the viewer takes another player to know."""
     green = as_int(view.green)
     unseen = green & ~view.seen[player]
-    likeliest, most = unseen & -unseen, total_odds(odds, unseen)
+    likeliest, most = unseen & -unseen, total_odds(view, unseen)
     for entrance in each(np.uint64(green & view.seen[player])):
-        if odds[entrance] > most:
-            likeliest, most = 1 << entrance, odds[entrance]
+        if view.odds[entrance] > most:
+            likeliest, most = 1 << entrance, view.odds[entrance]
     return knowledge(view, player, likeliest)
 
 
 @compact
 def _take_aims(rules: Record, view: Record, aims: Record) -> None:
-    survey, odds, even = blank(SURVEY), scratch(np.float64, DIRECTIONS), scratch(np.float64, DIRECTIONS)
+    survey = blank(SURVEY)
     take_survey(rules, view, survey)
-    infer_odds(rules, view, survey, odds)
-    for entrance in range(DIRECTIONS):
-        view.odds[entrance], even[entrance] = odds[entrance], 1.0
+    infer_odds(rules, view, survey)
     if view.phase == WALKING:
         return
     paths, team, ours, theirs = paths_of(view), team_of(rules, as_int(view.turn)), 0.0, 0.0
     for player in range(rules.players):
         own, aim = player == view.turn, aims.of[player]
-        possible = as_int(view.green) if own else _likely_knowledge(view, player, odds)
-        plan = best_plan(rules, view, survey, player, possible, odds if own else even)
+        possible = as_int(view.green) if own else _likely_knowledge(view, player)
+        plan = best_plan(rules, view, survey, player, possible)
         aim.origin, aim.goal, aim.stake = plan.origin, plan.goal, speed(plan.turns)
         aim.turns = turns_to_goal(rules, paths, plan.origin, plan.goal, plan.goals)
         store(aim.goals, plan.goals)
@@ -89,7 +86,7 @@ def _take_aims(rules: Record, view: Record, aims: Record) -> None:
         ours += aim.stake * (team >> player & 1)
         theirs += aim.stake * (~team >> player & 1)
     for player in range(rules.players):
-        aims.of[player].stake /= ours if team >> player & 1 else -theirs / HINDRANCE
+        aims.of[player].stake /= ours if team >> player & 1 else -theirs
 
 
 @compact

@@ -47,10 +47,10 @@ def spread(paths: Sides, start: Cells, wanted: Cells, costs: Pointer) -> None:
     """Write the cost of the cheapest way from `start` to each wanted cell."""
     borders, laid = avoiding(open_borders(paths), THE_MONT), union(paths)
     # The cells whose cost is `cost`, and those whose cost is 1 to 4 more.
-    cost, touched = TILE_COST, start
+    cost, touched, dearest = TILE_COST, start, EMPTY_COST
     nothing: Cells = NOWHERE
     now, in_1, in_2, in_3, in_4 = start & laid, nothing, nothing, start & ~laid, nothing
-    while wanted and cost < FAR:
+    while wanted and cost <= min(dearest, FAR):
         found = now & wanted
         wanted ^= found
         while found:
@@ -58,6 +58,7 @@ def spread(paths: Sides, start: Cells, wanted: Cells, costs: Pointer) -> None:
             found = rest(found)
         fresh = step(borders, now) & ~touched
         touched |= fresh
+        dearest = cost + EMPTY_COST if fresh else dearest
         now, in_1, in_2, in_3, in_4 = in_1, in_2 | fresh & laid, in_3, in_4, fresh & ~laid
         cost += 1
     while wanted:

@@ -243,7 +243,7 @@ def _reveal(rules: Record, state: Record, colour: int) -> None:
 
 
 @inline
-def _seen_by_any(state: Record) -> int:
+def seen_by_any(state: Record) -> int:
     return state.seen[0] | state.seen[1] | state.seen[2] | state.seen[3]
 
 
@@ -297,7 +297,7 @@ def apply_move(rules: Record, state: Record, move: int) -> None:
         _go_on_dealing(rules, state)
         ends = False
     # In a search's world, whatever anybody has seen is decided before the next player acts on it.
-    if ends and not (state.dealt_from and _awaits_colour(state, _seen_by_any(state))):
+    if ends and not (state.dealt_from and _awaits_colour(state, seen_by_any(state))):
         _end_turn(rules, state)
 
 

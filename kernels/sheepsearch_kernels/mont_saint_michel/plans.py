@@ -17,8 +17,8 @@ from .state import ALL_ENTRANCES, MAX_PAWNS, is_single, paths_of
 from .wide import Cells
 
 RETRY = 14.0  # turns from a red entrance, back by the corner, to the next try
-TELLING = 0.2  # log-odds for each unit of cost by which a looker has gone for that sheep's entrance, not elsewhere
-MOST_TOLD = 2.0  # log-odds
+TELLING = 3  # a looker who gets twice as near that sheep's gate, against the others, doubles its odds so many times
+MOST_TOLD = 20.0  # the most that one player's moves change the odds
 
 # Costs of ways on the empty board from a sheep: to its own gate, and to the next gate round.
 _TO_OWN_GATE = TILE_COST + (SIZE // 2 - 1) * EMPTY_COST
@@ -44,22 +44,17 @@ def _costs_from(survey: Record, source: int) -> Pointer:
 
 
 @inline
-def gates_of(entrances: int) -> Cells:
+def _gates_of(entrances: int) -> Cells:
     gates: Cells = NOWHERE
     for entrance in each(np.uint64(entrances)):
         gates |= only(GATES[entrance])
     return gates
 
 
-@inline
-def survey_pawn(state: Record, survey: Record, pawn: int) -> None:
-    spread(paths_of(state), only(as_int(state.pawns[pawn])), THE_GATES | THE_SHEEP, _costs_from(survey, pawn))
-
-
 @compact
 def take_survey(rules: Record, state: Record, survey: Record) -> None:
     for pawn in range(rules.pawns):
-        survey_pawn(state, survey, pawn)
+        spread(paths_of(state), only(as_int(state.pawns[pawn])), THE_GATES | THE_SHEEP, _costs_from(survey, pawn))
     for sheep in each(np.uint64(ALL_ENTRANCES & ~state.failed)):
         spread(paths_of(state), only(SHEEP[sheep]), THE_GATES, _costs_from(survey, MAX_PAWNS + sheep))
 
@@ -75,24 +70,25 @@ def _nearest_gate(costs: Pointer, entrances: int) -> tuple[int, int]:
 
 
 @inline
-def total_odds(odds: Pointer, entrances: int) -> float:
+def total_odds(state: Record, entrances: int) -> float:
     total = 0.0
     for entrance in each(np.uint64(entrances)):
-        total += odds[entrance]
+        total += state.odds[entrance]
     return total
 
 
 @compact
-def best_plan(rules: Record, state: Record, survey: Record, player: int, possible: int, odds: Pointer) -> Plan:
-    """For a player who holds these entrances possible, at these odds."""
-    paths, total, others = paths_of(state), total_odds(odds, possible), popcount(np.uint64(possible)) - 1
+def best_plan(rules: Record, state: Record, survey: Record, player: int, possible: int) -> Plan:
+    """For a player who holds these entrances possible. Only the viewer goes by the state's odds."""
+    paths, total, others = paths_of(state), total_odds(state, possible), popcount(np.uint64(possible)) - 1
     best = Plan(math.inf, 0.0, 0.0, 0, 0, 0, NOWHERE)
     for pawn in range(player, rules.pawns, rules.players):
         origin, costs = as_int(state.pawns[pawn]), _costs_from(survey, pawn)
         for entrance in each(np.uint64(possible)):
-            chance, gate, sheep = odds[entrance] / total, GATES[entrance], SHEEP[entrance]
+            chance = state.odds[entrance] / total if state.viewer >> player & 1 else 1 / (others + 1)
+            gate, sheep = GATES[entrance], SHEEP[entrance]
             cost = as_int(costs[gate])
-            gates = gates_of(possible) if entrance == _nearest_gate(costs, possible)[1] else only(gate)
+            gates = _gates_of(possible) if entrance == _nearest_gate(costs, possible)[1] else only(gate)
             if_green = turns_to_hit(rules, paths, origin, gates, cost)
             if_red = if_green + RETRY * (others + 1) / 2
             turns = chance * if_green + (1 - chance) * if_red
@@ -112,10 +108,10 @@ def best_plan(rules: Record, state: Record, survey: Record, player: int, possibl
 
 
 @compact
-def infer_odds(rules: Record, state: Record, survey: Record, odds: Pointer) -> None:
-    """The viewer's odds on each entrance. Who has seen a sheep and makes for its gate has likely seen green."""
+def infer_odds(rules: Record, state: Record, survey: Record) -> None:
+    """Set the viewer's odds on each entrance. Who has seen a sheep and makes for its gate has likely seen green."""
     for entrance in range(DIRECTIONS):
-        odds[entrance] = 1.0
+        state.odds[entrance] = 1
     for player in range(rules.players):
         seen, unseen = state.seen[player] & ~state.failed, ALL_ENTRANCES & ~state.failed & ~state.seen[player]
         if state.viewer >> player & 1 or not unseen:
@@ -126,5 +122,5 @@ def infer_odds(rules: Record, state: Record, survey: Record, odds: Pointer) -> N
                 costs = _costs_from(survey, pawn)
                 own = min(own, as_int(costs[GATES[entrance]]))
                 elsewhere = min(elsewhere, _nearest_gate(costs, unseen)[0])
-            lean = TELLING * ((_TO_OWN_GATE - own) - (_TO_NEXT_GATE - elsewhere))
-            odds[entrance] *= math.exp(max(-MOST_TOLD, min(MOST_TOLD, lean)))
+            lean = (elsewhere / own) / (_TO_NEXT_GATE / _TO_OWN_GATE)  # 1 for a pawn that is still on the sheep
+            state.odds[entrance] *= max(1 / MOST_TOLD, min(MOST_TOLD, lean**TELLING))

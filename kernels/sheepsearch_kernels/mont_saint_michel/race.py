@@ -25,12 +25,6 @@ def speed(turns: float) -> float:
 
 
 @inline
-def write_odds(state: Record, odds: Pointer) -> None:
-    for entrance in range(DIRECTIONS):
-        odds[entrance] = state.odds[entrance] if state.odds[entrance] else 1.0
-
-
-@inline
 def _wait(rules: Record, state: Record, player: int) -> float:
     """The turns that the player is behind in the order of play."""
     has_played = as_int(state.phase == DRAWING or state.phase == REVEALING)
@@ -39,19 +33,15 @@ def _wait(rules: Record, state: Record, player: int) -> float:
 
 
 @compact
-def race(rules: Record, state: Record, survey: Record, shares: Pointer) -> None:
+def _race(rules: Record, state: Record, survey: Record, shares: Pointer) -> None:
     """Each player follows the plan that their own knowledge gives. The truth decides only how it turns out."""
-    odds, even = scratch(np.float64, DIRECTIONS), scratch(np.float64, DIRECTIONS)
     speeds, green = scratch(np.float64, _OUTCOMES), as_int(state.green)
-    write_odds(state, odds)
-    for entrance in range(DIRECTIONS):
-        even[entrance] = 1.0
     for player in range(rules.players):
         shares[player] = 0.0
-        believed, wait, rest = odds if state.viewer >> player & 1 else even, _wait(rules, state, player), green
+        wait, rest = _wait(rules, state, player), green
         while rest:
             possible = knowledge(state, player, rest & -rest)
-            plan = best_plan(rules, state, survey, player, possible, believed)
+            plan = best_plan(rules, state, survey, player, possible)
             if_green, if_red = speed(plan.if_green + wait), speed(plan.if_red + wait)
             for entrance in each(np.uint64(rest & possible)):
                 speeds[entrance * MAX_PLAYERS + player] = if_green if entrance == plan.entrance else if_red
@@ -62,7 +52,7 @@ def race(rules: Record, state: Record, survey: Record, shares: Pointer) -> None:
         total = nobody
         for player in range(rules.players):
             total += speeds[entrance * MAX_PLAYERS + player]
-        chance = odds[entrance] / total_odds(odds, green) / total
+        chance = state.odds[entrance] / total_odds(state, green) / total
         for player in range(rules.players):
             for ally in each(np.uint64(team_of(rules, player))):
                 shares[ally] += chance * speeds[entrance * MAX_PLAYERS + player]
@@ -72,12 +62,10 @@ def race(rules: Record, state: Record, survey: Record, shares: Pointer) -> None:
 def evaluate_shares(rules: Record, state: Record, shares: Pointer) -> None:
     survey, sure, team = blank(SURVEY), 0.0, team_of(rules, as_int(state.turn))
     if state.pawns[pawn_on(rules, state, MONT)] == MONT:  # its colour is about to be shown
-        odds = scratch(np.float64, DIRECTIONS)
-        write_odds(state, odds)
-        sure = odds[state.sheep] / total_odds(odds, as_int(state.green))
+        sure = state.odds[state.sheep] / total_odds(state, as_int(state.green))
         state = clone(state)
         apply_move(rules, state, encode(REVEAL, RED, 0, 0))
     take_survey(rules, state, survey)
-    race(rules, state, survey, shares)
+    _race(rules, state, survey, shares)
     for player in range(rules.players):
         shares[player] = (1 - sure) * shares[player] + sure * (team >> player & 1)

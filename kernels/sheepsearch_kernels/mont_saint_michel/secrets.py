@@ -37,7 +37,7 @@ def write_movers_view(state: Record, view: Record) -> None:
     view.green = knowledge(state, mover, as_int(state.green))
     view.viewer, view.dealt_from, view.shuffle = 1 << mover, 0, 0
     for entrance in range(DIRECTIONS):
-        view.odds[entrance] = 0
+        view.odds[entrance] = 1
     for kind in range(KINDS):
         view.pool[kind] = 0
     for player in range(MAX_PLAYERS):

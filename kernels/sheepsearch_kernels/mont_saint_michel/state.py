@@ -78,7 +78,7 @@ STATE = layout(
     ("viewer", "i1"),  # the bit of the player whose view this is, or that this world was dealt from
     ("dealt_from", "i1"),  # in a world, the `green` of that view
     ("shuffle", "u4"),  # in a world, the order of the bag
-    ("odds", "f4", DIRECTIONS),  # the viewer's on each entrance; all 0 for even odds
+    ("odds", "f4", DIRECTIONS),  # the viewer's on each entrance
 )
 
 

@@ -13,16 +13,14 @@ from ..game import MAX_MOVES, OVER, implements
 from ..jit import Bits, Pointer, Record, compact, inline
 from ..memory import blank, scratch
 from ..random import random_weighted
-from .board import DIRECTIONS
 from .choices import rank_choices
-from .moves import apply_move, legal_moves, mover, weight
+from .moves import apply_move, legal_moves, mover, seen_by_any, weight
 from .plans import SURVEY, infer_odds, take_survey, total_odds
-from .race import evaluate_shares, write_odds
+from .race import evaluate_shares
 from .secrets import deal_hands, digest, next_in_bag, write_movers_view
 from .state import ACTING, DEALING, DRAW, DRAWING, PASS, REVEALING, ROLL, STATE, WAVING, encode
 
 WIDTH = 10  # choices of the viewer
-PLAYOUT_TURNS = 1
 
 
 @implements(game.key, STATE)
@@ -58,16 +56,14 @@ def redeal(rules: Record, state: Record, generator: Pointer) -> None:
     if not state.viewer:
         return
     deal_hands(rules, state, generator)
-    if (state.seen[0] | state.seen[1] | state.seen[2] | state.seen[3]) & state.green:
-        survey, odds = blank(SURVEY), scratch(np.float64, DIRECTIONS)
+    if seen_by_any(state) & state.green:
+        survey = blank(SURVEY)
         take_survey(rules, state, survey)
-        infer_odds(rules, state, survey, odds)
-        for entrance in range(DIRECTIONS):
-            state.odds[entrance] = odds[entrance]
+        infer_odds(rules, state, survey)
 
 
 @inline
-def _last_useful_lay(rules: Record, state: Record) -> bool:
+def _has_laid_last(rules: Record, state: Record) -> bool:
     """Whether the mover's next turn, if there is one, is the game's last. A lay in the last turn changes nothing."""
     all_others_skip = state.skips | 1 << state.turn == (1 << rules.players) - 1
     return state.turns + (2 if all_others_skip else 3) >= rules.turn_limit
@@ -80,7 +76,7 @@ def _list_open(rules: Record, state: Record, moves: Pointer, weights: Pointer) -
         moves[0], weights[0] = encode(ROLL if state.phase == ACTING else PASS, 0, 0, 0), 1
         return 1
     count = legal_moves(rules, state, moves)
-    if state.dealt_from and state.phase == DRAWING and _last_useful_lay(rules, state):
+    if state.dealt_from and state.phase == DRAWING and _has_laid_last(rules, state):
         count = 1
     for index in range(count):
         weights[index] = weight(rules, state, as_int(moves[index]))
@@ -96,9 +92,7 @@ def _list(rules: Record, state: Record, moves: Pointer, weights: Pointer, width:
         return 1
     count = _list_open(rules, state, moves, weights)
     if state.phase == REVEALING:  # green is listed first
-        odds = scratch(np.float64, DIRECTIONS)
-        write_odds(state, odds)
-        weights[0], weights[1] = odds[state.sheep], total_odds(odds, state.green & ~(1 << state.sheep))
+        weights[0], weights[1] = state.odds[state.sheep], total_odds(state, state.green & ~(1 << state.sheep))
     return count
 
 
@@ -116,7 +110,7 @@ def list_view_choices(rules: Record, state: Record, moves: Pointer, weights: Poi
 @implements(game.estimate, STATE)
 def estimate(rules: Record, state: Record, shares: Pointer, moves: Pointer, generator: Pointer) -> None:
     """Finish the turn with each player's best-looking choice, then evaluate."""
-    weights, until = scratch(np.float32, MAX_MOVES), state.turns + PLAYOUT_TURNS * (state.phase != ACTING)
+    weights, until = scratch(np.float32, MAX_MOVES), state.turns + (state.phase != ACTING)
     while state.turns < until and mover(rules, state) != OVER:
         count = _list(rules, state, moves, weights, as_int(1))
         apply_move(rules, state, as_int(moves[random_weighted(generator, weights, count)]))

@@ -121,7 +121,7 @@ def to_state(snapshot: Snapshot, rules: Record) -> Record:
     state["phase"] = PHASES.index(snapshot.phase) + (snapshot.phase == "deal" and snapshot.picked)
     state["turn"], state["turns"], state["pips"] = snapshot.turn, snapshot.turns, snapshot.pips
     state["green"], state["failed"] = side_bits(snapshot.green), side_bits(snapshot.failed)
-    state["sheep"] = SIDES.index(snapshot.sheep)
+    state["sheep"], state["odds"] = SIDES.index(snapshot.sheep), 1
     for name in ("skips", "winners"):
         state[name] = sum(1 << PLAYERS.index(letter) for letter in getattr(snapshot, name))
     return state
