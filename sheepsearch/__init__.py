@@ -16,7 +16,7 @@ from .shipped import Example, examples
 if TYPE_CHECKING:
     from .engine import best, perft, solve
     from .games.battle_sheep.formats import Softserve, read_softserve
-    from .games.sheep_collapse.planning import Plan, plan  # type: ignore[import-not-found, import-untyped, unused-ignore]
+    from .games.sheep_collapse.planning import Plan, plan
     from .matches.match import match
     from .playing.sitting import Sitting
     from .position import Position, load, parse
