@@ -7,8 +7,8 @@ from ..jit import Array, Record, kernel
 from ..memory import clone, scratch
 from .board import CELLS, GATES, MONT, SHEEP, THE_GATES, THE_SHEEP, only
 from .distances import FAR, spread
-from .moves import apply_move
 from .state import decode, is_single, paths_of
+from .turns import apply_move
 
 
 @kernel

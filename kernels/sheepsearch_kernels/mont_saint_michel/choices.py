@@ -14,7 +14,7 @@ from ..memory import blank, clone, scratch
 from ..search.ordering import bring_forward, sort_by_weight
 from .board import CELLS, EVERYWHERE, KIND_OF, KINDS, NOWHERE, SIZE, THE_MONT, holds, only, union
 from .distances import LANDING, OUT_OF_REACH, hits, route, spread, turns_to_goal, turns_to_hit
-from .moves import apply_move, legal_moves, list_acts, list_waves, loose_tiles
+from .moves import legal_moves, list_acts, list_waves, loose_tiles
 from .plans import SURVEY, best_plan, infer_odds, take_survey, total_odds
 from .race import SPREAD, evaluate_shares, speed
 from .secrets import knowledge, write_movers_view
@@ -34,6 +34,7 @@ from .state import (
     team_of,
     tile_at,
 )
+from .turns import apply_move
 from .walks import arrivals
 from .wide import Cells, first, load, rest, store
 

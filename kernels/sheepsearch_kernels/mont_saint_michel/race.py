@@ -9,10 +9,10 @@ from ..game import MAX_PLAYERS
 from ..jit import Pointer, Record, compact, inline
 from ..memory import blank, clone, scratch
 from .board import DIRECTIONS, MONT
-from .moves import apply_move
 from .plans import SURVEY, best_plan, take_survey, total_odds
 from .secrets import knowledge
 from .state import DRAWING, RED, REVEAL, REVEALING, encode, pawn_on, team_of
+from .turns import apply_move
 
 SPREAD = 6.5  # a lead of this many turns gives odds of e to 1
 _OUTCOMES = MAX_PLAYERS * DIRECTIONS

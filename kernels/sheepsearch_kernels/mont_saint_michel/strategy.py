@@ -14,11 +14,12 @@ from ..jit import Bits, Pointer, Record, compact, inline
 from ..memory import blank, scratch
 from ..random import random_weighted
 from .choices import rank_choices
-from .moves import apply_move, legal_moves, mover, seen_by_any, weight
+from .moves import legal_moves, weight
 from .plans import SURVEY, infer_odds, take_survey, total_odds
 from .race import evaluate_shares
 from .secrets import deal_hands, digest, next_in_bag, write_movers_view
 from .state import ACTING, DEALING, DRAW, DRAWING, PASS, REVEALING, ROLL, STATE, WAVING, encode
+from .turns import apply_move, mover, seen_by_any
 
 WIDTH = 10  # choices of the viewer
 
@@ -47,7 +48,11 @@ def is_exhaustive(rules: Record, state: Record) -> bool:
 
 @implements(game.evaluate, STATE)
 def evaluate(rules: Record, state: Record, shares: Pointer) -> None:
-    evaluate_shares(rules, state, shares)
+    if state.dealt_from and not state.viewer:  # an exact search throws its guesses away
+        for player in range(rules.players):
+            shares[player] = 0
+    else:
+        evaluate_shares(rules, state, shares)
 
 
 @implements(game.redeal, STATE)
