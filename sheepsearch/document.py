@@ -15,7 +15,8 @@ _NEXT_FIELD = rf"(?!{FIELD_NAME})"
 _FIELD = re.compile(rf"([a-z_]+) ?=(?: ?{_NEXT_FIELD}([^ ,/]*(?: ?[,/] ?{_NEXT_FIELD}[^ ,/]*)*))?[,/]?|[^ ,]+")
 _MOVE_NUMBER = re.compile(r"(?:(?<![^ ,])|(?<=^=))[0-9]{1,4}[.)]+")
 _SIGNED_MOVE = re.compile(r"@\w+|\w+([-+:][\w?]+)+")
-_OTHER_FORMATS = "battle-sheep"  # the game that other programs have formats for
+_HEX_GAME = "battle-sheep"  # its boards, in our diagrams and in other programs' formats, need no name
+_HEX_WORD = re.compile(r"[\[(]?([.·•o]|[0-9]{1,2}[a-d]|[a-z][0-9]{1,2})[\])]?")
 # As on the boxes and in chats: "Battle Sheep™", "**Le Mont St. Michel**", "battlesheep:".
 _NAMES = {
     game: re.compile(
@@ -105,9 +106,9 @@ def read_document(text: str) -> Document:
     """Lines above the game's name are a title, and sentences at the end are remarks."""
     game, lines = _find_game(split_lines(text))
     lines, origin = without_remarks(lines), None
-    foreign = game in (None, _OTHER_FORMATS) and any(line.text and not line.has_field for line in lines)
-    if foreign and (translated := games.part(_OTHER_FORMATS, "formats").translate(lines)):
-        game, (lines, origin) = _OTHER_FORMATS, translated
+    foreign = game in (None, _HEX_GAME) and any(line.text and not line.has_field for line in lines)
+    if foreign and (translated := games.part(_HEX_GAME, "formats").translate(lines)):
+        game, (lines, origin) = _HEX_GAME, translated
     if game is None:
         raise _no_game(lines)
     document = Document(game, Fields(), [], origin)
@@ -130,8 +131,10 @@ def _read_fields(line: Line, fields: Fields, place: str) -> None:
             if name in fields or name in values:
                 raise MalformedError(f"{place}{quote(word[0])}: the field {name} is given twice")
             values[name] = [word[2].replace(" ", "").removesuffix(",")] if word[2] else []
-        elif name == "moves":
+        elif name == "moves" and word[0] not in games.NAMES:
             values[name].append(word[0])
+        elif word[0] in games.NAMES:
+            raise MalformedError(f"{place}a second position starts here; --batch reads one from each line")
         else:
             raise MalformedError(f"{place}{quote(word[0])} is not of the form field=value")
     fields.values |= {name: ",".join(parts) for name, parts in values.items()}
@@ -140,16 +143,27 @@ def _read_fields(line: Line, fields: Fields, place: str) -> None:
 
 def _find_game(lines: list[Line]) -> tuple[str | None, list[Line]]:
     """The game, and the lines from its name on, less the name. Of several such lines the earlier ones are titles."""
-    game, start, first = None, 0, lines[:1]
+    game, start, heading = None, 0, lines[:1]
     for index, line in enumerate(lines):
         for each, pattern in _NAMES.items():
             name = pattern.match(line.text)
             rest = Line(line.number, line.text[name.end() :]) if name else None
             if rest and (game is None or rest.has_field or not rest.text):
-                game, start, first = each, index, [rest]
-        if game and line.has_field:
+                game, start, heading = each, index, [rest]
+        if game and (line.has_field or heading[0].has_field):
             break
-    return game, first + lines[start + 1 :]
+    above = lines[:start] if game else lines
+    row = next((index for index, line in enumerate(above) if _is_hex_row(line)), None)
+    if row is not None and game:
+        raise above[row].error(0, "this looks like a diagram, which must stand under the game's name")
+    if row is not None:  # only one game is drawn like this
+        return _HEX_GAME, [Line(0, ""), *(line for line in lines[:row] if line.has_field), *lines[row:]]
+    return game, [*heading, *(line for line in lines[:start] if line.has_field), *lines[start + 1 :]]
+
+
+def _is_hex_row(line: Line) -> bool:
+    words = line.text.split()
+    return 2 * sum(bool(_HEX_WORD.fullmatch(word)) for word in words) > len(words)
 
 
 def _no_game(lines: list[Line]) -> InputError:

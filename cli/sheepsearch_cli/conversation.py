@@ -2,6 +2,8 @@
 
 import contextlib
 import difflib
+import io
+import os
 import shlex
 import sys
 from collections import defaultdict
@@ -44,6 +46,8 @@ class Conversation:
         sitting = self._sitting
         outputs.write(self._path, sitting.record())
         self._complete_with_tab()
+        if isinstance(sys.stdin, io.TextIOWrapper):
+            sys.stdin.reconfigure(errors="replace")
         say(", ".join(f"{player}: {seat}" for player, seat in sitting.seats.items()) + f". Saving to {self._path}.")
         say("Type a move, or hint, undo, moves, help or quit." + f" You see {sitting.me}'s hand." * bool(sitting.me))
         try:
@@ -179,7 +183,7 @@ class Conversation:
     def _save_as(self, name: str = "") -> None:
         if "\0" in name:
             raise MalformedError("that is not a file's name")
-        path = Path(name).expanduser() if name else self._path
+        path = Path(os.path.expanduser(name)) if name else self._path  # noqa: PTH111 - Path's raises for ~nobody
         outputs.claim(path, path == self._path)
         outputs.write(path, self._sitting.record())
         self._path = path

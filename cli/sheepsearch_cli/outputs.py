@@ -1,6 +1,7 @@
 """Writing files. None is replaced unless the user asks, and none is left half written."""
 
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -35,7 +36,9 @@ def write(path: Path, text: str) -> None:
 def _replace(path: Path, text: str) -> None:
     draft = path.with_name(f".sheepsearch-{os.getpid()}.tmp")
     try:
-        draft.write_text(text, encoding="utf-8")
+        draft.write_text(text, encoding="utf-8", errors="replace")
+        if path.exists():
+            shutil.copymode(path, draft)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -3,6 +3,7 @@
 import contextlib
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 from ..errors import InputError, MalformedError, quote
 from ..game import Game
@@ -73,8 +74,8 @@ def _spellings(words: list[str]) -> list[str]:
     return [move, f"wave:{move}"] if rest else [move, f"@{move}", "+".join(cells)]
 
 
-def _fits(typed: list[str], named: list[str], described: list[str] | None = None) -> bool:
-    """Cells must come in the move's order; other words in any."""
+def _fits(typed: list[str], named: list[str], described: Sequence[str] = ()) -> bool:
+    """Cells must come in the move's order; other words in any. Numbers in a description are not the move's."""
     remaining = iter(named)
     in_order = all(word in remaining for word in typed if _CELL.fullmatch(word))
-    return bool(typed) and in_order and Counter(typed) <= Counter(named) | Counter(described)
+    return bool(typed) and in_order and Counter(typed) <= Counter(named) | Counter(filter(str.isalpha, described))

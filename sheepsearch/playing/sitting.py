@@ -130,7 +130,7 @@ class Sitting:
             if not self._is_asked(trail[-1]) or (len(trail) > 1 and self._is_anothers(trail[-1])):
                 raise IllegalError(f"{quote(move)} comes after the end of the turn")
             trail.append(trail[-1].play(move))
-        self._extend(trail[-1], entered=True)
+        self._extend(trail[-1], entered=len(trail) > 1)
 
     def _is_anothers(self, position: Position) -> bool:
         """A step too many must not be taken as the next player's."""

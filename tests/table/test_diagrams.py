@@ -63,6 +63,10 @@ def test_small_drawings(diagram, board):
     assert parse(f"battle-sheep\n{diagram}") == parse(f"battle-sheep board={board}")
 
 
+def test_a_diagram_needs_no_name():
+    assert str(parse("Our game\n3A  .   .\n  .   .   2B\nturn=B")) == "battle-sheep board=3A../..2B turn=B"
+
+
 def test_stacks_that_push_their_rows_are_read_aloud(caplog):
     assert parse("battle-sheep\n. 16A . .\n . 7B . .") == parse("battle-sheep board=.16A../.7B..")
     assert "push the rest of its row" in caplog.text

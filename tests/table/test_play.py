@@ -1,5 +1,6 @@
 """`play`, driven through its prompts."""
 
+import random
 import re
 import subprocess
 import sys
@@ -7,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from sheepsearch import LEVELS, IllegalError, MalformedError, Sitting, load, match, parse
+from sheepsearch import GAMES, LEVELS, IllegalError, InputError, Sitting, load, match, parse
 from tests.conftest import suite
 
 QUICK = ("--nodes", "30", "--threads", "1", "--seed", "1", "--save", "game.txt")
@@ -97,18 +98,35 @@ def test_forgiving_entry(start, entry, moves):
         (BOARD, "g2 b2 6", "no stack on g2"),
         (BOARD, "!", "is not a move"),
         ("sheep-collapse sheep=c3,r3", "e e e s s s", "'s' comes after the end of the turn"),
-        ("sheep-collapse", "h5 h6", None),
+        ("sheep-collapse sheep=c3,r3 phase=build blocks=3,0", "3", "'3' is not a move"),
         ("sheep-collapse", "h5 a4", "the forest still needs a block"),
     ],
 )
 def test_an_entry_is_played_whole_or_not_at_all(start, entry, words):
     sitting = entered(start)
-    if words:
-        with pytest.raises((IllegalError, MalformedError), match=words):
-            sitting.enter(entry)
-    else:
+    with pytest.raises(InputError, match=words):
         sitting.enter(entry)
-    assert len(sitting.position.history) == (0 if words else 2)
+    assert sitting.position.history == ()
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_garbled_entries_are_played_or_refused(game):
+    generator, sitting, played = random.Random(1), Sitting(parse(f"{game} seed=1"), table=True), 0
+    for _ in range(150):
+        while sitting.position.turn and not sitting.is_waiting:
+            sitting.advance()
+        before = sitting.position
+        if before.turn is None:
+            break
+        move = generator.choice(before.moves())
+        at = generator.randrange(len(move) + 1)
+        try:
+            sitting.enter(move[:at] + generator.choice([*" ,;:-+@?é0a", "", " wave ", "99999"]) + move[at + 1 :])
+        except InputError:
+            assert sitting.position is before
+        else:
+            played += 1
+    assert played > 5
 
 
 def test_a_day_is_set_up_in_five_lines_or_one():

@@ -107,6 +107,10 @@ def test_wrapped_lines(text):
     assert parse(text) == parse(LINE)
 
 
+def test_a_field_above_the_name_is_no_title():
+    assert parse(f"turn=B\n{BOARD}").turn == "B"
+
+
 def test_a_remark_is_left_out_aloud(cli):
     result = cli("show", "-", "--json", input=f"{LINE}\n\nB to move, I think")
     assert json.loads(result.stdout)["turn"] == "A"
@@ -132,6 +136,8 @@ def test_rules_files_as_saved():
         ("battle-sheep board=7../2A. moves=a2-b2:1", MalformedError, "'7.' in row 1"),
         ("battle-shep seed=1", MalformedError, "did you mean battle-sheep?"),
         ("battle-sheep" + "\n" * 20_001, MalformedError, "limit of 20,000 lines"),
+        (f"{LINE}\n{LINE}", MalformedError, "line 2: a second position"),
+        (". . 3A\nbattle-sheep turn=B", MalformedError, "line 1, column 1: .* under the game's name"),
         ("# nothing", MalformedError, "empty"),
         ("0,0|1,0|0,0|h", IllegalError, "entry 3: '0,0' repeats a hex"),
         ("0,0|1,0|2,2h4|h", IllegalError, "stack on 2,2"),
