@@ -37,7 +37,7 @@ class MontSaintMichel(Game):
         "tiles=a2:ns,a3:nes,a4:ns,b1:ew,b5:nw,d1:ew,e2:nesw,f9:new,g1:sw,g9:ew,h1:es,h9:ew",
         5,
         500,
-        5,
+        9,
         10_000,
     )
     baselines = MappingProxyType({"walker": walker})
