@@ -13,6 +13,7 @@ G = TypeVar("G", bound=Game)
 class Host(Generic[G]):
     has_luck = False
     has_secrets = False
+    node_cost = 1  # the levels' nodes are divided by this, so that none is slower than the full level
 
     def question(self, game: G) -> str:
         """What is to be typed here, with an example."""

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Sequence
 
 from ..engine import OnProgress, think
+from ..host import host_of
 from ..levels import SETTINGS
 from ..position import Position, game_of
 from ..run import Limits, Run
@@ -24,6 +25,6 @@ def choose(
     if len(game.moves) == 1 or generator.random() < slips:
         return [generator.choice(sorted(game.moves))]
     if nodes:
-        limits = Limits(nodes=nodes, threads=1, memory=limits.memory)
+        limits = Limits(nodes=nodes // host_of(view).node_cost, threads=1, memory=limits.memory)
     run = Run(dataclasses.replace(limits, seed=generator.getrandbits(64)), progress, stop)
     return think(game, run, "auto", 1).candidates[0].line

@@ -18,6 +18,7 @@ _QUESTIONS = {
 
 class SheepCollapseHost(Host[SheepCollapse]):
     has_luck = True
+    node_cost = 5  # each plans routes
 
     def question(self, game: SheepCollapse) -> str:
         example = next(iter(game.moves)).rpartition(":")[2].removeprefix("@")
