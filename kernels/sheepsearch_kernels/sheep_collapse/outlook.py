@@ -1,8 +1,8 @@
 """What a house is worth: the storeys that it can expect to have at the end of the game.
 
-A table holds that for each number of nights to come, house, and number of *guards*: nights on which a fence will be
-had. It comes from playing a simpler game perfectly, in which every day brings the same number of blocks. So it knows
-when sturdy storeys pay, that a damaged house may be built again thin, and which nights to save the fences for.
+A table holds that for each number of nights to come, house, and number of *guards*: the nights for which the shop
+still has fences. It comes from playing a simpler game perfectly, in which every day brings the same number of blocks.
+So it knows when sturdy storeys pay, and that a damaged house may be built again thin.
 """
 
 import math
@@ -32,7 +32,6 @@ DAILY_BLOCKS = 3
 _DAILY_COINS = 10
 _RUBBLE = OUTLOOK_STURDY  # the row of damaged houses, by their blocks
 _STRANDED = 11  # steps from every base line: nobody is likely to fetch such a block
-_RIVAL_DEMAND = 0.5  # for guards, against one's own
 _COIN_WORTH, _USEFUL_COINS = 0.03, 32
 _SPRINTS_WORTH = 0.5
 _SPREAD, _SPREAD_A_NIGHT = 0.4, 1.2  # of the final storeys; the second grows with the root of the nights
@@ -74,8 +73,8 @@ def _face_night(rules: Record, nights: int, sturdy: int, thin: int, values: Poin
             if rules.stops[FENCE] >> card & 1:
                 value = _look_up(rules, nights, sturdy, thin, False, guards)
             guarded[guards] += chance * value
-    for guards in range(1, OUTLOOK_GUARDS):
-        values[guards] = max(values[guards], guarded[guards - 1])
+    for guards in range(OUTLOOK_GUARDS - 1, 0, -1):  # rivals empty the shop, so a guard that is not used is lost
+        values[guards] = max(values[guards - 1], guarded[guards - 1])
 
 
 @kernel
@@ -123,7 +122,7 @@ def nights_to_come(rules: Record, state: Record) -> int:
 def worth(rules: Record, nights: int, stock: int, sturdy: int, thin: int, damaged: bool, coins: int) -> float:
     """The final storeys that a player can expect at dawn, with this `stock` of fences and watches in the shop."""
     price = (rules.price[FENCE] + rules.price[WATCH]) / 2 + 1
-    guards = min(stock / (1 + _RIVAL_DEMAND * (rules.players - 1)), (coins + _DAILY_COINS * nights) / price)
+    guards = min(stock / rules.players, (coins + _DAILY_COINS * nights) / price)
     fewer = min(as_int(guards), OUTLOOK_GUARDS - 2)
     low = _look_up(rules, nights, sturdy, thin, damaged, fewer)
     high = _look_up(rules, nights, sturdy, thin, damaged, fewer + 1)

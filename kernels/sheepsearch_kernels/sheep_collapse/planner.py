@@ -160,7 +160,7 @@ def _ap_after_sprint(ap: int) -> int:
     return ap - SPRINT_COST - (not fits_sprint(ap))
 
 
-@inline
+@compact
 def _plan_by_items(rules: Record, state: Record, job: Record, meter: Record) -> bool:
     steps = most_steps(ap_left(state), as_int(state.sprints[state.turn]))
     job.home &= state.phase == PLACE or rules.way_home[state.turn, state.sheep[state.turn]] <= steps

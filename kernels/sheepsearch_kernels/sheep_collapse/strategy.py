@@ -14,7 +14,7 @@ from .keys import position_key
 from .moves import WHOLE_SCATTER, apply, legal_moves, weight
 from .outlook import add_dawn_shares, best_building, best_card, building_worth, deck_size, nights_to_come, prospect
 from .state import BUILD, BUY, DAY, PLACE, SCATTER, STATE, spend_night
-from .turns import list_turns, usual_route
+from .turns import list_turns, usual_turn
 
 _SCATTERS = 3  # stand for all that there are
 _FAVOURITE = 4.0  # the weight of the planner's choice, against 1
@@ -28,7 +28,7 @@ _ROUTES = layout(
 )
 
 
-@inline
+@compact
 def _note_route(rules: Record, state: Record, job: Record, routes: Record) -> None:
     player, alone = as_int(state.turn), clone(state)
     alone.sheep[player] = job.start
@@ -38,7 +38,6 @@ def _note_route(rules: Record, state: Record, job: Record, routes: Record) -> No
         apply(rules, alone, as_int(job.turns[round_]))
     for word in range(WORDS):
         routes.blocks[player, word] = state.items[BLOCK, word] & ~alone.items[BLOCK, word]
-    routes.is_planned[player] = True
 
 
 @compact
@@ -52,8 +51,9 @@ def _play_day(rules: Record, state: Record) -> None:
         for word in range(WORDS * routes.is_planned[player]):
             lost |= routes.blocks[player, word] & ~state.items[BLOCK, word]
         if lost or not routes.is_planned[player]:
-            usual_route(rules, state, job)
-            _note_route(rules, state, job, routes)
+            routes.turns[player, state.round - 1], routes.is_planned[player] = usual_turn(rules, state, job)
+            if routes.is_planned[player]:
+                _note_route(rules, state, job, routes)
         apply(rules, state, job.start if state.phase == PLACE else as_int(routes.turns[player, state.round - 1]))
         for word in range(WORDS):
             routes.blocks[player, word] &= state.items[BLOCK, word]
@@ -121,11 +121,11 @@ def _list_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer
     if BUILD <= state.phase <= BUY and count > 1:
         _weigh_evening(rules, state, moves, weights, count)
     elif state.phase == PLACE:
-        usual_route(rules, state, job)
+        usual_turn(rules, state, job)
         for index in range(count):
             weights[index] = _FAVOURITE if moves[index] == job.start else 1
     elif state.phase == DAY and state.ap == ACTION_POINTS:
-        moves[count], weights[count] = usual_route(rules, state, job), _FAVOURITE
+        moves[count], weights[count] = usual_turn(rules, state, job)[0], _FAVOURITE
         count += 1
     return count
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..bits import WORD_BITS, as_int, each
-from ..jit import Pointer, Record, compact
+from ..jit import Pointer, Record, compact, inline
 from ..memory import address, blank, clone, scratch
 from ..search.meter import METER
 from .board import BLOCK, NOBODY, SPRINT_COST, SPRINT_STEPS, WAY_BITS, can_sprint, can_step, way_down
@@ -14,6 +14,7 @@ from .moves import EMPTY_CHAIN, END, SHOO, apply, joined, sprint_code, step_code
 from .outlook import best_building, nights_to_come
 from .planner import plan_day
 from .reach import ap_left, most_steps
+from .state import DAY, is_exposed
 
 _EFFORT = 20_000  # for one route, in items looked at
 _BLOCKS_A_STEP = 0.15
@@ -37,22 +38,46 @@ def route(rules: Record, state: Record, job: Record, home: bool, block_worth: in
 
 
 @compact
-def wants_home(rules: Record, state: Record) -> bool:
-    """Whether the shop and the shelter of the base line are worth more to the mover than the blocks farther out."""
+def _target_of_shoo(rules: Record, state: Record, spare_steps: int) -> int:
+    """The rival with the most to lose of those whose base line the wolf can be brought to, or NOBODY."""
+    host, most = NOBODY, -1
+    for rival in range(rules.players):
+        at_stake = state.sturdy[rival] + state.thin[rival] + state.blocks[rival]
+        if rival != state.turn and rules.way_home[rival, state.wolf] <= spare_steps and at_stake > most:
+            host, most = rival, at_stake
+    return host
+
+
+@inline
+def _nearest_on_base(rules: Record, player: int, cell: int) -> int:
+    while rules.way_home[player, cell]:
+        cell += DELTA[way_down(rules, address(rules.way_home[player]), cell)]
+    return cell
+
+
+@compact
+def _choose_aim(rules: Record, state: Record) -> tuple[bool, int]:
+    """Whether the mover should get home, and whose base line they should shoo the wolf to, if anybody's.
+
+    Each costs steps that could gather blocks, and is weighed against what it does for the house tonight.
+    """
     player, evening, nights = as_int(state.turn), clone(state), nights_to_come(rules, state)
     steps = most_steps(ap_left(state), as_int(state.sprints[player]))
     evening.blocks[player] += as_int(steps * _BLOCKS_A_STEP)
     evening.coins[player] += steps // 2
     evening.sheep[player] = rules.den
-    away = best_building(rules, evening, nights, player)[0]
-    while rules.way_home[player, evening.sheep[player]]:
-        evening.sheep[player] += DELTA[way_down(rules, address(rules.way_home[player]), evening.sheep[player])]
-    return best_building(rules, evening, nights, player)[0] - away > steps * _ROAMING_BONUS
-
-
-@compact
-def usual_route(rules: Record, state: Record, job: Record) -> int:
-    return route(rules, state, job, wants_home(rules, state), BLOCKS_FIRST, NOWHERE)
+    away = best_building(rules, evening, nights, player)[0] + steps * _ROAMING_BONUS
+    evening.sheep[player] = _nearest_on_base(rules, player, rules.den)
+    home = best_building(rules, evening, nights, player)[0]
+    if state.phase == DAY and is_exposed(rules, evening, player):
+        host = _target_of_shoo(rules, state, steps - rules.way_home[player, state.sheep[player]])
+        if host != NOBODY:
+            evening.wolf = _nearest_on_base(rules, host, as_int(state.wolf))
+            gain = best_building(rules, evening, nights, player)[0] - home
+            gain *= 2 / rules.players  # other rivals who are at home are spared too
+            if home + gain - rules.way_home[host, state.wolf] * _BLOCKS_A_STEP > max(home, away):
+                return True, host
+    return home > away, NOBODY
 
 
 @compact
@@ -74,10 +99,21 @@ def _shoo_towards(rules: Record, state: Record, distance: Pointer) -> int:
 
 @compact
 def _then_route(rules: Record, state: Record, job: Record, chain: int) -> int:
-    """The turn that starts with this chain and goes on as usual."""
+    """The turn that starts with this chain, and spends the rest on the sheep."""
     after = clone(state)
     apply(rules, after, chain)
-    return joined(chain, usual_route(rules, after, job)) if after.turn == state.turn else chain
+    if after.turn != state.turn:
+        return chain
+    return joined(chain, route(rules, after, job, _choose_aim(rules, after)[0], BLOCKS_FIRST, NOWHERE))
+
+
+@compact
+def usual_turn(rules: Record, state: Record, job: Record) -> tuple[int, bool]:
+    """What a good player does without a search, and whether that is to follow the route that is now in `job`."""
+    home, host = _choose_aim(rules, state)
+    if host == NOBODY:
+        return route(rules, state, job, home, BLOCKS_FIRST, NOWHERE), True
+    return _then_route(rules, state, job, _shoo_towards(rules, state, address(rules.way_home[host]))), False
 
 
 @compact
@@ -111,9 +147,9 @@ def _nearest_blocks(rules: Record, state: Record, start: int, farthest: int, cel
 
 @compact
 def list_turns(rules: Record, state: Record, moves: Pointer, weights: Pointer) -> int:
-    """A short list of turns with different results, the usual one first."""
+    """A short list of turns with different results."""
     job, cells, player = blank(JOB), scratch(np.int64, _RACE_ROOM), as_int(state.turn)
-    home, steps = wants_home(rules, state), most_steps(ap_left(state), as_int(state.sprints[player]))
+    home, steps = _choose_aim(rules, state)[0], most_steps(ap_left(state), as_int(state.sprints[player]))
     moves[0] = route(rules, state, job, home, BLOCKS_FIRST, NOWHERE)
     moves[1] = route(rules, state, job, not home, BLOCKS_FIRST, NOWHERE)
     moves[2] = route(rules, state, job, home, _THRIFTY_BLOCK, NOWHERE)
