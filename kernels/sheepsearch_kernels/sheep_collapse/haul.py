@@ -20,7 +20,7 @@ JOB = layout(
     # The question
     ("block_worth", "i8"),  # in coins
     ("home", "?"),  # whether the route must end on the base line; cleared if none can
-    ("target", "i8"),  # a block to go to first, or NOWHERE. Only a hint: straight sprints ignore it.
+    ("target", "i8"),  # a block to go to first, or NOWHERE; the search move by move ignores it
     # The answer
     ("proven", "?"),
     ("start", "i8"),

@@ -84,7 +84,7 @@ def fill_outlook(rules: Record) -> None:
         for thin in range(OUTLOOK_THIN):
             for guards in range(OUTLOOK_GUARDS):
                 rules.outlook[0, sturdy, thin, guards] = sturdy + thin
-    for nights in range(1, min(OUTLOOK_NIGHTS, rules.days)):
+    for nights in range(1, min(OUTLOOK_NIGHTS, rules.days + 1)):
         table = rules.outlook[nights]
         for sturdy in range(OUTLOOK_STURDY):
             for thin in range(OUTLOOK_THIN + DAILY_BLOCKS):
@@ -102,8 +102,8 @@ def fill_outlook(rules: Record) -> None:
 
 
 @compact
-def nights_to_come(rules: Record, state: Record) -> int:
-    """A guess at how many follow tonight's, once the day's blocks are gathered."""
+def nights_to_come(rules: Record, state: Record, gathered: int) -> int:
+    """A guess at how many follow tonight's, if this many more blocks are gathered today."""
     if is_last_day(rules, state):
         return 0
     most, blocks = min(rules.days - state.day, OUTLOOK_NIGHTS - 1), as_int(state.supply)
@@ -115,7 +115,8 @@ def nights_to_come(rules: Record, state: Record) -> int:
             if nearest > _STRANDED:
                 return most
             blocks += 1
-    return min(most, blocks // (DAILY_BLOCKS * rules.players + 1) + 1)
+    blocks, daily = max(as_int(state.supply), blocks - gathered), DAILY_BLOCKS * rules.players + 1
+    return min(most, (blocks + daily - 1) // daily)
 
 
 @compact

@@ -42,6 +42,7 @@ from .reach import ap_left, fill_reach, fits_sprint, most_steps
 from .state import PLACE
 
 _START = COLUMNS  # a spare cell that stands for wherever the route starts
+_LONG_SEARCH = 1_000_000
 _OUT_AND_BACK = 2  # the steps that enter the cell a sheep is on
 
 
@@ -165,7 +166,7 @@ def _plan_by_items(rules: Record, state: Record, job: Record, meter: Record) -> 
     steps = most_steps(ap_left(state), as_int(state.sprints[state.turn]))
     job.home &= state.phase == PLACE or rules.way_home[state.turn, state.sheep[state.turn]] <= steps
     _measure(rules, state, job)
-    job.slots = MANY_PATHS if meter.node_limit > FEW_PATHS**2 else FEW_PATHS
+    job.slots = MANY_PATHS if meter.node_limit > _LONG_SEARCH else FEW_PATHS
     for kinds in (1, KINDS):  # blocks alone are quickly done, and set a high mark
         count = list_items(rules, state, job, kinds, steps)
         _visit(rules, job, meter, address(job.lists), count, as_int(0), steps, as_int(0), NONE)

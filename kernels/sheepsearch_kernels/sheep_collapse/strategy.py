@@ -66,10 +66,10 @@ def _judge(rules: Record, position: Record, shares: Pointer) -> None:
     state = clone(position)
     if state.phase == SCATTER:
         state.day -= 1  # as it stood last night
-        add_dawn_shares(rules, state, nights_to_come(rules, state), 1.0, shares)
+        add_dawn_shares(rules, state, nights_to_come(rules, state, 0), 1.0, shares)
         return
     _play_day(rules, state)
-    nights = nights_to_come(rules, state)
+    nights = nights_to_come(rules, state, 0)
     while state.phase == BUILD:
         apply(rules, state, best_building(rules, state, nights, as_int(state.turn))[1])
     while state.phase == BUY:
@@ -94,7 +94,7 @@ def key(rules: Record, state: Record) -> Bits:
 
 @inline
 def _weigh_evening(rules: Record, state: Record, moves: Pointer, weights: Pointer, count: int) -> None:
-    player, nights, top = as_int(state.turn), nights_to_come(rules, state), -math.inf
+    player, nights, top = as_int(state.turn), nights_to_come(rules, state, 0), -math.inf
     sturdy, thin = as_int(state.sturdy[player]), as_int(state.thin[player])
     for index in range(count):
         if state.phase == BUILD:

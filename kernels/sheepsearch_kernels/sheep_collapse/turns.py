@@ -61,8 +61,9 @@ def _choose_aim(rules: Record, state: Record) -> tuple[bool, int]:
 
     Each costs steps that could gather blocks, and is weighed against what it does for the house tonight.
     """
-    player, evening, nights = as_int(state.turn), clone(state), nights_to_come(rules, state)
+    player, evening = as_int(state.turn), clone(state)
     steps = most_steps(ap_left(state), as_int(state.sprints[player]))
+    nights = nights_to_come(rules, state, as_int(steps * _BLOCKS_A_STEP * rules.players))
     evening.blocks[player] += as_int(steps * _BLOCKS_A_STEP)
     evening.coins[player] += steps // 2
     evening.sheep[player] = rules.den
