@@ -13,6 +13,7 @@ from tests.sheep_collapse.twin_planner import branch_and_bound
 
 PLACED = "moves=@c3,@r3,@r11,@c11"
 DAWNS = 200
+TRIES = 3  # for each dawn; the quickest counts, so that the worst is a board's doing and not the system's
 TWIN_DAWNS = 3
 
 
@@ -32,7 +33,7 @@ def timed(function, *arguments):
 def test_plan(benchmark, sprint, moves):
     dawns = [sheepsearch.parse(f"sheep-collapse seed={seed} sprint={sprint} {moves}") for seed in range(DAWNS)]
     benchmark(sheepsearch.plan, dawns[0])
-    times = [timed(sheepsearch.plan, dawn)[1] * 1000 for dawn in dawns]
+    times = [min(timed(sheepsearch.plan, dawn)[1] for _ in range(TRIES)) * 1000 for dawn in dawns]
     report(benchmark, median_ms=statistics.median(times), worst_ms=max(times))
 
 

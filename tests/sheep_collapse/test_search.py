@@ -63,6 +63,7 @@ def test_the_last_evening_is_solved_exactly(seed):
     if max(expected.values()):
         found = sheepsearch.best(position, nodes=10**6, threads=1)
         assert found.proven and found.win_chance == top and expected[found.move] == top
+        assert position.play(*found.candidates[0].line).turn != position.turn
 
 
 def test_earlier_days_are_unknown():

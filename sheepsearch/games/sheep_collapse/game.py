@@ -1,6 +1,7 @@
 """Sheep Collapse for the library."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
@@ -19,7 +20,7 @@ from ...style import Style
 from . import picture, words
 from .baseline import follow_plan
 from .diagram import read_diagram
-from .notation import ITEMS, PHASES, PURCHASES, WOLF_CARDS, cell_at, spell_chain
+from .notation import ITEMS, PHASES, PURCHASES, WOLF_CARDS, cell_at, join_chains, spell_chain
 from .rulings import Rulings, read_rulings
 from .scene import Scene, from_records, to_records
 from .setup import check_timing, read_items, read_scene, write_fields
@@ -35,7 +36,7 @@ class SheepCollapse(Game):
     )
     phases = PHASES[:-1]
     move_examples = "n, nnee, shoo:w, end, @c3, build:3, buy:fence, drop:h5 or wolf:grab"
-    workload = Workload("sheep-collapse seed=1 moves=@c3,@r3,@r11,@c11", 3, 5000, 3, 1000)
+    workload = Workload("sheep-collapse seed=1 sprints=0,0,0,0 moves=@c3,@r3,@r11,@c11", 7, 5000, 5, 3000)
     baselines = {"planner": follow_plan}  # noqa: RUF012 - a ClassVar of Game
 
     def __init__(self, rules: Record, state: Record, rulings: Rulings) -> None:
@@ -108,7 +109,17 @@ class SheepCollapse(Game):
             return None
         analysis = alphabeta.search(self, run, top, exact=True, share=_PROOF_SHARE)
         # What is lost against several rivals together may still be won, since each plays for themselves.
-        return analysis if analysis.proven and (self.players == 2 or analysis.ranking[0][1] > 0) else None
+        if not analysis.proven or (self.players > 2 and analysis.ranking[0][1] == 0):
+            return None
+        ranking = [(self._first_turn(analysis.line), analysis.ranking[0][1]), *analysis.ranking[1:]]
+        return replace(analysis, ranking=ranking, depth=0)
+
+    def _first_turn(self, line: list[int]) -> int:
+        """The choices with which a line begins, as one, up to the end of the mover's turn."""
+        turn, *rest = line
+        while rest and self.after(turn).turn.mover == self.turn.mover:
+            turn = join_chains(turn, rest.pop(0))
+        return turn
 
     @property
     def next_item(self) -> str:

@@ -73,6 +73,12 @@ def unpack(words: Array) -> list[Cell]:
     return [cell_at(index) for index in np.flatnonzero(bits).tolist()]
 
 
+def join_chains(chain: int, rest: int) -> int:
+    """The kernels' `joined`, which Python cannot call."""
+    length = chain.bit_length() - 1
+    return chain ^ moves.EMPTY_CHAIN << length | (rest & ~moves.THEN_END) << length | rest & moves.THEN_END
+
+
 def spell_chain(code: int) -> list[str]:
     """The moves of a code of the day."""
     names, chain = [], code & ~moves.THEN_END
