@@ -35,7 +35,7 @@ def serve(host: str, port: int, searches: int, **limits: Any) -> None:
     except (OSError, TypeError) as error:
         raise MalformedError(f"cannot listen on {host[:100]!r}, port {port}: {error}") from None
     with server:
-        warm_up()
+        warm_up(with_depth=limits["depth"] is not None)
         if hasattr(signal, "SIGPIPE"):
             signal.signal(signal.SIGPIPE, signal.SIG_IGN)  # a client that leaves must not end the server
         address = f"[{host}]" if ":" in host else host

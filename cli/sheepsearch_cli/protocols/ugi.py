@@ -113,7 +113,7 @@ class Session:
 
     def _get_ready(self) -> None:
         if not self._warm:
-            warm_up()
+            warm_up(with_depth=True)
             self._warm = True
 
     def _set_option(self, typed: str, value: str) -> None:

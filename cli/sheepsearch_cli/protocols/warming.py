@@ -11,12 +11,13 @@ GAME = "battle-sheep"
 _NODES = 1000
 
 
-def warm_up() -> None:
+def warm_up(with_depth: bool) -> None:
     """Compile or load all that a game needs, by playing quick ones: tiles, stacks, slides and the solved end."""
     for start in (GAME, sheepsearch.examples()["endgame"].text):
         position = sheepsearch.parse(start)
         while position.turn:
-            sheepsearch.best(position, depth=1, nodes=_NODES, threads=1)  # a depth may bring in another searcher
+            if with_depth:  # that limit brings in another searcher
+                sheepsearch.best(position, depth=1, nodes=_NODES, threads=1)
             position = position.play(sheepsearch.best(position, nodes=_NODES, threads=1).move)
     gc.freeze()  # a full collection of Numba's objects would take longer than a fast game's move
 
