@@ -6,8 +6,10 @@ The limits are `time` in seconds, `nodes`, `depth` and `memory` in MiB, and the 
 
 import dataclasses
 import itertools
+import os
 import threading
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypedDict, Unpack
 
 from sheepsearch_kernels.game import MAX_MOVES
@@ -85,14 +87,24 @@ def solve(
     *,
     margin: bool = False,
     all_moves: bool = False,
+    checkpoint: str | os.PathLike[str] | None = None,
+    cluster: str | None = None,
     progress: OnProgress | None = None,
     stop: threading.Event | None = None,
     **limits: Unpack[LimitOptions],
 ) -> Solution:
-    """The exact value for the player to move against all others, or `unknown` if a limit runs out."""
+    """The exact value for the player to move against all others, or `unknown` if a limit runs out.
+
+    For Battle Sheep, `checkpoint` is a file that keeps the finished parts of the proof, to go on from later, and
+    `cluster` is the address of a Dask scheduler to share them out.
+    """
     game = playable(position)
     game.require_full("solve")
-    return game.solve(Run(with_default_time(limits, game.default_solve_time), progress, stop), margin, all_moves)
+    if (checkpoint or cluster) and not game.has_long_proofs:
+        raise IllegalError(f"{game.name} has no checkpoints or clusters: its proofs are short")
+    run = Run(with_default_time(limits, game.default_solve_time), progress, stop)
+    run.checkpoint, run.cluster = Path(checkpoint) if checkpoint else None, cluster
+    return game.solve(run, margin, all_moves)
 
 
 def perft(
@@ -109,7 +121,6 @@ def perft(
     check_range("depth", depth, 0, MAX_PERFT_DEPTH)
     game = game_of(position)
     game.require_full("perft")
-    _ = game.turn  # loads its kernel before the clock starts
     return count(game, Run(Limits(threads=threads), progress, stop), int(depth), divide, bool(bulk))
 
 

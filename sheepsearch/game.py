@@ -80,6 +80,7 @@ class Game(ABC):
     baselines: ClassVar[Mapping[str, Callable[["Game", random.Random], Sequence[str]]]] = {}
     # How long `solve` runs when it is given no limit; None for as long as it takes.
     default_solve_time: ClassVar[float | None] = 10.0
+    has_long_proofs: ClassVar[bool] = False  # whether its `solve` heeds a run's checkpoint and cluster
 
     def __init__(self, rules: Record, state: Record) -> None:
         self.rules = rules
@@ -200,5 +201,5 @@ class Game(ABC):
         from .search.exact import solve_by_alphabeta
 
         if margin:
-            raise IllegalError(f"{self.name} has no margins: they are for two-player battle-sheep")
+            raise IllegalError(f"{self.name} has no margins: they are for battle-sheep")
         return solve_by_alphabeta(self, run, every_move)

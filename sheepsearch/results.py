@@ -45,6 +45,8 @@ class Solution(Verdict):
     player: str
     line: tuple[str, ...]
     candidates: tuple[Verdict, ...] | None = None
+    margin_bounds: tuple[int, int] | None = None  # if a limit ran out: the least and the most that the margin can be
+    refuted: tuple[str, ...] | None = None  # and the moves that are proven not to win
     nodes: int
     seconds: float
 

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,11 @@ _SEED_STRIDE = 0xD1342543DE82EF95  # odd, so that the threads' generators all di
 
 def all_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _clock() -> float:
+    """It stands still while this thread compiles."""
+    return time.perf_counter() - jit.compiling.seconds
 
 
 def check_range(name: str, value: object, least: int, most: int) -> None:
@@ -70,16 +76,18 @@ class Run:
         self.limits = limits
         self.threads = limits.threads or all_cores()
         self.tuning: dict[str, Any] = {}  # in place of the game's own, for trying settings in matches
+        self.checkpoint: Path | None = None  # for a long proof
+        self.cluster: str | None = None
         self._progress = progress
         self._stop = stop
-        self._started = time.perf_counter()
+        self._started = _clock()
         self._finished_nodes = 0
         self._meters: Array = np.zeros(0, METER)
         self._next_report = _REPORT_SECONDS
 
     @property
     def seconds(self) -> float:
-        return time.perf_counter() - self._started
+        return _clock() - self._started
 
     @property
     def nodes(self) -> int:
@@ -95,12 +103,6 @@ class Run:
         out_of_nodes = limits.nodes is not None and self.nodes >= int(limits.nodes * share)
         return self.interrupted or out_of_nodes or (limits.time is not None and self.seconds >= limits.time * share)
 
-    def prepare(self, kernel: Callable[..., Any], *arguments: Any) -> None:
-        """Compile or load a kernel with the clock stopped."""
-        before = time.perf_counter()
-        jit.prepare(kernel, *arguments)
-        self._started += time.perf_counter() - before
-
     def table_bytes(self, per_node: float, nodes_a_second: float) -> int:
         """How much memory to take. A short search gets less than the limit, which it would spend its time clearing."""
         nodes = min(self.limits.nodes or math.inf, (self.limits.time or math.inf) * nodes_a_second * self.threads)
@@ -114,6 +116,14 @@ class Run:
         self._meters["node_limit"] = -(-left // self.threads)
         self._meters["random"] = [(self.limits.seed + thread * _SEED_STRIDE) % 2**64 for thread in range(self.threads)]
         return self._meters
+
+    def aside(self, limits: Limits) -> "Run":
+        """A small search within this one. It stops with it."""
+        return Run(limits, stop=self._stop)
+
+    def credit(self, nodes: int) -> None:
+        """Count nodes that were searched without this run's meters."""
+        self._finished_nodes += nodes
 
     def halt(self) -> None:
         """Stop the threads of the current meters."""

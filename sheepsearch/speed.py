@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from sheepsearch_kernels import jit
 from sheepsearch_kernels.game import MAX_MOVES
 from sheepsearch_kernels.search.perft import playouts
 
@@ -23,7 +24,7 @@ def play_randomly(position: Position, count: int, threads: int = 1) -> tuple[int
     def play(thread: int) -> None:
         arguments[thread][-1]["nodes"] = playouts(*arguments[thread])
 
-    run.prepare(playouts, *arguments[0])
+    jit.prepare(playouts, *arguments[0])
     run.together([partial(play, thread) for thread in range(threads)])
     return run.nodes, run.seconds
 

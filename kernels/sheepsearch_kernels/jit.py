@@ -4,6 +4,8 @@ Bitboards and hashes are `uint64` and all other integers `int64`. Numba turns a 
 `float64`, so constants that meet a bitboard are wrapped: see `bits.NONE`, `bits.ONE` and `bits.bit`.
 """
 
+import threading
+import time
 from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar, cast
 
@@ -26,6 +28,25 @@ OPTIONS = {"_nrt": False, "error_model": "numpy", "nogil": True, "no_cfunc_wrapp
 HELPER_OPTIONS = {**OPTIONS, "no_cpython_wrapper": True, "pipeline_class": HelperCompiler}
 
 
+class _Stopwatch(threading.local):
+    """The time that this thread has spent compiling and loading kernels, which no search is charged for."""
+
+    seconds = 0.0
+
+    def timed(self, work: Callable[..., Any]) -> Callable[..., Any]:
+        def timed_work(*arguments: Any) -> Any:
+            before, started = self.seconds, time.perf_counter()
+            try:
+                return work(*arguments)
+            finally:
+                self.seconds = before + time.perf_counter() - started  # a kernel's callees count once
+
+        return timed_work
+
+
+compiling = _Stopwatch()
+
+
 def kernel(function: Function) -> Function:
     """A function that Python calls, or that calls itself. It is compiled on first use and cached.
 
@@ -33,6 +54,7 @@ def kernel(function: Function) -> Function:
     """
     dispatcher = numba.njit(**OPTIONS)(function)
     dispatcher._cache = KernelCache(function)
+    dispatcher.compile = compiling.timed(dispatcher.compile)
     return cast(Function, dispatcher)
 
 
@@ -58,7 +80,7 @@ def intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def prepare(function: Callable[..., Any], *arguments: Any) -> None:
-    """Compile or load a kernel for these arguments now, so that no clock is charged for it."""
+    """Compile or load a kernel for these arguments now, before worker threads need it."""
     dispatcher = cast(Any, function)
     if (key := (function, *map(_kind, arguments))) not in _prepared:
         dispatcher.compile(tuple(map(numba.typeof, arguments)))

@@ -56,6 +56,14 @@ def assign(_: Any, target: Any, source: Any) -> Any:
 
 
 @intrinsic
+def copy_bytes(_: Any, target: Any, source: Any, count: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        cgutils.raw_memcpy(builder, *values, 1)
+
+    return types.void(target, source, types.int64), emit
+
+
+@intrinsic
 def scratch(_: Any, kind: Any, count: Any) -> Any:
     """A pointer to a constant `count` of undefined numbers, as in `scratch(np.float64, 4)`."""
     if not isinstance(count, types.IntegerLiteral):

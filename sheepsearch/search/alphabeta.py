@@ -47,7 +47,7 @@ def search(game: Game, run: Run, top: int, *, exact: bool = False, share: float 
         choice, chance = _ranking(job)[0]
         return {"depth": int(job["depth"]), "move": game.spell(choice)[0], "win_chance": chance}
 
-    run.prepare(alphabeta.deepen, *arguments(0))
+    jit.prepare(alphabeta.deepen, *arguments(0))
     run.together([partial(deepen, thread) for thread in range(len(jobs))], describe, share)
     job = _furthest(jobs)
     line = job["line"][: job["line_length"]].tolist()

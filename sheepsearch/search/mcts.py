@@ -42,7 +42,7 @@ class _Tree:
         if limits.depth and not (limits.time or limits.nodes):
             meters["node_limit"] = limits.depth * _SIMULATIONS_A_PLY // len(meters) + 1
         shared = self.game.rules, self.game.state, self.header, self.nodes, self.edges
-        self.run.prepare(mcts.grow, *shared, self.spaces[0], meters[0])
+        jit.prepare(mcts.grow, *shared, self.spaces[0], meters[0])
         self.run.together(
             [partial(mcts.grow, *shared, *own) for own in zip(self.spaces, meters, strict=True)], describe
         )

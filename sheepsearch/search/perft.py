@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from sheepsearch_kernels import steps
+from sheepsearch_kernels import jit
 from sheepsearch_kernels.game import MAX_MOVES
 from sheepsearch_kernels.jit import Array, Record
 from sheepsearch_kernels.search import perft
@@ -23,7 +23,6 @@ Job = tuple[str, Game, int]  # the first move that leads to it, a position, and 
 def count(game: Game, run: Run, depth: int, divide: bool, bulk: bool) -> Perft:
     meters = run.meters()
     buffers = [np.empty((depth + 1) * MAX_MOVES, np.uint32) for _ in meters]
-    run.prepare(steps.play, game.rules, game.state, 0)
     jobs: list[Job] = [("", game, depth)]
     if divide and depth:
         jobs = _split(jobs)
@@ -31,7 +30,7 @@ def count(game: Game, run: Run, depth: int, divide: bool, bulk: bool) -> Perft:
     while run.threads > 1 and 0 < len(jobs) < _JOBS_A_THREAD * run.threads and jobs[0][2] > _LEAST_JOB_DEPTH:
         jobs = _split(jobs)
     for start in {start.state.dtype: start for _, start, _ in jobs}.values():
-        run.prepare(perft.perft, start.rules, start.state, buffers[0], depth, bulk, meters[0])
+        jit.prepare(perft.perft, start.rules, start.state, buffers[0], depth, bulk, meters[0])
 
     waiting, done = deque(jobs), list[tuple[str, int]]()
 

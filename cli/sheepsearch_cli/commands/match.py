@@ -21,7 +21,7 @@ _DEFAULT_ROUNDS = 50
 
 
 @click.command()
-@click.argument("openings")
+@click.argument("openings", shell_complete=inputs.complete_position)
 @click.argument("players", nargs=-1, required=True)
 @click.option(
     "--rounds", type=click.IntRange(1, 100_000), metavar="N", help="Openings to play.  [default: 50, or a file's]"
@@ -50,7 +50,8 @@ def match(
 
     OPENINGS is a file of position lines, or one line, which is played with seed=1, seed=2 and so on.
 
-    A player is auto, alphabeta or mcts, with settings as in mcts:time=0.1,threads=2; a baseline such as random; or
+    A player is auto, alphabeta or mcts, with settings as in mcts:time=0.1,threads=2; a level (beginner, easy,
+    medium, hard, full); a baseline (random, planner in Sheep Collapse, walker in Mont Saint-Michel); or
     run:COMMAND, a program that answers position lines as `best --batch -` does. The limits are for each move, and
     default to 0.05 seconds and one thread.
 
@@ -91,16 +92,8 @@ def _openings(argument: str, rounds: int | None, rules: str | None) -> "list[Pos
     found = []
     for number, line in enumerate(inputs.batch_lines(argument), 1):
         with inputs.blaming(f"{argument}, opening {number}"):
-            found.append(inputs.parse(_unwrapped(line), [], rules))
+            found.append(inputs.parse(line, [], rules))
     return [found[index % len(found)] for index in range(rounds)] if rounds and found else found
-
-
-def _unwrapped(line: str) -> str:
-    """A position line may come as the `position` of a JSON object, as `show --batch` prints it."""
-    try:
-        return str(json.loads(line)["position"])
-    except (ValueError, KeyError, TypeError, RecursionError):
-        return line
 
 
 def _save(game: MatchGame, folder: Path) -> None:

@@ -6,7 +6,7 @@ import click
 
 import sheepsearch
 
-from .. import terminal
+from .. import outputs, terminal
 from ..answering import Answer, answers, as_data, effort, limit_options
 from ..terminal import Status
 
@@ -17,8 +17,10 @@ if TYPE_CHECKING:
 @click.command()
 @answers
 @limit_options
-@click.option("--margin", is_flag=True, help="Also find the final margins of two-player Battle Sheep.")
+@click.option("--margin", is_flag=True, help="Also find the final margins of Battle Sheep.")
 @click.option("--all", "all_moves", is_flag=True, help="Solve every move.")
+@click.option("--checkpoint", type=outputs.FILE, metavar="FILE", help="Keep finished parts here, and go on from them.")
+@click.option("--cluster", metavar="ADDRESS", help="Share the proof out through this Dask scheduler.")
 def solve(position: "Position", status: Status, **settings: Any) -> Answer:
     """Prove what the player to move can force against all others. A limit that runs out gives "unknown".
 
@@ -26,30 +28,36 @@ def solve(position: "Position", status: Status, **settings: Any) -> Answer:
     Examples:
       sheepsearch solve endgame
       sheepsearch solve endgame --margin --all
+      sheepsearch solve opening --time 2 --checkpoint proof.db
     """
     found = sheepsearch.solve(position, progress=status.progress, stop=status.stop, **settings)
-    return Answer(as_data(found), lambda: _text(position, found))
+    return Answer(as_data(found), lambda: _text(position, found, settings["depth"]))
 
 
 def _value(verdict: sheepsearch.Verdict) -> str:
     if verdict.win_chance is not None and verdict.result != "unknown":
-        return f"a win chance of exactly {verdict.win_chance:.4%}"
+        return f"an exact win chance of {100 * verdict.win_chance:.6g}%"
     if verdict.margin is None:
         return verdict.result if verdict.result == "unknown" else f"a {verdict.result}"
     return f"a {verdict.result}, hexes {verdict.margin:+}, largest flock {verdict.flock_margin:+}"
 
 
-def _text(position: "Position", found: sheepsearch.Solution) -> str:
+def _text(position: "Position", found: sheepsearch.Solution, depth: int | None) -> str:
     lines = [terminal.picture(position, [found.move] if found.move else []), ""]
     if found.result == "unknown":
         lines.append(f"{terminal.bold('Unknown')} for {found.player}: the search ended before a proof.")
     else:
-        against = " against all others together" if len(position.players) > 2 else ""
-        lines.append(f"Solved for {found.player}{against}: {terminal.bold(_value(found))}.")
+        against = " against all others together" if position.sides > 2 else ""
+        horizon = f" within {depth} turn{'s' * (depth > 1)}" if depth and position.game == "mont-saint-michel" else ""
+        lines.append(f"Solved for {found.player}{against}: {terminal.bold(_value(found))}{horizon}.")
+    if found.margin_bounds:
+        lines.append("Proven so far: the margin in hexes is from {:+} to {:+}.".format(*found.margin_bounds))
+    if found.refuted and found.result == "unknown":
+        lines.append(f"{len(found.refuted)} of {len(position.moves())} moves do not win: {' '.join(found.refuted)}")
     if found.move:
         lines.append(f"Play {found.move}, {position.describe(found.move)}.")
     if len(found.line) > 1:
         lines.append(f"Line: {' '.join(found.line)}")
     if found.candidates:
-        lines += ["", *(f"  {each.move:<16} {_value(each).removeprefix('a ')}" for each in found.candidates), ""]
+        lines += ["", *(f"  {each.move:<16} {_value(each).partition(' ')[2] or each.result}" for each in found.candidates), ""]
     return "\n".join([*lines, f"Searched {effort(found.nodes, found.seconds)}."])

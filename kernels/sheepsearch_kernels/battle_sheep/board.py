@@ -33,6 +33,8 @@ BOARD = layout(
     ("border", "u8"),  # the outside border
     ("can_step", "u8", DIRECTIONS),  # the hexes with a neighbour in each direction
     ("around", "u8", MAX_HEXES),
+    ("next_to", "u8", (MAX_HEXES, DIRECTIONS)),
+    ("lines", "u8", MAX_HEXES),  # all of a hex's rays
     ("rays", "u8", (MAX_HEXES, 8)),  # from a hex through each of its neighbours, lowest first, to the pasture's edge
     ("column", "i2", MAX_HEXES),
     ("row", "i2", MAX_HEXES),
@@ -46,7 +48,12 @@ def step(board: Record, hexes: Bits, direction: int) -> Bits:
         return (hexes & board.can_step[EAST]) << ONE
     if direction == WEST:
         return (hexes & board.can_step[WEST]) >> ONE
-    return pdep(pext(hexes, board.can_step[direction]), board.can_step[(direction + WEST) % DIRECTIONS])
+    if has_fast_pext():
+        return pdep(pext(hexes, board.can_step[direction]), board.can_step[(direction + WEST) % DIRECTIONS])
+    moved = NONE
+    for cell in each(hexes):
+        moved |= board.next_to[cell, direction]
+    return moved
 
 
 @inline
@@ -82,13 +89,35 @@ def largest_flock(board: Record, hexes: Bits) -> int:
 
 
 @inline
-def slide(board: Record, free: Bits, origin: int, exit_bit: Bits) -> int:
-    """Where sheep stop that leave `origin` through the free neighbour `exit_bit`."""
+def run(board: Record, free: Bits, origin: int, exit_bit: Bits) -> Bits:
+    """The hexes that sheep cross when they leave `origin` through the free neighbour `exit_bit`, the last included."""
     ray = board.rays[np.uint64(origin), np.uint64(popcount(board.around[np.uint64(origin)] & (exit_bit - ONE)))]
     blockers = ray & ~free
-    rising = highest(ray & (lowest_bit(blockers) - ONE))
-    falling = lowest(ray & free & ALL << np.uint64(highest(blockers | ONE)))
-    return rising if exit_bit > bit(origin) else falling
+    rising, falling = lowest_bit(blockers) - ONE, free & ALL << np.uint64(highest(blockers | ONE))
+    return ray & (rising if exit_bit > bit(origin) else falling)
+
+
+@inline
+def end_of(crossed: Bits, origin: int) -> int:
+    """Where a run from `origin` ends."""
+    return highest(crossed) if crossed > bit(origin) else lowest(crossed)
+
+
+@inline
+def slide(board: Record, free: Bits, origin: int, exit_bit: Bits) -> int:
+    return end_of(run(board, free, origin, exit_bit), origin)
+
+
+@inline
+def bottlenecks(board: Record, free: Bits) -> Bits:
+    """The hexes whose free neighbours form two or more arcs. Only such a hex can cut a region in two."""
+    once, twice, before = NONE, NONE, step(board, free, DIRECTIONS - 1)
+    for direction in range(DIRECTIONS):
+        beside = step(board, free, direction)
+        twice |= once & beside & ~before
+        once |= beside & ~before
+        before = beside
+    return twice
 
 
 @inline
@@ -110,10 +139,11 @@ def survey(board: Record, count: int) -> None:
         board.can_step[direction] = NONE
     for cell in range(count):
         board.hexes |= bit(cell)
-        board.around[cell] = NONE
+        board.around[cell], board.lines[cell] = NONE, NONE
         for direction in range(DIRECTIONS):
             column, row = board.column[cell] + COLUMN_STEP[direction], board.row[cell] + ROW_STEP[direction]
             neighbour = _find(board, count, column, row)
+            board.next_to[cell, direction] = neighbour
             if neighbour:
                 board.around[cell] |= neighbour
                 board.can_step[direction] |= bit(cell)
@@ -125,6 +155,7 @@ def survey(board: Record, count: int) -> None:
                 ray |= ahead
                 ahead = step(board, ahead, direction)
             board.rays[cell, popcount(board.around[cell] & (first - ONE))] = ray
+            board.lines[cell] |= ray
     plan = blank(grid.GRID)
     grid.draw(plan, board.column, board.row, count)
     board.border = grid.outside_border(plan, board.column, board.row, count)

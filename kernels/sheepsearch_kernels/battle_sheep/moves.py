@@ -18,7 +18,7 @@ from .board import MAX_HEXES, largest_flock, neighbours, slide
 
 MAX_SHEEP = 16
 ORIGIN_SHIFT, TARGET_SHIFT = 16, 8
-HEX_SCORE = 32  # a hex outweighs any difference in flocks
+HEX_SCORE = 64  # a hex outweighs any difference in flocks, which is within ±MAX_SHEEP
 UNCOUNTED = -1
 
 STATE = layout(

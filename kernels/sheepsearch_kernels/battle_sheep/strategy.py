@@ -1,30 +1,113 @@
-"""What the searchers know of good play."""
+"""What the searchers know of good play, in every phase."""
 
-import math
+import numpy as np
 
 from .. import game
-from ..bits import each, popcount
-from ..game import implements
-from ..jit import Pointer, Record
-from . import moves, tiles
+from ..bits import as_int
+from ..game import MAX_PLAYERS, OVER, implements
+from ..jit import Pointer, Record, inline, routine
+from ..memory import address, blank, clone, scratch
+from ..random import random_below
+from . import moves, policy, tiles, value
+from .board import MAX_HEXES
+from .network import network_of
+from .regions import LAND, SIDE, divide, look_from
 
-WEIGHT = (0.0, 15.0, 22.0, 26.0, 28.0, 30.0, 31.0)
+_GREED = 0.002  # the share that a hex is worth, so that a won or lost game is still played well
+_PLACEMENT_FOCUS = 12.0  # a placement's prior grows as exp(this * its share)
+_MAX_TILES = 4096  # 60 hexes far apart have under 30 tiles beside each
+_FLOAT_ONE, _FLOAT_DOUBLING = 127 << 23, 1 << 23  # in the bits of a float32
+_MAX_SCORE = 40.0 * policy.SCALE
+
+
+@inline
+def _rough_exp(power: float) -> float:
+    """Within 6%, and rising: a line between each two powers of 2."""
+    return float(np.int32(_FLOAT_ONE + power * (_FLOAT_DOUBLING / np.log(2.0))).view(np.float32))
+
+
+@routine
+def _judge(board: Record, state: Record, shares: Pointer) -> None:
+    if moves.mover(board, state) == OVER:
+        game.final_shares(board, state, shares)
+        return
+    hexes, mean = scratch(np.float64, MAX_PLAYERS), 0.0
+    value.predict(board, state, address(network_of(board).value), shares, hexes)
+    for player in range(board.players):
+        mean += hexes[player] / board.players
+    for player in range(board.players):
+        lead = max(-8.0, min(8.0, hexes[player] - mean)) + 8
+        shares[player] += _GREED * (lead - 16 * shares[player])
 
 
 @implements(game.evaluate, moves.STATE)
 def evaluate(board: Record, state: Record, shares: Pointer) -> None:
-    total = 0.0
-    for player in range(board.players):
-        points = 32.0 * popcount(state.own[player])
-        for cell in each(state.own[player] & state.tall):
-            points += (state.sheep[cell] - 1) * WEIGHT[popcount(board.around[cell] & state.free)]
-        shares[player] = math.exp(points / 64)
-        total += shares[player]
-    for player in range(board.players):
-        shares[player] /= total
+    _judge(board, state, shares)
+
+
+@routine
+def _list_placements(board: Record, state: Record, codes: Pointer, weights: Pointer) -> int:
+    count, child, shares = moves.list_moves(board, state, codes), blank(state), scratch(np.float64, MAX_PLAYERS)
+    for index in range(count):
+        moves.play_into(board, state, child, as_int(codes[index]))
+        _judge(board, child, shares)
+        weights[index] = _rough_exp(_PLACEMENT_FOCUS * shares[as_int(state.turn)])
+    return count
+
+
+@routine
+def _list_slides(board: Record, state: Record, codes: Pointer, weights: Pointer) -> int:
+    side, land = blank(SIDE), blank(LAND)
+    look_from(state, as_int(state.turn), board, side)
+    divide(board, side, land)
+    count = policy.score_slides(board, side, land, address(network_of(board).playing), board.players, codes, weights)
+    for index in range(count):
+        weights[index] = _rough_exp(max(-_MAX_SCORE, min(_MAX_SCORE, weights[index])) / policy.SCALE)
+    return count
+
+
+@implements(game.list_choices, moves.STATE)
+def list_choices(board: Record, state: Record, codes: Pointer, weights: Pointer, exact: bool) -> int:
+    if moves.is_placing(state):
+        return _list_placements(board, state, codes, weights)
+    return _list_slides(board, state, codes, weights)
+
+
+# ---- While tiles remain
+
+
+@routine
+def _judge_table(state: Record, shares: Pointer, generator: Pointer) -> None:
+    """Lay the last tiles at random and give each player their best-looking place, then judge. Spoils the state."""
+    codes, weights = scratch(np.uint32, _MAX_TILES), scratch(np.float32, MAX_HEXES)
+    while state.tiles:
+        tiles.lay(state, as_int(codes[random_below(generator, tiles.list_tiles(state, codes))]))
+    board, flocks = state.board, state.flocks
+    while moves.mover(board, flocks) != OVER and moves.is_placing(flocks):
+        best = 0
+        for index in range(_list_placements(board, flocks, codes, weights)):
+            best = index if weights[index] > weights[best] else best
+        moves.play(board, flocks, as_int(codes[best]))
+    _judge(board, flocks, shares)
+
+
+@implements(game.estimate, tiles.STATE)
+def estimate_table(rules: Record, state: Record, shares: Pointer, codes: Pointer, generator: Pointer) -> None:
+    _judge_table(state, shares, generator)
 
 
 @implements(game.evaluate, tiles.STATE)
-def evaluate_tiles(rules: Record, state: Record, shares: Pointer) -> None:
-    for player in range(rules.players):
-        shares[player] = 1 / rules.players
+def evaluate_table(rules: Record, state: Record, shares: Pointer) -> None:
+    generator = scratch(np.uint64, 1)
+    generator[0] = tiles.key(rules, state)
+    _judge_table(clone(state), shares, generator)
+
+
+@implements(game.list_choices, tiles.STATE)
+def list_table_choices(rules: Record, state: Record, codes: Pointer, weights: Pointer, exact: bool) -> int:
+    if not state.tiles:
+        return list_choices(state.board, state.flocks, codes, weights, exact)
+    count = tiles.list_tiles(state, codes)
+    for index in range(count):
+        weights[index] = 1
+    return count

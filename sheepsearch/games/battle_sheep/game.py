@@ -1,22 +1,29 @@
 """Battle Sheep for the library."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Self
 
 from sheepsearch_kernels import jit
-from sheepsearch_kernels.battle_sheep import moves, strategy, tiles  # noqa: F401 - strategy supplies hooks
+from sheepsearch_kernels.battle_sheep import moves, regions, strategy, tiles  # noqa: F401 - strategy supplies hooks
 from sheepsearch_kernels.game import OVER
 
 from ...cells import PLAYERS, Cell, cell_name, parse_cell
 from ...document import Fields, Line
-from ...game import Game, Workload
+from ...game import Analysis, Game, Tuning, Workload
+from ...results import Solution
 from ...rulebook import Table
+from ...run import Run
 from ...style import Style
 from . import picture, words
 from .diagram import read_diagram
 from .notation import Pasture, Slide, Stack, read_board, read_tile, write_board, write_tile
 from .setup import build
+
+# `best` tries the solver with up to _REACH + log2(its nodes) moves left.
+_SOLVER_SPEED = 3e6  # nodes a second, roughly
+_REACH, _REACH_LOST_TO_A_RIVAL = 4, 3
 
 
 class BattleSheep(Game):
@@ -32,6 +39,7 @@ class BattleSheep(Game):
         100_000,
     )
     default_solve_time = None
+    has_long_proofs = True
 
     @classmethod
     def read(cls, fields: Fields, diagram: list[Line], rules: Table) -> Self:
@@ -69,6 +77,11 @@ class BattleSheep(Game):
                 for index in (index for index in range(own.bit_length()) if own >> index & 1):
                     pasture[self.cells[index]] = Stack(int(self.state["sheep"][index]), player)
         return pasture
+
+    @property
+    def moves_left(self) -> int:
+        """At most, once all stacks are placed."""
+        return regions.moves_left(self.rules, self.state)
 
     def hexes_of(self, player: int) -> int:
         return int(self.state["own"][player]).bit_count()
@@ -126,6 +139,33 @@ class BattleSheep(Game):
 
     def objection(self, move: str) -> str | None:
         return words.objection(move, self.pasture, self.tiles_left, self.turn.mover)
+
+    # ---- Search. The solver is imported late, for most searches never reach it.
+
+    @property
+    def is_sliding(self) -> bool:
+        """Whether only slides are left."""
+        if self.tiles_left:
+            return False
+        return all(self.state["own"][: self.players]) or not self.state["free"] & self.rules["border"]
+
+    @property
+    def tuning(self) -> Tuning:
+        return Tuning(searcher="mcts", exploration=1.0, caution=0.1)
+
+    def settle(self, run: Run, top: int) -> Analysis | None:
+        nodes = min(run.limits.nodes or math.inf, (run.limits.time or math.inf) * _SOLVER_SPEED * run.threads)
+        reach = _REACH + math.log2(nodes) - _REACH_LOST_TO_A_RIVAL * (self.players - 2)
+        if not self.is_sliding or self.moves_left > min(reach, run.limits.depth or reach):
+            return None
+        from .solving.answers import settle
+
+        return settle(self, run, top)
+
+    def solve(self, run: Run, margin: bool, every_move: bool) -> Solution:
+        from .solving.answers import solve
+
+        return solve(self, run, margin, every_move)
 
 
 def _read_pasture(fields: Fields, diagram: list[Line]) -> Pasture:

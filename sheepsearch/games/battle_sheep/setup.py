@@ -10,6 +10,7 @@ from sheepsearch_kernels.jit import Record
 from ...cells import PLAYERS, cell_name
 from ...document import Fields
 from .notation import Pasture, shifted
+from .weights import shipped_address
 
 TILES_EACH = 4
 MAX_SIDE = 200  # with 16 more tiles it still fits the kernels' grid
@@ -35,7 +36,7 @@ def build(fields: Fields, pasture: Pasture) -> tuple[Record, Record]:
 
     turn = fields.player("turn", -left % players, players)
     rules = jit.new(board.BOARD)
-    rules["players"], rules["sheep"] = players, sheep
+    rules["players"], rules["sheep"], rules["network"] = players, sheep, shipped_address()
     for index, (column, row) in enumerate(pasture):
         rules["column"][index], rules["row"][index] = column, row
     if left:

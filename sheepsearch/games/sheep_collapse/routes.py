@@ -26,7 +26,7 @@ def find_route(game: Game, run: Run, block_worth: int = BLOCKS_FIRST, home: bool
     job, meter = jit.new(JOB), run.meters()[0]
     job["block_worth"], job["home"], job["target"] = block_worth, home, NOWHERE
     meter["node_limit"] = _QUICK_EFFORT
-    run.prepare(plan_day, game.rules, game.state, job, meter)
+    jit.prepare(plan_day, game.rules, game.state, job, meter)
     plan_day(game.rules, game.state, job, meter)
     if not job["proven"] and not run.is_spent():
         quick, job, meter = job, jit.copy(job), run.meters()[0]

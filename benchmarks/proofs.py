@@ -1,0 +1,36 @@
+"""Large proofs on all cores.
+
+python -m benchmarks.proofs free 24 60     the endgame suite's positions with 24 free hexes, 60 s for each
+python -m benchmarks.proofs openings 12 300    the first 12 openings, 300 s for each
+"""
+
+import contextlib
+import sys
+
+import sheepsearch
+from sheepsearch.matches.outside import Program
+
+from .common import openings, suite, yardstick_program
+
+MEMORY = 4096  # MiB
+
+
+def check(position: sheepsearch.Position, found: sheepsearch.Solution) -> str:
+    """Play the proven winner against the yardstick, which has 200 ms a move."""
+    winner = found.player if found.result == "win" else "B" if found.player == "A" else "A"
+    position = position.play(found.move) if found.result == "win" and found.move else position
+    with contextlib.closing(Program([yardstick_program(), "best", "200"], 60)) as yardstick:
+        while position.winners is None:
+            ours = position.turn == winner
+            position = position.play(sheepsearch.best(position, time=1).move if ours else yardstick.ask(str(position)))
+    return f"{winner} {'won' if position.winners == (winner,) else 'DID NOT WIN'} against the yardstick"
+
+
+if __name__ == "__main__":
+    kind, number, seconds = sys.argv[1], int(sys.argv[2]), float(sys.argv[3])
+    endgames = [case["position"] for case in suite("endgames") if case["free"] == number]
+    for index, line in enumerate(endgames if kind == "free" else openings(2)[:number], 1):
+        start = sheepsearch.parse(line)
+        solved = sheepsearch.solve(start, time=seconds, memory=MEMORY)
+        played = check(start, solved) if kind == "openings" and solved.result in ("win", "loss") else ""
+        print(f"{index:3} {solved.result:<8}{solved.move or '':<12}{solved.seconds:8.2f} s {solved.nodes:>15,}  {played}", flush=True)

@@ -1,0 +1,120 @@
+"""Build the C yardstick and print our speed beside it: `python -m benchmarks.ratios [SECTION]...`
+
+The two take turns on each position, and each one's best of a few tries counts, since the machine may be noisy.
+"""
+
+import math
+import os
+import resource
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+
+import sheepsearch
+from sheepsearch.speed import play_randomly
+
+from .common import ask_yardstick, openings, suite
+
+Timed = Callable[[], float]
+
+
+def compare(label: str, pairs: list[tuple[Timed, Timed]], tries: int) -> None:
+    """Print the first's total time over the second's."""
+    times = [[min(each) for each in zip(*((first(), second()) for _ in range(tries)), strict=True)] for first, second in pairs]
+    first, second = map(sum, zip(*times, strict=True))
+    typical = math.exp(sum(math.log(one / other) for one, other in times) / len(times))
+    print(f"  {label:<28}{first / second:7.2f}x   {first:8.3f} s / {second:7.3f} s   geometric mean {typical:.2f}x", flush=True)
+
+
+def _yardstick(position: str, *mode: object) -> float:
+    return max(1e-6, ask_yardstick(position, *mode)["seconds"])
+
+
+def _perft(position: str, depth: int, bulk: bool, threads: int = 1) -> float:
+    return sheepsearch.perft(sheepsearch.parse(position), depth, bulk=bulk, threads=threads).seconds
+
+
+def _playouts(position: str, count: int) -> float:
+    return play_randomly(sheepsearch.parse(position), count)[1]
+
+
+def _solve(case: dict[str, str], threads: int = 1) -> float:
+    found = sheepsearch.solve(sheepsearch.parse(case["position"]), threads=threads)
+    assert found.result == case["result"], case
+    return found.seconds
+
+
+def _simulation(position: str, threads: int) -> float:
+    """The time for a million."""
+    found = sheepsearch.best(sheepsearch.parse(position), searcher="mcts", time=0.3, threads=threads)
+    return 1e6 * found.seconds / found.nodes
+
+
+def moves() -> None:
+    """The yardstick's time over ours, one thread, on five openings"""
+    for players in (2, 3, 4):
+        some = openings(players)[:5]
+        for label, mode, size, ours in (
+            ("perft 5", "perft", 5, partial(_perft, bulk=True)),
+            ("perft 4 --no-bulk", "walk", 4, partial(_perft, bulk=False)),
+            ("random games", "playouts", 40_000, _playouts),
+        ):
+            pairs = [(partial(_yardstick, line, mode, size), partial(ours, line, size)) for line in some]
+            compare(f"{label}, {players} players", pairs, 3)
+
+
+def endgames() -> None:
+    """The yardstick's time over ours to solve, one thread"""
+    for free in (18, 20):
+        cases = [case for case in suite("endgames") if case["free"] == free]
+        pairs = [(partial(_yardstick, case["position"], "solve"), partial(_solve, case)) for case in cases]
+        compare(f"{free} free hexes", pairs, 2)
+
+
+def hard() -> None:
+    """The hard suite: the yardstick's time over ours with one thread, then ours over ours with two"""
+    cases = suite("hard")
+    compare("yardstick", [(partial(_yardstick, case["position"], "solve"), partial(_solve, case)) for case in cases], 1)
+    compare("two threads", [(partial(_solve, case), partial(_solve, case, 2)) for case in cases], 1)
+
+
+def threads() -> None:
+    """The time with one thread over the time with two"""
+    some = openings(2)[:4]
+    compare("perft 5 --no-bulk", [(partial(_perft, line, 5, False), partial(_perft, line, 5, False, 2)) for line in some[:2]], 2)
+    compare("MCTS simulations", [(partial(_simulation, line, 1), partial(_simulation, line, 2)) for line in some], 3)
+
+
+def _wall(*command: str) -> float:
+    started = time.perf_counter()
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - started
+
+
+def start() -> None:
+    """A whole command's time over that of importing Numba; and how well the limits are kept"""
+    script = shutil.which("sheepsearch", path=os.path.dirname(sys.executable))  # noqa: PTH120
+    engine = partial(_wall, *([script] if script else [sys.executable, "-m", "sheepsearch_cli"]))
+    numba = partial(_wall, sys.executable, "-c", "import numba")
+    compare("--help", [(partial(engine, "--help"), numba)], 7)
+    compare("best --nodes 1000", [(partial(engine, "best", "opening", "--nodes=1000"), numba)], 7)
+    idle = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    for question in (["best", "--searcher=mcts"], ["best", "--searcher=alphabeta"], ["solve"]):
+        engine(*question, "opening", "--time=3", "--memory=64")
+    extra = (resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss - idle) / 1024
+    print(f"  --memory 64 took {extra:.0f} MiB more than a search of 1000 nodes")
+    position = sheepsearch.parse(openings(2)[0])
+    for limit in (0.05, 1.0):
+        worst = max(sheepsearch.best(position, time=limit, searcher=name).seconds for name in ("mcts", "alphabeta") * 2)
+        print(f"  --time {limit} took at most {worst / limit - 1:.1%} more")
+
+
+SECTIONS = {section.__name__: section for section in (start, moves, endgames, threads, hard)}
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or SECTIONS:
+        print(SECTIONS[name].__doc__)
+        SECTIONS[name]()

@@ -1,0 +1,17 @@
+"""All learned weights, as one record. A board holds its address, so that weights change without compiling."""
+
+from ..jit import Record, inline, layout
+from ..memory import record_at
+from ..vector import LANES
+from . import policy, value
+
+NETWORK = layout(
+    ("value", "i2", (value.TABLES.rows, LANES)),
+    ("playing", "i2", (policy.TABLES.rows, LANES)),
+    ("proving", "i2", (policy.TABLES.rows, LANES)),
+)
+
+
+@inline
+def network_of(board: Record) -> Record:
+    return record_at(NETWORK, board.network)

@@ -1,0 +1,208 @@
+"""The solver for two players.
+
+Scores here count only the hexes still to be taken, plus the final lead in flocks. So positions that differ in who
+holds the dead ground share a table entry, for as long as flocks decide nothing.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...bits import NONE, as_int, popcount
+from ...jit import Bits, Pointer, Record, inline, kernel
+from ...memory import assign, blank, prefetch, scratch
+from ...recursion import call_back, itself
+from ...search.meter import count_node, is_stopped
+from ...search.ordering import bring_forward
+from ..moves import HEX_SCORE
+from ..policy import MAX_SLIDE_MOVES
+from ..regions import LAND, most_moves, reach
+from . import order, table
+from .bounds import flock_bound, flocks_decide, hex_bounds, hexes_in, lead_of
+from .job import FLOCK_BOUNDS, FLOCK_SPAN, LAST, PARTS, TABLE, is_shared, next_move, put_first, release
+from .sides import ENDLESS_WAITS, WAIT, first_part, follow, key_of, simplify
+from .table import NO_MOVE, UNBOUNDED, Key
+
+
+class _Proof(NamedTuple):
+    """What every node of a proof has in common."""
+
+    search: Pointer
+    board: Record
+    job: Record
+    meter: Record
+    hashed: Pointer
+
+
+@kernel
+def search(board: Record, side: Record, job: Record, meter: Record, hashed: Pointer, target: int) -> int:
+    """A bound on the mover's score: a lower one if it reaches `target`, else an upper one. Spoils `side`.
+
+    Meaningless once the meter has stopped, or when a glance has given up.
+    """
+    count_node(meter)
+    land = blank(LAND)
+    gained = simplify(board, side, land, job, flocks_decide(target))
+    return gained + _bound(_Proof(itself(), board, job, meter, hashed), side, land, target - gained)
+
+
+@inline
+def _search(proof: _Proof, side: Record, target: int) -> int:
+    return call_back(proof.search, (proof.board, side, proof.job, proof.meter, proof.hashed, as_int(target)))
+
+
+@inline
+def _try(proof: _Proof, side: Record, move: int, target: int) -> int:
+    child = blank(side)
+    gain = follow(side, child, move)
+    return gain - _search(proof, child, gain + 1 - target)
+
+
+@inline
+def _bound(proof: _Proof, side: Record, land: Record, target: int) -> int:
+    """From the cheapest way to settle the target to the dearest."""
+    job, level, hint = proof.job, hexes_in(target), NO_MOVE
+    key = key_of(side)
+    bucket = table.bucket_for(proof.hashed, job.buckets, key)
+    prefetch(bucket)
+    lower, upper, slack = hex_bounds(proof.board, side, land, job, target)
+    if lower < target <= upper and job.prunings & TABLE:
+        lower, upper, hint = table.narrow(bucket, key, lower, upper, hint)
+
+    full_key = key
+    if lower < target <= upper and flocks_decide(target):
+        if job.prunings & FLOCK_BOUNDS or side.free == NONE:
+            is_settled, flocks = flock_bound(proof.board, side, land, target - HEX_SCORE * level)
+            if is_settled:
+                return _by_hexes_alone(proof, side, target, HEX_SCORE * level + flocks)
+        full_key = table.absorb(table.absorb(key, side.my_hexes), side.their_hexes)
+        if job.prunings & TABLE:
+            lower, upper, hint = table.narrow(bucket, full_key, lower, upper, hint)
+    if not lower < target <= upper:
+        return lower if lower >= target else upper
+    if job.glancing:
+        job.gave_up = True
+        return 0
+
+    started = proof.meter.nodes
+    if job.prunings & PARTS and land.count > 1 and popcount(side.free) >= job.x[8] and side.mine and side.theirs:
+        lower, upper = _by_parts(proof, side, land, target, slack, lower, upper)
+    if lower < target <= upper:
+        best, hint = _by_moves(proof, side, land, target, slack, full_key, hint)
+        lower, upper = (best, upper) if best >= target else (lower, best)
+
+    score = lower if lower >= target else upper
+    if job.prunings & TABLE and not is_stopped(proof.meter):
+        if not (flocks_decide(target) and hexes_in(score) == level):  # the flocks had no say
+            lower, upper = HEX_SCORE * hexes_in(lower) - FLOCK_SPAN, HEX_SCORE * hexes_in(upper) + FLOCK_SPAN
+            full_key = key
+        table.store(bucket, full_key, lower, upper, hint, proof.meter.nodes - started)
+    return score
+
+
+@inline
+def _by_hexes_alone(proof: _Proof, side: Record, target: int, tie: int) -> int:
+    """The flocks are settled: `tie` bounds the score at the lead in hexes where they count."""
+    level = hexes_in(target)
+    if tie >= target:
+        score = _search(proof, side, lead_of(level))
+        return max(score, tie) if hexes_in(score) >= level else score
+    score = _search(proof, side, lead_of(level + 1))
+    return min(score, tie) if hexes_in(score) <= level else score
+
+
+@inline
+def _holds_part(proof: _Proof, side: Record, stacks: Bits, for_mover: bool, moves_first: bool, lead: int) -> int:
+    """A bound on one player's lead in hexes with just these stacks, when the other may pass at will."""
+    part = blank(side)
+    assign(part, side)
+    own, other = (side.mine, side.theirs) if for_mover else (side.theirs, side.mine)
+    if moves_first:
+        part.mine, part.theirs, part.my_waits, part.their_waits = own & stacks, other & stacks, 0, ENDLESS_WAITS
+        return hexes_in(_search(proof, part, lead_of(lead)))
+    part.mine, part.theirs, part.my_waits, part.their_waits = other & stacks, own & stacks, ENDLESS_WAITS, 0
+    return hexes_in(-_search(proof, part, 1 - lead_of(lead)))
+
+
+@inline
+def _by_parts(
+    proof: _Proof, side: Record, land: Record, target: int, slack: int, lower: int, upper: int
+) -> tuple[int, int]:
+    """Where the board has fallen into parts, a player who answers each move in its own part gets the parts' sum.
+
+    It is tried for the player who is ahead, with the exact value of the smallest part and one test of the rest.
+    """
+    for_mover, stacks, job = slack >= 0, side.mine | side.theirs, proof.job
+    if (slack == 0 and flocks_decide(target) and job.x[0]) or (side.my_waits if for_mover else side.their_waits) == ENDLESS_WAITS:
+        return lower, upper
+    small, rest = stacks, stacks
+    while rest:
+        part = first_part(land, rest)
+        small = part if popcount(reach(land, part)) < popcount(reach(land, small)) else small
+        rest ^= part
+    if small == stacks:
+        return lower, upper
+
+    most = popcount(reach(land, small))
+    least, guess = -most, (most_moves(side, land, small & side.mine) - most_moves(side, land, small & side.theirs)) * (1 if for_mover else -1)
+    while least < most and not is_stopped(proof.meter):
+        guess = max(least + 1, min(most, guess))
+        found = _holds_part(proof, side, small, for_mover, False, guess)
+        least, most = (found, most) if found >= guess else (least, found)
+
+    needed = hexes_in(target) + flocks_decide(target) if for_mover else 1 - hexes_in(target)
+    lead = least + _holds_part(proof, side, stacks ^ small, for_mover, for_mover, needed - least)
+    if lead < needed:
+        return lower, upper
+    return (HEX_SCORE * lead - FLOCK_SPAN, upper) if for_mover else (lower, FLOCK_SPAN - HEX_SCORE * lead)
+
+
+@inline
+def _glance(proof: _Proof, side: Record, moves: Pointer, scores: Pointer, count: int, target: int) -> int:
+    """Look for a move that bounds or the table prove at once, and return its place or -1. Failures go last."""
+    job, found = proof.job, -1
+    job.glancing = True
+    for place in range(min(count, job.x[7])):
+        bring_forward(moves, scores, place, count)
+        job.gave_up = False
+        score = _try(proof, side, as_int(moves[place]), target)
+        if not job.gave_up:
+            if score >= target:
+                found = score + UNBOUNDED
+                job.x[1] = moves[place]
+                break
+            scores[place] = LAST
+    job.glancing = False
+    return found
+
+
+@inline
+def _by_moves(
+    proof: _Proof, side: Record, land: Record, target: int, slack: int, key: Key, hint: int
+) -> tuple[int, int]:
+    """The bound, and the move that reaches the target if one does."""
+    job, room = proof.job, popcount(side.free)
+    moves, scores = scratch(np.uint32, MAX_SLIDE_MOVES), scratch(np.float32, MAX_SLIDE_MOVES)
+    count = order.score_moves(proof.board, side, land, order.context_of(slack, target), moves, scores)
+    job.x[15] += 1
+    if room >= job.x[6] and count > 1:
+        found = _glance(proof, side, moves, scores, count, target)
+        if found >= 0:
+            return found - UNBOUNDED, job.x[1]
+    if room >= job.x[2] and count > 1:
+        for place in range(min(count, job.x[3])):
+            bring_forward(moves, scores, place, count)
+        order.look_ahead(proof.board, side, moves, scores, min(count, job.x[3]), job.x[4])
+    put_first(moves, scores, count, hint)
+    if side.my_waits or not count:
+        moves[count], scores[count] = WAIT, LAST
+        count += 1
+
+    shared, best = is_shared(job, room), -UNBOUNDED
+    for place in range(count):
+        move = next_move(job, shared, key, moves, scores, place, count)
+        best = max(best, _try(proof, side, move, target))
+        release(job, shared, key, move)
+        if best >= target or is_stopped(proof.meter):
+            return best, move
+    return best, hint

@@ -1,0 +1,76 @@
+"""One thread's part in a proof, and how threads keep out of each other's way.
+
+All threads search the same tree. A thread marks the large subtree that it is in, and the others leave that move for
+last (ABDADA). Marks only change the order of moves, so a stale or lost one costs nothing but time.
+"""
+
+import numpy as np
+
+from ...bits import NONE, as_int, mix
+from ...jit import Bits, Pointer, Record, inline, layout
+from ...memory import address, advance, atomic_load, record_at
+from ...search.ordering import bring_forward
+from ..moves import MAX_SHEEP
+from .table import Key
+
+# The prunings, each of which can be turned off
+TABLE, CEILINGS, SURE_MOVES, FLOCK_BOUNDS, SET_ASIDE, PARTS = (1 << flag for flag in range(6))
+ALL_PRUNINGS = (1 << 6) - 1
+
+FLOCK_SPAN = MAX_SHEEP  # no lead in flocks is greater
+_FIRST, LAST, _PUT_OFF = 2.0**30, -(2.0**29), -(2.0**30)  # scores that order moves
+_SHARED_FROM = 11  # free hexes; smaller subtrees are not worth a mark
+_MARKS = 1 << 12
+
+MARKS = layout(("marks", "u8", _MARKS))
+JOB = layout(
+    ("prunings", "i8"),
+    ("buckets", "i8"),
+    ("marks", "u8"),  # the address of the threads' MARKS; 0 for a thread that is alone
+    ("hero", "i8"),  # whose score it is
+    ("move", "i8"),  # the answer: the move that reaches the target, or else the one with the highest bound
+    ("score", "i8"),
+    ("finished", "?"),
+    ("glancing", "?"),  # a search gives up where it would have to try moves
+    ("gave_up", "?"),
+    ("x", "i8", 16),
+)
+
+
+@inline
+def put_first(moves: Pointer, scores: Pointer, count: int, move: int) -> None:
+    for index in range(count if move else 0):
+        scores[index] = _FIRST if moves[index] == move else scores[index]
+
+
+@inline
+def is_shared(job: Record, room: int) -> bool:
+    return job.marks != NONE and room >= _SHARED_FROM
+
+
+@inline
+def _mark_of(job: Record, key: Key, move: int) -> tuple[Pointer, Bits]:
+    """Where a move's mark goes, and the mark."""
+    mark = mix(key[0] + np.uint64(move))
+    return advance(address(record_at(MARKS, job.marks).marks), as_int(mark) & (_MARKS - 1)), mark
+
+
+@inline
+def next_move(job: Record, shared: bool, key: Key, moves: Pointer, scores: Pointer, place: int, count: int) -> int:
+    """Bring the best move that is left to `place`, and mark it. The first is for all threads: it usually decides."""
+    while True:
+        bring_forward(moves, scores, place, count)
+        move = as_int(moves[place])
+        if not shared:
+            return move
+        slot, mark = _mark_of(job, key, move)
+        if place == 0 or scores[place] == _PUT_OFF or atomic_load(slot) != mark:
+            slot[0] = mark
+            return move
+        scores[place] = _PUT_OFF
+
+
+@inline
+def release(job: Record, shared: bool, key: Key, move: int) -> None:
+    if shared:
+        _mark_of(job, key, move)[0][0] = NONE

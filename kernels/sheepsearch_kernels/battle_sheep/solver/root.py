@@ -1,0 +1,54 @@
+"""The solver's entry points: the top ply, which must name a real move."""
+
+import numpy as np
+
+from ...bits import as_int, popcount
+from ...game import OVER
+from ...jit import Array, Record, kernel
+from ...memory import address, blank, scratch
+from ...search.meter import is_stopped
+from ...search.ordering import sort_by_weight
+from .. import moves
+from ..moves import HEX_SCORE
+from ..policy import MAX_SLIDE_MOVES
+from ..regions import LAND, SIDE, divide, look_from
+from . import coalition, duel, order
+from .bounds import slack_of
+from .sides import follow
+from .table import UNBOUNDED
+
+
+@kernel
+def attempt_duel(board: Record, state: Record, job: Record, meter: Record, entries: Array, target: int) -> None:
+    """Test the hero's score against a target, and put the answer in `job`. For two players."""
+    job.finished = moves.mover(board, state) == OVER
+    if job.finished:
+        job.score = coalition.final_score(board, state, job.hero)
+        return
+    sign = 1 if as_int(state.turn) == job.hero else -1
+    target = target if sign > 0 else 1 - target
+    side, child, land = blank(SIDE), blank(SIDE), blank(LAND)
+    codes, scores = scratch(np.uint32, MAX_SLIDE_MOVES), scratch(np.float32, MAX_SLIDE_MOVES)
+    look_from(state, as_int(state.turn), board, side)
+    divide(board, side, land)
+    lead, best = HEX_SCORE * (popcount(side.my_hexes) - popcount(side.their_hexes)), -UNBOUNDED
+    count = order.score_moves(board, side, land, order.context_of(slack_of(side, land, target - lead), target), codes, scores)
+    order.look_ahead(board, side, codes, scores, count, job.x[4])
+    sort_by_weight(codes, scores, count)
+    for place in range(count):
+        gain = lead + follow(side, child, as_int(codes[place]))
+        score = gain - duel.search(board, child, job, meter, address(entries), gain + 1 - target)
+        if is_stopped(meter):
+            return
+        if score > best:
+            best, job.move = score, codes[place]
+        if best >= target:
+            break
+    job.score, job.finished = sign * best, True
+
+
+@kernel
+def attempt_coalition(board: Record, state: Record, job: Record, meter: Record, entries: Array, target: int) -> None:
+    """The same for three or four players."""
+    job.score = coalition.search(board, state, job, meter, address(entries), target, as_int(0))
+    job.finished = not is_stopped(meter)

@@ -1,0 +1,101 @@
+"""A two-player position in the solver: moving, hashing, and taking it apart."""
+
+from ...bits import NONE, bit, each, lowest_bit, popcount
+from ...jit import Bits, Record, inline, routine
+from ...memory import address, copy_bytes
+from ..board import MAX_HEXES
+from ..moves import HEX_SCORE, decode
+from ..regions import divide, most_moves, reach, sure_moves
+from . import table
+from .job import SET_ASIDE
+from .table import Key
+
+WAIT = 1 << 8  # a move on land that was set aside, or the pass of a player who cannot move; no slide has this code
+ENDLESS_WAITS = 31  # more than any player has: they may pass for ever
+
+
+@inline
+def follow(side: Record, child: Record, move: int) -> int:
+    """Write the position after a move from the other player's side. Returns the score that the move gains."""
+    origin, target, sheep = decode(move)
+    copy_bytes(address(child.sheep), address(side.sheep), MAX_HEXES)
+    child.free, child.mine, child.my_hexes, child.my_waits = side.free, side.theirs, side.their_hexes, side.their_waits
+    child.theirs, child.their_hexes, child.their_waits = side.mine, side.my_hexes, side.my_waits
+    if not sheep:
+        child.their_waits -= 0 < side.my_waits < ENDLESS_WAITS
+        return 0
+    left = side.sheep[origin] - sheep
+    child.sheep[origin], child.sheep[target] = left, sheep
+    child.theirs = side.mine ^ (bit(origin) if left == 1 else NONE) | (bit(target) if sheep > 1 else NONE)
+    child.free, child.their_hexes = side.free ^ bit(target), side.my_hexes | bit(target)
+    return HEX_SCORE
+
+
+@inline
+def key_of(side: Record) -> Key:
+    """Of all that the hexes still to be taken depend on."""
+    key = table.first_key(side.my_waits * (ENDLESS_WAITS + 1) + side.their_waits)
+    key = table.absorb(table.absorb(table.absorb(key, side.free), side.mine), side.theirs)
+    return table.absorb_stacks(key, side, side.mine | side.theirs)
+
+
+@inline
+def undisturbed(land: Record, stacks: Bits, hexes: Bits) -> Bits:
+    """The stacks that nothing on these hexes can affect, not even through another of the stacks."""
+    before = NONE
+    while stacks != before and stacks:
+        before = stacks
+        for stack in each(stacks):
+            if land.room[stack] & hexes:
+                stacks ^= bit(stack)
+                hexes |= land.room[stack]
+    return stacks
+
+
+@inline
+def first_part(land: Record, stacks: Bits) -> Bits:
+    """The lowest of the stacks, and all that share land with it or with each other from there."""
+    return stacks ^ undisturbed(land, stacks, reach(land, lowest_bit(stacks)))
+
+
+@routine
+def _known_yield(board: Record, side: Record, land: Record, alone: Bits, flocks_count: bool) -> tuple[Bits, Bits, int]:
+    """Those of one player's undisturbed stacks whose most moves are known, their room, and those moves.
+
+    While flocks count, only stacks that fill their room: otherwise it matters which hexes they take.
+    """
+    stacks, hexes, total = NONE, NONE, 0
+    while alone:
+        part = first_part(land, alone)
+        alone ^= part
+        room, most = reach(land, part), most_moves(side, land, part)
+        if flocks_count and most < popcount(room):
+            continue
+        if part == lowest_bit(part) or sure_moves(board, side, land, part, NONE)[0] == most:
+            stacks |= part
+            hexes |= room
+            total += most
+    return stacks, hexes, total
+
+
+@inline
+def simplify(board: Record, side: Record, land: Record, job: Record, flocks_count: bool) -> int:
+    """Find the regions, and turn land that only one player can reach into score and waiting moves. Returns the score."""
+    divide(board, side, land)
+    gained = 0
+    if job.prunings & SET_ASIDE:
+        mine = undisturbed(land, side.mine, reach(land, side.theirs))
+        theirs = undisturbed(land, side.theirs, reach(land, side.mine))
+        if mine:
+            stacks, hexes, moves = _known_yield(board, side, land, mine, flocks_count)
+            side.mine, side.free, side.my_hexes = side.mine ^ stacks, side.free ^ hexes, side.my_hexes | hexes
+            side.my_waits = min(side.my_waits + moves, ENDLESS_WAITS)
+            gained += moves
+        if theirs:
+            stacks, hexes, moves = _known_yield(board, side, land, theirs, flocks_count)
+            side.theirs, side.free, side.their_hexes = side.theirs ^ stacks, side.free ^ hexes, side.their_hexes | hexes
+            side.their_waits = min(side.their_waits + moves, ENDLESS_WAITS)
+            gained -= moves
+    if not (side.mine and side.theirs):  # nobody is left to wait for
+        side.my_waits, side.their_waits = 0, 0
+    return HEX_SCORE * gained

@@ -1,0 +1,1 @@
+"""Running the exact solver. docs/solver.md describes the whole."""

@@ -1,0 +1,96 @@
+"""A proof's finished jobs, in an SQLite file. Each is committed as it ends. docs/solver.md gives the format."""
+
+import contextlib
+import hashlib
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from ....errors import IllegalError, MalformedError
+from .jobs import Outcome
+
+FORMAT_VERSION = 1
+_APPLICATION_ID = int.from_bytes(b"shep")
+_SCHEMA = (
+    f"PRAGMA application_id = {_APPLICATION_ID}",
+    f"PRAGMA user_version = {FORMAT_VERSION}",
+    "CREATE TABLE proof (position TEXT NOT NULL)",
+    "CREATE TABLE jobs (position TEXT NOT NULL, target INTEGER NOT NULL, score INTEGER, move TEXT,"
+    " nodes INTEGER NOT NULL, seconds REAL NOT NULL, checksum TEXT NOT NULL)",
+)
+
+
+class Checkpoint:
+    def __init__(self, path: Path, position: str) -> None:
+        self._path, self._position = path, position
+        self.jobs: dict[str, list[tuple[int, Outcome]]] = defaultdict(list)  # targets and outcomes, by position
+        with self._explained("cannot be opened"):
+            self._database = sqlite3.connect(path, isolation_level=None)
+        try:
+            if path.exists() and not self._is_empty():
+                self._read()
+            else:
+                self._create()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._database.close()
+
+    def recall(self, position: str, target: int) -> Outcome | None:
+        """An outcome that settles this target, or else word that the position had to be split for it."""
+        split = None
+        for tested, outcome in self.jobs.get(position, ()):
+            if outcome.score is None:
+                split = outcome if tested == target else split
+            elif (outcome.score >= tested) == (outcome.score >= target):
+                return outcome
+        return split
+
+    def keep(self, position: str, target: int, outcome: Outcome) -> None:
+        row = (position, target, *outcome)
+        with self._explained("cannot be written; when it can, the same command goes on from there"):
+            self._database.execute("INSERT INTO jobs VALUES (?, ?, ?, ?, ?, ?, ?)", (*row, self._checksum(row)))
+        self.jobs[position].append((target, outcome))
+
+    def _checksum(self, row: tuple[object, ...]) -> str:
+        """SQLite checks the structure of its pages, but not what they hold."""
+        return hashlib.sha256(" ".join(map(str, (self._position, *row))).encode()).hexdigest()[:16]
+
+    @contextlib.contextmanager
+    def _explained(self, problem: str) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            raise MalformedError(f"the checkpoint {self._path} {problem} ({error})") from None
+
+    def _is_empty(self) -> bool:
+        with self._explained("is damaged, or is no checkpoint"):
+            self._database.execute("PRAGMA schema_version")  # rolls back what a killed run left half written
+        return self._path.stat().st_size == 0
+
+    def _create(self) -> None:
+        with self._explained("cannot be written"):
+            for statement in ("BEGIN", *_SCHEMA):
+                self._database.execute(statement)
+            self._database.execute("INSERT INTO proof VALUES (?)", (self._position,))
+            self._database.execute("COMMIT")
+
+    def _read(self) -> None:
+        ask = self._database.execute
+        with self._explained("is damaged, or is no checkpoint"):
+            if ask("PRAGMA application_id").fetchone() != (_APPLICATION_ID,):
+                raise sqlite3.DatabaseError("it is some other database")
+            if (version := ask("PRAGMA user_version").fetchone()[0]) != FORMAT_VERSION:
+                raise MalformedError(f"the checkpoint {self._path} has format {version}: it needs a later sheepsearch")
+            positions = ask("SELECT position FROM proof").fetchall()
+            if ask("PRAGMA integrity_check").fetchone() != ("ok",) or len(positions) != 1:
+                raise sqlite3.DatabaseError("its pages do not add up")
+            if positions[0][0] != self._position:
+                raise IllegalError(f"the checkpoint {self._path} is of another position: {positions[0][0]!r}")
+            for *row, checksum in ask("SELECT position, target, score, move, nodes, seconds, checksum FROM jobs"):
+                if checksum != self._checksum(tuple(row)):
+                    raise sqlite3.DatabaseError("a job does not match its checksum")
+                self.jobs[row[0]].append((row[1], Outcome(*row[2:])))

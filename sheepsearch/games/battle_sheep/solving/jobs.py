@@ -1,0 +1,94 @@
+"""A job: testing one position's score against a target, within a budget of nodes, on this machine's threads."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sheepsearch_kernels import jit
+from sheepsearch_kernels.battle_sheep.solver import root, table
+from sheepsearch_kernels.battle_sheep.solver.job import ALL_PRUNINGS, JOB, MARKS
+from sheepsearch_kernels.jit import Array, Record
+from sheepsearch_kernels.search.meter import METER
+
+from ....run import Run
+from ..game import BattleSheep
+from ..weights import aligned_zeros
+
+_BUCKET_BYTES = 8 * table.BUCKET_WORDS
+_QUICK_NODES = 1000  # tried on the calling thread, for starting others takes about as long
+_TABLE_GROWTH = 16
+_NODES_A_BYTE = 1 / 2  # a table grows once it has seen this many
+_FULL_TABLE_SHARE = 7 / 8  # of the memory; the rest is for ordering moves
+
+
+class Outcome(NamedTuple):
+    score: int | None  # a bound on the same side of the target as the true score; None if the job was too large
+    move: str | None
+    nodes: int
+    seconds: float
+
+
+class Solver:
+    """Keeps its table from job to job. The table starts small, since fresh memory costs time."""
+
+    def __init__(self, run: Run, hero: int, prunings: int = ALL_PRUNINGS) -> None:
+        self.run, self.hero = run, hero
+        self.share = 1.0  # of the run's limits, at which jobs stop
+        self.describe: Callable[[], dict[str, Any]] = dict
+        self._prunings = prunings
+        self._most_bytes = int(run.table_bytes(1 / _NODES_A_BYTE, 1e7) * _FULL_TABLE_SHARE)
+        self._board: Record = None
+        self._entries: Array = np.zeros(0, np.uint64)
+        self._nodes_seen = 0
+        self._marks = np.zeros(1, MARKS)
+
+    def attempt(self, game: BattleSheep, target: int, budget: int) -> Outcome:
+        """For a finished game, or one with only slides left."""
+        if game.rules is not self._board and (self._board is None or game.rules.tobytes() != self._board.tobytes()):
+            self._allocate(_BUCKET_BYTES << max(6, game.moves_left - 3))  # keys do not tell boards apart
+        self._board = game.rules
+        kernel = root.attempt_duel if game.players == 2 else root.attempt_coalition
+        jit.prepare(kernel, game.rules, game.state, jit.new(JOB), jit.new(METER), self._entries, target)
+
+        nodes, seconds, threads = self.run.nodes, self.run.seconds, 0
+        while (left := nodes + budget - self.run.nodes) > 0 and not self.run.is_spent(self.share):
+            if self._entries.nbytes < self._most_bytes - _BUCKET_BYTES:
+                if self._nodes_seen >= self._entries.nbytes * _NODES_A_BYTE:
+                    self._allocate(self._entries.nbytes * _TABLE_GROWTH)
+                left = min(left, int(self._entries.nbytes * _NODES_A_BYTE))
+            job = self._search(partial(kernel, game.rules, game.state), target, left, threads)
+            if job is not None:
+                move = game.move_name(int(job["move"])) if game.turn.codes else None
+                return Outcome(int(job["score"]), move, self.run.nodes - nodes, self.run.seconds - seconds)
+            threads = self.run.threads
+        return Outcome(None, None, self.run.nodes - nodes, self.run.seconds - seconds)
+
+    def _allocate(self, size: int) -> None:
+        self._entries = np.zeros(0, np.uint64)  # the old table goes first
+        self._entries = aligned_zeros(min(size, self._most_bytes) // _BUCKET_BYTES * _BUCKET_BYTES).view(np.uint64)
+        self._nodes_seen = 0
+
+    def _search(self, kernel: Callable[..., None], target: int, budget: int, threads: int) -> Record | None:
+        """The job that finished, if one did. With no threads it is a quick try on this one."""
+        meters, jobs = self.run.meters(self.share), np.zeros(max(1, threads), JOB)
+        meters["node_limit"] = np.minimum(meters["node_limit"], budget // threads + 1 if threads else _QUICK_NODES)
+        jobs["prunings"], jobs["hero"], jobs["buckets"] = (
+            self._prunings,
+            self.hero,
+            self._entries.nbytes // _BUCKET_BYTES,
+        )
+        jobs["x"][:, :9] = (1, 0, 8, 6, 500, 0, 6, 6, 4)
+
+        def search(thread: int) -> None:
+            kernel(jobs[thread], meters[thread], self._entries, target)
+            self.run.halt()
+
+        if threads:
+            jobs["marks"] = self._marks.ctypes.data if threads > 1 else 0
+            self.run.together([partial(search, thread) for thread in range(threads)], self.describe, self.share)
+        else:
+            search(0)
+        self._nodes_seen += int(meters["nodes"].sum())
+        return next((job for job in jobs if job["finished"]), None)

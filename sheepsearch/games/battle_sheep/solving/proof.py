@@ -1,0 +1,117 @@
+"""The top of a proof, as a tree of independent jobs.
+
+Every position is first a job. One that outgrows its budget is split into a job for each move. So no job is large,
+whatever the size of the proof, and little is lost when one is.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Protocol
+
+from ....position import Position
+from ..game import BattleSheep
+from .jobs import Outcome
+
+JOB_NODES = 20_000_000
+TOO_LARGE = 25  # moves left, from which a position is split untried
+_WIDENING = 4  # each move that fails opens this many times more moves at once
+
+
+class Memory(Protocol):
+    """Where finished jobs are kept."""
+
+    def recall(self, position: str, target: int) -> Outcome | None: ...
+
+    def keep(self, position: str, target: int, outcome: Outcome) -> None: ...
+
+
+@dataclass(eq=False)
+class Node:
+    game: BattleSheep
+    parent: "Node | None" = None
+    move: str = ""  # that leads here
+    score: int | None = None
+    best: str | None = None
+    untried: list[str] | None = None  # None until it is split
+    children: list["Node"] = field(default_factory=list)
+
+    @cached_property
+    def position(self) -> str:
+        return str(Position(self.game, None))
+
+
+class Proof:
+    """Whether the hero's score reaches the target. `order` lists a position's moves, the most promising first."""
+
+    def __init__(
+        self,
+        game: BattleSheep,
+        hero: int,
+        target: int,
+        order: Callable[[BattleSheep], list[str]],
+        memory: Memory | None,
+    ) -> None:
+        self.root = Node(game)
+        self.hero, self.target = hero, target
+        self._order, self._memory = order, memory
+        self._recall(self.root)
+
+    def jobs(self) -> Iterator[Node]:
+        """The jobs that are worth running now, the most useful first. Start afresh after each `finish`."""
+        return self._jobs_under(self.root)
+
+    def finish(self, node: Node, outcome: Outcome) -> None:
+        if self._memory:
+            self._memory.keep(node.position, self.target, outcome)
+        self._apply(node, outcome)
+
+    def is_needed(self, node: Node | None) -> bool:
+        return node is None or (node.score is None and self.is_needed(node.parent))
+
+    def _jobs_under(self, node: Node) -> Iterator[Node]:
+        if node.untried is None and node.score is None:
+            yield node
+        place = 0
+        while node.score is None and node.untried is not None:
+            failures = sum(child.score is not None for child in node.children)
+            if place == len(node.children):
+                if not node.untried or place - failures >= _WIDENING**failures:
+                    return
+                move = node.untried.pop(0)
+                node.children.append(Node(node.game.play(move)[1], node, move))
+                self._recall(node.children[-1])
+            yield from self._jobs_under(node.children[place])
+            place += 1
+
+    def _recall(self, node: Node) -> None:
+        game = node.game
+        if known := self._memory and self._memory.recall(node.position, self.target):
+            self._apply(node, known)
+        elif game.turn.codes and (not game.is_sliding or game.moves_left >= TOO_LARGE):
+            node.untried = self._order(game)
+
+    def _apply(self, node: Node, outcome: Outcome) -> None:
+        if outcome.score is None:
+            node.untried = self._order(node.game)
+            return
+        node.score, node.best = outcome.score, outcome.move
+        parent = node.parent
+        if parent is None or parent.score is not None:
+            return
+        parent_is_heros = parent.game.turn.mover == self.hero
+        if (outcome.score >= self.target) != parent_is_heros:  # this move fails, so all must
+            if parent.untried or any(child.score is None for child in parent.children):
+                return
+            node = (max if parent_is_heros else min)(parent.children, key=lambda child: child.score or 0)
+        self.finish(parent, Outcome(node.score, node.move, 0, 0.0))
+        if parent is not self.root:
+            parent.children = []
+
+    def standing(self) -> str:
+        """How many moves have failed at each level of the branch in hand."""
+        levels, node = [], self.root
+        while node.untried is not None and (waiting := [child for child in node.children if child.score is None]):
+            levels.append(f"{waiting[0].move} ({len(node.children) - len(waiting)}/{len(node.game.moves)} refuted)")
+            node = waiting[0]
+        return " ".join(levels[:3])

@@ -1,0 +1,143 @@
+"""Closing in on a position's score, one target after another."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from sheepsearch_kernels.battle_sheep.moves import HEX_SCORE, MAX_SHEEP
+from sheepsearch_kernels.battle_sheep.solver.bounds import hexes_in
+
+from ....results import Result, Verdict
+from ....run import Limits
+from ....search import mcts
+from ..game import BattleSheep
+from . import proof
+from .jobs import Solver
+from .proof import Memory, Proof
+
+if TYPE_CHECKING:
+    from .cluster import Cluster
+
+_HIGHEST = (HEX_SCORE + 1) * MAX_SHEEP
+_ORDERING_SIMULATIONS = 60_000
+_LINE_NODES = 3000  # for each move of the line, which ends where that is not enough
+
+
+@dataclass
+class Bounds:
+    """What is proven of the hero's score."""
+
+    lower: int = -_HIGHEST
+    upper: int = _HIGHEST
+    move: str | None = None  # if the hero is to move, one that gets `lower`; until then, the least bad
+    refuted: tuple[str, ...] = ()  # moves that do not win
+
+    @property
+    def result(self) -> Result:
+        return "win" if self.lower > 0 else "loss" if self.upper < 0 else "draw" if self.is_exact else "unknown"
+
+    @property
+    def is_exact(self) -> bool:
+        return self.lower == self.upper
+
+    def verdict(self, move: str | None, margin: bool) -> Verdict:
+        hexes = hexes_in(self.lower)
+        known = Verdict(move, self.result)
+        return (
+            replace(known, margin=hexes, flock_margin=self.lower - HEX_SCORE * hexes)
+            if margin and self.is_exact
+            else known
+        )
+
+    def next_target(self) -> int:
+        """First the result, then the hexes, then the flocks. Targets close to what is proven cost the least."""
+        if self.result == "unknown":
+            return 1 if self.upper > 0 else 0
+        low, high = hexes_in(self.lower), hexes_in(self.upper)
+        if low == high:
+            return (self.lower + self.upper + 1) // 2
+        return HEX_SCORE * (low + 1 if self.lower > 0 else high) - HEX_SCORE // 2
+
+
+class Scorer:
+    """Runs proofs for one hero, here or on a cluster."""
+
+    def __init__(self, solver: Solver, memory: Memory | None = None, cluster: "Cluster | None" = None) -> None:
+        self.solver, self.run = solver, solver.run
+        self._memory, self._cluster = memory, cluster
+        self._orders: dict[bytes, list[str]] = {}
+
+    def narrow(self, game: BattleSheep, bounds: Bounds, margin: bool) -> Bounds:
+        """Tighten the bounds until the result, or with `margin` the score, is known, or until a limit runs out."""
+        while (bounds.result == "unknown" or (margin and not bounds.is_exact)) and self._test(game, bounds):
+            pass
+        return bounds
+
+    def _test(self, game: BattleSheep, bounds: Bounds) -> bool:
+        if self.run.is_spent(self.solver.share):
+            return False
+        tree = Proof(game, self.solver.hero, bounds.next_target(), self._order, self._memory)
+
+        def describe() -> dict[str, Any]:
+            proven = "" if bounds.result == "unknown" else f"a {bounds.result}; "
+            return {"note": f"{proven}testing {_in_words(tree.target)}  {tree.standing()}"}
+
+        if self._cluster:
+            self._cluster.prove(tree, describe)
+        else:
+            self._prove(tree, describe)
+        root = tree.root
+        if tree.target == 1:
+            bounds.refuted = tuple(child.move for child in root.children if child.score is not None and child.score < 1)
+        if root.score is None:
+            return False
+        if root.score >= tree.target:
+            bounds.lower, bounds.move = root.score, root.best
+        else:
+            bounds.upper = root.score
+            bounds.move = root.best if bounds.lower == -_HIGHEST else bounds.move
+            bounds.refuted = tuple(game.moves) if root.score < 1 else bounds.refuted
+        return True
+
+    def _prove(self, tree: Proof, describe: Any) -> None:
+        self.solver.describe = describe
+        while (node := next(tree.jobs(), None)) and not self.run.is_spent(self.solver.share):
+            outcome = self.solver.attempt(node.game, tree.target, proof.JOB_NODES)
+            if outcome.score is not None or outcome.nodes >= proof.JOB_NODES:
+                tree.finish(node, outcome)
+            self.run.report(describe)
+
+    def _order(self, game: BattleSheep) -> list[str]:
+        """A wrong first move this high in a proof costs dearly, so a real search picks it."""
+        if not game.is_sliding and (game.tiles_left or game.state["free"].item().bit_count() < proof.TOO_LARGE):
+            return list(game.moves)
+        key = game.rules.tobytes() + game.state.tobytes()
+        if key not in self._orders:
+            limits = self.run.limits
+            time = limits.time and max(1e-3, (limits.time * self.solver.share - self.run.seconds) / 10)
+            nodes = min(_ORDERING_SIMULATIONS, 1 + (limits.nodes or 10**9) // 100)
+            search = self.run.aside(Limits(time, nodes, memory=max(1, limits.memory // 8), threads=self.run.threads))
+            ranked = [game.move_name(code) for code, _ in mcts.search(game, search, 1).ranking]
+            self._orders[key] = list(dict.fromkeys([*ranked, *game.moves]))
+        return list(self._orders[key])
+
+    def line(self, game: BattleSheep, bounds: Bounds) -> tuple[str, ...]:
+        """Moves by which both sides hold the bounds, as far as they come cheaply."""
+        moves: list[str] = []
+        move = bounds.move
+        while move:
+            moves.append(move)
+            game = game.play(move)[1]
+            if not (game.is_sliding and game.turn.codes):
+                break
+            heros = game.turn.mover == self.solver.hero
+            holds_lower = bounds.upper >= 0 if not bounds.is_exact and bounds.result != "draw" else heros
+            move = self.solver.attempt(game, bounds.lower if holds_lower else bounds.upper + 1, _LINE_NODES).move
+        return tuple(moves)
+
+
+def _in_words(target: int) -> str:
+    hexes = hexes_in(target)
+    if target in (0, 1):
+        return "a win" if target else "a draw"
+    flock = target - HEX_SCORE * hexes
+    return f"a margin of {hexes:+}" + (f" with a flock margin of {flock:+}" if abs(flock) <= MAX_SHEEP else "")

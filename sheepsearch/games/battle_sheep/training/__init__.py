@@ -1,0 +1,1 @@
+"""Training the weights from nothing: `python -m sheepsearch.games.battle_sheep.training OUTPUT`."""

@@ -1,0 +1,138 @@
+"""Checkpoints and clusters."""
+
+import json
+import os
+import signal
+import sqlite3
+import subprocess
+import sys
+import time
+
+import pytest
+
+import sheepsearch
+from sheepsearch.games.battle_sheep.solving import proof
+from tests.conftest import SUITES, suite
+
+CASE = suite("battle-sheep-hard")[0]
+SMALL_JOBS = """
+import sheepsearch.games.battle_sheep.solving.proof as proof, sheepsearch_cli.launch as cli
+proof.JOB_NODES = 500
+cli.launch()
+"""
+
+
+@pytest.fixture
+def position(monkeypatch):
+    monkeypatch.setattr(proof, "JOB_NODES", 5000)
+    return sheepsearch.parse(CASE["position"])
+
+
+@pytest.fixture
+def half_done(position, tmp_path):
+    path = tmp_path / "proof.db"
+    nodes = sheepsearch.solve(position, threads=1).nodes // 2
+    assert sheepsearch.solve(position, checkpoint=path, nodes=nodes, threads=1).result == "unknown"
+    return path
+
+
+def count_jobs(path):
+    try:
+        with sqlite3.connect(f"file:{path}?mode=ro", uri=True) as database:
+            return database.execute("SELECT count(*) FROM jobs").fetchone()[0]
+    except sqlite3.Error:
+        return 0
+
+
+def test_goes_on_where_it_stopped(position, half_done):
+    whole = sheepsearch.solve(position, threads=1)
+    rest = sheepsearch.solve(position, checkpoint=half_done, threads=1)
+    again = sheepsearch.solve(position, checkpoint=half_done, threads=1)
+    assert rest.result == again.result == CASE["result"]
+    assert again.nodes < rest.nodes < whole.nodes
+
+
+def test_a_checkpoint_of_format_1_opens(position, tmp_path):
+    with sqlite3.connect(tmp_path / "old.db") as database:
+        database.executescript((SUITES / "checkpoint-1.sql").read_text())
+    found = sheepsearch.solve(position, checkpoint=tmp_path / "old.db", nodes=1)
+    assert found.refuted
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+@pytest.mark.parametrize("ending", ["SIGINT", "SIGKILL", "full disk"])
+def test_nothing_is_lost(position, tmp_path, ending):
+    path = tmp_path / "proof.db"
+    limit = "import resource, signal\nsignal.signal(signal.SIGXFSZ, signal.SIG_IGN)\n"
+    limit += "resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))\n"
+    sheepsearch.solve(position, nodes=50_000)  # fills the compile cache
+    script = (limit if ending == "full disk" else "") + SMALL_JOBS
+    command = [sys.executable, "-c", script, "solve", str(position), "--json", "--checkpoint", path]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        while count_jobs(path) < 10 and process.poll() is None:
+            time.sleep(0.01)
+        if ending != "full disk":
+            process.send_signal(getattr(signal, ending))
+        output, errors = process.communicate()
+    assert process.returncode == {"SIGINT": 130, "SIGKILL": -9, "full disk": 2}[ending]
+    assert ending != "SIGINT" or json.loads(output)["result"] == "unknown"
+    assert ending != "full disk" or "cannot be written" in errors
+    assert sheepsearch.solve(position, checkpoint=path, nodes=1).result == "unknown"
+    assert count_jobs(path) >= 10
+    assert sheepsearch.solve(position, checkpoint=path).result == CASE["result"]
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda data: data[: len(data) // 2], "damaged"),
+        (lambda data: data[:-4096] + data[-4096:].replace(b"turn=B", b"turn=A"), "damaged"),
+        (lambda data: data[:4096] + b"\xff" * (len(data) - 4096), "damaged"),
+        (lambda data: b"my notes\n", "no checkpoint"),
+        (lambda data: data[:68] + bytes(4) + data[72:], "no checkpoint"),
+        (lambda data: data[:63] + b"\x09" + data[64:], "format 9"),
+    ],
+)
+def test_a_bad_checkpoint_is_refused_and_left_alone(position, half_done, damage, message):
+    half_done.write_bytes(damaged := damage(half_done.read_bytes()))
+    with pytest.raises(sheepsearch.MalformedError, match=message):
+        sheepsearch.solve(position, checkpoint=half_done)
+    assert half_done.read_bytes() == damaged
+
+
+def test_another_positions_checkpoint_is_refused(half_done, cli):
+    before = half_done.read_bytes()
+    result = cli("solve", "endgame", "--checkpoint", str(half_done))
+    assert (result.exit_code, half_done.read_bytes()) == (2, before)
+    assert "another position" in result.stderr
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+def test_a_cluster_finishes_the_proof_when_a_worker_dies(position, tmp_path, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setattr(proof, "JOB_NODES", 20_000)
+    sheepsearch.solve(position, nodes=50_000)  # fills the compile cache
+    settings = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    with distributed.LocalCluster(n_workers=0, **settings) as cluster, distributed.Client(cluster) as client:
+        command = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address]
+        command += ["--nthreads=1", "--no-nanny", "--no-dashboard", "--host=127.0.0.1", f"--local-directory={tmp_path}"]
+        workers = [subprocess.Popen(command, stderr=subprocess.DEVNULL) for _ in range(2)]
+        finish, finished = proof.Proof.finish, []
+
+        def finish_and_kill(tree, node, outcome):
+            finished.append(node)
+            if len(finished) == 8:
+                workers[0].kill()
+            finish(tree, node, outcome)
+
+        monkeypatch.setattr(proof.Proof, "finish", finish_and_kill)
+        try:
+            client.wait_for_workers(2, timeout=60)
+            found = sheepsearch.solve(position, cluster=cluster.scheduler_address, memory=16, time=120)
+            assert workers[0].wait(5) == -signal.SIGKILL
+        finally:
+            for worker in workers:
+                worker.kill()
+                worker.wait()
+    assert found.result == CASE["result"]
+    assert len(finished) > 16

@@ -1,0 +1,117 @@
+import random
+
+import pytest
+
+import sheepsearch
+from sheepsearch.games.battle_sheep.solving import proof
+from sheepsearch_kernels.battle_sheep.solver import job
+from tests.conftest import suite
+
+from . import soundness, twin
+from .twin import Twin
+
+ENDGAMES = suite("battle-sheep-endgames")
+PRUNINGS = [job.TABLE, job.CEILINGS, job.SURE_MOVES, job.FLOCK_BOUNDS, job.SET_ASIDE, job.PARTS]
+
+
+def late_position(players, seed, plies_left=6):
+    generator = random.Random(seed)
+    history = [sheepsearch.parse(f"battle-sheep players={players} tiles={players + 2} sheep=6 seed={seed}")]
+    while history[-1].turn:
+        history.append(history[-1].play(generator.choice(sorted(history[-1].moves()))))
+    return history[max(players, len(history) - 1 - plies_left)]
+
+
+@pytest.mark.parametrize("case", [case for case in ENDGAMES if case["free"] <= 20])
+def test_endgame_suite(case):
+    position = sheepsearch.parse(case["position"])
+    found = sheepsearch.solve(position, margin=True)
+    assert (found.result, found.margin, found.flock_margin) == (case["result"], case["margin"], case["flock_margin"])
+    position.play(*found.line)
+
+
+@pytest.mark.parametrize("case", suite("battle-sheep-hard")[::5])
+def test_hard_suite(case):
+    assert sheepsearch.solve(sheepsearch.parse(case["position"])).result == case["result"]
+
+
+@pytest.mark.parametrize(
+    ("board", "margin"),
+    [
+        # Counting private moves as score without their tempo gives -2.
+        ("---------.1B/--------.2B./-------.1B.1B/-----1B.1B-./----1B.4B2B/----4A1B2A/----1B-1A2A/---1A1A.2A/-1A1A./.1A", -1),
+        # Capping a stack at one more than the hexes that it can reach gives 1.
+        ("---5B/--1B1B/--1A1B.1B/--..2B1B/-2B.1B1B/1A7A2A1A/--.../-1A.1A1A/-1A.../---..", 2),
+    ],
+)
+def test_positions_that_unsound_prunings_get_wrong(board, margin):
+    assert sheepsearch.solve(sheepsearch.parse(f"battle-sheep board={board} turn=A"), margin=True).margin == margin
+
+
+@pytest.mark.parametrize(("players", "count"), [(2, 10_000), (3, 1000), (4, 1000)])
+def test_agrees_with_plain_search(players, count):
+    soundness.compare(count, 1000 + players, players)
+
+
+@pytest.mark.parametrize("prunings", [0, *PRUNINGS, *(job.ALL_PRUNINGS ^ one for one in PRUNINGS)])
+def test_each_pruning_alone_and_left_out(prunings):
+    soundness.compare(300, 2000 + prunings, 2, prunings, range(3, 9))
+    soundness.compare(50, 3000 + prunings, 3, prunings, range(3, 9))
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+@pytest.mark.parametrize("job_nodes", [proof.JOB_NODES, 3])
+def test_every_move_agrees_with_the_twin(players, job_nodes, monkeypatch):
+    monkeypatch.setattr(proof, "JOB_NODES", job_nodes)
+    for seed in range(6):
+        position = late_position(players, seed)
+        if position.turn is None:
+            continue
+        mover, moves = Twin.read(str(position)).options()
+        found = sheepsearch.solve(position, margin=True, all_moves=True, threads=1)
+        values = {move: twin.margins(after, mover) for move, after in moves.items()}
+        assert {each.move: (each.margin, each.flock_margin) for each in found.candidates} == values
+        assert (found.margin, found.flock_margin) == values[found.move] == max(values.values())
+        assert found.result == twin.result(moves[found.move], mover)
+
+
+@pytest.mark.parametrize("fields", ["board=.../../. sheep=3", "board=.. tiles=1 sheep=2", "board=3A.../... players=3 sheep=3"])
+def test_solves_from_before_the_slides(fields):
+    position = sheepsearch.parse(f"battle-sheep {fields}")
+    found = sheepsearch.solve(position, margin=True)
+    assert (found.margin, found.flock_margin) == twin.margins(Twin.read(str(position)), "ABCD".index(position.turn))
+
+
+def test_the_line_reaches_the_margin():
+    for case in ENDGAMES[:24]:
+        position = sheepsearch.parse(case["position"])
+        end = Twin.read(str(position.play(*sheepsearch.solve(position, margin=True).line)))
+        assert end.options()[0] is None
+        assert twin.margins(end, "AB".index(position.turn)) == (case["margin"], case["flock_margin"])
+
+
+@pytest.mark.parametrize("limit", [{"nodes": 1000}, {"depth": 5}, {"time": 0.001}])
+def test_a_limit_gives_unknown(limit):
+    found = sheepsearch.solve(sheepsearch.parse(sheepsearch.examples()["opening"].text), margin=True, **limit)
+    assert (found.result, found.move, found.margin, found.line) == ("unknown", None, None, ())
+    assert found.margin_bounds == (-16, 16)
+
+
+def test_a_limit_reports_the_moves_refuted(monkeypatch):
+    monkeypatch.setattr(proof, "JOB_NODES", 2000)
+    position = sheepsearch.parse(suite("battle-sheep-hard")[0]["position"])
+    whole = sheepsearch.solve(position, threads=1)
+    part = sheepsearch.solve(position, threads=1, nodes=whole.nodes // 2)
+    assert (whole.result, part.result) == ("loss", "unknown")
+    assert set() < set(part.refuted) < set(position.moves())
+
+
+def test_best_plays_for_the_most_hexes_once_it_has_a_proof():
+    for case in ENDGAMES[:36]:
+        position = sheepsearch.parse(case["position"])
+        found = sheepsearch.best(position, nodes=5_000_000, top=3, threads=1)
+        assert found.proven
+        assert found.win_chance == {"win": 1, "draw": 0.5, "loss": 0}[case["result"]]
+        values = {each.move: each for each in sheepsearch.solve(position, margin=True, all_moves=True).candidates}
+        assert (values[found.move].margin, values[found.move].flock_margin) == (case["margin"], case["flock_margin"])
+        assert len(found.candidates) == min(3, len(values))
