@@ -119,7 +119,8 @@ def _search(
     flip = side * caller
     if flip < 0:
         alpha, beta = -beta, -alpha
-    alpha, beta = max(alpha, -WIN), min(beta, WIN)
+    # Rounding in Star1 can push a window past ±WIN. It must not close, or a cut-off would be stored as the wrong bound.
+    alpha, beta = min(max(alpha, -WIN), WIN - _NULL_WINDOW), max(min(beta, WIN), _NULL_WINDOW - WIN)
 
     key = game.key(rules, state)
     entry = table.entry_for(hashed, job.entries, key)
@@ -264,6 +265,8 @@ def deepen(rules: Record, root: Record, worlds: Array, job: Record, meter: Recor
             _promote(job, place, value)
             if place + 1 >= top:
                 _publish(job, top)
+            if top == 1 and job.root_values[0] == -WIN and place + 1 < count:  # if stopped, play one not yet refuted
+                job.ranked_moves[0], job.ranked_values[0] = job.moves[place + 1], -SURE
         if is_stopped(meter):
             break
         job.depth += 1
