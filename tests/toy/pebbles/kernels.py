@@ -1,0 +1,80 @@
+"""Pebbles, a toy game. Players draw from one pile, and whoever has the most when it is empty wins.
+
+A turn is `take` (keep one pebble), `spill` (throw two away) or `roll`. The die shows 1, 2, 2 or 3: the player keeps
+a 1 and plays again, keeps a 2, and throws a 3 away. If nobody has kept a pebble, nobody wins.
+"""
+
+import numpy as np
+
+from sheepsearch_kernels import game
+from sheepsearch_kernels.bits import mix
+from sheepsearch_kernels.game import CHANCE, MAX_PLAYERS, OVER, implements
+from sheepsearch_kernels.jit import layout
+
+NAMES = ("take", "spill", "roll", "die:1", "die:2", "die:3")
+TAKE, SPILL, ROLL, ONE, TWO, THREE = range(len(NAMES))
+DRAWN = (1, 2, 0, 1, 2, 3)
+
+RULES = layout(("players", "i8"), ("sides", "i8"), ("die", "?"))
+STATE = layout(("pile", "i8"), ("turn", "i8"), ("rolling", "i8"), ("kept", "i8", MAX_PLAYERS))  # kept, by side
+
+
+@implements(game.mover, STATE)
+def mover(rules, state):
+    return OVER if state.pile == 0 else CHANCE if state.rolling else state.turn
+
+
+@implements(game.list_moves, STATE)
+def list_moves(rules, state, moves):
+    count = 3 if rules.die else 2
+    for index in range(count):
+        moves[index] = (ONE if state.rolling else TAKE) + index
+    return count
+
+
+@implements(game.weight, STATE)
+def weight(rules, state, move):
+    return 2 if move == TWO else 1
+
+
+@implements(game.play, STATE)
+def play(rules, state, move):
+    drawn = min(DRAWN[move], state.pile)
+    state.pile -= drawn
+    state.rolling = move == ROLL
+    if move not in (SPILL, THREE):
+        state.kept[state.turn % rules.sides] += drawn
+    if move not in (ROLL, ONE):
+        state.turn = (state.turn + 1) % rules.players
+
+
+@implements(game.winners, STATE)
+def winners(rules, state):
+    most, won = 1, 0
+    for side in range(rules.sides):
+        most = max(most, state.kept[side])
+    for player in range(rules.players):
+        won |= (state.kept[player % rules.sides] == most) << player
+    return won
+
+
+@implements(game.allies, STATE)
+def allies(rules, state, player):
+    return 1 << player | 1 << (player + rules.sides) % rules.players
+
+
+@implements(game.key, STATE)
+def key(rules, state):
+    packed = state.pile << 3 | state.turn << 1 | state.rolling
+    for side in range(rules.sides):
+        packed = packed << 8 | state.kept[side]
+    return mix(np.uint64(packed))
+
+
+@implements(game.evaluate, STATE)
+def evaluate(rules, state, shares):
+    total = 0
+    for side in range(rules.sides):
+        total += 1 + state.kept[side]
+    for player in range(rules.players):
+        shares[player] = (1 + state.kept[player % rules.sides]) / total
