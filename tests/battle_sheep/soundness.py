@@ -18,19 +18,21 @@ from sheepsearch_kernels.battle_sheep.solver.job import ALL_PRUNINGS, JOB
 from sheepsearch_kernels.bits import NONE, as_int, bit, has
 from sheepsearch_kernels.game import MAX_MOVES, OVER
 from sheepsearch_kernels.jit import kernel, new
-from sheepsearch_kernels.memory import address, advance, blank
+from sheepsearch_kernels.memory import address, advance, blank, scratch
 from sheepsearch_kernels.random import random_below
 from sheepsearch_kernels.search.meter import METER
 
 POSITIONS_A_BOARD = 10
+PLAIN_NODES = 10_000
 SIDE = 9
 
 
 @kernel
-def plain(board, state, codes, hero, alpha, beta):
+def plain(board, state, codes, budget, hero, alpha, beta):
     """Minimax with nothing but the cut-offs of alpha-beta."""
     mover = moves.mover(board, state)
-    if mover == OVER:
+    budget[0] -= 1
+    if mover == OVER or budget[0] < 0:
         rival = 0
         for player in range(board.players):
             if player != hero:
@@ -39,16 +41,20 @@ def plain(board, state, codes, hero, alpha, beta):
     count, child = moves.list_moves(board, state, codes), blank(state)
     for index in range(count):
         moves.play_into(board, state, child, as_int(codes[index]))
-        score = plain(board, child, advance(codes, count), hero, alpha, beta)
+        score = plain(board, child, advance(codes, count), budget, hero, alpha, beta)
         alpha, beta = (max(alpha, score), beta) if mover == hero else (alpha, min(beta, score))
-        if alpha >= beta:
+        if alpha >= beta or budget[0] < 0:
             break
     return alpha if mover == hero else beta
 
 
 @kernel
 def plain_score(board, state, codes):
-    return plain(board, state, address(codes), as_int(state.turn), as_int(-9999), as_int(9999))
+    """None if it is too large for plain search."""
+    budget = scratch(np.int64, 1)
+    budget[0] = PLAIN_NODES
+    score = plain(board, state, address(codes), budget, as_int(state.turn), as_int(-9999), as_int(9999))
+    return score if budget[0] >= 0 else None
 
 
 @kernel
@@ -109,6 +115,8 @@ def compare(count, seed, players=2, prunings=ALL_PRUNINGS, moves_left=range(4, 1
             if scatter(board, state, hexes, free_hexes, bits) == OVER or regions.moves_left(board, state) not in moves_left:
                 continue
             expected = plain_score(board, state, codes)
+            if expected is None:
+                continue
             assert solved_score(board, state, prunings, entries) == (expected, expected), (seed, count, state)
             count -= 1
 
