@@ -25,7 +25,9 @@ def openings(players: int) -> list[str]:
 @functools.cache
 def yardstick_program() -> str:
     program = str(Path(_build.name, "yardstick"))
-    subprocess.run([os.environ.get("CC", "cc"), "-O3", "-march=native", "-o", program, HERE / "yardstick.c", "-lm"], check=True)
+    subprocess.run(
+        [os.environ.get("CC", "cc"), "-O3", "-march=native", "-o", program, HERE / "yardstick.c", "-lm"], check=True
+    )
     return program
 
 

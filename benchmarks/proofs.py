@@ -33,4 +33,7 @@ if __name__ == "__main__":
         start = sheepsearch.parse(line)
         solved = sheepsearch.solve(start, time=seconds, memory=MEMORY)
         played = check(start, solved) if kind == "openings" and solved.result in ("win", "loss") else ""
-        print(f"{index:3} {solved.result:<8}{solved.move or '':<12}{solved.seconds:8.2f} s {solved.nodes:>15,}  {played}", flush=True)
+        print(
+            f"{index:3} {solved.result:<8}{solved.move or '':<12}{solved.seconds:8.2f} s {solved.nodes:>15,}  {played}",
+            flush=True,
+        )

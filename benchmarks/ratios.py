@@ -23,10 +23,16 @@ Timed = Callable[[], float]
 
 def compare(label: str, pairs: list[tuple[Timed, Timed]], tries: int) -> None:
     """Print the first's total time over the second's."""
-    times = [[min(each) for each in zip(*((first(), second()) for _ in range(tries)), strict=True)] for first, second in pairs]
+    times = [
+        [min(each) for each in zip(*((first(), second()) for _ in range(tries)), strict=True)]
+        for first, second in pairs
+    ]
     first, second = map(sum, zip(*times, strict=True))
     typical = math.exp(sum(math.log(one / other) for one, other in times) / len(times))
-    print(f"  {label:<28}{first / second:7.2f}x   {first:8.3f} s / {second:7.3f} s   geometric mean {typical:.2f}x", flush=True)
+    print(
+        f"  {label:<28}{first / second:7.2f}x   {first:8.3f} s / {second:7.3f} s   geometric mean {typical:.2f}x",
+        flush=True,
+    )
 
 
 def _yardstick(position: str, *mode: object) -> float:
@@ -84,7 +90,11 @@ def hard() -> None:
 def threads() -> None:
     """The time with one thread over the time with two"""
     some = openings(2)[:4]
-    compare("perft 5 --no-bulk", [(partial(_perft, line, 5, False), partial(_perft, line, 5, False, 2)) for line in some[:2]], 2)
+    compare(
+        "perft 5 --no-bulk",
+        [(partial(_perft, line, 5, False), partial(_perft, line, 5, False, 2)) for line in some[:2]],
+        2,
+    )
     compare("MCTS simulations", [(partial(_simulation, line, 1), partial(_simulation, line, 2)) for line in some], 3)
 
 

@@ -34,5 +34,7 @@ def test_search(benchmark, opening, searcher):
 
 def test_solve_20_free_hexes(benchmark):
     cases = [case for case in suite("endgames") if case["free"] == 20]
-    results = run(benchmark, lambda: [sheepsearch.solve(sheepsearch.parse(case["position"]), threads=1).result for case in cases])
+    results = run(
+        benchmark, lambda: [sheepsearch.solve(sheepsearch.parse(case["position"]), threads=1).result for case in cases]
+    )
     assert results == [case["result"] for case in cases]

@@ -14,12 +14,14 @@ import sheepsearch_kernels
 COUNT = """
 import logging, sys, sheepsearch
 logging.basicConfig(level=logging.INFO)
-print({game: len(sheepsearch.parse(game).moves()) for game in sys.argv[1:]} == {"battle-sheep": 3, "sheep-collapse": 29})
+counts = {game: len(sheepsearch.parse(game).moves()) for game in sys.argv[1:]}
+print(counts == {"battle-sheep": 3, "sheep-collapse": 29})
 """
 GAMES = ["battle-sheep", "sheep-collapse"]
 # A small kernel that calls functions of other files
 MOVES_LEFT = """
-import logging, numpy, sheepsearch_kernels.battle_sheep.regions as regions, sheepsearch_kernels.battle_sheep.moves as moves
+import logging
+from sheepsearch_kernels.battle_sheep import moves, regions
 from sheepsearch_kernels.jit import new
 from sheepsearch_kernels.battle_sheep.board import BOARD
 logging.basicConfig(level=logging.INFO)
@@ -75,5 +77,7 @@ def test_the_portable_path(variables):
     """With no special instructions, and with Numba checking array bounds."""
     selected = "random_games or games_suite or unsound_prunings or features"
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "tests/battle_sheep", "-k", selected]
-    done = subprocess.run(command, env=os.environ | variables, cwd=Path(__file__).parent.parent, capture_output=True, text=True)
+    done = subprocess.run(
+        command, env=os.environ | variables, cwd=Path(__file__).parent.parent, capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stdout

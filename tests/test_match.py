@@ -61,7 +61,9 @@ def program(source):
 def test_a_failing_program_loses_and_the_match_goes_on(source, cause):
     games, openings = [], [sheepsearch.parse(f"{SMALL} seed={seed}") for seed in range(2)]
     timeout = 0.5 if "sleep" in source else 30
-    result = sheepsearch.match(openings, ["random", program(source)], timeout=timeout, on_game=lambda game, _: games.append(game))
+    result = sheepsearch.match(
+        openings, ["random", program(source)], timeout=timeout, on_game=lambda game, _: games.append(game)
+    )
     assert (result.games, result.wins, result.forfeits) == (4, 4, 4)
     assert all(cause in game.forfeit for game in games)
 

@@ -95,8 +95,12 @@ def random_board(generator, players):
 
 def solved_score(board, state, prunings, entries):
     job, meter, bounds = new(JOB), new(METER), Bounds()
-    job["prunings"], job["buckets"], job["hero"], meter["node_limit"] = prunings, len(entries) // 8, state["turn"], MAX_COUNT
-    job["x"][:9] = (1, 0, 8, 6, 500, 0, 6, 6, 4)
+    job["prunings"], job["buckets"], job["hero"], meter["node_limit"] = (
+        prunings,
+        len(entries) // 8,
+        state["turn"],
+        MAX_COUNT,
+    )
     attempt = root.attempt_duel if board["players"] == 2 else root.attempt_coalition
     entries[:] = 0
     while bounds.lower < bounds.upper:
@@ -112,7 +116,10 @@ def compare(count, seed, players=2, prunings=ALL_PRUNINGS, moves_left=range(4, 1
     while count > 0:
         board, hexes = random_board(generator, players)
         for free_hexes in generator.integers(5, 15, size=POSITIONS_A_BOARD).tolist():
-            if scatter(board, state, hexes, free_hexes, bits) == OVER or regions.moves_left(board, state) not in moves_left:
+            if (
+                scatter(board, state, hexes, free_hexes, bits) == OVER
+                or regions.moves_left(board, state) not in moves_left
+            ):
                 continue
             expected = plain_score(board, state, codes)
             if expected is None:

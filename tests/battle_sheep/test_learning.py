@@ -44,7 +44,10 @@ def by_player(stream):
     rest = stream[2:].astype(int)
     for _ in range(stream[0]):
         end = 1 + value.PLAYER_FEATURES + rest[0] * value.STACK_FEATURES
-        yield rest[1 : 1 + value.PLAYER_FEATURES], rest[1 + value.PLAYER_FEATURES : end].reshape(-1, value.STACK_FEATURES)
+        yield (
+            rest[1 : 1 + value.PLAYER_FEATURES],
+            rest[1 + value.PLAYER_FEATURES : end].reshape(-1, value.STACK_FEATURES),
+        )
         rest = rest[end:]
 
 
@@ -88,12 +91,16 @@ def test_room_and_exit_features_agree_with_the_twin(players):
         twin = Twin.read(str(position))
         free = twin.hexes - {cell for cell, _, _ in twin.stacks}
         stacks = sorted(twin.stacks, key=lambda stack: stack[0][::-1])
-        live = [(cell, owner, sheep - 1) for cell, owner, sheep in stacks if sheep > 1 and free.intersection(around(cell))]
+        live = [
+            (cell, owner, sheep - 1) for cell, owner, sheep in stacks if sheep > 1 and free.intersection(around(cell))
+        ]
         rooms = {cell: joined(cell, free.__contains__) - {cell} for cell, _, _ in live}
         for player, (_, rows) in enumerate(by_player(value_stream(game_of(position)))):
             rivals = set().union(*(rooms[cell] for cell, owner, _ in live if owner != player))
             for (cell, _, spare), stack in zip([each for each in live if each[1] == player], rows, strict=True):
-                exits, _, _, room, private = (numbers(value.TABLES, value.PLAYER_FEATURES + n, stack[n]) for n in range(5))
+                exits, _, _, room, private = (
+                    numbers(value.TABLES, value.PLAYER_FEATURES + n, stack[n]) for n in range(5)
+                )
                 assert exits == (spare, len(free.intersection(around(cell))) - 1, (player - twin.due) % players)
                 assert (room[1], private[1]) == (min(len(rooms[cell]) - 1, 19), min(len(rooms[cell] - rivals), 13))
 
@@ -114,7 +121,9 @@ def test_slopes_agree_with_finite_differences(is_policy):
     slopes, ends = np.zeros_like(table), np.array([0, len(stream)])
     gradients.add_slopes(is_policy, table, slopes, stream, ends, targets.astype(np.float32), ends, np.array([0]))
     for direction in generator.normal(0, 1e-7, (5, *table.shape)):
-        assert loss(table + direction) - loss(table - direction) == pytest.approx(2 * np.sum(slopes * direction), rel=1e-3)
+        assert loss(table + direction) - loss(table - direction) == pytest.approx(
+            2 * np.sum(slopes * direction), rel=1e-3
+        )
 
 
 def test_training_from_nothing_learns(monkeypatch, tmp_path):
@@ -128,5 +137,7 @@ def test_training_from_nothing_learns(monkeypatch, tmp_path):
     learned = weights.load(tmp_path / "weights.npz")[0]
     assert (learned["proving"] != learned["playing"]).any()
     streams = [value_stream(game_of(position)) for position in positions(2)]
-    guesses = [[plain_value(each["value"] / value.SCALE, stream)[0][0] for stream in streams] for each in (learned, NETWORK)]
+    guesses = [
+        [plain_value(each["value"] / value.SCALE, stream)[0][0] for stream in streams] for each in (learned, NETWORK)
+    ]
     assert np.corrcoef(guesses)[0, 1] > 0.5

@@ -112,7 +112,11 @@ def test_a_cluster_finishes_the_proof_when_a_worker_dies(position, tmp_path, mon
     distributed = pytest.importorskip("distributed")
     monkeypatch.setattr(proof, "JOB_NODES", 20_000)
     sheepsearch.solve(position, nodes=50_000)  # fills the compile cache
-    settings = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    settings = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+    }
     with distributed.LocalCluster(n_workers=0, **settings) as cluster, distributed.Client(cluster) as client:
         command = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address]
         command += ["--nthreads=1", "--no-nanny", "--no-dashboard", "--host=127.0.0.1", f"--local-directory={tmp_path}"]

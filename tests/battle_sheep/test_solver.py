@@ -39,7 +39,10 @@ def test_hard_suite(case):
     ("board", "margin"),
     [
         # Counting private moves as score without their tempo gives -2.
-        ("---------.1B/--------.2B./-------.1B.1B/-----1B.1B-./----1B.4B2B/----4A1B2A/----1B-1A2A/---1A1A.2A/-1A1A./.1A", -1),
+        (
+            "---------.1B/--------.2B./-------.1B.1B/-----1B.1B-./----1B.4B2B/----4A1B2A/----1B-1A2A/---1A1A.2A/-1A1A./.1A",
+            -1,
+        ),
         # Capping a stack at one more than the hexes that it can reach gives 1.
         ("---5B/--1B1B/--1A1B.1B/--..2B1B/-2B.1B1B/1A7A2A1A/--.../-1A.1A1A/-1A.../---..", 2),
     ],
@@ -75,7 +78,9 @@ def test_every_move_agrees_with_the_twin(players, job_nodes, monkeypatch):
         assert found.result == twin.result(moves[found.move], mover)
 
 
-@pytest.mark.parametrize("fields", ["board=.../../. sheep=3", "board=.. tiles=1 sheep=2", "board=3A.../... players=3 sheep=3"])
+@pytest.mark.parametrize(
+    "fields", ["board=.../../. sheep=3", "board=.. tiles=1 sheep=2", "board=3A.../... players=3 sheep=3"]
+)
 def test_solves_from_before_the_slides(fields):
     position = sheepsearch.parse(f"battle-sheep {fields}")
     found = sheepsearch.solve(position, margin=True)

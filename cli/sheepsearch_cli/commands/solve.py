@@ -59,5 +59,9 @@ def _text(position: "Position", found: sheepsearch.Solution, depth: int | None) 
     if len(found.line) > 1:
         lines.append(f"Line: {' '.join(found.line)}")
     if found.candidates:
-        lines += ["", *(f"  {each.move:<16} {_value(each).partition(' ')[2] or each.result}" for each in found.candidates), ""]
+        lines += [
+            "",
+            *(f"  {each.move:<16} {_value(each).partition(' ')[2] or each.result}" for each in found.candidates),
+            "",
+        ]
     return "\n".join([*lines, f"Searched {effort(found.nodes, found.seconds)}."])

@@ -38,6 +38,8 @@ _TARGET_COMPANY = TABLES.add(8, 8, 5)
 _FLOCKS = TABLES.add(4, 4, CONTEXTS)
 FEATURES = len(TABLES)
 
+Parts = tuple[Bits, ...]
+
 # What all slides of a position share
 OUTLOOK = layout(
     ("context", "i8"),  # below CONTEXTS: what the caller is playing for
@@ -68,12 +70,27 @@ def _most_blocked(board: Record, side: Record, stacks: Bits) -> tuple[int, int]:
 
 
 @inline
-def _room_after(board: Record, land: Record, stack: int, free: Bits, parts: tuple[Bits, Bits, Bits]) -> Bits:
-    """A stack's room once a region has been cut into `parts`."""
+def _room_after(board: Record, land: Record, stack: int, free: Bits, parts: Parts) -> Bits:
+    """A stack's room once a landing has left one region in these parts."""
     room = land.room[stack] & free
     for part in parts:
         room &= ~part if board.around[stack] & part == NONE else room
     return room
+
+
+@inline
+def _company(
+    board: Record, side: Record, land: Record, stacks: Bits, free: Bits, parts: Parts, here: Bits, there: Bits
+) -> tuple[Bits, int, int, int]:
+    """After a landing: these stacks' reach, their newly stranded sheep, and their sheep that reach `here`, `there`."""
+    reached, stranded, sheep_here, sheep_there = NONE, 0, 0, 0
+    for stack in each(stacks):
+        after, sheep = _room_after(board, land, stack, free, parts), spare(side, stack)
+        reached |= after
+        stranded += max(0, min(sheep, popcount(land.room[stack])) - popcount(after))
+        sheep_here += sheep if after & here else 0
+        sheep_there += sheep if after & there else 0
+    return reached, stranded, sheep_here, sheep_there
 
 
 @inline
@@ -84,30 +101,22 @@ def describe_slide(
     free, friends = side.free ^ bit(target), side.mine ^ bit(origin)
     here, there = board.around[origin] & free, board.around[target] & free
 
-    region = NONE
+    region, second = NONE, NONE
     for index in range(land.count):
-        region |= land.regions[index] if has(land.regions[index], target) else NONE
-    region &= free
-    parts = region, NONE, NONE
+        region |= land.regions[index] & free if has(land.regions[index], target) else NONE
     if has(outlook.bottlenecks, target):
         first = region_at(board, lowest_bit(there), free)[0]
         second = region_at(board, lowest_bit(there & ~first), free)[0]
         parts = first, second, region ^ first ^ second
-    room = _room_after(board, land, origin, free, parts)
-
-    rival_reach, rivals_stranded, rivals_here, rivals_there = NONE, 0, 0, 0
-    for stack in each(side.theirs):
-        after, sheep = _room_after(board, land, stack, free, parts), spare(side, stack)
-        rival_reach |= after
-        rivals_stranded += max(0, min(sheep, popcount(land.room[stack])) - popcount(after))
-        rivals_here += sheep if after & room else 0
-        rivals_there += sheep if after & region else 0
-    friends_stranded, friends_here, friends_there = 0, 0, 0
-    for stack in each(friends):
-        after, sheep = _room_after(board, land, stack, free, parts), spare(side, stack)
-        friends_stranded += max(0, min(sheep, popcount(land.room[stack])) - popcount(after))
-        friends_here += sheep if after & room else 0
-        friends_there += sheep if after & region else 0
+        room = _room_after(board, land, origin, free, parts)
+        rivals = _company(board, side, land, side.theirs, free, parts, room, region)
+        own = _company(board, side, land, friends, free, parts, room, region)
+    else:
+        room = _room_after(board, land, origin, free, (region,))
+        rivals = _company(board, side, land, side.theirs, free, (region,), room, region)
+        own = _company(board, side, land, friends, free, (region,), room, region)
+    rival_reach, rivals_stranded, rivals_here, rivals_there = rivals
+    _, friends_stranded, friends_here, friends_there = own
 
     height, around, exits = spare(side, origin), board.around[target], board.around[origin] & side.free
     threats = outlook.rival_landings
@@ -123,7 +132,7 @@ def describe_slide(
     rows[5] = row(_RIVAL_BLOCKED, sheep, ways, popcount(around & side.theirs))
     sheep, ways = _most_blocked(board, side, around & friends)
     rows[6] = row(_FRIEND_BLOCKED, sheep, ways, popcount(around & friends))
-    rows[7] = row(_PATH, popcount(crossed) - 1, kind + (parts[1] != NONE), popcount(side.free) >> 2)
+    rows[7] = row(_PATH, popcount(crossed) - 1, kind + (second != NONE), popcount(side.free) >> 2)
     rows[8] = row(_STRANDED, rivals_stranded, friends_stranded, outlook.context)
     rows[9] = row(_ORIGIN_COMPANY, rivals_here, friends_here, popcount(room) >> 1)
     rows[10] = row(_TARGET_COMPANY, rivals_there, friends_there, popcount(region) >> 1)

@@ -17,6 +17,8 @@ SIDE = layout(
     ("their_hexes", "u8"),
     ("my_waits", "i8"),  # the solver's: moves in regions that it has set aside
     ("their_waits", "i8"),
+    ("my_flock", "i4"),  # the solver's: the largest flock, or 0 until it is needed
+    ("their_flock", "i4"),
 )
 
 LAND = layout(
@@ -32,7 +34,7 @@ def look_from(state: Record, player: int, board: Record, side: Record) -> None:
     side.free, side.my_hexes = state.free, state.own[player]
     side.their_hexes = board.hexes & ~state.free & ~side.my_hexes
     side.mine, side.theirs = state.tall & side.my_hexes, state.tall & side.their_hexes
-    side.my_waits, side.their_waits = 0, 0
+    side.my_waits, side.their_waits, side.my_flock, side.their_flock = 0, 0, 0, 0
 
 
 @inline
@@ -91,6 +93,8 @@ def reach(land: Record, stacks: Bits) -> Bits:
 @inline
 def most_moves(side: Record, land: Record, stacks: Bits) -> int:
     """An upper bound for these stacks: all the hexes of crowded rooms, and all the sheep that have other room."""
+    if land.count == 1:
+        return min(total_spare(side, stacks), popcount(side.free))
     crowded = NONE
     for stack in each(stacks):
         room, sheep = land.room[stack], 0

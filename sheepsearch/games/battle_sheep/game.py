@@ -22,7 +22,7 @@ from .notation import Pasture, Slide, Stack, read_board, read_tile, write_board,
 from .setup import build
 
 # `best` tries the solver with up to _REACH + log2(its nodes) moves left.
-_SOLVER_SPEED = 3e6  # nodes a second, roughly
+_SOLVER_SPEED = 1.5e6  # nodes a second, roughly
 _REACH, _REACH_LOST_TO_A_RIVAL = 4, 3
 
 

@@ -76,8 +76,8 @@ def weigh_moves(
     limit = meter.node_limit
     for place in range(costs.count):
         index = as_int(indices[place])
-        gain = follow(side, children[index], as_int(moves[index]))
-        follow(side, child, as_int(moves[index]))
+        gain = follow(board, side, children[index], as_int(moves[index]))
+        follow(board, side, child, as_int(moves[index]))
         job.buckets = max(16, min(limit // 32, len(entries) // 8))
         for word in range(8 * job.buckets):
             entries[word] = 0

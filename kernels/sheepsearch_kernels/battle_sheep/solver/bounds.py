@@ -64,7 +64,9 @@ def _flock_ceiling(board: Record, side: Record, land: Record, hexes: Bits, stack
 @routine
 def flock_bound(board: Record, side: Record, land: Record, needed: int) -> tuple[bool, int]:
     """Whether it is settled that the final lead in flocks is or is not `needed`, and the bound that settles it."""
-    mine, theirs = largest_flock(board, side.my_hexes), largest_flock(board, side.their_hexes)
+    mine = side.my_flock or largest_flock(board, side.my_hexes)
+    theirs = side.their_flock or largest_flock(board, side.their_hexes)
+    side.my_flock, side.their_flock = mine, theirs
     if mine - theirs >= needed:
         least = mine - _flock_ceiling(board, side, land, side.their_hexes, side.theirs, theirs)
         return least >= needed, least

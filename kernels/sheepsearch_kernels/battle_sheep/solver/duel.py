@@ -10,7 +10,7 @@ import numpy as np
 
 from ...bits import NONE, as_int, popcount
 from ...jit import Bits, Pointer, Record, inline, kernel
-from ...memory import assign, blank, prefetch, scratch
+from ...memory import assign, blank, scratch
 from ...recursion import call_back, itself
 from ...search.meter import count_node, is_stopped
 from ...search.ordering import bring_forward
@@ -22,6 +22,11 @@ from .bounds import flock_bound, flocks_decide, hex_bounds, hexes_in, lead_of
 from .job import FLOCK_BOUNDS, FLOCK_SPAN, LAST, PARTS, TABLE, is_shared, next_move, put_first, release
 from .sides import ENDLESS_WAITS, WAIT, first_part, follow, key_of, simplify
 from .table import NO_MOVE, UNBOUNDED, Key
+
+# By the free hexes that are left. Smaller searches do not repay these costs.
+_GLANCE_FROM, _LOOK_AHEAD_FROM, _PARTS_FROM, _WHOLE_TABLE_FROM = 7, 13, 4, 7
+_CANDIDATES = 6  # moves that get a glance and a look ahead
+_NEAR_BUCKETS = 2048  # small searches keep to the start of the table, which stays in the processor's cache
 
 
 class _Proof(NamedTuple):
@@ -54,7 +59,7 @@ def _search(proof: _Proof, side: Record, target: int) -> int:
 @inline
 def _try(proof: _Proof, side: Record, move: int, target: int) -> int:
     child = blank(side)
-    gain = follow(side, child, move)
+    gain = follow(proof.board, side, child, move)
     return gain - _search(proof, child, gain + 1 - target)
 
 
@@ -62,11 +67,13 @@ def _try(proof: _Proof, side: Record, move: int, target: int) -> int:
 def _bound(proof: _Proof, side: Record, land: Record, target: int) -> int:
     """From the cheapest way to settle the target to the dearest."""
     job, level, hint = proof.job, hexes_in(target), NO_MOVE
-    key = key_of(side)
-    bucket = table.bucket_for(proof.hashed, job.buckets, key)
-    prefetch(bucket)
     lower, upper, slack = hex_bounds(proof.board, side, land, job, target)
-    if lower < target <= upper and job.prunings & TABLE:
+    if not lower < target <= upper:
+        return lower if lower >= target else upper
+    key = key_of(side)
+    buckets = job.buckets if popcount(side.free) >= _WHOLE_TABLE_FROM else min(job.buckets, _NEAR_BUCKETS)
+    bucket = table.bucket_for(proof.hashed, buckets, key)
+    if job.prunings & TABLE:
         lower, upper, hint = table.narrow(bucket, key, lower, upper, hint)
 
     full_key = key
@@ -85,7 +92,7 @@ def _bound(proof: _Proof, side: Record, land: Record, target: int) -> int:
         return 0
 
     started = proof.meter.nodes
-    if job.prunings & PARTS and land.count > 1 and popcount(side.free) >= job.x[8] and side.mine and side.theirs:
+    if job.prunings & PARTS and land.count > 1 and popcount(side.free) >= _PARTS_FROM and side.mine and side.theirs:
         lower, upper = _by_parts(proof, side, land, target, slack, lower, upper)
     if lower < target <= upper:
         best, hint = _by_moves(proof, side, land, target, slack, full_key, hint)
@@ -132,8 +139,9 @@ def _by_parts(
 
     It is tried for the player who is ahead, with the exact value of the smallest part and one test of the rest.
     """
-    for_mover, stacks, job = slack >= 0, side.mine | side.theirs, proof.job
-    if (slack == 0 and flocks_decide(target) and job.x[0]) or (side.my_waits if for_mover else side.their_waits) == ENDLESS_WAITS:
+    for_mover, stacks = slack >= 0, side.mine | side.theirs
+    waits = side.my_waits if for_mover else side.their_waits
+    if waits == ENDLESS_WAITS or (slack == 0 and flocks_decide(target)):  # it would hardly ever succeed
         return lower, upper
     small, rest = stacks, stacks
     while rest:
@@ -144,7 +152,8 @@ def _by_parts(
         return lower, upper
 
     most = popcount(reach(land, small))
-    least, guess = -most, (most_moves(side, land, small & side.mine) - most_moves(side, land, small & side.theirs)) * (1 if for_mover else -1)
+    guess = most_moves(side, land, small & side.mine) - most_moves(side, land, small & side.theirs)
+    least, guess = -most, guess if for_mover else -guess
     while least < most and not is_stopped(proof.meter):
         guess = max(least + 1, min(most, guess))
         found = _holds_part(proof, side, small, for_mover, False, guess)
@@ -158,18 +167,17 @@ def _by_parts(
 
 
 @inline
-def _glance(proof: _Proof, side: Record, moves: Pointer, scores: Pointer, count: int, target: int) -> int:
-    """Look for a move that bounds or the table prove at once, and return its place or -1. Failures go last."""
-    job, found = proof.job, -1
+def _glance(proof: _Proof, side: Record, moves: Pointer, scores: Pointer, count: int, target: int) -> tuple[int, int]:
+    """The bound and the move, if bounds or the table prove one of the first moves at once. Failures go last."""
+    job, found = proof.job, (-UNBOUNDED, NO_MOVE)
     job.glancing = True
-    for place in range(min(count, job.x[7])):
+    for place in range(min(count, _CANDIDATES)):
         bring_forward(moves, scores, place, count)
         job.gave_up = False
         score = _try(proof, side, as_int(moves[place]), target)
         if not job.gave_up:
             if score >= target:
-                found = score + UNBOUNDED
-                job.x[1] = moves[place]
+                found = score, as_int(moves[place])
                 break
             scores[place] = LAST
     job.glancing = False
@@ -184,15 +192,14 @@ def _by_moves(
     job, room = proof.job, popcount(side.free)
     moves, scores = scratch(np.uint32, MAX_SLIDE_MOVES), scratch(np.float32, MAX_SLIDE_MOVES)
     count = order.score_moves(proof.board, side, land, order.context_of(slack, target), moves, scores)
-    job.x[15] += 1
-    if room >= job.x[6] and count > 1:
+    if room >= _GLANCE_FROM and count > 1:
         found = _glance(proof, side, moves, scores, count, target)
-        if found >= 0:
-            return found - UNBOUNDED, job.x[1]
-    if room >= job.x[2] and count > 1:
-        for place in range(min(count, job.x[3])):
+        if found[0] >= target:
+            return found
+    if room >= _LOOK_AHEAD_FROM and count > 1:
+        for place in range(min(count, _CANDIDATES)):
             bring_forward(moves, scores, place, count)
-        order.look_ahead(proof.board, side, moves, scores, min(count, job.x[3]), job.x[4])
+        order.look_ahead(proof.board, side, moves, scores, min(count, _CANDIDATES))
     put_first(moves, scores, count, hint)
     if side.my_waits or not count:
         moves[count], scores[count] = WAIT, LAST

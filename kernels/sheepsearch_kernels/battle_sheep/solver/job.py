@@ -33,7 +33,7 @@ JOB = layout(
     ("finished", "?"),
     ("glancing", "?"),  # a search gives up where it would have to try moves
     ("gave_up", "?"),
-    ("x", "i8", 16),
+    ("padding", "u1", 64),  # keeps other threads' jobs out of this cache line
 )
 
 

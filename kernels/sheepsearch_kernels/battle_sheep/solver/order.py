@@ -11,6 +11,8 @@ from ..board import MAX_HEXES
 from ..network import network_of
 from .bounds import flocks_decide
 
+_HEX_WORTH, _ODDS_WORTH = 400, 300  # in the policy's units, for a hex of lead and for e times the odds of winning
+_LEAST_CHANCE = 1e-4
 _MOST_SLACK = 3  # that the policy tells apart, either way
 
 
@@ -25,8 +27,8 @@ def score_moves(board: Record, side: Record, land: Record, context: int, codes: 
 
 
 @compact
-def look_ahead(board: Record, side: Record, codes: Pointer, scores: Pointer, count: int, worth: int) -> None:
-    """Add to these moves' scores by the lead in hexes that the value network expects after each. None goes down."""
+def look_ahead(board: Record, side: Record, codes: Pointer, scores: Pointer, count: int) -> None:
+    """Add to these moves' scores by what the value network expects after each. None goes down."""
     state, child = blank(moves.STATE), blank(moves.STATE)
     chances, hexes = scratch(np.float64, MAX_PLAYERS), scratch(np.float64, MAX_PLAYERS)
     copy_bytes(address(state.sheep), address(side.sheep), MAX_HEXES)
@@ -35,4 +37,5 @@ def look_ahead(board: Record, side: Record, codes: Pointer, scores: Pointer, cou
     for place in range(count):
         moves.play_into(board, state, child, as_int(codes[place]))
         value.predict(board, child, address(network_of(board).value), chances, hexes)
-        scores[place] += worth * (hexes[0] - hexes[1] + MAX_HEXES)
+        odds = (chances[0] + _LEAST_CHANCE) / (chances[1] + _LEAST_CHANCE) / _LEAST_CHANCE
+        scores[place] += _HEX_WORTH * (hexes[0] - hexes[1] + MAX_HEXES) + _ODDS_WORTH * np.log(odds)

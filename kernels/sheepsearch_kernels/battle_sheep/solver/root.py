@@ -32,11 +32,13 @@ def attempt_duel(board: Record, state: Record, job: Record, meter: Record, entri
     look_from(state, as_int(state.turn), board, side)
     divide(board, side, land)
     lead, best = HEX_SCORE * (popcount(side.my_hexes) - popcount(side.their_hexes)), -UNBOUNDED
-    count = order.score_moves(board, side, land, order.context_of(slack_of(side, land, target - lead), target), codes, scores)
-    order.look_ahead(board, side, codes, scores, count, job.x[4])
+    count = order.score_moves(
+        board, side, land, order.context_of(slack_of(side, land, target - lead), target), codes, scores
+    )
+    order.look_ahead(board, side, codes, scores, count)
     sort_by_weight(codes, scores, count)
     for place in range(count):
-        gain = lead + follow(side, child, as_int(codes[place]))
+        gain = lead + follow(board, side, child, as_int(codes[place]))
         score = gain - duel.search(board, child, job, meter, address(entries), gain + 1 - target)
         if is_stopped(meter):
             return

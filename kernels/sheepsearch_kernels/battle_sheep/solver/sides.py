@@ -15,12 +15,13 @@ ENDLESS_WAITS = 31  # more than any player has: they may pass for ever
 
 
 @inline
-def follow(side: Record, child: Record, move: int) -> int:
+def follow(board: Record, side: Record, child: Record, move: int) -> int:
     """Write the position after a move from the other player's side. Returns the score that the move gains."""
     origin, target, sheep = decode(move)
     copy_bytes(address(child.sheep), address(side.sheep), MAX_HEXES)
     child.free, child.mine, child.my_hexes, child.my_waits = side.free, side.theirs, side.their_hexes, side.their_waits
     child.theirs, child.their_hexes, child.their_waits = side.mine, side.my_hexes, side.my_waits
+    child.my_flock, child.their_flock = side.their_flock, side.my_flock
     if not sheep:
         child.their_waits -= 0 < side.my_waits < ENDLESS_WAITS
         return 0
@@ -28,6 +29,7 @@ def follow(side: Record, child: Record, move: int) -> int:
     child.sheep[origin], child.sheep[target] = left, sheep
     child.theirs = side.mine ^ (bit(origin) if left == 1 else NONE) | (bit(target) if sheep > 1 else NONE)
     child.free, child.their_hexes = side.free ^ bit(target), side.my_hexes | bit(target)
+    child.their_flock = 0 if board.around[target] & side.my_hexes else side.my_flock
     return HEX_SCORE
 
 
@@ -80,21 +82,23 @@ def _known_yield(board: Record, side: Record, land: Record, alone: Bits, flocks_
 
 @inline
 def simplify(board: Record, side: Record, land: Record, job: Record, flocks_count: bool) -> int:
-    """Find the regions, and turn land that only one player can reach into score and waiting moves. Returns the score."""
+    """Find the regions, and turn land that only one player can reach into waiting moves and score, which it returns."""
     divide(board, side, land)
     gained = 0
-    if job.prunings & SET_ASIDE:
+    if job.prunings & SET_ASIDE and (land.count > 1 or not (side.mine and side.theirs)):
         mine = undisturbed(land, side.mine, reach(land, side.theirs))
         theirs = undisturbed(land, side.theirs, reach(land, side.mine))
         if mine:
             stacks, hexes, moves = _known_yield(board, side, land, mine, flocks_count)
             side.mine, side.free, side.my_hexes = side.mine ^ stacks, side.free ^ hexes, side.my_hexes | hexes
             side.my_waits = min(side.my_waits + moves, ENDLESS_WAITS)
+            side.my_flock = 0 if hexes else side.my_flock
             gained += moves
         if theirs:
             stacks, hexes, moves = _known_yield(board, side, land, theirs, flocks_count)
             side.theirs, side.free, side.their_hexes = side.theirs ^ stacks, side.free ^ hexes, side.their_hexes | hexes
             side.their_waits = min(side.their_waits + moves, ENDLESS_WAITS)
+            side.their_flock = 0 if hexes else side.their_flock
             gained -= moves
     if not (side.mine and side.theirs):  # nobody is left to wait for
         side.my_waits, side.their_waits = 0, 0

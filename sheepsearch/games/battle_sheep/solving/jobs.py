@@ -79,7 +79,6 @@ class Solver:
             self.hero,
             self._entries.nbytes // _BUCKET_BYTES,
         )
-        jobs["x"][:, :9] = (1, 0, 8, 6, 500, 0, 6, 6, 4)
 
         def search(thread: int) -> None:
             kernel(jobs[thread], meters[thread], self._entries, target)

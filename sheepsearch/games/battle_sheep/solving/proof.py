@@ -13,7 +13,7 @@ from ....position import Position
 from ..game import BattleSheep
 from .jobs import Outcome
 
-JOB_NODES = 20_000_000
+JOB_NODES = 2_000_000
 TOO_LARGE = 25  # moves left, from which a position is split untried
 _WIDENING = 4  # each move that fails opens this many times more moves at once
 

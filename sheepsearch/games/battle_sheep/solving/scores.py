@@ -7,7 +7,7 @@ from sheepsearch_kernels.battle_sheep.moves import HEX_SCORE, MAX_SHEEP
 from sheepsearch_kernels.battle_sheep.solver.bounds import hexes_in
 
 from ....results import Result, Verdict
-from ....run import Limits
+from ....run import MAX_COUNT, Limits
 from ....search import mcts
 from ..game import BattleSheep
 from . import proof
@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from .cluster import Cluster
 
 _HIGHEST = (HEX_SCORE + 1) * MAX_SHEEP
-_ORDERING_SIMULATIONS = 60_000
+_ORDERING_SIMULATIONS = 3000  # for a position with _ORDERING_MOVES left, and half as many again for each move more
+_ORDERING_MOVES, _MOST_SIMULATIONS = 20, 200_000
 _LINE_NODES = 3000  # for each move of the line, which ends where that is not enough
 
 
@@ -114,7 +115,8 @@ class Scorer:
         if key not in self._orders:
             limits = self.run.limits
             time = limits.time and max(1e-3, (limits.time * self.solver.share - self.run.seconds) / 10)
-            nodes = min(_ORDERING_SIMULATIONS, 1 + (limits.nodes or 10**9) // 100)
+            effort = int(_ORDERING_SIMULATIONS * 1.5 ** (game.moves_left - _ORDERING_MOVES if game.is_sliding else 10))
+            nodes = 1 + min(effort, _MOST_SIMULATIONS, (limits.nodes or MAX_COUNT) // 100)
             search = self.run.aside(Limits(time, nodes, memory=max(1, limits.memory // 8), threads=self.run.threads))
             ranked = [game.move_name(code) for code, _ in mcts.search(game, search, 1).ranking]
             self._orders[key] = list(dict.fromkeys([*ranked, *game.moves]))

@@ -41,7 +41,6 @@ def sample_proof(problem: Problem, network: Array, generator: np.random.Generato
     game.rules["network"] = network.ctypes.data
     job, meter, costs, side = jit.new(JOB), jit.new(METER), jit.new(samples.COSTS), jit.new(SIDE)
     job["prunings"] = ALL_PRUNINGS
-    job["x"][:9] = (1, 0, 8, 6, 500, 0, 6, 6, 4)
     entries, children = np.zeros(_NODE_LIMIT, np.uint64), np.zeros(MAX_SLIDE_MOVES, SIDE)
     samples.describe_play(game.rules, game.state, side, costs["stream"])
     offset = generator.choice([1, 1, HEX_SCORE // 2, -HEX_SCORE // 2])  # with flocks, or for hexes alone

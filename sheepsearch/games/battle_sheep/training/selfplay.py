@@ -99,7 +99,7 @@ class SelfPlay:
             return None
         job, meter = jit.new(JOB), jit.new(METER)
         job["prunings"], job["buckets"], meter["node_limit"] = ALL_PRUNINGS, _TABLE_WORDS // BUCKET_WORDS, _SOLVER_NODES
-        job["x"][:9], job["hero"] = (1, 0, 8, 6, 500, 0, 6, 6, 4), game.turn.mover
+        job["hero"] = game.turn.mover
         lower, upper, target, move = -UNBOUNDED, UNBOUNDED, 1, 0
         while lower < upper:
             root.attempt_duel(game.rules, game.state, job, meter, self._table, target)
