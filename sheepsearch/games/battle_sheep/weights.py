@@ -1,7 +1,6 @@
 """The learned weights, loaded once."""
 
 import functools
-import os
 from pathlib import Path
 
 import numpy as np
@@ -42,5 +41,5 @@ _kept: list[Array] = []  # boards hold only an address, so no copy may be freed,
 
 @functools.cache
 def shipped_address() -> int:
-    _kept.append(load(Path(os.environ.get("W", SHIPPED))))
+    _kept.append(load(SHIPPED))
     return int(_kept[0].ctypes.data)
