@@ -17,17 +17,15 @@ from sheepsearch.games.battle_sheep.solving.jobs import Outcome
 from sheepsearch.games.battle_sheep.solving.proof import Node, Proof
 from sheepsearch.position import Position, game_of
 
-TARGET = 1  # a win
 
-
-def replay(game: BattleSheep, recorded: dict[str, Outcome], cores: int) -> float:
+def replay(game: BattleSheep, recorded: dict[str, Outcome], target: int, cores: int) -> float:
     rank = {position: place for place, position in enumerate(recorded)}
     longest = max(outcome.seconds for outcome in recorded.values())
 
     def order(game: BattleSheep) -> list[str]:
         return sorted(game.moves, key=lambda move: rank.get(str(Position(game.play(move)[1], None)), len(rank)))
 
-    proof, now, tickets = Proof(game, game.turn.mover, TARGET, order, None), 0.0, itertools.count()
+    proof, now, tickets = Proof(game, game.turn.mover, target, order, None), 0.0, itertools.count()
     running: list[tuple[float, int, Node]] = []
     started: set[Node] = set()
     while proof.root.score is None:
@@ -45,9 +43,12 @@ if __name__ == "__main__":
     example = sheepsearch.examples().get(sys.argv[1])
     start = sheepsearch.parse(example.text if example else sys.argv[1])
     with contextlib.closing(Checkpoint(Path(sys.argv[2]), str(start))) as checkpoint:
-        tested = {line: [each for target, each in jobs if target == TARGET] for line, jobs in checkpoint.jobs.items()}
+        first = next(iter(checkpoint.jobs.values()))[0][0]  # the target of the first test
+        tested = {line: [each for target, each in jobs if target == first] for line, jobs in checkpoint.jobs.items()}
     outcomes = {line: jobs[0] for line, jobs in tested.items() if jobs}
     total = sum(outcome.seconds for outcome in outcomes.values())
     print(f"{sum(outcome.nodes > 0 for outcome in outcomes.values())} jobs, {total:.0f} s in all")
     for count in (2, 16, 256):
-        print(f"{count:4} cores: {total / replay(game_of(start), outcomes, count):.1f} times as fast as one (forecast)")
+        print(
+            f"{count:4} cores: {total / replay(game_of(start), outcomes, first, count):.1f} times as fast as one (forecast)"
+        )

@@ -27,10 +27,12 @@ JOB = layout(
     ("prunings", "i8"),
     ("buckets", "i8"),
     ("marks", "u8"),  # the address of the threads' MARKS; 0 for a thread that is alone
+    ("thread", "i8"),
     ("hero", "i8"),  # whose score it is
     ("move", "i8"),  # the answer: the move that reaches the target, or else the one with the highest bound
     ("score", "i8"),
     ("finished", "?"),
+    ("hope", "f8"),  # the hero's win chance by one look ahead, finished or not; 0 with more than two players
     ("glancing", "?"),  # a search gives up where it would have to try moves
     ("gave_up", "?"),
     ("padding", "u1", 64),  # keeps other threads' jobs out of this cache line

@@ -27,15 +27,21 @@ def score_moves(board: Record, side: Record, land: Record, context: int, codes: 
 
 
 @compact
-def look_ahead(board: Record, side: Record, codes: Pointer, scores: Pointer, count: int) -> None:
-    """Add to these moves' scores by what the value network expects after each. None goes down."""
+def look_ahead(board: Record, side: Record, codes: Pointer, scores: Pointer, count: int) -> float:
+    """Add to these moves' scores by what the value network expects after each. None goes down.
+
+    Returns the best win chance among them.
+    """
     state, child = blank(moves.STATE), blank(moves.STATE)
     chances, hexes = scratch(np.float64, MAX_PLAYERS), scratch(np.float64, MAX_PLAYERS)
     copy_bytes(address(state.sheep), address(side.sheep), MAX_HEXES)
     state.free, state.tall, state.turn = side.free, side.mine | side.theirs, 0
     state.own[0], state.own[1] = side.my_hexes, side.their_hexes
+    hope = 0.0
     for place in range(count):
         moves.play_into(board, state, child, as_int(codes[place]))
         value.predict(board, child, address(network_of(board).value), chances, hexes)
         odds = (chances[0] + _LEAST_CHANCE) / (chances[1] + _LEAST_CHANCE) / _LEAST_CHANCE
         scores[place] += _HEX_WORTH * (hexes[0] - hexes[1] + MAX_HEXES) + _ODDS_WORTH * np.log(odds)
+        hope = max(hope, chances[0])
+    return hope

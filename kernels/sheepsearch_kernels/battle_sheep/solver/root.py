@@ -35,7 +35,8 @@ def attempt_duel(board: Record, state: Record, job: Record, meter: Record, entri
     count = order.score_moves(
         board, side, land, order.context_of(slack_of(side, land, target - lead), target), codes, scores
     )
-    order.look_ahead(board, side, codes, scores, count)
+    hope = order.look_ahead(board, side, codes, scores, count)
+    job.hope = hope if sign > 0 else 1 - hope
     sort_by_weight(codes, scores, count)
     for place in range(count):
         gain = lead + follow(board, side, child, as_int(codes[place]))

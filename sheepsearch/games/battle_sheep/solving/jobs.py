@@ -46,34 +46,43 @@ class Solver:
 
     def attempt(self, game: BattleSheep, target: int, budget: int) -> Outcome:
         """For a finished game, or one with only slides left."""
-        if game.rules is not self._board and (self._board is None or game.rules.tobytes() != self._board.tobytes()):
-            self._allocate(_BUCKET_BYTES << max(6, game.moves_left - 3))  # keys do not tell boards apart
-        self._board = game.rules
-        kernel = root.attempt_duel if game.players == 2 else root.attempt_coalition
-        jit.prepare(kernel, game.rules, game.state, jit.new(JOB), jit.new(METER), self._entries, target)
-
+        kernel = self._kernel_for(game)
         nodes, seconds, threads = self.run.nodes, self.run.seconds, 0
         while (left := nodes + budget - self.run.nodes) > 0 and not self.run.is_spent(self.share):
             if self._entries.nbytes < self._most_bytes - _BUCKET_BYTES:
                 if self._nodes_seen >= self._entries.nbytes * _NODES_A_BYTE:
                     self._allocate(self._entries.nbytes * _TABLE_GROWTH)
                 left = min(left, int(self._entries.nbytes * _NODES_A_BYTE))
-            job = self._search(partial(kernel, game.rules, game.state), target, left, threads)
-            if job is not None:
+            job = self._search(kernel, target, left, threads)
+            if job["finished"]:
                 move = game.move_name(int(job["move"])) if game.turn.codes else None
                 return Outcome(int(job["score"]), move, self.run.nodes - nodes, self.run.seconds - seconds)
             threads = self.run.threads
         return Outcome(None, None, self.run.nodes - nodes, self.run.seconds - seconds)
+
+    def hope(self, game: BattleSheep) -> float:
+        """A quick guess at the hero's win chance."""
+        return float(self._search(self._kernel_for(game), 1, 1, 0)["hope"]) if game.is_sliding else 0.0
+
+    def _kernel_for(self, game: BattleSheep) -> Callable[..., None]:
+        if game.rules is not self._board and (self._board is None or game.rules.tobytes() != self._board.tobytes()):
+            self._allocate(_BUCKET_BYTES << max(6, game.moves_left - 3))  # keys do not tell boards apart
+        self._board = game.rules
+        kernel = root.attempt_duel if game.players == 2 else root.attempt_coalition
+        jit.prepare(kernel, game.rules, game.state, jit.new(JOB), jit.new(METER), self._entries, 0)
+        return partial(kernel, game.rules, game.state)
 
     def _allocate(self, size: int) -> None:
         self._entries = np.zeros(0, np.uint64)  # the old table goes first
         self._entries = aligned_zeros(min(size, self._most_bytes) // _BUCKET_BYTES * _BUCKET_BYTES).view(np.uint64)
         self._nodes_seen = 0
 
-    def _search(self, kernel: Callable[..., None], target: int, budget: int, threads: int) -> Record | None:
-        """The job that finished, if one did. With no threads it is a quick try on this one."""
+    def _search(self, kernel: Callable[..., None], target: int, budget: int, threads: int) -> Record:
+        """A thread's job, a finished one if any. With no threads it is a quick try on this one."""
         meters, jobs = self.run.meters(self.share), np.zeros(max(1, threads), JOB)
-        meters["node_limit"] = np.minimum(meters["node_limit"], budget // threads + 1 if threads else _QUICK_NODES)
+        meters["node_limit"] = np.minimum(
+            meters["node_limit"], budget // threads + 1 if threads else min(budget, _QUICK_NODES)
+        )
         jobs["prunings"], jobs["hero"], jobs["buckets"] = (
             self._prunings,
             self.hero,
@@ -85,9 +94,10 @@ class Solver:
             self.run.halt()
 
         if threads:
+            jobs["thread"] = range(threads)
             jobs["marks"] = self._marks.ctypes.data if threads > 1 else 0
             self.run.together([partial(search, thread) for thread in range(threads)], self.describe, self.share)
         else:
             search(0)
         self._nodes_seen += int(meters["nodes"].sum())
-        return next((job for job in jobs if job["finished"]), None)
+        return jobs[jobs["finished"].argmax()]

@@ -1,5 +1,6 @@
 """Closing in on a position's score, one target after another."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -18,8 +19,8 @@ if TYPE_CHECKING:
     from .cluster import Cluster
 
 _HIGHEST = (HEX_SCORE + 1) * MAX_SHEEP
-_ORDERING_SIMULATIONS = 3000  # for a position with _ORDERING_MOVES left, and half as many again for each move more
-_ORDERING_MOVES, _MOST_SIMULATIONS = 20, 200_000
+# Ordering a split position takes so many simulations with so many moves left, and more for each further move.
+_SIMULATIONS, _MOVES_LEFT, _GROWTH, _MOST_SIMULATIONS = 3000, 20, 1.5, 200_000
 _LINE_NODES = 3000  # for each move of the line, which ends where that is not enough
 
 
@@ -49,10 +50,10 @@ class Bounds:
             else known
         )
 
-    def next_target(self) -> int:
+    def next_target(self, hopeful: bool = True) -> int:
         """First the result, then the hexes, then the flocks. Targets close to what is proven cost the least."""
         if self.result == "unknown":
-            return 1 if self.upper > 0 else 0
+            return 1 if self.upper > 0 and (hopeful or self.lower >= 0) else 0  # a good guess saves the second test
         low, high = hexes_in(self.lower), hexes_in(self.upper)
         if low == high:
             return (self.lower + self.upper + 1) // 2
@@ -76,7 +77,8 @@ class Scorer:
     def _test(self, game: BattleSheep, bounds: Bounds) -> bool:
         if self.run.is_spent(self.solver.share):
             return False
-        tree = Proof(game, self.solver.hero, bounds.next_target(), self._order, self._memory)
+        hopeful = bounds.result == "unknown" and self.solver.hope(game) > 1 / 2
+        tree = Proof(game, self.solver.hero, bounds.next_target(hopeful), self._order, self._memory)
 
         def describe() -> dict[str, Any]:
             proven = "" if bounds.result == "unknown" else f"a {bounds.result}; "
@@ -87,7 +89,7 @@ class Scorer:
         else:
             self._prove(tree, describe)
         root = tree.root
-        if tree.target == 1:
+        if tree.target in (0, 1):
             bounds.refuted = tuple(child.move for child in root.children if child.score is not None and child.score < 1)
         if root.score is None:
             return False
@@ -99,7 +101,7 @@ class Scorer:
             bounds.refuted = tuple(game.moves) if root.score < 1 else bounds.refuted
         return True
 
-    def _prove(self, tree: Proof, describe: Any) -> None:
+    def _prove(self, tree: Proof, describe: Callable[[], dict[str, Any]]) -> None:
         self.solver.describe = describe
         while (node := next(tree.jobs(), None)) and not self.run.is_spent(self.solver.share):
             outcome = self.solver.attempt(node.game, tree.target, proof.JOB_NODES)
@@ -115,7 +117,7 @@ class Scorer:
         if key not in self._orders:
             limits = self.run.limits
             time = limits.time and max(1e-3, (limits.time * self.solver.share - self.run.seconds) / 10)
-            effort = int(_ORDERING_SIMULATIONS * 1.5 ** (game.moves_left - _ORDERING_MOVES if game.is_sliding else 10))
+            effort = int(_SIMULATIONS * _GROWTH ** (game.moves_left - _MOVES_LEFT)) if game.is_sliding else MAX_COUNT
             nodes = 1 + min(effort, _MOST_SIMULATIONS, (limits.nodes or MAX_COUNT) // 100)
             search = self.run.aside(Limits(time, nodes, memory=max(1, limits.memory // 8), threads=self.run.threads))
             ranked = [game.move_name(code) for code, _ in mcts.search(game, search, 1).ranking]
