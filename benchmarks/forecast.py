@@ -44,7 +44,7 @@ if __name__ == "__main__":
     start = sheepsearch.parse(example.text if example else sys.argv[1])
     with contextlib.closing(Checkpoint(Path(sys.argv[2]), str(start))) as checkpoint:
         first = next(iter(checkpoint.jobs.values()))[0][0]  # the target of the first test
-        tested = {line: [each for target, each in jobs if target == first] for line, jobs in checkpoint.jobs.items()}
+        tested = {line: [job for target, job in jobs if target == first] for line, jobs in checkpoint.jobs.items()}
     outcomes = {line: jobs[0] for line, jobs in tested.items() if jobs}
     total = sum(outcome.seconds for outcome in outcomes.values())
     print(f"{sum(outcome.nodes > 0 for outcome in outcomes.values())} jobs, {total:.0f} s in all")

@@ -101,7 +101,12 @@ class Run:
         """Whether this share of the time or the nodes has gone, or the caller has asked to stop."""
         limits = self.limits
         out_of_nodes = limits.nodes is not None and self.nodes >= int(limits.nodes * share)
-        return self.interrupted or out_of_nodes or (limits.time is not None and self.seconds >= limits.time * share)
+        return (
+            share == 0
+            or self.interrupted
+            or out_of_nodes
+            or (limits.time is not None and self.seconds >= limits.time * share)
+        )
 
     def table_bytes(self, per_node: float, nodes_a_second: float) -> int:
         """How much memory to take. A short search gets less than the limit, which it would spend its time clearing."""

@@ -55,8 +55,8 @@ def test_goes_on_where_it_stopped(position, half_done):
 def test_a_checkpoint_of_format_1_opens(position, tmp_path):
     with sqlite3.connect(tmp_path / "old.db") as database:
         database.executescript((SUITES / "checkpoint-1.sql").read_text())
-    found = sheepsearch.solve(position, checkpoint=tmp_path / "old.db", nodes=2)
-    assert found.refuted
+    found = sheepsearch.solve(position, checkpoint=tmp_path / "old.db", nodes=100)
+    assert found.result == CASE["result"]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")

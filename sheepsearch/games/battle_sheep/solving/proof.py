@@ -80,9 +80,10 @@ class Proof:
                     return
                 move = node.untried.pop(0)
                 node.children.append(Node(node.game.play(move)[1], node, move))
-                self._recall(node.children[-1])
-            yield from self._jobs_under(node.children[place])
-            place += 1
+                self._recall(node.children[-1])  # which may settle this node
+            else:
+                yield from self._jobs_under(node.children[place])
+                place += 1
 
     def _recall(self, node: Node) -> None:
         game = node.game
