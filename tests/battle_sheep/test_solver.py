@@ -4,6 +4,7 @@ import pytest
 
 import sheepsearch
 from sheepsearch.games.battle_sheep.solving import proof
+from sheepsearch.position import game_of
 from sheepsearch_kernels.battle_sheep.solver import job
 from tests.conftest import suite
 
@@ -14,12 +15,13 @@ ENDGAMES = suite("battle-sheep-endgames")
 PRUNINGS = [job.TABLE, job.CEILINGS, job.SURE_MOVES, job.FLOCK_BOUNDS, job.SET_ASIDE, job.PARTS]
 
 
-def late_position(players, seed, plies_left=6):
+def late_position(players, seed):
+    """Small enough for the twin."""
     generator = random.Random(seed)
-    history = [sheepsearch.parse(f"battle-sheep players={players} tiles={players + 2} sheep=6 seed={seed}")]
-    while history[-1].turn:
-        history.append(history[-1].play(generator.choice(sorted(history[-1].moves()))))
-    return history[max(players, len(history) - 1 - plies_left)]
+    position = sheepsearch.parse(f"battle-sheep players={players} tiles={players + 1} sheep=6 seed={seed}")
+    while not game_of(position).is_sliding or game_of(position).moves_left > 5:
+        position = position.play(generator.choice(sorted(position.moves())))
+    return position
 
 
 @pytest.mark.parametrize("case", [case for case in ENDGAMES if case["free"] <= 20])
