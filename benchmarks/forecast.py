@@ -49,6 +49,5 @@ if __name__ == "__main__":
     total = sum(outcome.seconds for outcome in outcomes.values())
     print(f"{sum(outcome.nodes > 0 for outcome in outcomes.values())} jobs, {total:.0f} s in all")
     for count in (2, 16, 256):
-        print(
-            f"{count:4} cores: {total / replay(game_of(start), outcomes, first, count):.1f} times as fast as one (forecast)"
-        )
+        speed_up = total / replay(game_of(start), outcomes, first, count)
+        print(f"{count:4} cores: {speed_up:.1f} times as fast as one (forecast)")

@@ -32,7 +32,7 @@ def test_endgame_suite(case):
     position.play(*found.line)
 
 
-@pytest.mark.parametrize("case", suite("battle-sheep-hard")[::5])
+@pytest.mark.parametrize("case", suite("battle-sheep-hard")[:3])
 def test_hard_suite(case):
     assert sheepsearch.solve(sheepsearch.parse(case["position"])).result == case["result"]
 

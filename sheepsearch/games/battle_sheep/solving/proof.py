@@ -13,8 +13,7 @@ from ....position import Position
 from ..game import BattleSheep
 from .jobs import Outcome
 
-JOB_NODES = 2_000_000
-TOO_LARGE = 25  # moves left, from which a position is split untried
+JOB_NODES = 1_000_000
 _WIDENING = 4  # each move that fails opens this many times more moves at once
 
 
@@ -89,7 +88,7 @@ class Proof:
         game = node.game
         if known := self._memory and self._memory.recall(node.position, self.target):
             self._apply(node, known)
-        elif game.turn.codes and (not game.is_sliding or game.moves_left >= TOO_LARGE):
+        elif game.turn.codes and not game.is_sliding:
             node.untried = self._order(game)
 
     def _apply(self, node: Node, outcome: Outcome) -> None:

@@ -8,19 +8,16 @@ from sheepsearch_kernels.battle_sheep.moves import HEX_SCORE, MAX_SHEEP
 from sheepsearch_kernels.battle_sheep.solver.bounds import hexes_in
 
 from ....results import Result, Verdict
-from ....run import MAX_COUNT, Limits
-from ....search import mcts
 from ..game import BattleSheep
 from . import proof
 from .jobs import Solver
+from .ordering import MoveOrders
 from .proof import Memory, Proof
 
 if TYPE_CHECKING:
     from .cluster import Cluster
 
 _HIGHEST = (HEX_SCORE + 1) * MAX_SHEEP
-# Ordering a split position takes so many simulations with so many moves left, and more for each further move.
-_SIMULATIONS, _MOVES_LEFT, _GROWTH, _MOST_SIMULATIONS = 3000, 20, 1.5, 200_000
 _LINE_NODES = 3000  # for each move of the line, which ends where that is not enough
 
 
@@ -66,7 +63,7 @@ class Scorer:
     def __init__(self, solver: Solver, memory: Memory | None = None, cluster: "Cluster | None" = None) -> None:
         self.solver, self.run = solver, solver.run
         self._memory, self._cluster = memory, cluster
-        self._orders: dict[bytes, list[str]] = {}
+        self._orders = MoveOrders(solver)
 
     def narrow(self, game: BattleSheep, bounds: Bounds, margin: bool) -> Bounds:
         """Tighten the bounds until the result, or with `margin` the score, is known, or until a limit runs out."""
@@ -78,7 +75,7 @@ class Scorer:
         if self.run.is_spent(self.solver.share):
             return False
         hopeful = bounds.result == "unknown" and self.solver.hope(game) > 1 / 2
-        tree = Proof(game, self.solver.hero, bounds.next_target(hopeful), self._order, self._memory)
+        tree = Proof(game, self.solver.hero, bounds.next_target(hopeful), self._orders.of, self._memory)
 
         def describe() -> dict[str, Any]:
             proven = "" if bounds.result == "unknown" else f"a {bounds.result}; "
@@ -108,21 +105,6 @@ class Scorer:
             if outcome.score is not None or outcome.nodes >= proof.JOB_NODES:
                 tree.finish(node, outcome)
             self.run.report(describe)
-
-    def _order(self, game: BattleSheep) -> list[str]:
-        """A wrong first move this high in a proof costs dearly, so a real search picks it."""
-        if not game.is_sliding and (game.tiles_left or game.state["free"].item().bit_count() < proof.TOO_LARGE):
-            return list(game.moves)
-        key = game.rules.tobytes() + game.state.tobytes()
-        if key not in self._orders:
-            limits = self.run.limits
-            time = limits.time and max(1e-3, (limits.time * self.solver.share - self.run.seconds) / 10)
-            effort = int(_SIMULATIONS * _GROWTH ** (game.moves_left - _MOVES_LEFT)) if game.is_sliding else MAX_COUNT
-            nodes = 1 + min(effort, _MOST_SIMULATIONS, (limits.nodes or MAX_COUNT) // 100)
-            search = self.run.aside(Limits(time, nodes, memory=max(1, limits.memory // 8), threads=self.run.threads))
-            ranked = [game.move_name(code) for code, _ in mcts.search(game, search, 1).ranking]
-            self._orders[key] = list(dict.fromkeys([*ranked, *game.moves]))
-        return list(self._orders[key])
 
     def line(self, game: BattleSheep, bounds: Bounds) -> tuple[str, ...]:
         """Moves by which both sides hold the bounds, as far as they come cheaply."""
