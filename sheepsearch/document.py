@@ -1,5 +1,6 @@
 """The layer of a position's text that all games share: the game's name, `field=value` words and a diagram."""
 
+import functools
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -17,13 +18,13 @@ _MOVE_NUMBER = re.compile(r"(?:(?<![^ ,])|(?<=^=))[0-9]{1,4}[.)]+")
 _SIGNED_MOVE = re.compile(r"@\w+|\w+([-+:][\w?]+)+")
 _HEX_GAME = "battle-sheep"  # its boards, in our diagrams and in other programs' formats, need no name
 _HEX_WORD = re.compile(r"[\[(]?([.·•o]|[0-9]{1,2}[a-d]|[a-z][0-9]{1,2})[\])]?")
-# As on the boxes and in chats: "Battle Sheep™", "**Le Mont St. Michel**", "battlesheep:".
-_NAMES = {
-    game: re.compile(
-        "[ *_]*(?:le )?" + "[ _-]*".join(game.split("-")).replace("saint", r"s(?:ain)?t\.?") + "[™®*_:,!]*(?= |$)"
-    )
-    for game in games.NAMES
-}
+
+
+@functools.cache
+def _name_pattern(game: str) -> re.Pattern[str]:
+    """As on the boxes and in chats: `Battle Sheep™`, `**Le Mont St. Michel**`, `battlesheep:`."""
+    name = "[ _-]*".join(game.split("-")).replace("saint", r"s(?:ain)?t\.?")
+    return re.compile(f"[ *_]*(?:le )?{name}[™®*_:,!]*(?= |$)")
 
 
 @dataclass
@@ -145,8 +146,8 @@ def _find_game(lines: list[Line]) -> tuple[str | None, list[Line]]:
     """The game, and the lines from its name on, less the name. Of several such lines the earlier ones are titles."""
     game, start, heading = None, 0, lines[:1]
     for index, line in enumerate(lines):
-        for each, pattern in _NAMES.items():
-            name = pattern.match(line.text)
+        for each in games.NAMES:
+            name = _name_pattern(each).match(line.text)
             rest = Line(line.number, line.text[name.end() :]) if name else None
             if rest and (game is None or rest.has_field or not rest.text):
                 game, start, heading = each, index, [rest]

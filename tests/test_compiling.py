@@ -6,8 +6,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 import sheepsearch_kernels
 
 # Two games whose states are compiled by one kernel, in the order of the arguments.
@@ -72,9 +70,9 @@ def test_an_edit_to_any_kernel_file_recompiles(tmp_path):
     assert finish(start(source, tmp_path)) == ("7", True)
 
 
-@pytest.mark.parametrize("variables", [{"NUMBA_CPU_NAME": "generic", "NUMBA_BOUNDSCHECK": "1"}])
-def test_the_portable_path(variables):
+def test_the_portable_path():
     """With no special instructions, and with Numba checking array bounds."""
+    variables = {"NUMBA_CPU_NAME": "generic", "NUMBA_BOUNDSCHECK": "1"}
     selected = "random_games or games_suite or unsound_prunings or features"
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "tests/battle_sheep", "-k", selected]
     done = subprocess.run(

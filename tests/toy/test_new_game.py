@@ -12,8 +12,6 @@ import pytest
 import sheepsearch
 from sheepsearch import games
 
-pytestmark = pytest.mark.xdist_group("toy")  # its kernels are compiled in each process that runs it
-
 
 @pytest.fixture(autouse=True)
 def pebbles_among_the_games(monkeypatch):
