@@ -5,7 +5,6 @@ The two take turns on each position, and each one's best of a few tries counts, 
 
 import math
 import os
-import resource
 import shutil
 import subprocess
 import sys
@@ -104,6 +103,17 @@ def _wall(*command: str) -> float:
     return time.perf_counter() - started
 
 
+def _peak_mib(*arguments: str) -> float:
+    """On Linux. The command reports its own peak, since a child's `ru_maxrss` starts from its parent's."""
+    source = (
+        "import atexit, sheepsearch_cli.launch as cli; atexit.register(lambda: print(open('/proc/self/status').read()))"
+    )
+    output = subprocess.run(
+        [sys.executable, "-c", source + "; cli.launch()", *arguments], capture_output=True, text=True
+    ).stdout
+    return int(output.partition("VmHWM:")[2].split()[0]) / 1024
+
+
 def start() -> None:
     """A whole command's time over that of importing Numba; and how well the limits are kept"""
     script = shutil.which("sheepsearch", path=os.path.dirname(sys.executable))  # noqa: PTH120
@@ -111,11 +121,11 @@ def start() -> None:
     numba = partial(_wall, sys.executable, "-c", "import numba")
     compare("--help", [(partial(engine, "--help"), numba)], 7)
     compare("best --nodes 1000", [(partial(engine, "best", "opening", "--nodes=1000"), numba)], 7)
-    idle = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-    for question in (["best", "--searcher=mcts"], ["best", "--searcher=alphabeta"], ["solve"]):
-        engine(*question, "opening", "--time=3", "--memory=64")
-    extra = (resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss - idle) / 1024
-    print(f"  --memory 64 took {extra:.0f} MiB more than a search of 1000 nodes")
+    questions = (["best", "--searcher=mcts"], ["best", "--searcher=alphabeta"], ["solve"])
+    most = max(_peak_mib(*question, "opening", "--time=2", "--memory=32") for question in questions)
+    print(
+        f"  --memory 32 took at most {most - _peak_mib('solve', 'opening', '--nodes=1000'):.0f} MiB more than 1000 nodes"
+    )
     position = sheepsearch.parse(openings(2)[0])
     for limit in (0.05, 1.0):
         worst = max(sheepsearch.best(position, time=limit, searcher=name).seconds for name in ("mcts", "alphabeta") * 2)

@@ -170,7 +170,10 @@ def _next_index(context: Any, builder: Any, signature: Any, values: Any, result:
         result.yield_(builder.cttz(rest, cgutils.true_bit))
         rest = builder.and_(rest, builder.sub(rest, _WORD(1)))
         # An empty instruction hides the loop's length. LLVM would unroll it eight times, and most run once or twice.
-        builder.store(builder.asm(ir.FunctionType(_WORD, [_WORD]), "", "=r,0", [rest], False), values[0])
+        hidden = builder.asm(ir.FunctionType(_WORD, [_WORD]), "", "=r,0", [rest], False)
+        hidden.attributes.add("readnone")
+        hidden.attributes.add("nounwind")
+        builder.store(hidden, values[0])
 
 
 extending.lower_builtin("iternext", _Each)(iternext_impl(RefType.UNTRACKED)(_next_index))

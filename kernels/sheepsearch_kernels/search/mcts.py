@@ -30,7 +30,7 @@ from ..memory import (
     scratch,
 )
 from .meter import count_node, is_stopped
-from .ordering import sort_by_weight
+from .ordering import bring_likely_forward, sort_by_weight
 
 MAX_PATH = 200
 MAX_LINE = 32
@@ -42,13 +42,12 @@ _PRIOR_SCALE = (1 << 16) - 1
 _HALF = np.uint64(32)
 
 EDGE = layout(("move", "u4"), ("prior", "u2"), ("proof", "u1"), ("visits", "f8"), ("total", "f8"))
+# Statistics are only in the edges. So a node never changes, and threads do not take its cache line from each other.
 NODE = layout(
     ("key", "u8"),
     ("first", "u4"),  # edge; 0 until the edges are written
     ("count", "u2"),
     ("exhaustive", "?"),
-    ("visits", "f8"),
-    ("total", "f8"),  # of the mover's shares
 )
 TREE = layout(
     # Set by Python
@@ -88,7 +87,7 @@ def _expand(rules: Record, state: Record, tree: Record, node: Record, edges: Arr
     first = 1 + atomic_add(field_address(tree, "edges_used"), count)
     if first + count > len(edges):
         return
-    sort_by_weight(moves, weights, count)
+    sort_by_weight(moves, weights, bring_likely_forward(moves, weights, count))
     total = 0.0
     for index in range(count):
         total += weights[index]
@@ -114,15 +113,19 @@ def _node_for(rules: Record, state: Record, tree: Record, nodes: Array, edges: A
 
 @inline
 def _select(tree: Record, node: Record, edges: Array, mover: int) -> int:
-    """The edge with the best mean plus bonus. Edges are in order of prior, so one untried edge speaks for all."""
-    bonus = tree.exploration * math.sqrt(node.visits + 1) / _PRIOR_SCALE
-    chosen, best = as_int(node.first), -math.inf
-    for index in range(as_int(node.first), as_int(node.first + node.count)):
+    """The edge with the best mean plus bonus. Edges are in order of prior, so the first untried one speaks for all."""
+    first, tried, all_visits, total = as_int(node.first), as_int(node.first), 0.0, 0.0
+    while tried < first + node.count and edges[np.uint64(tried)].visits:
+        all_visits += edges[np.uint64(tried)].visits
+        total += edges[np.uint64(tried)].total
+        tried += 1
+    bonus = tree.exploration * math.sqrt(all_visits + 1) / _PRIOR_SCALE
+    chosen, best = first, -math.inf
+    if tried < first + node.count:
+        chosen, best = tried, total / max(all_visits, 1.0) - tree.caution + bonus * edges[tried].prior
+    for index in range(first, tried):
         edge = edges[np.uint64(index)]
         visits = edge.visits
-        if visits == 0:
-            untried = node.total / max(node.visits, 1.0) - tree.caution + bonus * edge.prior
-            return index if untried > best else chosen
         if edge.proof >> mover & 1:
             return index
         score = (edge.total * (visits + 1) + bonus * edge.prior * visits) / (visits * (visits + 1))
@@ -221,8 +224,6 @@ def _simulate(
     for step in range(length - 1, -1, -1):
         node, edge, mover = nodes[path_nodes[step]], edges[path_edges[step]], path_movers[step]
         edge.total += shares[mover]
-        node.total += shares[mover]
-        node.visits += 1
         if proof and step >= provable_from:
             edge.proof |= proof
             proof = _node_proof(node, edges, as_int(edge.proof), mover)

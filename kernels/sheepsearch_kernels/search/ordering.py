@@ -2,6 +2,7 @@
 
 from ..jit import Pointer, inline, routine
 
+_NEGLIGIBLE = 0.01  # of the greatest weight
 _SHELL_GAPS = (1750, 701, 301, 132, 57, 23, 10, 4, 1)
 
 
@@ -19,6 +20,19 @@ def bring_forward(moves: Pointer, weights: Pointer, start: int, count: int) -> N
         if weights[index] > most:
             heaviest, most = index, weights[index]
     swap(moves, weights, start, heaviest)
+
+
+@inline
+def bring_likely_forward(moves: Pointer, weights: Pointer, count: int) -> int:
+    """Put those with a negligible weight last, where their order does not matter. Returns how many others there are."""
+    most, likely = weights[0], 0
+    for index in range(1, count):
+        most = max(most, weights[index])
+    for index in range(count):
+        is_likely = weights[index] >= most * _NEGLIGIBLE
+        swap(moves, weights, likely, index)
+        likely += is_likely
+    return likely
 
 
 @routine
