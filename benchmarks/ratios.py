@@ -68,7 +68,7 @@ def moves() -> None:
             ("random games", "playouts", 40_000, _playouts),
         ):
             pairs = [(partial(_yardstick, line, mode, size), partial(ours, line, size)) for line in some]
-            compare(f"{label}, {players} players", pairs, 3)
+            compare(f"{label}, {players} players", pairs, 7)
 
 
 def endgames() -> None:
@@ -105,11 +105,9 @@ def _wall(*command: str) -> float:
 
 def _peak_mib(*arguments: str) -> float:
     """On Linux. The command reports its own peak, since a child's `ru_maxrss` starts from its parent's."""
-    source = (
-        "import atexit, sheepsearch_cli.launch as cli; atexit.register(lambda: print(open('/proc/self/status').read()))"
-    )
+    source = "import atexit; atexit.register(lambda: print(open('/proc/self/status').read()))"
     output = subprocess.run(
-        [sys.executable, "-c", source + "; cli.launch()", *arguments], capture_output=True, text=True
+        [sys.executable, "-c", source + "; import sheepsearch_cli.__main__", *arguments], capture_output=True, text=True
     ).stdout
     return int(output.partition("VmHWM:")[2].split()[0]) / 1024
 

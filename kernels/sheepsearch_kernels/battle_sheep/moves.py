@@ -42,14 +42,20 @@ def decode(move: int) -> tuple[int, int, int]:
 
 
 @inline
+def _seat(state: Record) -> int:
+    """The turn as an index. The mask tells LLVM that it stays within `own`, so other fields can stay in registers."""
+    return as_int(state.turn) & (MAX_PLAYERS - 1)
+
+
+@inline
 def stacks(state: Record) -> Bits:
     """The mover's stacks of two or more."""
-    return state.own[state.turn] & state.tall
+    return state.own[_seat(state)] & state.tall
 
 
 @inline
 def is_placing(state: Record) -> bool:
-    return state.own[state.turn] == NONE
+    return state.own[_seat(state)] == NONE
 
 
 @inline
@@ -85,7 +91,7 @@ def mover(board: Record, state: Record) -> int:
 def _write_move(board: Record, state: Record, child: Record, move: int) -> None:
     """Write what a move changes into `child`, which is the state itself or a copy of it."""
     origin, target, sheep = decode(move)
-    player, free, tall = state.turn, state.free, state.tall
+    player, free, tall = _seat(state), state.free, state.tall
     own = state.own[player]
     if sheep:
         left = state.sheep[origin] - sheep
