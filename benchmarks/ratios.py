@@ -121,9 +121,8 @@ def start() -> None:
     compare("best --nodes 1000", [(partial(engine, "best", "opening", "--nodes=1000"), numba)], 7)
     questions = (["best", "--searcher=mcts"], ["best", "--searcher=alphabeta"], ["solve"])
     most = max(_peak_mib(*question, "opening", "--time=2", "--memory=32") for question in questions)
-    print(
-        f"  --memory 32 took at most {most - _peak_mib('solve', 'opening', '--nodes=1000'):.0f} MiB more than 1000 nodes"
-    )
+    least = _peak_mib("solve", "opening", "--nodes=1000")
+    print(f"  --memory 32 took at most {most - least:.0f} MiB more than a solve of 1000 nodes")
     position = sheepsearch.parse(openings(2)[0])
     for limit in (0.05, 1.0):
         worst = max(sheepsearch.best(position, time=limit, searcher=name).seconds for name in ("mcts", "alphabeta") * 2)
