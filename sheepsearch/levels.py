@@ -10,9 +10,9 @@ class Level(NamedTuple):
 
 SETTINGS = {
     "beginner": Level(10, 0.6),
-    "easy": Level(50, 0.25),
-    "medium": Level(500, 0.06),
-    "hard": Level(5000, 0),
+    "easy": Level(30, 0.35),
+    "medium": Level(150, 0.18),
+    "hard": Level(1000, 0.07),
     "full": Level(None, 0),
 }
 LEVELS = tuple(SETTINGS)
