@@ -27,6 +27,7 @@ _RANGES = {
     "threads": (1, 256),
     "seed": (0, 2**64 - 1),
 }
+_MIB_A_THREAD = 4  # of the memory limit, for its stacks of moves
 _POLL_SECONDS = 0.02
 _REPORT_SECONDS = 0.25
 _SEED_STRIDE = 0xD1342543DE82EF95  # odd, so that the threads' generators all differ
@@ -111,7 +112,8 @@ class Run:
     def table_bytes(self, per_node: float, nodes_a_second: float) -> int:
         """How much memory to take. A short search gets less than the limit, which it would spend its time clearing."""
         nodes = min(self.limits.nodes or math.inf, (self.limits.time or math.inf) * nodes_a_second * self.threads)
-        return int(min(self.limits.memory * MIB, per_node * nodes + MIB / 16))
+        memory = max(self.limits.memory / 2, self.limits.memory - _MIB_A_THREAD * self.threads)
+        return int(min(memory * MIB, per_node * nodes + MIB / 16))
 
     def meters(self, share: float = 1.0) -> Array:
         """A fresh meter for each thread. Together they stop at this share of the node limit."""
