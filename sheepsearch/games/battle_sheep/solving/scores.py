@@ -124,6 +124,6 @@ class Scorer:
 def _in_words(target: int) -> str:
     hexes = hexes_in(target)
     if target in (0, 1):
-        return "a win" if target else "a draw"
+        return "a win" if target else "at least a draw"
     flock = target - HEX_SCORE * hexes
     return f"a margin of {hexes:+}" + (f" with a flock margin of {flock:+}" if abs(flock) <= MAX_SHEEP else "")
