@@ -189,6 +189,10 @@ class Game(ABC):
     def tuned(self, run: Run) -> Tuning:
         return replace(self.tuning, **run.tuning)
 
+    def win_chance(self, share: float) -> float:
+        """How often a game is won that a search gave this share. It rises with the share, and keeps 0 and 1."""
+        return share
+
     def spell(self, choice: int) -> list[str]:
         """The moves that make up a choice."""
         return [self.move_name(choice)]

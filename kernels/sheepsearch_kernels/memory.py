@@ -15,12 +15,14 @@ from .jit import intrinsic
 _INT32 = ir.IntType(32)
 _INT64 = ir.IntType(64)
 _STACK_ALIGNMENT = 32  # one AVX2 vector
+_CACHE_LINE, _LARGE = 64, 1024  # bytes. What is large starts on a cache line.
 
 
-def _reserve(builder: Any, llvm_type: Any, count: int = 1) -> Any:
+def _reserve(context: Any, builder: Any, kind: Any, count: int = 1) -> Any:
+    llvm_type = context.get_data_type(kind)
     with builder.goto_entry_block():
         slot = builder.alloca(llvm_type, count)
-    slot.align = _STACK_ALIGNMENT
+    slot.align = _CACHE_LINE if context.get_abi_sizeof(llvm_type) * count >= _LARGE else _STACK_ALIGNMENT
     return slot
 
 
@@ -32,13 +34,13 @@ def _copy(builder: Any, target: Any, source: Any, record: Any) -> None:
 def blank(_: Any, model: Any) -> Any:
     """A record with undefined contents, of this dtype or of the same type as this record."""
     record = model if isinstance(model, types.Record) else model.dtype
-    return record(model), lambda context, builder, *_: _reserve(builder, context.get_data_type(record))
+    return record(model), lambda context, builder, *_: _reserve(context, builder, record)
 
 
 @intrinsic
 def clone(_: Any, record: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        slot = _reserve(builder, context.get_data_type(record))
+        slot = _reserve(context, builder, record)
         _copy(builder, slot, values[0], record)
         return slot
 
@@ -71,7 +73,7 @@ def scratch(_: Any, kind: Any, count: Any) -> Any:
     number = kind.instance_type
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return _reserve(builder, context.get_data_type(number), count.literal_value)
+        return _reserve(context, builder, number, count.literal_value)
 
     return types.CPointer(number)(kind, count), emit
 

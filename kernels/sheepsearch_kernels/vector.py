@@ -4,15 +4,19 @@ from typing import Any
 
 from llvmlite import ir
 from numba import extending, types
+from numba.core import cgutils
 
 from .bits import call_llvm
 from .jit import intrinsic
 
 LANES = 32
+_MATRIX_SHIFT = 12
+MATRIX_SCALE = 1 << _MATRIX_SHIFT
 
 _INDEX = ir.IntType(32)
 _SHORTS = ir.VectorType(ir.IntType(16), LANES)
 _INTS = ir.VectorType(ir.IntType(32), LANES)
+_FLOATS = ir.VectorType(ir.FloatType(), LANES)
 
 
 def _broadcast(builder: Any, vector: Any, value: Any) -> Any:
@@ -62,11 +66,11 @@ def load_row(_: Any, rows: Any, index: Any) -> Any:
 
 
 @intrinsic
-def store_lanes(_: Any, pointer: Any, lanes: Any) -> Any:
+def store_row(_: Any, rows: Any, index: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        builder.store(values[1], builder.bitcast(values[0], _SHORTS.as_pointer()), align=2)
+        builder.store(values[2], builder.gep(builder.bitcast(values[0], _SHORTS.as_pointer()), values[1:2]), align=2)
 
-    return types.void(pointer, _LANES), emit
+    return types.void(rows, types.int64, _LANES), emit
 
 
 @intrinsic
@@ -80,19 +84,62 @@ def plus(_: Any, left: Any, right: Any) -> Any:
 
 
 @intrinsic
-def rectify(_: Any, lanes: Any) -> Any:
-    """Negative lanes become zero."""
-
+def at_least(_: Any, lanes: Any, least: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return call_llvm(builder, f"llvm.smax.v{LANES}i16", _SHORTS, values[0], _SHORTS(None))
+        return call_llvm(builder, f"llvm.smax.v{LANES}i16", _SHORTS, values[0], _broadcast(builder, _SHORTS, values[1]))
 
-    return _LANES(_LANES), emit
+    return _LANES(_LANES, types.int16), emit
 
 
 @intrinsic
-def dot(_: Any, left: Any, right: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        products = builder.mul(*(builder.sext(value, _INTS) for value in values))
-        return call_llvm(builder, f"llvm.vector.reduce.add.v{LANES}i32", _INTS.element, products)
+def zeros(_: Any) -> Any:
+    return _LANES(), lambda *_: _SHORTS(None)
 
-    return types.int32(_LANES, _LANES), emit
+
+def _pick(builder: Any, vector: Any, lanes: range) -> Any:
+    return builder.shuffle_vector(vector, vector, ir.VectorType(_INDEX, len(lanes))(list(lanes)))
+
+
+@intrinsic
+def transform_two(_: Any, matrix: Any, inputs: Any, width: Any) -> Any:
+    """Two runs of `width` inputs, each times a matrix in units of MATRIX_SCALE. Two share the loads of the matrix.
+
+    Its rows are interleaved in pairs, for the instruction that multiplies pairs and adds them (`pmaddwd`):
+
+        input 0 to lane 0 | input 1 to lane 0 | input 0 to lane 1 | input 1 to lane 1 | ... | input 2 to lane 0 | ...
+    """
+    pairs, products = ir.VectorType(_SHORTS.element, 2 * LANES), ir.VectorType(_INDEX, 2 * LANES)
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        rows, first = builder.bitcast(values[0], pairs.as_pointer()), builder.bitcast(values[1], _INDEX.as_pointer())
+        count = builder.lshr(values[2], values[2].type(1))
+        totals = [cgutils.alloca_once_value(builder, _INTS([MATRIX_SCALE // 2] * LANES)) for _ in range(2)]
+        with cgutils.for_range(builder, count) as loop:
+            weights = builder.sext(builder.load(builder.gep(rows, [loop.index]), align=2), products)
+            for run, total in zip((first, builder.gep(first, [count])), totals, strict=True):
+                pair = _broadcast(builder, _INTS, builder.load(builder.gep(run, [loop.index]), align=2))
+                product = builder.mul(builder.sext(builder.bitcast(pair, pairs), products), weights)
+                halves = (_pick(builder, product, range(start, 2 * LANES, 2)) for start in range(2))
+                builder.store(builder.add(builder.load(total), _sealed(builder, builder.add(*halves))), total)
+        scaled = (builder.ashr(builder.load(total), _INTS([_MATRIX_SHIFT] * LANES)) for total in totals)
+        return context.make_tuple(builder, signature.return_type, [builder.trunc(each, _SHORTS) for each in scaled])
+
+    return types.UniTuple(_LANES, 2)(matrix, inputs, types.int64), emit
+
+
+def _sealed(builder: Any, value: Any) -> Any:
+    """Keep LLVM from regrouping a sum with others, after which it would not see the `pmaddwd` in it."""
+    return builder.bitcast(
+        call_llvm(builder, f"llvm.arithmetic.fence.v{LANES}f32", _FLOATS, builder.bitcast(value, _FLOATS)), _INTS
+    )
+
+
+@intrinsic
+def add_floats(_: Any, target: Any, source: Any) -> Any:
+    """Add LANES `float32` numbers to as many others."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        places = [builder.bitcast(value, _FLOATS.as_pointer()) for value in values]
+        builder.store(builder.fadd(*(builder.load(place, align=4) for place in places)), places[0], align=4)
+
+    return types.void(target, source), emit

@@ -44,14 +44,14 @@ def search(game: Game, run: Run, top: int, *, exact: bool = False, share: float 
         job = _furthest(jobs)
         if exact or not job["ranked"]:
             return {"depth": int(job["depth"])}
-        choice, chance = _ranking(job)[0]
+        choice, chance = _ranking(game, job)[0]
         return {"depth": int(job["depth"]), "move": game.spell(choice)[0], "win_chance": chance}
 
     jit.prepare(alphabeta.deepen, *arguments(0))
     run.together([partial(deepen, thread) for thread in range(len(jobs))], describe, share)
     job = _furthest(jobs)
     line = job["line"][: job["line_length"]].tolist()
-    return Analysis("alphabeta", _ranking(job), line, bool(job["proven"]), int(job["depth"]))
+    return Analysis("alphabeta", _ranking(game, job), line, bool(job["proven"]), int(job["depth"]))
 
 
 def _furthest(jobs: list[Record]) -> Record:
@@ -59,6 +59,7 @@ def _furthest(jobs: list[Record]) -> Record:
     return max(jobs, key=lambda job: (job["proven"], job["depth"] - (job is not jobs[0]) / 2 if job["ranked"] else -1))
 
 
-def _ranking(job: Record) -> list[tuple[int, float]]:
+def _ranking(game: Game, job: Record) -> list[tuple[int, float]]:
     moves, values = job["ranked_moves"][: job["ranked"]], job["ranked_values"][: job["ranked"]]
-    return list(zip(moves.tolist(), ((values + 1) / 2).tolist(), strict=False))
+    shares = ((values + 1) / 2).tolist()
+    return list(zip(moves.tolist(), shares if job["proven"] else map(game.win_chance, shares), strict=False))

@@ -51,7 +51,8 @@ class _Tree:
     def ranking(self) -> list[tuple[int, float]]:
         root = self.nodes[self.header["root"]]
         edges = self.edges[root["first"] : root["first"] + root["count"]].copy()
-        return _rank(edges, self.game.turn.mover, self.header["top"])
+        ranked = _rank(edges, self.game.turn.mover, self.header["top"])
+        return [(choice, self.game.win_chance(share)) for choice, share in ranked]
 
 
 def search(game: Game, run: Run, top: int) -> Analysis:
@@ -72,7 +73,7 @@ def appraise(game: Game, run: Run) -> list[float]:
     means = np.clip(sum(space["totals"] for space in tree.spaces) / simulations, 1 - _SURE, _SURE)
     proofs = [int(tree.header["proof"]) >> player for player in range(game.players)]
     return [
-        1.0 if proof & 1 else 0.0 if proof >> mcts.LOSES_SHIFT & 1 else float(mean)
+        1.0 if proof & 1 else 0.0 if proof >> mcts.LOSES_SHIFT & 1 else game.win_chance(float(mean))
         for proof, mean in zip(proofs, means, strict=False)
     ]
 

@@ -9,14 +9,18 @@ import pytest
 import sheepsearch
 from sheepsearch.games.battle_sheep import weights
 from sheepsearch.games.battle_sheep.training import stages
+from sheepsearch.games.battle_sheep.training.model import Lessons, Model
+from sheepsearch.games.battle_sheep.training.tape import Rows, Tape
 from sheepsearch.position import game_of
 from sheepsearch_kernels import jit, steps
-from sheepsearch_kernels.battle_sheep import policy, regions, value
-from sheepsearch_kernels.battle_sheep.learning import gradients, samples
+from sheepsearch_kernels.battle_sheep import graph, judge, policy, regions
+from sheepsearch_kernels.battle_sheep.learning import samples
+from sheepsearch_kernels.bits import as_int
+from sheepsearch_kernels.vector import MATRIX_SCALE
 
-from .twin import Twin, around, joined
+from .twin import STEPS, Twin, around, joined
 
-NETWORK = weights.load(weights.SHIPPED)[0]
+SHIPPED = weights.load(weights.SHIPPED)[0]
 
 
 def positions(players):
@@ -29,26 +33,10 @@ def positions(players):
             position = position.play(generator.choice(sorted(position.moves())))
 
 
-def value_stream(game):
-    stream = np.zeros(value.MAX_STREAM + 2, np.uint16)
-    return stream[: samples.describe_value(game.rules, game.state, stream)]
-
-
-def policy_stream(game):
-    stream = np.zeros(2048, np.uint16)
-    return stream[: samples.describe_play(game.rules, game.state, jit.new(regions.SIDE), stream)]
-
-
-def by_player(stream):
-    """Each player's own rows, and a list of rows for each of their stacks."""
-    rest = stream[2:].astype(int)
-    for _ in range(stream[0]):
-        end = 1 + value.PLAYER_FEATURES + rest[0] * value.STACK_FEATURES
-        yield (
-            rest[1 : 1 + value.PLAYER_FEATURES],
-            rest[1 + value.PLAYER_FEATURES : end].reshape(-1, value.STACK_FEATURES),
-        )
-        rest = rest[end:]
+def lesson_of(game):
+    sample = samples.blank_samples(1)
+    sample["state"], sample["context"], sample["merits"] = game.state, game.players, 1
+    return Lessons(np.array([game.rules]), sample)
 
 
 def softmax(logits):
@@ -56,88 +44,129 @@ def softmax(logits):
     return odds / odds.sum()
 
 
-def plain_value(table, stream):
-    summaries = [table[own].sum(0) + table[stacks].sum(1).clip(0).sum(0) for own, stacks in by_player(stream)]
-    summaries = np.array(summaries).clip(0)
-    return softmax(summaries @ table[stream[1]]), summaries @ table[value.HEXES_ROW]
+def plain_judge(stored, game):
+    """Each player's figures, and each move's chance."""
+    lists, lengths = np.zeros((samples.LISTS, 2, samples.MAX_ITEMS), np.int64), np.zeros(samples.LISTS, np.int64)
+    nodes, players, slides = samples.gather(*lesson_of(game), lists, lengths)
+    lists = [each[:, :length] for each, length in zip(lists, lengths, strict=True)]
 
+    def sums(source, kind, count, width=1):
+        total = np.zeros((count * width, 32))
+        np.add.at(total, lists[kind][0], source[lists[kind][1]])
+        return total.reshape(count, -1)
 
-def plain_policy(table, stream):
-    slides = [(table[slide[:-1]].sum(0), int(slide[-1])) for slide in stream.reshape(-1, samples.SLIDE_WORDS)]
-    return softmax([lanes[k] + lanes[16 + splits - 1 - k] for lanes, splits in slides for k in range(splits)])
+    def times(inputs, matrix):
+        return inputs @ matrix.reshape(-1, 32, 2).swapaxes(1, 2).reshape(-1, 32) / MATRIX_SCALE
+
+    rows, slide_rows = stored["rows"] / policy.SCALE, stored["slide_rows"] / policy.SCALE
+    states = sums(rows, samples.NODE_ROWS, nodes).clip(0)
+    for layer in stored["layers"]:
+        states = (states + times(sums(states, samples.LINKS, nodes, 4), layer)).clip(0)
+    pooled = times(sums(states, samples.POOLS, players, 4), stored["pooling"])
+    summaries = (sums(rows, samples.PLAYER_ROWS, players) + pooled).clip(0)
+    figures = times((summaries + times(summaries, stored["summary"])).clip(0), stored["figures"])
+    ends = times(sums(states, samples.ENDS, slides, 2), stored["slide"])
+    splits = times((sums(slide_rows, samples.SLIDE_ROWS, slides) + ends).clip(0), stored["splits"]).ravel()
+    return figures, softmax(splits[lists[samples.MOVED][1]] + splits[lists[samples.STAYED][1]])
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_inference_agrees_with_plain_arithmetic(players):
     shares, codes, priors = np.zeros(4), np.zeros(200, np.uint32), np.zeros(200, np.float32)
     for game in map(game_of, positions(players)):
+        figures, chances = plain_judge(SHIPPED["playing_judge"], game)
         steps.evaluate(game.rules, game.state, shares)
-        expected = plain_value(NETWORK["value"] / value.SCALE, value_stream(game))[0]
-        assert shares[:players] == pytest.approx(expected, abs=0.033)  # a little goes to the lead in hexes
+        expected = 0.85 * softmax(figures[:, judge.WINNING]) + 0.015 * (5 + figures[:, judge.HEX_LEAD].clip(-5, 5))
+        assert shares[:players] == pytest.approx(expected, abs=0.015)
         count = steps.choices(game.rules, game.state, codes, priors, False)
         assert codes[:count].tolist() == game.turn.codes
-        expected = plain_policy(NETWORK["playing"] / policy.SCALE, policy_stream(game))
-        assert priors[:count] / priors[:count].sum() == pytest.approx(expected, rel=0.07, abs=1e-9)
+        assert priors[:count] / priors[:count].sum() == pytest.approx(chances, rel=0.15, abs=1e-6)
 
 
-def numbers(tables, feature, row):
-    start, *ranges = tables[feature]
+def test_training_computes_what_it_exports():
+    model, network = Model(np.random.default_rng(0)), weights.blank()[0]
+    model.export(network["playing_judge"], network["playing"])
+    for game in map(game_of, list(positions(3))[::7]):
+        figures = model.think(lesson_of(game), Tape())[0].figures.values
+        assert figures == pytest.approx(plain_judge(network["playing_judge"], game)[0], abs=0.02)
+        assert figures.std() > 0.05
+
+
+@jit.kernel
+def describe(board, state, side, land, seen):
+    graph.describe(board, state, as_int(0), as_int(0), side, land, seen)
+
+
+def numbers(row):
+    start, *ranges = next(table for table in reversed(graph.TABLES) if table[0] <= row)
     return tuple(int(each) for each in np.unravel_index(row - start, ranges))
 
 
+def plain_links(nodes, free):
+    for cell in nodes:
+        for dq, dr in STEPS:
+            end = ahead = cell[0] + dq, cell[1] + dr
+            if ahead in nodes and (cell in free or ahead in free):
+                yield cell, graph.BESIDE, ahead
+            while (end[0] + dq, end[1] + dr) in free:
+                end = end[0] + dq, end[1] + dr
+            if ahead in free:
+                yield from [(cell, graph.LANDS_ON, end), (end, graph.LANDED_ON_FROM, cell)]
+
+
 @pytest.mark.parametrize("players", [2, 4])
-def test_room_and_exit_features_agree_with_the_twin(players):
+def test_the_graph_agrees_with_the_twin(players):
     for position in positions(players):
-        twin = Twin.read(str(position))
+        game, twin, seen = game_of(position), Twin.read(str(position)), jit.new(graph.GRAPH)
+        describe(game.rules, game.state, jit.new(regions.SIDE), jit.new(regions.LAND), seen)
         free = twin.hexes - {cell for cell, _, _ in twin.stacks}
-        stacks = sorted(twin.stacks, key=lambda stack: stack[0][::-1])
-        live = [
-            (cell, owner, sheep - 1) for cell, owner, sheep in stacks if sheep > 1 and free.intersection(around(cell))
-        ]
+        live = [(cell, owner, sheep - 1) for cell, owner, sheep in twin.stacks if sheep > 1 and free & {*around(cell)}]
         rooms = {cell: joined(cell, free.__contains__) - {cell} for cell, _, _ in live}
-        for player, (_, rows) in enumerate(by_player(value_stream(game_of(position)))):
-            rivals = set().union(*(rooms[cell] for cell, owner, _ in live if owner != player))
-            for (cell, _, spare), stack in zip([each for each in live if each[1] == player], rows, strict=True):
-                exits, _, _, room, private = (
-                    numbers(value.TABLES, value.PLAYER_FEATURES + n, stack[n]) for n in range(5)
-                )
-                assert exits == (spare, len(free.intersection(around(cell))) - 1, (player - twin.due) % players)
-                assert (room[1], private[1]) == (min(len(rooms[cell]) - 1, 19), min(len(rooms[cell] - rivals), 13))
+        reached = set().union(*rooms.values())
+        nodes = [cell for group in (reached, rooms) for cell in game.cells if cell in group]
+        assert (seen["hexes"], seen["nodes"]) == (len(reached), len(nodes))
+        links = [(nodes[slot // 4], slot % 4, nodes[node]) for slot, node in seen["links"][: seen["link_count"]]]
+        assert sorted(links) == sorted(plain_links(nodes, free))
+
+        for cell, player, spare in live:
+            exits, _, _, room, private, _, flock = map(numbers, seen["node_rows"][nodes.index(cell)])
+            rivals = set().union(*(rooms[other] for other, owner, _ in live if owner != player))
+            assert exits == (spare, len(free & {*around(cell)}) - 1, (player - twin.due) % players)
+            assert (room[1], private[1]) == (min(len(rooms[cell]) - 1, 19), min(len(rooms[cell] - rivals), 13))
+            assert flock[0] == min(len(joined(cell, twin.held(player).__contains__)) - 1, 7)
 
 
-@pytest.mark.parametrize("is_policy", [False, True])
-def test_slopes_agree_with_finite_differences(is_policy):
-    generator, game = np.random.default_rng(1), game_of(list(positions(3))[6])
-    stream = policy_stream(game) if is_policy else value_stream(game)
-    table = generator.normal(0, 0.1, ((policy if is_policy else value).TABLES.rows, 32)).astype(np.float32)
-    targets = generator.dirichlet(np.ones(len(game.moves))) if is_policy else np.array([0.2, 0.3, 0.5, 9, 12, 7])
+def test_slopes_agree_with_finite_differences():
+    generator = np.random.default_rng(1)
+    start, links, aim = generator.normal(0, 0.3, (74, 32)), generator.integers(10, size=(2, 40)), generator.random(32)
+    links[0, ::2] += 10
 
-    def loss(table):
-        if is_policy:
-            return -targets @ np.log(plain_policy(table, stream))
-        chances, hexes = plain_value(table, stream)
-        return -targets[:3] @ np.log(chances) + 0.05 * 3 * np.var(hexes - targets[3:])
+    def plain(values):
+        inputs = np.zeros((20, 32))
+        np.add.at(inputs, links[0], values[links[1]])
+        return np.sum((values[:10] + inputs.reshape(10, 64) @ values[10:]).clip(0) * aim)
 
-    slopes, ends = np.zeros_like(table), np.array([0, len(stream)])
-    gradients.add_slopes(is_policy, table, slopes, stream, ends, targets.astype(np.float32), ends, np.array([0]))
-    for direction in generator.normal(0, 1e-7, (5, *table.shape)):
-        assert loss(table + direction) - loss(table - direction) == pytest.approx(
-            2 * np.sum(slopes * direction), rel=1e-3
-        )
+    tape, rows, matrix = Tape(), Rows(start[:10].astype(np.float32)), Rows(start[10:].astype(np.float32))
+    tape.rectified(rows, tape.times(tape.sums(rows, links, 20), matrix)).slopes[:] = aim
+    tape.rewind()
+    for direction in generator.normal(0, 1e-7, (5, *start.shape)):
+        expected = (plain(start + direction) - plain(start - direction)) / 2
+        assert np.sum(np.vstack([rows.slopes, matrix.slopes]) * direction) == pytest.approx(expected, rel=1e-3)
 
 
 def test_training_from_nothing_learns(monkeypatch, tmp_path):
-    monkeypatch.setattr(stages, "_GAMES_A_TASK", 16)
-    monkeypatch.setattr(stages, "_PROOFS_A_TASK", 2)
-    network = weights.blank()
+    for name, value in {"_PLAYERS": [2] * 14 + [3], "_SIMULATIONS": 30, "_PROBLEMS": 60, "_REPEATS": 8}.items():
+        monkeypatch.setattr(stages, name, value)
+    model, network = Model(np.random.default_rng(0)), weights.blank()
     with ThreadPoolExecutor(1) as pool:
-        (problems,) = stages.learn_to_play(network, 1, pool)
-        list(stages.learn_to_prove(network, problems, 1, pool))
+        (games,) = stages.learn_to_play(model, network, 1, pool)
+        (proofs,) = stages.learn_to_prove(model, network, games, 1, pool)
     weights.save(network, tmp_path / "weights.npz")
     learned = weights.load(tmp_path / "weights.npz")[0]
     assert (learned["proving"] != learned["playing"]).any()
-    streams = [value_stream(game_of(position)) for position in positions(2)]
-    guesses = [
-        [plain_value(each["value"] / value.SCALE, stream)[0][0] for stream in streams] for each in (learned, NETWORK)
-    ]
-    assert np.corrcoef(guesses)[0, 1] > 0.5
+    assert np.nanmax(proofs.samples["figures"][..., judge.PROOF_SIZE]) > np.log(100)
+
+    def guesses(stored):
+        return [softmax(plain_judge(stored, game_of(each))[0][:, judge.WINNING])[0] for each in positions(2)]
+
+    assert np.corrcoef(guesses(learned["playing_judge"]), guesses(SHIPPED["playing_judge"]))[0, 1] > 0.5

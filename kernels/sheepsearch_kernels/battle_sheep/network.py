@@ -3,10 +3,13 @@
 from ..jit import Record, inline, layout
 from ..memory import record_at
 from ..vector import LANES
-from . import policy, value
+from . import policy
+from .judge import JUDGE
 
+# For play, and for ordering the moves of proofs: a judge, and the quick policy
 NETWORK = layout(
-    ("value", "i2", (value.TABLES.rows, LANES)),
+    ("playing_judge", JUDGE),
+    ("proving_judge", JUDGE),
     ("playing", "i2", (policy.TABLES.rows, LANES)),
     ("proving", "i2", (policy.TABLES.rows, LANES)),
 )

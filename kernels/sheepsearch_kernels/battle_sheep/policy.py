@@ -13,7 +13,7 @@ import numpy as np
 from ..bits import NONE, bit, each, has, lowest_bit, popcount
 from ..jit import Bits, Pointer, Record, inline, layout, routine
 from ..memory import advance, blank, scratch
-from ..vector import LANES, store_lanes, store_run
+from ..vector import LANES, store_row, store_run
 from .board import bottlenecks, end_of, run
 from .features import Tables, row, slides_of, sum_rows
 from .moves import MAX_SHEEP, encode
@@ -139,6 +139,18 @@ def describe_slide(
     rows[11] = row(_FLOCKS, popcount(around & side.my_hexes), popcount(around & side.their_hexes), outlook.context)
 
 
+@inline
+def list_splits(
+    side: Record, origin: int, crossed: Bits, lanes: Pointer, moves: Pointer, scores: Pointer, count: int
+) -> int:
+    """Add one slide's moves and their scores to the `count` so far."""
+    splits = spare(side, origin)
+    store_run(advance(moves, count), encode(origin, end_of(crossed, origin), 1), MAX_SHEEP)
+    for split in each(bit(splits) - bit(0)):
+        scores[count + split] = lanes[split] + lanes[MAX_SHEEP + splits - 1 - split]
+    return count + splits
+
+
 @routine
 def score_slides(
     board: Record, side: Record, land: Record, weights: Pointer, context: int, moves: Pointer, scores: Pointer
@@ -148,14 +160,11 @@ def score_slides(
     look_out(board, side, land, context, outlook)
     count = 0
     for origin in each(side.mine):
-        exits, splits = board.around[origin] & side.free, spare(side, origin)
+        exits = board.around[origin] & side.free
         while exits:
             crossed = run(board, side.free, origin, lowest_bit(exits))
             exits &= ~crossed
             describe_slide(board, side, land, outlook, origin, crossed, rows)
-            store_lanes(lanes, sum_rows(weights, rows, FEATURES))
-            store_run(advance(moves, count), encode(origin, end_of(crossed, origin), 1), MAX_SHEEP)
-            for split in each(bit(splits) - bit(0)):
-                scores[count + split] = lanes[split] + lanes[MAX_SHEEP + splits - 1 - split]
-            count += splits
+            store_row(lanes, 0, sum_rows(weights, rows, FEATURES))
+            count = list_splits(side, origin, crossed, lanes, moves, scores, count)
     return count

@@ -1,19 +1,22 @@
 """What the searchers know of good play, in every phase."""
 
+import math
+
 import numpy as np
 
 from .. import game
 from ..bits import as_int
 from ..game import MAX_PLAYERS, OVER, implements
-from ..jit import Pointer, Record, inline, routine
-from ..memory import address, blank, clone, scratch
+from ..jit import Pointer, Record, compact, inline, routine
+from ..memory import blank, clone, scratch
 from ..random import random_below
-from . import moves, policy, tiles, value
+from . import judge, moves, policy, tiles
 from .board import MAX_HEXES
 from .network import network_of
-from .regions import LAND, SIDE, divide, look_from
 
-_GREED = 0.002  # the share that a hex is worth, so that a won or lost game is still played well
+_GREED = 0.015  # the share that a hex is worth, so that a won or lost game is still played well
+_MAX_LEAD = 5.0  # hexes, beyond which more are worth nothing
+NARROW_LOSS = _GREED * (_MAX_LEAD - 1)  # the share of a sure loss by one hex
 _PLACEMENT_FOCUS = 12.0  # a placement's prior grows as exp(this * its share)
 _MAX_TILES = 4096  # 60 hexes far apart have under 30 tiles beside each
 _FLOAT_ONE, _FLOAT_DOUBLING = 127 << 23, 1 << 23  # in the bits of a float32
@@ -26,18 +29,20 @@ def _rough_exp(power: float) -> float:
     return float(np.int32(_FLOAT_ONE + power * (_FLOAT_DOUBLING / np.log(2.0))).view(np.float32))
 
 
-@routine
+@compact
 def _judge(board: Record, state: Record, shares: Pointer) -> None:
     if moves.mover(board, state) == OVER:
         game.final_shares(board, state, shares)
         return
-    hexes, mean = scratch(np.float64, MAX_PLAYERS), 0.0
-    value.predict(board, state, address(network_of(board).value), shares, hexes)
+    weights, thought, total = network_of(board).playing_judge, blank(judge.THOUGHT), 0.0
+    judge.consider(board, state, weights, as_int(0), as_int(0), thought)
+    judge.appraise(board, weights, thought)
     for player in range(board.players):
-        mean += hexes[player] / board.players
+        shares[player] = math.exp(judge.figure(thought, player, judge.WINNING))
+        total += shares[player]
     for player in range(board.players):
-        lead = max(-8.0, min(8.0, hexes[player] - mean)) + 8
-        shares[player] += _GREED * (lead - 16 * shares[player])
+        lead = max(-_MAX_LEAD, min(_MAX_LEAD, judge.figure(thought, player, judge.HEX_LEAD)))
+        shares[player] = shares[player] / total * (1 - 2 * _MAX_LEAD * _GREED) + _GREED * (_MAX_LEAD + lead)
 
 
 @implements(game.evaluate, moves.STATE)
@@ -57,10 +62,9 @@ def _list_placements(board: Record, state: Record, codes: Pointer, weights: Poin
 
 @routine
 def _list_slides(board: Record, state: Record, codes: Pointer, weights: Pointer) -> int:
-    side, land = blank(SIDE), blank(LAND)
-    look_from(state, as_int(state.turn), board, side)
-    divide(board, side, land)
-    count = policy.score_slides(board, side, land, address(network_of(board).playing), board.players, codes, weights)
+    thought, network = blank(judge.THOUGHT), network_of(board)
+    judge.consider(board, state, network.playing_judge, as_int(0), as_int(0), thought)
+    count = judge.score_slides(board, network.playing_judge, thought, board.players, codes, weights)
     for index in range(count):
         weights[index] = _rough_exp(max(-_MAX_SCORE, min(_MAX_SCORE, weights[index])) / policy.SCALE)
     return count

@@ -16,7 +16,7 @@ from ..jit import Array, Pointer, Record, inline, kernel, layout
 from ..memory import address, advance, assign, blank, clone, field_address
 from . import table
 from .meter import count_node, is_stopped
-from .ordering import bring_forward, sort_by_weight
+from .ordering import bring_forward, put_first, sort_by_weight
 from .table import EXACT, LOWER, MISS, TO_THE_END, UPPER
 
 WIN, SURE = 1.0, 0.9999
@@ -67,13 +67,6 @@ def _reduced(job: Record, depth: int, place: int) -> int:
     if job.exact or place < _FULL_DEPTH_MOVES or depth < 2:
         return depth - 1
     return max(0, depth - 1 - as_int(job.reduction * math.log(depth) * math.log(place)))
-
-
-@inline
-def _put_first(moves: Pointer, weights: Pointer, count: int, move: int) -> None:
-    for index in range(count):
-        if moves[index] == move:
-            weights[index] = math.inf
 
 
 @inline
@@ -156,7 +149,7 @@ def _search(
                 break
     else:
         if bound != MISS:
-            _put_first(moves, weights, count, best_move)
+            put_first(moves, weights, count, best_move)
         best = -math.inf
         for place in range(count):
             bring_forward(moves, weights, place, count)

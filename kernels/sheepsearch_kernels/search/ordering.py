@@ -1,5 +1,7 @@
 """Putting choices in order of weight."""
 
+import math
+
 from ..jit import Pointer, inline, routine
 
 _NEGLIGIBLE = 0.01  # of the greatest weight
@@ -10,6 +12,14 @@ _SHELL_GAPS = (1750, 701, 301, 132, 57, 23, 10, 4, 1)
 def swap(moves: Pointer, weights: Pointer, first: int, second: int) -> None:
     moves[first], moves[second] = moves[second], moves[first]
     weights[first], weights[second] = weights[second], weights[first]
+
+
+@inline
+def put_first(moves: Pointer, weights: Pointer, count: int, move: int) -> None:
+    """Make this move the heaviest, if it is there."""
+    for index in range(count):
+        if moves[index] == move:
+            weights[index] = math.inf
 
 
 @inline

@@ -25,6 +25,11 @@ from .setup import build
 _SOLVER_SPEED = 1.5e6  # nodes a second, roughly
 _REACH, _REACH_LOST_TO_A_RIVAL = 4, 3
 
+# A search's mean has poor tries and the hex lead in it, so it is too near even. By the number of players, the odds of
+# winning are the mean's odds to this power, times this factor. `benchmarks/calibration.py` fits them.
+_CALIBRATION = {2: (1.0, 1.0), 3: (1.0, 1.0), 4: (1.0, 1.0)}
+_LEAST_DOUBT = 5e-5  # only a proof is certain
+
 
 class BattleSheep(Game):
     name = "battle-sheep"
@@ -152,6 +157,13 @@ class BattleSheep(Game):
     @property
     def tuning(self) -> Tuning:
         return Tuning(searcher="mcts", exploration=1.0, caution=0.1)
+
+    def win_chance(self, share: float) -> float:
+        if share in (0, 1):
+            return share
+        power, factor = _CALIBRATION[self.players]
+        odds = factor * (share / (1 - share)) ** power
+        return min(max(odds / (1 + odds), _LEAST_DOUBT), 1 - _LEAST_DOUBT)
 
     def settle(self, run: Run, top: int) -> Analysis | None:
         nodes = min(run.limits.nodes or math.inf, (run.limits.time or math.inf) * _SOLVER_SPEED * run.threads)

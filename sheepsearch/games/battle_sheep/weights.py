@@ -24,6 +24,12 @@ def blank() -> Array:
     return aligned_zeros(NETWORK.itemsize).view(NETWORK)
 
 
+def from_bytes(stored: bytes) -> Array:
+    network = blank()
+    network.view(np.uint8)[:] = np.frombuffer(stored, np.uint8)
+    return network
+
+
 def load(path: Path) -> Array:
     network = blank()
     with np.load(path) as stored:

@@ -1,89 +1,124 @@
-"""Turning positions into the networks' training samples."""
+"""What the networks learn from, and a batch of it as lists of rows to add."""
 
 import numpy as np
 
-from ...bits import as_int, each, lowest_bit
-from ...jit import Array, Pointer, Record, kernel, layout, routine
-from ...memory import address, advance, blank, scratch
-from ...search.ordering import sort_by_weight
-from .. import policy, value
-from ..board import run
-from ..policy import FEATURES, MAX_SLIDE_MOVES
-from ..regions import LAND, SIDE, divide, look_from, spare
-from ..solver import duel, order
-from ..solver.bounds import flocks_decide, slack_of
-from ..solver.sides import follow, simplify
+from ...bits import NONE, as_int, each, has, lowest_bit
+from ...game import MAX_PLAYERS
+from ...jit import Array, Pointer, Record, compact, inline, kernel, layout
+from ...memory import address, blank, scratch
+from ...vector import LANES
+from .. import graph, policy
+from ..board import DIRECTIONS, end_of, run
+from ..graph import GAME_FEATURES, GRAPH, HEX_FEATURES, INPUTS, ITSELF, PLAYER_FEATURES, STACK_FEATURES
+from ..moves import MAX_SHEEP, STATE
+from ..policy import FEATURES
+from ..regions import LAND, SIDE, spare
 
-SLIDE_WORDS = FEATURES + 1  # its rows, then its number of splits
-_PATIENCE = 3  # a move's proof is given up at this many times the nodes of the smallest so far
+FIGURES = 4
+TOP_MERIT = 255
+MAX_SLIDES = DIRECTIONS * (MAX_SHEEP - 1)
 
-# One node of a proof: what each move costs to prove or refute, in the order of `list_moves`
-COSTS = layout(
-    ("count", "i8"),
-    ("words", "i8"),
-    ("stream", "u2", MAX_SLIDE_MOVES * SLIDE_WORDS),
-    ("nodes", "i8", MAX_SLIDE_MOVES),
-    ("works", "u1", MAX_SLIDE_MOVES),
-    ("targets", "i8", MAX_SLIDE_MOVES),
+SAMPLE = layout(
+    ("state", STATE),
+    ("board", "i8"),  # an index
+    ("extra_hexes", "i1"),
+    ("extra_flock", "i1"),
+    ("context", "i1"),
+    # What to learn
+    ("merits", "u1", MAX_SLIDES),  # of the moves, in proportion; all 0 if they are not known
+    ("figures", "f4", (MAX_PLAYERS, FIGURES)),  # the share of the win, then as in `judge`; NaN for one not known
+    ("own", "u8", MAX_PLAYERS),  # at the end of the game; empty if it was not played out
 )
 
-
-@routine
-def _describe_slides(board: Record, side: Record, land: Record, context: int, stream: Pointer) -> int:
-    outlook, length = blank(policy.OUTLOOK), 0
-    policy.look_out(board, side, land, context, outlook)
-    for origin in each(side.mine):
-        exits = board.around[origin] & side.free
-        while exits:
-            crossed = run(board, side.free, origin, lowest_bit(exits))
-            exits &= ~crossed
-            policy.describe_slide(board, side, land, outlook, origin, crossed, advance(stream, length))
-            stream[length + FEATURES] = spare(side, origin)
-            length += SLIDE_WORDS
-    return length
-
-
-@kernel
-def describe_value(board: Record, state: Record, stream: Array) -> int:
-    """The number of players, the row for winning, and the stream of `value.describe`."""
-    stream[0], stream[1] = board.players, value.winning_row(board, state)
-    return 2 + value.describe(board, state, advance(address(stream), 2))
+# The lists of a batch. Each item is a pair of numbers.
+(
+    NODE_ROWS,  # node, row of weights
+    LINKS,  # input of a node, node
+    PLAYER_ROWS,  # player, row of weights
+    POOLS,  # input of a player, node
+    SLIDE_ROWS,  # slide, row of weights
+    ENDS,  # input of a slide, node
+    MOVED,  # sample, a move's first lane among all slides
+    STAYED,  # the move's merit, its second lane
+    OWNERS,  # node, the seat that takes it, or MAX_PLAYERS
+) = range(9)
+LISTS = OWNERS + 1
+MAX_ITEMS = GRAPH["links"].shape[0]  # that one sample adds to a list
 
 
-@kernel
-def describe_play(board: Record, state: Record, side: Record, stream: Array) -> int:
-    land = blank(LAND)
-    look_from(state, as_int(state.turn), board, side)
-    divide(board, side, land)
-    return _describe_slides(board, side, land, board.players, address(stream))
+def blank_samples(count: int) -> Array:
+    samples = np.zeros(count, SAMPLE)
+    samples["figures"] = np.nan
+    return samples
+
+
+@inline
+def _note(lists: Array, counts: Pointer, kind: int, first: int, second: int) -> None:
+    lists[kind, 0, counts[kind]], lists[kind, 1, counts[kind]] = first, second
+    counts[kind] += 1
 
 
 @kernel
-def weigh_moves(
-    board: Record, side: Record, job: Record, meter: Record, entries: Array, target: int, costs: Record, children: Array
-) -> None:
-    """Search every move of a two-player node on its own, and keep the positions that they lead to."""
-    land, child = blank(LAND), blank(SIDE)
-    moves, scores = scratch(np.uint32, MAX_SLIDE_MOVES), scratch(np.float32, MAX_SLIDE_MOVES)
-    indices = scratch(np.uint32, MAX_SLIDE_MOVES)
-    target -= simplify(board, side, land, job, flocks_decide(target))
-    context = order.context_of(slack_of(side, land, target), target)
-    costs.words = _describe_slides(board, side, land, context, address(costs.stream))
-    costs.count = order.score_moves(board, side, land, context, moves, scores)
-    for index in range(costs.count):
-        indices[index] = index
-    sort_by_weight(indices, scores, costs.count)
-    limit = meter.node_limit
-    for place in range(costs.count):
-        index = as_int(indices[place])
-        gain = follow(board, side, children[index], as_int(moves[index]))
-        follow(board, side, child, as_int(moves[index]))
-        job.buckets = max(16, min(limit // 32, len(entries) // 8))
-        for word in range(8 * job.buckets):
-            entries[word] = 0
-        meter.nodes, meter.stop, meter.node_limit = 0, 0, limit
-        costs.targets[index] = gain + 1 - target
-        score = gain - duel.search(board, child, job, meter, address(entries), gain + 1 - target)
-        costs.nodes[index], costs.works[index] = meter.nodes, score >= target and not meter.stop
-        if costs.works[index]:
-            limit = min(limit, _PATIENCE * meter.nodes + 2)
+def gather(boards: Array, samples: Array, lists: Array, lengths: Array) -> tuple[int, int, int]:
+    """Fill in the lists and their lengths. Returns the numbers of nodes, players and slides."""
+    side, land, seen, outlook = blank(SIDE), blank(LAND), blank(GRAPH), blank(policy.OUTLOOK)
+    counts, rows = address(lengths), scratch(np.int64, FEATURES)
+    nodes, players, slides = 0, 0, 0
+    for number, sample in enumerate(samples):
+        board, state = boards[sample.board], sample.state
+        graph.describe(board, state, as_int(sample.extra_hexes), as_int(sample.extra_flock), side, land, seen)
+        for node in range(seen.nodes):
+            for index in range(GAME_FEATURES):
+                _note(lists, counts, NODE_ROWS, nodes + node, seen.game_rows[index])
+            for index in range(HEX_FEATURES if node < seen.hexes else STACK_FEATURES):
+                _note(lists, counts, NODE_ROWS, nodes + node, seen.node_rows[node, index])
+            _note(lists, counts, LINKS, INPUTS * (nodes + node) + ITSELF, nodes + node)
+        for index in range(seen.link_count):
+            _note(lists, counts, LINKS, INPUTS * nodes + seen.links[index].slot, nodes + seen.links[index].node)
+
+        for player in range(board.players):
+            for index in range(PLAYER_FEATURES):
+                _note(lists, counts, PLAYER_ROWS, players, seen.player_rows[player, index])
+            for way, cells in enumerate(graph.parts_for(seen, side, player)):
+                for cell in each(cells):
+                    _note(lists, counts, POOLS, INPUTS * players + way, nodes + seen.node_at[cell])
+            players += 1
+
+        for cell in each(side.free if sample.own[0] else NONE):
+            _note(lists, counts, OWNERS, nodes + seen.node_at[cell], _owner(board, sample, cell))
+
+        policy.look_out(board, side, land, as_int(sample.context), outlook)
+        move = 0
+        for origin in each(side.mine if _has_merits(sample) else NONE):
+            exits, splits = board.around[origin] & side.free, spare(side, origin)
+            while exits:
+                crossed = run(board, side.free, origin, lowest_bit(exits))
+                exits &= ~crossed
+                policy.describe_slide(board, side, land, outlook, origin, crossed, rows)
+                for index in range(FEATURES):
+                    _note(lists, counts, SLIDE_ROWS, slides, rows[index])
+                for way, cell in enumerate((origin, end_of(crossed, origin))):
+                    _note(lists, counts, ENDS, 2 * slides + way, nodes + seen.node_at[cell])
+                for split in range(splits):
+                    _note(lists, counts, MOVED, number, LANES * slides + split)
+                    _note(lists, counts, STAYED, sample.merits[move], LANES * slides + MAX_SHEEP + splits - 1 - split)
+                    move += 1
+                slides += 1
+        nodes += seen.nodes
+    return nodes, players, slides
+
+
+@compact
+def _owner(board: Record, sample: Record, cell: int) -> int:
+    for player in range(board.players):
+        if has(sample.own[player], cell):
+            return graph.seat_of(board, sample.state, player)
+    return MAX_PLAYERS
+
+
+@compact
+def _has_merits(sample: Record) -> bool:
+    for move in range(MAX_SLIDES):
+        if sample.merits[move]:
+            return True
+    return False

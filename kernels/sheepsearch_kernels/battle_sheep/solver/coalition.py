@@ -11,13 +11,14 @@ from ...game import OVER
 from ...jit import Pointer, Record, inline, kernel
 from ...memory import address, blank, scratch
 from ...search.meter import count_node, is_stopped
+from ...search.ordering import put_first
 from .. import moves
 from ..moves import HEX_SCORE
 from ..network import network_of
 from ..policy import MAX_SLIDE_MOVES, score_slides
 from ..regions import LAND, SIDE, divide, look_from, most_moves, sure_moves
 from . import table
-from .job import CEILINGS, FLOCK_SPAN, SURE_MOVES, TABLE, is_shared, next_move, put_first, release
+from .job import CEILINGS, FLOCK_SPAN, SURE_MOVES, TABLE, is_shared, next_move, release
 from .table import NO_MOVE, UNBOUNDED, Key
 
 

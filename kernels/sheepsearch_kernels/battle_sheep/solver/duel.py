@@ -10,16 +10,16 @@ import numpy as np
 
 from ...bits import NONE, as_int, popcount
 from ...jit import Bits, Pointer, Record, inline, kernel
-from ...memory import advance, assign, blank, prefetch, scratch
+from ...memory import address, advance, assign, blank, prefetch, scratch
 from ...recursion import call_back, itself
 from ...search.meter import count_node, is_stopped
-from ...search.ordering import bring_forward
+from ...search.ordering import bring_forward, put_first
 from ..moves import HEX_SCORE
 from ..policy import MAX_SLIDE_MOVES
 from ..regions import LAND, most_moves, reach
 from . import order, table
 from .bounds import flock_bound, flocks_decide, hex_bounds, hexes_in, lead_of
-from .job import FLOCK_BOUNDS, FLOCK_SPAN, LAST, PARTS, TABLE, is_shared, next_move, put_first, release
+from .job import FLOCK_BOUNDS, FLOCK_SPAN, LAST, PARTS, TABLE, is_shared, next_move, release
 from .sides import ENDLESS_WAITS, WAIT, first_part, follow, key_of, simplify
 from .table import BUCKET_WORDS, NO_MOVE, UNBOUNDED, Key
 
@@ -180,7 +180,7 @@ def _glance(proof: _Proof, side: Record, moves: Pointer, scores: Pointer, count:
     """The bound and the move, if bounds or the table prove one of the first moves at once. Failures go last."""
     job, found = proof.job, (-UNBOUNDED, NO_MOVE)
     job.glancing = True
-    for place in range(min(count, _CANDIDATES)):
+    for place in range(min(count, as_int(job.x[8]))):
         bring_forward(moves, scores, place, count)
         job.gave_up = False
         score = _try(proof, side, as_int(moves[place]), target)
@@ -201,15 +201,13 @@ def _by_moves(
     job, room = proof.job, popcount(side.free)
     moves, scores = scratch(np.uint32, MAX_SLIDE_MOVES), scratch(np.float32, MAX_SLIDE_MOVES)
     count = order.score_moves(proof.board, side, land, order.context_of(slack, target), moves, scores)
-    if room >= _GLANCE_FROM and count > 1:
+    if room >= job.x[7] and count > 1:
         found = _glance(proof, side, moves, scores, count, target)
         if found[0] >= target:
             return found
-    if room >= _LOOK_AHEAD_FROM and count > 1:
-        for place in range(min(count, _CANDIDATES)):
-            bring_forward(moves, scores, place, count)
-        order.look_ahead(proof.board, side, moves, scores, min(count, _CANDIDATES))
-    put_first(moves, scores, count, hint)
+    if room >= job.x[0] and count > 1 and side.theirs:
+        order.reconsider(proof.board, side, target, order.context_of(slack, target), moves, scores, address(job.x))
+    put_first(moves, scores, count if hint else 0, hint)
     if side.my_waits or not count:
         moves[count], scores[count] = WAIT, LAST
         count += 1

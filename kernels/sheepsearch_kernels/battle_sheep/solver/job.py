@@ -18,7 +18,7 @@ TABLE, CEILINGS, SURE_MOVES, FLOCK_BOUNDS, SET_ASIDE, PARTS = (1 << flag for fla
 ALL_PRUNINGS = (1 << 6) - 1
 
 FLOCK_SPAN = MAX_SHEEP  # no lead in flocks is greater
-_FIRST, LAST, _PUT_OFF = 2.0**30, -(2.0**29), -(2.0**30)  # scores that order moves
+LAST, _PUT_OFF = -(2.0**29), -(2.0**30)  # scores that order moves
 _SHARED_FROM = 11  # free hexes; smaller subtrees are not worth a mark
 _MARKS = 1 << 12
 
@@ -32,17 +32,12 @@ JOB = layout(
     ("move", "i8"),  # the answer: the move that reaches the target, or else the one with the highest bound
     ("score", "i8"),
     ("finished", "?"),
-    ("hope", "f8"),  # the hero's win chance by one look ahead, finished or not; 0 with more than two players
+    ("hope", "f8"),  # the hero's log odds by the judge, finished or not; 0 with more than two players
     ("glancing", "?"),  # a search gives up where it would have to try moves
     ("gave_up", "?"),
+    ("x", "f8", 12),
     ("padding", "u1", 64),  # keeps other threads' jobs out of this cache line
 )
-
-
-@inline
-def put_first(moves: Pointer, scores: Pointer, count: int, move: int) -> None:
-    for index in range(count if move else 0):
-        scores[index] = _FIRST if moves[index] == move else scores[index]
 
 
 @inline

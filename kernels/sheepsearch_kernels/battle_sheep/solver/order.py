@@ -1,19 +1,21 @@
-"""The order in which a two-player proof tries moves."""
+"""The order in which a two-player proof tries moves: the one with the smallest proof should come first."""
 
-import numpy as np
+import math
 
-from ...bits import as_int
-from ...game import MAX_PLAYERS
+from ...bits import as_int, popcount
 from ...jit import Pointer, Record, compact, inline
-from ...memory import address, blank, copy_bytes, scratch
-from .. import moves, policy, value
+from ...memory import address, blank, copy_bytes
+from ...search.ordering import bring_forward
+from .. import judge, policy
 from ..board import MAX_HEXES
+from ..judge import PROOF_SIZE, THOUGHT, WINNING, figure
+from ..moves import HEX_SCORE, STATE
 from ..network import network_of
-from .bounds import flocks_decide
+from .bounds import flocks_decide, hexes_in
+from .sides import follow
 
-_HEX_WORTH, _ODDS_WORTH = 400, 300  # in the policy's units, for a hex of lead and for e times the odds of winning
-_LEAST_CHANCE = 1e-4
 _MOST_SLACK = 3  # that the policy tells apart, either way
+_AHEAD = 2.0**16  # keeps the moves that were looked into before all others
 
 
 @inline
@@ -26,22 +28,48 @@ def score_moves(board: Record, side: Record, land: Record, context: int, codes: 
     return policy.score_slides(board, side, land, address(network_of(board).proving), context, codes, scores)
 
 
-@compact
-def look_ahead(board: Record, side: Record, codes: Pointer, scores: Pointer, count: int) -> float:
-    """Add to these moves' scores by what the value network expects after each. None goes down.
-
-    Returns the best win chance among them.
-    """
-    state, child = blank(moves.STATE), blank(moves.STATE)
-    chances, hexes = scratch(np.float64, MAX_PLAYERS), scratch(np.float64, MAX_PLAYERS)
+@inline
+def as_game(side: Record, target: int, state: Record) -> tuple[int, int]:
+    """Write a state with player 0 to move. Returns the extra hexes and flock with which to win is to reach the target."""
     copy_bytes(address(state.sheep), address(side.sheep), MAX_HEXES)
     state.free, state.tall, state.turn = side.free, side.mine | side.theirs, 0
     state.own[0], state.own[1] = side.my_hexes, side.their_hexes
-    hope = 0.0
-    for place in range(count):
-        moves.play_into(board, state, child, as_int(codes[place]))
-        value.predict(board, child, address(network_of(board).value), chances, hexes)
-        odds = (chances[0] + _LEAST_CHANCE) / (chances[1] + _LEAST_CHANCE) / _LEAST_CHANCE
-        scores[place] += _HEX_WORTH * (hexes[0] - hexes[1] + MAX_HEXES) + _ODDS_WORTH * np.log(odds)
-        hope = max(hope, chances[0])
-    return hope
+    level = hexes_in(target)
+    return popcount(side.their_hexes) - popcount(side.my_hexes) - level, 1 + HEX_SCORE * level - target
+
+
+@compact
+def foresee(board: Record, side: Record, target: int, thought: Record) -> tuple[float, float, float]:
+    """The logarithms of the odds that the mover reaches the target, and of the nodes to prove and to refute that."""
+    state, weights = blank(STATE), network_of(board).proving_judge
+    extra_hexes, extra_flock = as_game(side, target, state)
+    judge.consider(board, state, weights, extra_hexes, extra_flock, thought)
+    judge.appraise(board, weights, thought)
+    odds = figure(thought, 0, WINNING) - figure(thought, 1, WINNING)
+    return odds, figure(thought, 0, PROOF_SIZE), figure(thought, 1, PROOF_SIZE)
+
+
+@compact
+def reconsider(
+    board: Record, side: Record, target: int, context: int, codes: Pointer, scores: Pointer, x: Pointer
+) -> float:
+    """Score the slides afresh by the judge. The larger the proof, the more of them it looks into.
+
+    Returns the log odds of reaching the target.
+    """
+    thought, child = blank(THOUGHT), blank(side)
+    odds, size, other_size = foresee(board, side, target, thought)
+    count = judge.score_slides(board, network_of(board).proving_judge, thought, context, codes, scores)
+    stake = math.exp(min(size, other_size + odds + 3)) / (1 + math.exp(-odds))
+    width = min(count, as_int(x[1] * stake ** x[2]))
+    if width < 2:
+        return odds
+    for place in range(width):
+        bring_forward(codes, scores, place, count)
+    for place in range(width):
+        gain = follow(board, side, child, as_int(codes[place]))
+        against, failure, success = foresee(board, child, gain + 1 - target, thought)
+        # Trying moves in order of cost over chance takes the least work on average.
+        cost = success + math.log(1 + math.exp(min(30.0, x[5] * against + x[4] + x[6] * max(0.0, failure - success))))
+        scores[place] = _AHEAD + x[3] * scores[place] - policy.SCALE * cost
+    return odds

@@ -32,11 +32,8 @@ def attempt_duel(board: Record, state: Record, job: Record, meter: Record, entri
     look_from(state, as_int(state.turn), board, side)
     divide(board, side, land)
     lead, best = HEX_SCORE * (popcount(side.my_hexes) - popcount(side.their_hexes)), -UNBOUNDED
-    count = order.score_moves(
-        board, side, land, order.context_of(slack_of(side, land, target - lead), target), codes, scores
-    )
-    hope = order.look_ahead(board, side, codes, scores, count)
-    job.hope = hope if sign > 0 else 1 - hope
+    context, count = order.context_of(slack_of(side, land, target - lead), target), state.count
+    job.hope = sign * order.reconsider(board, side, target - lead, context, codes, scores, address(job.x))
     sort_by_weight(codes, scores, count)
     for place in range(count):
         gain = lead + follow(board, side, child, as_int(codes[place]))

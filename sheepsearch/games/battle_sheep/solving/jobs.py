@@ -18,6 +18,7 @@ from ..weights import aligned_zeros
 
 _BUCKET_BYTES = 8 * table.BUCKET_WORDS
 _QUICK_NODES = 1000  # tried on the calling thread, for starting others takes about as long
+X = [12, 0.35, 0.5, 0.2, 0.5, 1, 0.5, 7, 6, 0, 0, 0]
 _TABLE_GROWTH = 16
 _NODES_A_BYTE = 1 / 2  # a table grows once it has seen this many
 _FULL_TABLE_SHARE = 7 / 8  # of the memory; the rest is for ordering moves
@@ -61,7 +62,7 @@ class Solver:
         return Outcome(None, None, self.run.nodes - nodes, self.run.seconds - seconds)
 
     def hope(self, game: BattleSheep) -> float:
-        """A quick guess at the hero's win chance."""
+        """A quick guess at the hero's log odds of winning."""
         return float(self._search(self._kernel_for(game), 1, 1, 0)["hope"]) if game.is_sliding else 0.0
 
     def _kernel_for(self, game: BattleSheep) -> Callable[..., None]:
@@ -88,6 +89,8 @@ class Solver:
             self.hero,
             self._entries.nbytes // _BUCKET_BYTES,
         )
+
+        jobs["x"] = X
 
         def search(thread: int) -> None:
             kernel(jobs[thread], meters[thread], self._entries, target)

@@ -3,26 +3,31 @@ import logging
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+import numpy as np
+
 from ....run import all_cores
 from .. import weights
+from .model import Model
 from .stages import learn_to_play, learn_to_prove, log
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Train Battle Sheep's weights from nothing.")
     parser.add_argument("output", type=Path, help="the .npz file to write, after each step")
-    parser.add_argument("--generations", type=int, default=10, help="of self-play")
-    parser.add_argument("--rounds", type=int, default=6, help="of proofs")
+    parser.add_argument("--generations", type=int, default=40, help="of self-play")
+    parser.add_argument("--rounds", type=int, default=12, help="of proofs")
     options = parser.parse_args()
     if options.output.exists():
         parser.error(f"{options.output} exists")
+    if options.generations < 1 or options.rounds < 0:
+        parser.error("it takes at least 1 generation, and 0 or more rounds")
     logging.basicConfig(format="%(asctime)s %(message)s")
     log.setLevel(logging.INFO)
-    network, problems = weights.blank(), []
+    model, network = Model(np.random.default_rng(0)), weights.blank()
     with ProcessPoolExecutor(all_cores()) as pool:
-        for problems in learn_to_play(network, options.generations, pool):  # noqa: B007 - the last are kept
+        for games in learn_to_play(model, network, options.generations, pool):  # noqa: B007 - the last are kept
             weights.save(network, options.output)
-        for _ in learn_to_prove(network, problems, options.rounds, pool):
+        for _ in learn_to_prove(model, network, games, options.rounds, pool):
             weights.save(network, options.output)
 
 

@@ -1,81 +1,146 @@
-"""One network while it learns, and its samples."""
+"""A judge and a quick policy while they learn."""
 
 import math
-from collections import deque
-from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from sheepsearch_kernels.battle_sheep.features import Tables
-from sheepsearch_kernels.battle_sheep.learning import gradients
-from sheepsearch_kernels.jit import Array
-from sheepsearch_kernels.vector import LANES
+from sheepsearch_kernels.battle_sheep import graph, judge, policy
+from sheepsearch_kernels.battle_sheep.learning import samples as batches
+from sheepsearch_kernels.game import MAX_PLAYERS
+from sheepsearch_kernels.jit import Array, Record
 
-Sample = tuple[Array, Array]  # the features' stream and the targets
-Packed = tuple[Array, ...]  # many samples: their streams, those lengths, their targets, those lengths
+from .parameters import Matrix, Table
+from .tape import Rows, Tape
 
-_EPOCHS = 2
-_BATCH = 2048
-_RATE = 0.004
-_OWN_DECAY, _SHARED_DECAY = 0.5, 0.02
-_WARM_UP = 30  # steps
+_BATCH = 32  # samples at once: as many as stay in the processor's cache
+_BATCHES_A_STEP = 16
+_WARM_UP = 20  # steps
+_TESTS = 200  # batches
+_LOSSES = "winner", "policy", "quick policy", "hexes", "flock", "proof size"
+_FIGURE_WEIGHTS = np.array([0.05, 0.02, 0.3], np.float32)  # of the errors, against the log loss of the winner
+_POLICY_WEIGHT, _OWNER_WEIGHT = 0.5, 0.03
+
+
+class Lessons(NamedTuple):
+    boards: Array
+    samples: Array
+
+
+class Outputs(NamedTuple):
+    figures: Rows  # for each player
+    splits: Rows  # for each slide
+    quick_splits: Rows
+    owners: Rows  # for each node. Only training asks who takes each hex, which teaches more than the result alone.
+
+
+def some_of(lessons: Lessons, count: int, generator: np.random.Generator) -> Lessons:
+    """With only the boards that they need."""
+    samples = lessons.samples[generator.integers(len(lessons.samples), size=count)]
+    boards, samples["board"] = np.unique(samples["board"], return_inverse=True)
+    return Lessons(lessons.boards[boards], samples)
+
+
+def joined(parts: list[Lessons]) -> Lessons:
+    boards, samples = map(np.concatenate, zip(*parts, strict=True))
+    firsts = np.cumsum([0, *(len(part.boards) for part in parts[:-1])])
+    samples["board"] += np.repeat(firsts, [len(part.samples) for part in parts])
+    return Lessons(boards, samples)
 
 
 class Model:
-    """While it learns, a row of weights is its own part plus a part for each of its three numbers.
+    def __init__(self, generator: np.random.Generator) -> None:
+        self._generator = generator
+        self._tables = {
+            "rows": Table(graph.TABLES, 0.05, generator),
+            "slide_rows": Table(policy.TABLES, 0.02, generator),
+        }
+        self._matrices = {
+            "pooling": Matrix([1 / 3, 1 / 3, 1 / 8, 1 / 12], generator),
+            "summary": Matrix([1], generator),
+            "figures": Matrix([1], generator),
+            "slide": Matrix([1, 1], generator),
+            "splits": Matrix([1], generator),
+        }
+        self._layers = [Matrix([1, 1 / 3, 1 / 3, 1 / 3], generator) for _ in range(judge.LAYERS)]
+        self._owners = Matrix([1], generator)
+        self._quick = Table(policy.TABLES, 0, generator)
+        self._all: list[Table | Matrix] = [*self._tables.values(), *self._matrices.values()]
+        self._all += [*self._layers, self._owners, self._quick]
+        self._lists = np.zeros((batches.LISTS, 2, _BATCH * batches.MAX_ITEMS), np.int64)
 
-    So a rare combination starts from what its numbers mean elsewhere.
-    """
+    def export(self, weights: Record, quick: Array) -> None:
+        for name, each in (self._tables | self._matrices).items():
+            weights[name] = each.quantised()
+        weights["layers"] = [layer.quantised() for layer in self._layers]
+        quick[:] = self._quick.quantised()
 
-    def __init__(self, tables: Tables, is_policy: bool, scale: int, generator: np.random.Generator) -> None:
-        self._is_policy, self._scale, self._generator = is_policy, scale, generator
-        rows, parts, count = [np.arange(tables.rows)], [np.arange(tables.rows)], tables.rows
-        for start, *ranges in tables:
-            for numbers, size in zip(np.indices(ranges).reshape(3, -1), ranges, strict=True):
-                rows.append(start + np.arange(len(numbers)))
-                parts.append(count + numbers)
-                count += size
-        self._rows, self._parts = np.concatenate(rows), np.concatenate(parts)
-        self._parameters, self._slopes, self._means, self._squares = np.zeros((4, count, LANES), np.float32)
-        if not is_policy:
-            self._parameters[tables.rows :] = generator.normal(0.002, 0.02, (count - tables.rows, LANES))
-        self._decay = np.where(np.arange(count) < tables.rows, _OWN_DECAY, _SHARED_DECAY)
-        self._size = tables.rows
-        self._generations: deque[Packed] = deque(maxlen=5)
+    def learn(self, lessons: Lessons, count: int, rate: float) -> None:
+        """Train on `count` samples, at a rate that falls to nothing."""
+        steps = math.ceil(count / _BATCH / _BATCHES_A_STEP)
+        order = np.resize(self._generator.permutation(len(lessons.samples)), (steps, _BATCHES_A_STEP, _BATCH))
+        for step in range(steps):
+            for picks in order[step]:
+                tape = Tape()
+                self.grade(Lessons(lessons.boards, lessons.samples[picks]), tape)
+                tape.rewind()
+            for each in self._all:
+                each.step(float(rate) * min((step + 1) / _WARM_UP, 1 - step / steps))
 
-    def weights(self) -> Array:
-        weights = np.zeros((self._size, LANES), np.float32)
-        gradients.add_rows(weights, self._rows, self._parameters, self._parts)
-        return weights
+    def test(self, lessons: Lessons) -> str:
+        picks = self._generator.integers(len(lessons.samples), size=(_TESTS, _BATCH))
+        losses = np.mean([self.grade(Lessons(lessons.boards, lessons.samples[some]), Tape()) for some in picks], axis=0)
+        return ", ".join(f"{name} {loss / _BATCH:.4f}" for name, loss in zip(_LOSSES, losses, strict=True))
 
-    def quantised(self) -> Array:
-        return np.clip(np.rint(self.weights() * self._scale), -(2**15), 2**15 - 1).astype(np.int16)
+    def think(self, batch: Lessons, tape: Tape) -> tuple[Outputs, list[Array]]:
+        """What `judge` does, for a batch. Also returns its lists."""
+        lengths = np.zeros(batches.LISTS, np.int64)
+        nodes, players, slides = batches.gather(*batch, self._lists, lengths)
+        lists = [each[:, :length] for each, length in zip(self._lists, lengths, strict=True)]
+        tables, matrices = self._tables, self._matrices
 
-    def learn(self, parts: Sequence[Packed]) -> float:
-        """Train on these samples and the last few generations'. Returns the loss on them beforehand."""
-        generation = tuple(map(np.concatenate, zip(*parts, strict=True)))
-        self._generations.append(generation)
-        stream, lengths, targets, target_lengths = map(np.concatenate, zip(*self._generations, strict=True))
-        data = stream, np.append(0, np.cumsum(lengths)), targets, np.append(0, np.cumsum(target_lengths))
-        slopes, fresh = (
-            np.zeros((self._size, LANES), np.float32),
-            np.arange(len(lengths) - len(generation[1]), len(lengths)),
-        )
-        loss = gradients.add_slopes(self._is_policy, self.weights(), slopes, *data, fresh) / len(fresh)
+        def advance(before: Rows, inputs: Rows, matrix: Matrix) -> Rows:
+            return tape.rectified(before, tape.times(inputs, matrix))
 
-        order = np.concatenate([self._generator.permutation(len(lengths)) for _ in range(_EPOCHS)])
-        batches = np.array_split(order, max(len(order) // _BATCH, 4 * _WARM_UP))
-        for step, batch in enumerate(batches):
-            slopes[:] = 0
-            gradients.add_slopes(self._is_policy, self.weights(), slopes, *data, batch)
-            gradients.add_rows(self._slopes, self._parts, slopes, self._rows)
-            rate = _RATE * min(1, (step + 1) / _WARM_UP) * (1 + math.cos(math.pi * step / len(batches))) / 2
-            rate *= 3 if self._is_policy else 1
-            gradients.adam(self._parameters, self._slopes, self._means, self._squares, self._decay, rate)
-        return loss
+        states = tape.rectified(tape.sums(tables["rows"], lists[batches.NODE_ROWS], nodes))
+        for layer in self._layers:
+            states = advance(states, tape.sums(states, lists[batches.LINKS], graph.INPUTS * nodes), layer)
+        pools = tape.sums(states, lists[batches.POOLS], graph.INPUTS * players)
+        summary = advance(tape.sums(tables["rows"], lists[batches.PLAYER_ROWS], players), pools, matrices["pooling"])
+        ends = tape.sums(states, lists[batches.ENDS], 2 * slides)
+        slide = advance(tape.sums(tables["slide_rows"], lists[batches.SLIDE_ROWS], slides), ends, matrices["slide"])
+        return Outputs(
+            tape.times(advance(summary, summary, matrices["summary"]), matrices["figures"]),
+            tape.times(slide, matrices["splits"]),
+            tape.sums(self._quick, lists[batches.SLIDE_ROWS], slides),
+            tape.times(states, self._owners),
+        ), lists
+
+    def grade(self, batch: Lessons, tape: Tape) -> list[float]:
+        """Set the outputs' slopes, and return the losses."""
+        outputs, lists = self.think(batch, tape)
+        sample_of, player = np.nonzero(np.arange(MAX_PLAYERS) < batch.boards["players"][batch.samples["board"], None])
+        wanted, figures = batch.samples["figures"][sample_of, player], outputs.figures
+        winner, figures.slopes[:, judge.WINNING] = _choice(figures.values[:, judge.WINNING], wanted[:, 0], sample_of)
+        errors = np.nan_to_num(figures.values[:, 1 : batches.FIGURES] - wanted[:, 1:])
+        figures.slopes[:, 1 : batches.FIGURES] = _FIGURE_WEIGHTS * np.clip(errors, -2, 2)
+
+        losses = [winner]
+        (sample_of, moved), (merits, stayed) = lists[batches.MOVED], lists[batches.STAYED]
+        for splits in outputs.splits, outputs.quick_splits:
+            loss, slopes = _choice(splits.values.flat[moved] + splits.values.flat[stayed], merits, sample_of)
+            splits.slopes.flat[moved] = splits.slopes.flat[stayed] = _POLICY_WEIGHT * slopes
+            losses.append(loss)
+
+        nodes, seats = lists[batches.OWNERS]
+        odds = np.exp(outputs.owners.values[nodes, : MAX_PLAYERS + 1])
+        errors_of_owners = odds / odds.sum(axis=1, keepdims=True) - (seats[:, None] == np.arange(MAX_PLAYERS + 1))
+        outputs.owners.slopes[nodes, : MAX_PLAYERS + 1] = _OWNER_WEIGHT * errors_of_owners
+        return [*losses, *np.abs(errors).sum(axis=0) / 2]
 
 
-def pack(samples: list[Sample]) -> Packed:
-    streams, targets = zip(*samples, strict=True)
-    lengths, target_lengths = (np.array([len(each) for each in arrays]) for arrays in (streams, targets))
-    return np.concatenate(streams), lengths, np.concatenate(targets).astype(np.float32), target_lengths
+def _choice(logits: Array, weights: Array, groups: Array) -> tuple[float, Array]:
+    """The divergence of a softmax in each group from that group's weights, and its slopes."""
+    odds = np.exp(logits.astype(np.float64))
+    chances, wanted = (each / np.bincount(groups, each)[groups] for each in (odds, weights))
+    return float(wanted @ np.log((wanted + 1e-9) / (chances + 1e-9))), chances - wanted

@@ -1,76 +1,69 @@
 """The two stages of training. Each gathers samples with the weights so far, learns from them, and starts over."""
 
 import logging
-from collections.abc import Iterator
-from concurrent.futures import Executor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future
 
 import numpy as np
 
-from sheepsearch_kernels.battle_sheep import policy, value
 from sheepsearch_kernels.jit import Array
 
 from .. import weights
-from .model import Model, Packed, pack
-from .proofs import Problem, problems_of, sample_proof
-from .selfplay import SelfPlay
+from . import proofs, selfplay
+from .model import Lessons, Model, joined, some_of
 
-_PLAYERS = (2, 2, 2, 2, 2, 2, 2, 2, 3, 2, 2, 2, 2, 3, 2, 4)  # of each game in turn
-_GAMES_A_TASK = 80
-_PROOFS_A_TASK = 100
+_PLAYERS = [2] * 30 + [3, 3, 4]  # on the boards of one task
+_SIMULATIONS, _MORE_SIMULATIONS = 80, 2  # for a move: at first, and in each generation
+_PROBLEMS = 2000  # that one task chooses from
+_NODES, _MORE_NODES = 3000, 1.4  # for the proof of a move: at first, and so many times more in each round
+_TASKS = 4  # in the first step; each later one has one more
+_KEPT = 0.4  # the share of the steps so far whose samples are still learned from
+_REPEATS = 4  # how often a sample is learned from, on average
+_RATE, _LAST_RATE = 0.01, 0.002
 
 log = logging.getLogger("sheepsearch.training")
 
 
-def _copy(stored: bytes) -> Array:
-    network = weights.blank()
-    network.view(np.uint8)[:] = np.frombuffer(stored, np.uint8)
-    return network
+def _play(stored: bytes, generation: int, seed: int) -> Lessons:
+    return selfplay.play(weights.from_bytes(stored), _PLAYERS, _SIMULATIONS + _MORE_SIMULATIONS * generation, seed)
 
 
-def _play(stored: bytes, simulations: int, seed: int) -> tuple[Packed, Packed, list[Problem]]:
-    games, problems = SelfPlay(_copy(stored), simulations, seed), []
-    for number in range(_GAMES_A_TASK):
-        problems += problems_of(games.play(_PLAYERS[number % len(_PLAYERS)]))
-    return pack(games.values), pack(games.plays), problems
+def _prove(stored: bytes, problems: Lessons, limit: int, seed: int) -> Lessons:
+    return proofs.prove(weights.from_bytes(stored), problems, limit, seed)
 
 
-def _prove(stored: bytes, problems: list[Problem], seed: int) -> Packed:
-    network, generator = _copy(stored), np.random.default_rng(seed)
-    return pack([sample for problem in problems for sample in sample_proof(problem, network, generator)])
+def _improve(model: Model, steps: int, submit: Callable[[int, int], Future[Lessons]]) -> Iterator[Lessons]:
+    """Learn from each step's tasks while the pool works on the next. Yields the samples that it learned from."""
+
+    def start(step: int) -> list[Future[Lessons]]:
+        return [submit(step, step << 20 | task) for task in range(_TASKS + step if step < steps else 0)]
+
+    tasks, recent = start(0), list[Lessons]()
+    for step, rate in enumerate(np.linspace(_RATE, _LAST_RATE, steps)):
+        fresh = joined([task.result() for task in tasks])
+        tasks, recent = start(step + 1), [*recent, fresh][-2 - int(_KEPT * step) :]
+        log.info("step %d, %d samples. Losses beforehand: %s", step + 1, len(fresh.samples), model.test(fresh))
+        lessons = joined(recent)
+        model.learn(lessons, _REPEATS * len(fresh.samples) + (0 if tasks else len(lessons.samples)), rate)
+        yield lessons
 
 
-def learn_to_play(network: Array, generations: int, pool: Executor) -> Iterator[list[Problem]]:
-    """Train the value and the playing policy. Yields each generation's endgames."""
-    generator = np.random.default_rng(0)
-    judge, player = (
-        Model(value.TABLES, False, value.SCALE, generator),
-        Model(policy.TABLES, True, policy.SCALE, generator),
-    )
-    for generation in range(1, generations + 1):
-        seeds = generator.integers(2**63, size=5 * generation).tolist()
-        tasks = [pool.submit(_play, network.tobytes(), 100 + 20 * generation, seed) for seed in seeds]
-        values, plays, problems = zip(*(task.result() for task in tasks), strict=True)
-        losses = judge.learn(values), player.learn(plays)
-        network["value"], network["playing"] = judge.quantised(), player.quantised()
-        network["proving"] = network["playing"]  # until it has learned its own
-        log.info(
-            "generation %d, %d games: value loss %.4f, policy loss %.4f",
-            generation,
-            len(seeds) * _GAMES_A_TASK,
-            *losses,
-        )
-        yield [problem for some in problems for problem in some]
+def learn_to_play(model: Model, network: Array, generations: int, pool: Executor) -> Iterator[Lessons]:
+    """Train the judge and the quick policy for play. Yields after each generation."""
+    for lessons in _improve(model, generations, lambda *task: pool.submit(_play, network.tobytes(), *task)):
+        model.export(network["playing_judge"][0], network["playing"][0])
+        model.export(network["proving_judge"][0], network["proving"][0])  # until proofs have taught their own
+        yield lessons
 
 
-def learn_to_prove(network: Array, problems: list[Problem], rounds: int, pool: Executor) -> Iterator[None]:
-    """Train the proving policy. Yields after each round."""
-    generator = np.random.default_rng(0)
-    prover = Model(policy.TABLES, True, policy.SCALE, generator)
-    for number in range(1, rounds + 1):
-        picks = generator.integers(len(problems), size=(4 * number, _PROOFS_A_TASK)).tolist()
-        tasks = [pool.submit(_prove, network.tobytes(), [problems[pick] for pick in some], some[0]) for some in picks]
-        samples = [task.result() for task in tasks]
-        loss = prover.learn(samples)
-        network["proving"] = prover.quantised()
-        log.info("round %d, %d proof nodes: loss %.4f", number, sum(len(each[1]) for each in samples), loss)
-        yield
+def learn_to_prove(model: Model, network: Array, games: Lessons, rounds: int, pool: Executor) -> Iterator[Lessons]:
+    """Go on from the weights for play, and train those for proofs. Yields after each round."""
+    problems = proofs.problems_in(games)
+
+    def submit(step: int, seed: int) -> Future[Lessons]:
+        some = some_of(problems, _PROBLEMS, np.random.default_rng(seed))
+        return pool.submit(_prove, network.tobytes(), some, int(_NODES * _MORE_NODES**step), seed)
+
+    for lessons in _improve(model, rounds, submit):
+        model.export(network["proving_judge"][0], network["proving"][0])
+        yield lessons

@@ -1,0 +1,151 @@
+"""Samples from real proofs: which moves reach a target, and with how many nodes."""
+
+import math
+
+import numpy as np
+
+from ...bits import NONE, as_int, popcount
+from ...jit import Array, Record, compact, kernel, layout
+from ...memory import address, assign, blank, field_address, scratch
+from ...random import random_below, random_fraction
+from ...search.meter import METER
+from ...search.ordering import sort_by_weight
+from .. import judge, policy
+from ..judge import PROOF_SIZE, THOUGHT, WINNING
+from ..moves import HEX_SCORE
+from ..network import network_of
+from ..policy import MAX_SLIDE_MOVES
+from ..regions import LAND, SIDE, look_from
+from ..solver import duel, order
+from ..solver.bounds import flocks_decide, slack_of
+from ..solver.job import ALL_PRUNINGS, JOB
+from ..solver.sides import WAIT, follow, simplify
+from ..solver.table import BUCKET_WORDS, NO_MOVE
+from .samples import TOP_MERIT
+
+_CANDIDATES = 4  # moves that are always measured in full
+_CHEAP = 500  # nodes, within which the other moves are measured too
+_PATIENCE = 3  # those are given up at this many times the nodes of the smallest proof so far
+_NOISE = 0.7 * policy.SCALE  # on the order of the moves
+_TELLING = 10  # nodes. Smaller proofs are so many that only some are kept.
+_REPLIES = 4
+_HEADROOM = 4  # of the limit over the expected size
+_SHARPNESS = 3  # a move's merit goes as its nodes to the power of minus this
+_NODES_A_BUCKET = 16
+
+PROVER = layout(("job", JOB), ("meter", METER), ("samples", "i8"))
+
+
+@compact
+def _measure(board: Record, side: Record, target: int, limit: int, prover: Record, entries: Array) -> tuple[bool, int]:
+    """Whether the mover reaches the target, and the nodes that this takes from an empty table, up to the limit."""
+    job, meter, spoiled = prover.job, prover.meter, blank(side)
+    job.prunings, job.buckets = ALL_PRUNINGS, min(1 + limit // _NODES_A_BUCKET, len(entries) // BUCKET_WORDS)
+    for word in range(BUCKET_WORDS * job.buckets):
+        entries[word] = NONE
+    meter.nodes, meter.stop, meter.node_limit = 0, 0, limit
+    assign(spoiled, side)
+    return duel.search(board, spoiled, job, meter, address(entries), target) >= target, min(limit, meter.nodes)
+
+
+@compact
+def _note(side: Record, target: int, reaches: bool, nodes: int, prover: Record, samples: Array) -> Record:
+    sample = samples[prover.samples]
+    prover.samples += 1
+    sample.extra_hexes, sample.extra_flock = order.as_game(side, target, sample.state)
+    sample.figures[0, WINNING], sample.figures[1, WINNING] = reaches, not reaches
+    sample.figures[as_int(not reaches), PROOF_SIZE] = math.log(nodes)
+    return sample
+
+
+@compact
+def _expected_size(board: Record, side: Record, target: int) -> float:
+    odds, size, other_size = order.foresee(board, side, target, blank(THOUGHT))
+    return math.exp(size if odds > 0 else other_size)
+
+
+@compact
+def _weigh_moves(
+    board: Record, side: Record, target: int, limit: int, prover: Record, entries: Array, samples: Array
+) -> int:
+    """Measure the likeliest moves one by one. Returns the one with the smallest proof, or NO_MOVE."""
+    thought, child, generator = blank(THOUGHT), blank(SIDE), field_address(prover.meter, "random")
+    moves, scores = scratch(np.uint32, MAX_SLIDE_MOVES), scratch(np.float32, MAX_SLIDE_MOVES)
+    indices, merits = scratch(np.uint32, MAX_SLIDE_MOVES), scratch(np.float64, MAX_SLIDE_MOVES)
+    order.foresee(board, side, target, thought)
+    context = order.context_of(slack_of(thought.side, thought.land, target), target)
+    count = judge.score_slides(board, network_of(board).proving_judge, thought, context, moves, scores)
+    for index in range(count):
+        indices[index], merits[index] = index, 0
+        scores[index] -= _NOISE * math.log(-math.log(1e-9 + random_fraction(generator)))
+    sort_by_weight(indices, scores, count)
+
+    best, least, spent, after = NO_MOVE, limit, 0, HEX_SCORE + 1 - target
+    for place in range(count):
+        index, in_full = as_int(indices[place]), place < _CANDIDATES
+        if not in_full and spent > _CHEAP:
+            break
+        follow(board, side, child, as_int(moves[index]))
+        allowed = limit if in_full else min(limit, _PATIENCE * least + 2)
+        fails, nodes = _measure(board, child, after, allowed, prover, entries)
+        spent += nodes
+        if nodes == limit:
+            return NO_MOVE
+        if in_full and random_fraction(generator) * _TELLING < nodes:
+            _note(child, after, fails, nodes, prover, samples)
+        if nodes < allowed and not fails:
+            merits[index] = (nodes + 1.0) ** -_SHARPNESS
+            best, least = (as_int(moves[index]), nodes) if nodes < least else (best, least)
+    if best != NO_MOVE:
+        sample = _note(side, target, best != NO_MOVE, least + 1, prover, samples)
+        sample.context = context
+        for index in range(count if count > 1 else 0):
+            sample.merits[index] = TOP_MERIT * merits[index] * (least + 1.0) ** _SHARPNESS + 0.5
+    return best
+
+
+@compact
+def _resist(board: Record, side: Record, target: int, prover: Record) -> int:
+    """Play the hardest-looking of a few random moves, and return the next player's target."""
+    land, child, chosen = blank(LAND), blank(SIDE), blank(SIDE)
+    moves, scores = scratch(np.uint32, MAX_SLIDE_MOVES), scratch(np.float32, MAX_SLIDE_MOVES)
+    target -= simplify(board, side, land, prover.job, flocks_decide(target))
+    count = order.score_moves(board, side, land, as_int(0), moves, scores)
+    after, most = follow(board, side, chosen, as_int(WAIT)) + 1 - target, 0.0
+    for _ in range(_REPLIES if count else 0):
+        after = HEX_SCORE + 1 - target
+        follow(board, side, child, as_int(moves[random_below(field_address(prover.meter, "random"), count)]))
+        size = _expected_size(board, child, after)
+        if size > most:
+            most = size
+            assign(chosen, child)
+    assign(side, chosen)
+    return after
+
+
+@kernel
+def walk(board: Record, state: Record, score: int, limit: int, prover: Record, entries: Array, samples: Array) -> None:
+    """Go down one branch of the proof that the mover's final score does or does not reach this one.
+
+    A proof is taken on with a chance that falls with its expected size, so that all sizes get their share of the time.
+    """
+    side, child, land = blank(SIDE), blank(SIDE), blank(LAND)
+    prover.job.prunings = ALL_PRUNINGS
+    look_from(state, as_int(state.turn), board, side)
+    target = score - HEX_SCORE * (popcount(side.my_hexes) - popcount(side.their_hexes))
+    odds, size, other_size = order.foresee(board, side, target, blank(THOUGHT))
+    size = math.exp(size if odds > 0 else other_size)
+    if _HEADROOM * size > limit or random_fraction(field_address(prover.meter, "random")) ** 2 * size > _CHEAP:
+        return
+    if odds < 0:
+        target = _resist(board, side, target, prover)
+    while prover.samples + _CANDIDATES < len(samples):
+        target -= simplify(board, side, land, prover.job, flocks_decide(target))
+        move = _weigh_moves(board, side, target, limit, prover, entries, samples)
+        if move == NO_MOVE:
+            return
+        target = follow(board, side, child, move) + 1 - target
+        assign(side, child)
+        target = _resist(board, side, target, prover)
+        if _measure(board, side, target, as_int(2), prover, entries)[1] == 1:  # the bounds see it
+            return
