@@ -1,4 +1,4 @@
-"""How far it is from cell to cell, and how many turns that takes.
+"""How far it is from cell to cell.
 
 A way's *cost* sums its cells, both ends included, over open borders and never through the Mont. A unit is about a
 third of a turn: walking a cell takes two, and laying its tile three more.
@@ -6,40 +6,14 @@ third of a turn: walking a cell takes two, and laying its tile three more.
 
 import numpy as np
 
-from ..bits import as_int
-from ..jit import Pointer, Record, compact, inline
+from ..jit import Pointer, compact
 from ..memory import scratch
-from .board import (
-    CELLS,
-    EVERYWHERE,
-    NOWHERE,
-    THE_GATES,
-    THE_MONT,
-    THE_SHEEP,
-    Sides,
-    across,
-    among,
-    avoiding,
-    holds,
-    only,
-    open_borders,
-    step,
-    union,
-)
-from .state import MAX_PIPS
-from .walks import arrivals
+from .board import CELLS, EVERYWHERE, NOWHERE, THE_MONT, Sides, avoiding, holds, only, open_borders, step, union
 from .wide import Cells, first, rest
 
 TILE_COST, EMPTY_COST = 2, 5
 FAR = 200  # the cost of a cell that no way leads to
-TURNS_A_UNIT = 0.33
-
-# A goal must be hit by an exact count, which takes far longer than the last few steps.
-LANDING = 6.5  # turns, if one face of the die hits it now
-SECOND_FACE = 1.5  # turns saved if two do
-OUT_OF_REACH = 0.9  # the least that is added if none does
-_REACH = 4 * TILE_COST  # the part of a way that the landing covers
-NEAR = 5 * TILE_COST  # from further away no face is tried
+TURNS_A_UNIT = 0.3
 
 
 @compact
@@ -80,32 +54,15 @@ def route(paths: Sides, origin: int, goal: int) -> Cells:
     return cells
 
 
-@inline
-def hits(came: Sides) -> Cells:
-    """The sheep on which these walks end, and the gates by which they enter the Mont."""
-    return union(came) & THE_SHEEP | union(across(among(came, THE_MONT))) & THE_GATES
-
-
-@inline
-def turns_from_afar(cost: int) -> float:
-    return LANDING + max(OUT_OF_REACH, TURNS_A_UNIT * (cost - _REACH))
-
-
 @compact
-def turns_to_hit(rules: Record, paths: Sides, origin: int, goals: Cells, cost: int) -> float:
-    """How long a pawn needs to land on a sheep, or to enter by one of some gates. `cost` is that of the nearest."""
-    faces = 0
-    if cost <= NEAR:
-        for pips in range(1, MAX_PIPS + 1):
-            if rules.faces[pips] and hits(arrivals(paths, origin, pips)) & goals:
-                faces += rules.faces[pips]
-    if faces:
-        return LANDING - 2 * SECOND_FACE * (1 - 1 / faces)
-    return turns_from_afar(cost + TILE_COST * bool(goals & THE_GATES))
-
-
-@compact
-def turns_to_goal(rules: Record, paths: Sides, origin: int, goal: int, goals: Cells) -> float:
-    costs = scratch(np.uint8, CELLS)
-    spread(paths, only(origin), only(goal), costs)
-    return turns_to_hit(rules, paths, origin, goals, as_int(costs[goal]))
+def cheapest_way(paths: Sides, cell: int, costs: Pointer) -> Cells:
+    """The cells of one cheapest way from this cell back to where `costs` were spread from."""
+    borders, way = avoiding(open_borders(paths), THE_MONT), only(cell)
+    while True:
+        around = step(borders, only(cell))
+        while around:
+            cell = first(around) if costs[first(around)] < costs[cell] else cell
+            around = rest(around)
+        if holds(way, cell):
+            return way
+        way |= only(cell)

@@ -1,6 +1,6 @@
-"""Each player's quickest plan to win, from what they know, and what their progress gives away.
+"""Each player's quickest plan to win, from what they know.
 
-A plan is either to risk the nearest entrance that may be right, or to look at one sheep first.
+A plan is either to risk an entrance that may be right, or to look at one sheep first.
 """
 
 import math
@@ -8,21 +8,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..bits import as_int, each, popcount
+from ..bits import as_int, each
 from ..jit import Pointer, Record, compact, inline, layout
-from ..memory import address, advance
-from .board import CELLS, DIRECTIONS, GATES, NOWHERE, SHEEP, SIZE, THE_GATES, THE_SHEEP, only
-from .distances import EMPTY_COST, FAR, TILE_COST, spread, turns_from_afar, turns_to_hit
+from ..memory import address, advance, scratch
+from .board import CELLS, DIRECTIONS, GATES, NOWHERE, SHEEP, THE_GATES, THE_SHEEP, only
+from .distances import FAR, TURNS_A_UNIT, spread
+from .journeys import turns_to_goal
 from .state import ALL_ENTRANCES, MAX_PAWNS, is_single, paths_of
 from .wide import Cells
 
 RETRY = 14.0  # turns from a red entrance, back by the corner, to the next try
-TELLING = 3  # a looker who gets twice as near that sheep's gate, against the others, doubles its odds so many times
-MOST_TOLD = 20.0  # the most that one player's moves change the odds
+ENTERING = 6.5  # turns from a sheep into the Mont, on top of the way's cost
 
-# Costs of ways on the empty board from a sheep: to its own gate, and to the next gate round.
-_TO_OWN_GATE = TILE_COST + (SIZE // 2 - 1) * EMPTY_COST
-_TO_NEXT_GATE = _TO_OWN_GATE + 2 * EMPTY_COST
+RISK, LOOK = 1, 2  # the kinds of plan, as bits
+ANY_PLAN = RISK | LOOK
 
 # The costs from each pawn, and then from each sheep, to the gates and the sheep. Other cells are left unwritten.
 SURVEY = layout(("costs", "u1", (MAX_PAWNS + DIRECTIONS) * CELLS))
@@ -60,13 +59,12 @@ def take_survey(rules: Record, state: Record, survey: Record) -> None:
 
 
 @inline
-def _nearest_gate(costs: Pointer, entrances: int) -> tuple[int, int]:
-    """Its cost and its entrance."""
+def _nearest_entrance(costs: Pointer, entrances: int) -> int:
     least, nearest = FAR + 1, 0
     for entrance in each(np.uint64(entrances)):
         if costs[GATES[entrance]] < least:
             least, nearest = as_int(costs[GATES[entrance]]), entrance
-    return least, nearest
+    return nearest
 
 
 @inline
@@ -78,49 +76,39 @@ def total_odds(state: Record, entrances: int) -> float:
 
 
 @compact
-def best_plan(rules: Record, state: Record, survey: Record, player: int, possible: int) -> Plan:
-    """For a player who holds these entrances possible. Only the viewer goes by the state's odds."""
-    paths, total, others = paths_of(state), total_odds(state, possible), popcount(np.uint64(possible)) - 1
-    best = Plan(math.inf, 0.0, 0.0, 0, 0, 0, NOWHERE)
-    for pawn in range(player, rules.pawns, rules.players):
-        origin, costs = as_int(state.pawns[pawn]), _costs_from(survey, pawn)
-        for entrance in each(np.uint64(possible)):
-            chance = state.odds[entrance] / total if state.viewer >> player & 1 else 1 / (others + 1)
-            gate, sheep = GATES[entrance], SHEEP[entrance]
-            cost = as_int(costs[gate])
-            gates = _gates_of(possible) if entrance == _nearest_gate(costs, possible)[1] else only(gate)
-            if_green = turns_to_hit(rules, paths, origin, gates, cost)
-            if_red = if_green + RETRY * (others + 1) / 2
-            turns = chance * if_green + (1 - chance) * if_red
-            if turns < best.turns:
-                best = Plan(turns, if_green, if_red, entrance, origin, gate, gates)
-            if is_single(possible):
-                continue
-            onward = _costs_from(survey, MAX_PAWNS + entrance)
-            look = turns_to_hit(rules, paths, origin, only(sheep), as_int(costs[sheep]))
-            if_green = look + turns_from_afar(onward[gate] + TILE_COST)
-            if_red = look + turns_from_afar(_nearest_gate(onward, possible & ~(1 << entrance))[0] + TILE_COST)
-            if_red += RETRY * (others - 1) / 2
-            turns = chance * if_green + (1 - chance) * if_red
-            if turns < best.turns:
-                best = Plan(turns, if_green, if_red, entrance, origin, sheep, only(sheep))
-    return best
+def _turns_afterwards(survey: Record, odds: Pointer, entrance: int, others: int, kind: int) -> tuple[float, float]:
+    """What is left to do once this entrance proves green, and once it proves red. The likeliest is tried next."""
+    onward, total, if_red = _costs_from(survey, MAX_PAWNS + entrance), 0.0, 0.0
+    for other in each(np.uint64(others)):
+        total += odds[other]
+        if_red += odds[other] * (ENTERING + TURNS_A_UNIT * onward[GATES[other]] if kind == LOOK else RETRY)
+        for earlier in each(np.uint64(others & (1 << other) - 1)):
+            if_red += RETRY * min(odds[other], odds[earlier])
+    if_green = ENTERING + TURNS_A_UNIT * onward[GATES[entrance]] if kind == LOOK else 0.0
+    return if_green, if_red / total if others else RETRY
 
 
 @compact
-def infer_odds(rules: Record, state: Record, survey: Record) -> None:
-    """Set the viewer's odds on each entrance. Who has seen a sheep and makes for its gate has likely seen green."""
-    for entrance in range(DIRECTIONS):
-        state.odds[entrance] = 1
-    for player in range(rules.players):
-        seen, unseen = state.seen[player] & ~state.failed, ALL_ENTRANCES & ~state.failed & ~state.seen[player]
-        if state.viewer >> player & 1 or not unseen:
-            continue
-        for entrance in each(np.uint64(seen)):
-            own, elsewhere = FAR, FAR
-            for pawn in range(player, rules.pawns, rules.players):
-                costs = _costs_from(survey, pawn)
-                own = min(own, as_int(costs[GATES[entrance]]))
-                elsewhere = min(elsewhere, _nearest_gate(costs, unseen)[0])
-            lean = (elsewhere / own) / (_TO_NEXT_GATE / _TO_OWN_GATE)  # 1 for a pawn that is still on the sheep
-            state.odds[entrance] *= max(1 / MOST_TOLD, min(MOST_TOLD, lean**TELLING))
+def best_plan(rules: Record, state: Record, survey: Record, player: int, possible: int, kinds: int) -> Plan:
+    """For a player who holds these entrances possible. Only the viewer goes by the state's odds."""
+    odds, total = scratch(np.float64, DIRECTIONS), 0.0
+    for entrance in each(np.uint64(possible)):
+        odds[entrance] = state.odds[entrance] if state.viewer >> player & 1 else 1.0
+        total += odds[entrance]
+    best = Plan(math.inf, 0.0, 0.0, 0, 0, 0, NOWHERE)
+    for pawn in range(player, rules.pawns, rules.players):
+        origin, costs = as_int(state.pawns[pawn]), _costs_from(survey, pawn)
+        for place in each(np.uint64(RISK if is_single(possible) else kinds)):
+            for entrance in each(np.uint64(possible)):
+                kind, chance = 1 << place, odds[entrance] / total
+                goal = SHEEP[entrance] if kind == LOOK else GATES[entrance]
+                if_green, if_red = _turns_afterwards(survey, odds, entrance, possible & ~(1 << entrance), kind)
+                afterwards = chance * if_green + (1 - chance) * if_red
+                if TURNS_A_UNIT * costs[goal] + afterwards >= best.turns:  # too far to be worth charting
+                    continue
+                takes_any = kind == RISK and entrance == _nearest_entrance(costs, possible)
+                goals = _gates_of(possible) if takes_any else only(goal)
+                turns = turns_to_goal(rules, state, player, origin, goal, goals)
+                if turns + afterwards < best.turns:
+                    best = Plan(turns + afterwards, turns + if_green, turns + if_red, entrance, origin, goal, goals)
+    return best

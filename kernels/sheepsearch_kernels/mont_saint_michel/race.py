@@ -9,7 +9,7 @@ from ..game import MAX_PLAYERS
 from ..jit import Pointer, Record, compact, inline
 from ..memory import blank, clone, scratch
 from .board import DIRECTIONS, MONT
-from .plans import SURVEY, best_plan, take_survey, total_odds
+from .plans import ANY_PLAN, SURVEY, best_plan, take_survey, total_odds
 from .secrets import knowledge
 from .state import DRAWING, RED, REVEAL, REVEALING, encode, pawn_on, team_of
 from .turns import apply_move
@@ -41,7 +41,7 @@ def _race(rules: Record, state: Record, survey: Record, shares: Pointer) -> None
         wait, rest = _wait(rules, state, player), green
         while rest:
             possible = knowledge(state, player, rest & -rest)
-            plan = best_plan(rules, state, survey, player, possible)
+            plan = best_plan(rules, state, survey, player, possible, as_int(ANY_PLAN))
             if_green, if_red = speed(plan.if_green + wait), speed(plan.if_red + wait)
             for entrance in each(np.uint64(rest & possible)):
                 speeds[entrance * MAX_PLAYERS + player] = if_green if entrance == plan.entrance else if_red

@@ -14,8 +14,9 @@ from ..jit import Bits, Pointer, Record, compact, inline
 from ..memory import blank, scratch
 from ..random import random_weighted
 from .choices import rank_choices
+from .inference import infer_odds
 from .moves import legal_moves, weight
-from .plans import SURVEY, infer_odds, take_survey, total_odds
+from .plans import total_odds
 from .race import evaluate_shares
 from .secrets import deal_hands, digest, next_in_bag, write_movers_view
 from .state import ACTING, DEALING, DRAW, DRAWING, PASS, REVEALING, ROLL, STATE, WAVING, encode
@@ -62,9 +63,7 @@ def redeal(rules: Record, state: Record, generator: Pointer) -> None:
         return
     deal_hands(rules, state, generator)
     if seen_by_any(state) & state.green:
-        survey = blank(SURVEY)
-        take_survey(rules, state, survey)
-        infer_odds(rules, state, survey)
+        infer_odds(rules, state)
 
 
 @inline

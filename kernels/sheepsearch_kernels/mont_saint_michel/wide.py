@@ -73,6 +73,14 @@ def first(_: Any, cells: Any) -> Any:
 
 
 @intrinsic
+def size(_: Any, cells: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.trunc(builder.ctpop(values[0]), _WORD)
+
+    return types.int64(_CELLS), emit
+
+
+@intrinsic
 def rest(_: Any, cells: Any) -> Any:
     """All but the lowest cell."""
 
