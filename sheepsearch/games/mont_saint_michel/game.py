@@ -37,8 +37,8 @@ class MontSaintMichel(Game):
         "tiles=a2:ns,a3:nes,a4:ns,b1:ew,b5:nw,d1:ew,e2:nesw,f9:new,g1:sw,g9:ew,h1:es,h9:ew",
         5,
         500,
-        9,
-        10_000,
+        5,
+        1500,
     )
     baselines = MappingProxyType({"walker": walker})
 
@@ -129,7 +129,8 @@ class MontSaintMichel(Game):
 
     @property
     def tuning(self) -> Tuning:
-        return Tuning(searcher="mcts", exploration=0.3, caution=0.02, reduction=0.0, worlds=4)
+        # The priors weigh more journeys than the evaluation does, so only a clear result should overrule them.
+        return Tuning(searcher="mcts", exploration=3.0, caution=0.02, reduction=0.0, worlds=4)
 
     def settle(self, run: Run, top: int) -> Analysis | None:
         """A walk into the entrance that is known to be green."""
