@@ -16,7 +16,7 @@ from ...search.meter import count_node, is_stopped
 from ...search.ordering import bring_forward, put_first
 from ..moves import HEX_SCORE
 from ..policy import MAX_SLIDE_MOVES
-from ..regions import LAND, most_moves, reach
+from ..regions import LAND, most_moves, reach, total_spare
 from . import order, table
 from .bounds import flock_bound, flocks_decide, hex_bounds, hexes_in, lead_of
 from .job import FLOCK_BOUNDS, FLOCK_SPAN, LAST, PARTS, TABLE, is_shared, next_move, release
@@ -67,7 +67,7 @@ def _try(proof: _Proof, side: Record, move: int, target: int) -> int:
 def _bucket_for(proof: _Proof, key: Key, room: int) -> Pointer:
     """Each thread keeps its small searches in one corner of the table, which stays in its processor's cache."""
     job = proof.job
-    if room >= _WHOLE_TABLE_FROM or (job.thread + 1) * _CORNER_BUCKETS > job.buckets:
+    if room >= job.x[11] or (job.thread + 1) * _CORNER_BUCKETS > job.buckets:
         return table.bucket_for(proof.hashed, job.buckets, key)
     return table.bucket_for(advance(proof.hashed, job.thread * _CORNER_BUCKETS * BUCKET_WORDS), _CORNER_BUCKETS, key)
 
@@ -101,7 +101,7 @@ def _bound(proof: _Proof, side: Record, land: Record, target: int) -> int:
         return 0
 
     started = proof.meter.nodes
-    if job.prunings & PARTS and land.count > 1 and popcount(side.free) >= _PARTS_FROM and side.mine and side.theirs:
+    if job.prunings & PARTS and land.count > 1 and popcount(side.free) >= job.x[10] and side.mine and side.theirs:
         lower, upper = _by_parts(proof, side, land, target, slack, lower, upper)
     if lower < target <= upper:
         best, hint = _by_moves(proof, side, land, target, slack, full_key, hint)
@@ -131,12 +131,14 @@ def _by_hexes_alone(proof: _Proof, side: Record, target: int, tie: int) -> int:
 def _holds_part(proof: _Proof, side: Record, stacks: Bits, for_mover: bool, moves_first: bool, lead: int) -> int:
     """A bound on one player's lead in hexes with just these stacks, when the other may pass at will."""
     part = blank(side)
-    assign(part, side)
-    own, other = (side.mine, side.theirs) if for_mover else (side.theirs, side.mine)
+    if for_mover == moves_first:
+        assign(part, side)
+    else:
+        follow(proof.board, side, part, WAIT)
+    part.mine, part.theirs = part.mine & stacks, part.theirs & stacks
+    part.my_waits, part.their_waits = (0, ENDLESS_WAITS) if moves_first else (ENDLESS_WAITS, 0)
     if moves_first:
-        part.mine, part.theirs, part.my_waits, part.their_waits = own & stacks, other & stacks, 0, ENDLESS_WAITS
         return hexes_in(_search(proof, part, lead_of(lead)))
-    part.mine, part.theirs, part.my_waits, part.their_waits = other & stacks, own & stacks, ENDLESS_WAITS, 0
     return hexes_in(-_search(proof, part, 1 - lead_of(lead)))
 
 
@@ -205,8 +207,10 @@ def _by_moves(
         found = _glance(proof, side, moves, scores, count, target)
         if found[0] >= target:
             return found
-    if room >= job.x[0] and count > 1 and side.theirs:
-        order.reconsider(proof.board, side, target, order.context_of(slack, target), moves, scores, address(job.x))
+    if room >= job.x[0] and count > job.x[13] and side.theirs and total_spare(side, side.mine | side.theirs) >= job.x[12]:
+        order.reconsider(proof.board, side, land, target, order.context_of(slack, target), moves, scores, address(job.x))
+    for index in range(count if job.x[9] else 0):
+        scores[index] += job.x[9] * (moves[index] == job.killers[room])
     put_first(moves, scores, count if hint else 0, hint)
     if side.my_waits or not count:
         moves[count], scores[count] = WAIT, LAST
@@ -218,5 +222,6 @@ def _by_moves(
         best = max(best, _try(proof, side, move, target))
         release(job, shared, key, move)
         if best >= target or is_stopped(proof.meter):
+            job.killers[room] = move
             return best, move
     return best, hint

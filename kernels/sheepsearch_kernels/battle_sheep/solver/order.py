@@ -30,7 +30,7 @@ def score_moves(board: Record, side: Record, land: Record, context: int, codes: 
 
 @inline
 def as_game(side: Record, target: int, state: Record) -> tuple[int, int]:
-    """Write a state with player 0 to move. Returns the extra hexes and flock with which to win is to reach the target."""
+    """Write a state with player 0 to move. Returns the extra hexes and flock that make the target a bare win."""
     copy_bytes(address(state.sheep), address(side.sheep), MAX_HEXES)
     state.free, state.tall, state.turn = side.free, side.mine | side.theirs, 0
     state.own[0], state.own[1] = side.my_hexes, side.their_hexes
@@ -51,7 +51,7 @@ def foresee(board: Record, side: Record, target: int, thought: Record) -> tuple[
 
 @compact
 def reconsider(
-    board: Record, side: Record, target: int, context: int, codes: Pointer, scores: Pointer, x: Pointer
+    board: Record, side: Record, land: Record, target: int, context: int, codes: Pointer, scores: Pointer, x: Pointer
 ) -> float:
     """Score the slides afresh by the judge. The larger the proof, the more of them it looks into.
 
@@ -59,7 +59,7 @@ def reconsider(
     """
     thought, child = blank(THOUGHT), blank(side)
     odds, size, other_size = foresee(board, side, target, thought)
-    count = judge.score_slides(board, network_of(board).proving_judge, thought, context, codes, scores)
+    count = judge.score_slides(board, side, land, network_of(board).proving_judge, thought, context, codes, scores)
     stake = math.exp(min(size, other_size + odds + 3)) / (1 + math.exp(-odds))
     width = min(count, as_int(x[1] * stake ** x[2]))
     if width < 2:

@@ -33,7 +33,7 @@ def attempt_duel(board: Record, state: Record, job: Record, meter: Record, entri
     divide(board, side, land)
     lead, best = HEX_SCORE * (popcount(side.my_hexes) - popcount(side.their_hexes)), -UNBOUNDED
     context, count = order.context_of(slack_of(side, land, target - lead), target), state.count
-    job.hope = sign * order.reconsider(board, side, target - lead, context, codes, scores, address(job.x))
+    job.hope = sign * order.reconsider(board, side, land, target - lead, context, codes, scores, address(job.x))
     sort_by_weight(codes, scores, count)
     for place in range(count):
         gain = lead + follow(board, side, child, as_int(codes[place]))

@@ -18,7 +18,7 @@ from ..weights import aligned_zeros
 
 _BUCKET_BYTES = 8 * table.BUCKET_WORDS
 _QUICK_NODES = 1000  # tried on the calling thread, for starting others takes about as long
-X = [12, 0.35, 0.5, 0.2, 0.5, 1, 0.5, 7, 6, 0, 0, 0]
+X = [12, 0.35, 0.5, 0.2, 0.5, 1, 0.5, 7, 6, 0, 4, 7, 0, 1, 0, 0]
 _TABLE_GROWTH = 16
 _NODES_A_BYTE = 1 / 2  # a table grows once it has seen this many
 _FULL_TABLE_SHARE = 7 / 8  # of the memory; the rest is for ordering moves

@@ -41,4 +41,4 @@ def prove(network: Array, problems: Lessons, limit: int, seed: int) -> Lessons:
     return Lessons(problems.boards, samples[: prover["samples"]])
 
 
-X = [12, 0.35, 0.5, 0.2, 0.5, 1, 0.5, 7, 6, 0, 0, 0]
+X = [12, 0.35, 0.5, 0.2, 0.5, 1, 0.5, 7, 6, 0, 4, 7, 0, 1, 0, 0]
