@@ -122,7 +122,16 @@ def figure(thought: Record, player: int, lane: int) -> float:
 
 
 @compact
-def score_slides(board: Record, side: Record, land: Record, judge: Record, thought: Record, context: int, moves: Pointer, scores: Pointer) -> int:
+def score_slides(
+    board: Record,
+    side: Record,
+    land: Record,
+    judge: Record,
+    thought: Record,
+    context: int,
+    moves: Pointer,
+    scores: Pointer,
+) -> int:
     """After `consider`, the same as `policy.score_slides` but wiser."""
     node_at, states = thought.graph.node_at, address(thought.states)
     outlook, rows, runs = blank(policy.OUTLOOK), scratch(np.int64, FEATURES), scratch(np.uint64, MAX_HEXES)

@@ -64,7 +64,9 @@ def _list_placements(board: Record, state: Record, codes: Pointer, weights: Poin
 def _list_slides(board: Record, state: Record, codes: Pointer, weights: Pointer) -> int:
     thought, network = blank(judge.THOUGHT), network_of(board)
     judge.consider(board, state, network.playing_judge, as_int(0), as_int(0), thought)
-    count = judge.score_slides(board, thought.side, thought.land, network.playing_judge, thought, board.players, codes, weights)
+    count = judge.score_slides(
+        board, thought.side, thought.land, network.playing_judge, thought, board.players, codes, weights
+    )
     for index in range(count):
         weights[index] = _rough_exp(max(-_MAX_SCORE, min(_MAX_SCORE, weights[index])) / policy.SCALE)
     return count

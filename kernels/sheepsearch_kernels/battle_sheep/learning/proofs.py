@@ -74,7 +74,9 @@ def _weigh_moves(
     indices, merits = scratch(np.uint32, MAX_SLIDE_MOVES), scratch(np.float64, MAX_SLIDE_MOVES)
     order.foresee(board, side, target, thought)
     context = order.context_of(slack_of(thought.side, thought.land, target), target)
-    count = judge.score_slides(board, thought.side, thought.land, network_of(board).proving_judge, thought, context, moves, scores)
+    count = judge.score_slides(
+        board, thought.side, thought.land, network_of(board).proving_judge, thought, context, moves, scores
+    )
     for index in range(count):
         indices[index], merits[index] = index, 0
         scores[index] -= _NOISE * math.log(-math.log(1e-9 + random_fraction(generator)))

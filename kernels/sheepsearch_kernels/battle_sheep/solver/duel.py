@@ -207,8 +207,15 @@ def _by_moves(
         found = _glance(proof, side, moves, scores, count, target)
         if found[0] >= target:
             return found
-    if room >= job.x[0] and count > job.x[13] and side.theirs and total_spare(side, side.mine | side.theirs) >= job.x[12]:
-        order.reconsider(proof.board, side, land, target, order.context_of(slack, target), moves, scores, address(job.x))
+    if (
+        room >= job.x[0]
+        and count > job.x[13]
+        and side.theirs
+        and total_spare(side, side.mine | side.theirs) >= job.x[12]
+    ):
+        order.reconsider(
+            proof.board, side, land, target, order.context_of(slack, target), moves, scores, address(job.x)
+        )
     for index in range(count if job.x[9] else 0):
         scores[index] += job.x[9] * (moves[index] == job.killers[room])
     put_first(moves, scores, count if hint else 0, hint)
