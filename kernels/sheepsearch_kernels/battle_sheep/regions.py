@@ -19,6 +19,9 @@ SIDE = layout(
     ("their_waits", "i8"),
     ("my_flock", "i4"),  # the solver's: the largest flock, or 0 until it is needed
     ("their_flock", "i4"),
+    ("ply", "u1"),
+    ("doomed", "?"),
+    ("last", "u2"),
 )
 
 LAND = layout(
@@ -35,6 +38,7 @@ def look_from(state: Record, player: int, board: Record, side: Record) -> None:
     side.their_hexes = board.hexes & ~state.free & ~side.my_hexes
     side.mine, side.theirs = state.tall & side.my_hexes, state.tall & side.their_hexes
     side.my_waits, side.their_waits, side.my_flock, side.their_flock = 0, 0, 0, 0
+    side.ply, side.doomed, side.last = 0, False, 0
 
 
 @inline

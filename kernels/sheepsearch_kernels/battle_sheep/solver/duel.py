@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...bits import NONE, as_int, popcount
+from ...bits import NONE, as_int, bit, has, popcount
 from ...jit import Bits, Pointer, Record, inline, kernel
 from ...memory import address, advance, assign, blank, prefetch, scratch
 from ...recursion import call_back, itself
 from ...search.meter import count_node, is_stopped
 from ...search.ordering import bring_forward, put_first
-from ..moves import HEX_SCORE
+from ..moves import HEX_SCORE, decode
+from ..features import slides_of
 from ..policy import MAX_SLIDE_MOVES
 from ..regions import LAND, most_moves, reach, total_spare
 from . import order, table
@@ -182,7 +183,7 @@ def _glance(proof: _Proof, side: Record, moves: Pointer, scores: Pointer, count:
     """The bound and the move, if bounds or the table prove one of the first moves at once. Failures go last."""
     job, found = proof.job, (-UNBOUNDED, NO_MOVE)
     job.glancing = True
-    for place in range(min(count, as_int(job.x[8]))):
+    for place in range(min(count, as_int(job.x[8] + job.x[23] * max(0, popcount(side.free) - 10)))):
         bring_forward(moves, scores, place, count)
         job.gave_up = False
         score = _try(proof, side, as_int(moves[place]), target)
@@ -202,22 +203,41 @@ def _by_moves(
     """The bound, and the move that reaches the target if one does."""
     job, room = proof.job, popcount(side.free)
     moves, scores = scratch(np.uint32, MAX_SLIDE_MOVES), scratch(np.float32, MAX_SLIDE_MOVES)
+    killers, started = address(job.killers[side.ply]), proof.meter.nodes
+    for which in range(as_int(job.x[17]) if room >= job.x[16] and not side.doomed else 0):
+        killer = as_int(killers[which])
+        origin, end, sheep = decode(killer)
+        if has(side.mine, origin) and 0 < sheep < side.sheep[origin] and has(slides_of(proof.board, side.free, bit(origin))[1], end):
+            job.glancing, job.gave_up = True, False
+            score = _try(proof, side, killer, target)
+            job.glancing = False
+            if score >= target and not job.gave_up:
+                job.sizes[side.ply] = job.sizes[side.ply] * job.x[24]
+                remember(killers, killer)
+                return score, killer
+    job.scored += 1
     count = order.score_moves(proof.board, side, land, order.context_of(slack, target), moves, scores)
-    if room >= job.x[7] and count > 1:
+    if room >= job.x[7] and count > 1 and not (side.doomed and job.x[18]):
         found = _glance(proof, side, moves, scores, count, target)
         if found[0] >= target:
+            job.sizes[side.ply] = job.sizes[side.ply] * job.x[24]
+            if job.x[19]:
+                remember(killers, found[1])
             return found
     if (
-        room >= job.x[0]
+        room >= (job.x[20] if side.doomed else job.x[0] if job.sizes[side.ply] >= job.x[21] else job.x[26])
         and count > job.x[13]
         and side.theirs
-        and total_spare(side, side.mine | side.theirs) >= job.x[12]
     ):
-        order.reconsider(
+        job.judged += 1
+        side.doomed = 0 > order.reconsider(
             proof.board, side, land, target, order.context_of(slack, target), moves, scores, address(job.x)
         )
-    for index in range(count if job.x[9] else 0):
-        scores[index] += job.x[9] * (moves[index] == job.killers[room])
+    bonus = job.x[9] + job.x[27] * (room - 14)
+    for which in range(0 if side.doomed and job.x[29] else as_int(job.x[12])):
+        for index in range(count):
+            scores[index] += bonus * (moves[index] == killers[which])
+        bonus *= job.x[22]
     put_first(moves, scores, count if hint else 0, hint)
     if side.my_waits or not count:
         moves[count], scores[count] = WAIT, LAST
@@ -225,10 +245,25 @@ def _by_moves(
 
     shared, best = is_shared(job, room), -UNBOUNDED
     for place in range(count):
+        if place >= job.x[28]:
+            side.doomed = True
+        if place == job.x[25]:
+            for index in range(place, count):
+                scores[index] = job.x[30] * moves[index]
         move = next_move(job, shared, key, moves, scores, place, count)
         best = max(best, _try(proof, side, move, target))
         release(job, shared, key, move)
         if best >= target or is_stopped(proof.meter):
-            job.killers[room] = move
+            remember(killers, move)
+            job.sizes[side.ply] = proof.meter.nodes - started
             return best, move
     return best, hint
+
+
+@inline
+def remember(killers: Pointer, move: int) -> None:
+    carried = np.uint32(move)
+    for index in range(8):
+        killers[index], carried = carried, killers[index]
+        if carried == move:
+            break

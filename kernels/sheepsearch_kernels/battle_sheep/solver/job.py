@@ -35,8 +35,8 @@ JOB = layout(
     ("hope", "f8"),  # the hero's log odds by the judge, finished or not; 0 with more than two players
     ("glancing", "?"),  # a search gives up where it would have to try moves
     ("gave_up", "?"),
-    ("x", "f8", 16),
-    ("killers", "i8", 65),
+    ("x", "f8", 32),("judged","i8"),("scored","i8"),("sizes","i8",64),
+    ("killers", "u4", (64, 8)),
     ("padding", "u1", 64),  # keeps other threads' jobs out of this cache line
 )
 

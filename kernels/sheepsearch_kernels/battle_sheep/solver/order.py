@@ -62,6 +62,7 @@ def reconsider(
     count = judge.score_slides(board, side, land, network_of(board).proving_judge, thought, context, codes, scores)
     stake = math.exp(min(size, other_size + odds + 3)) / (1 + math.exp(-odds))
     width = min(count, as_int(x[1] * stake ** x[2]))
+    x[31] += 1 + (width if width > 1 else 0)
     if width < 2:
         return odds
     for place in range(width):

@@ -34,6 +34,7 @@ def attempt_duel(board: Record, state: Record, job: Record, meter: Record, entri
     lead, best = HEX_SCORE * (popcount(side.my_hexes) - popcount(side.their_hexes)), -UNBOUNDED
     context, count = order.context_of(slack_of(side, land, target - lead), target), state.count
     job.hope = sign * order.reconsider(board, side, land, target - lead, context, codes, scores, address(job.x))
+    side.doomed = sign * job.hope < 0
     sort_by_weight(codes, scores, count)
     for place in range(count):
         gain = lead + follow(board, side, child, as_int(codes[place]))

@@ -18,7 +18,8 @@ from ..weights import aligned_zeros
 
 _BUCKET_BYTES = 8 * table.BUCKET_WORDS
 _QUICK_NODES = 1000  # tried on the calling thread, for starting others takes about as long
-X = [12, 0.35, 0.5, 0.2, 0.5, 1, 0.5, 7, 6, 0, 4, 7, 0, 1, 0, 0]
+X = [12, 0.35, 0.5, 0.2, 0.5, 1, 0.5, 7, 6, 500, 4, 7, 6, 1, 0, 0, 4, 2, 1, 1, 21, 300, 0.75, 0, 0, -1, 19, 0, 2, 0, 1, 0]
+C=[0,0]
 _TABLE_GROWTH = 16
 _NODES_A_BYTE = 1 / 2  # a table grows once it has seen this many
 _FULL_TABLE_SHARE = 7 / 8  # of the memory; the rest is for ordering moves
@@ -102,5 +103,6 @@ class Solver:
             self.run.together([partial(search, thread) for thread in range(threads)], self.describe, self.share)
         else:
             search(0)
+        C[0]+=jobs["scored"].sum();C[1]+=jobs["x"][:,31].sum()
         self._nodes_seen += int(meters["nodes"].sum())
         return jobs[jobs["finished"].argmax()]

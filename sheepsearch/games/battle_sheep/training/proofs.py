@@ -41,4 +41,5 @@ def prove(network: Array, problems: Lessons, limit: int, seed: int) -> Lessons:
     return Lessons(problems.boards, samples[: prover["samples"]])
 
 
-X = [12, 0.35, 0.5, 0.2, 0.5, 1, 0.5, 7, 6, 0, 4, 7, 0, 1, 0, 0]
+X = [12, 0.35, 0.5, 0.2, 0.5, 1, 0.5, 7, 6, 500, 4, 7, 6, 1, 0, 0, 4, 2, 1, 1, 21, 300, 0.75, 0, 0, -1, 19, 0, 2, 0, 1, 0]
+C=[0,0]
