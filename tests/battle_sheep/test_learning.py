@@ -9,7 +9,7 @@ import pytest
 import sheepsearch
 from sheepsearch.games.battle_sheep import weights
 from sheepsearch.games.battle_sheep.training import stages
-from sheepsearch.games.battle_sheep.training.model import Lessons, Model
+from sheepsearch.games.battle_sheep.training.model import Lessons, Model, QuickPolicy
 from sheepsearch.games.battle_sheep.training.tape import Rows, Tape
 from sheepsearch.position import game_of
 from sheepsearch_kernels import jit, steps
@@ -34,7 +34,7 @@ def positions(players):
 
 
 def lesson_of(game):
-    sample = samples.blank_samples(1)
+    sample = np.zeros(1, samples.SAMPLE)
     sample["state"], sample["context"], sample["merits"] = game.state, game.players, 1
     return Lessons(np.array([game.rules]), sample)
 
@@ -74,7 +74,7 @@ def plain_judge(stored, game):
 def test_inference_agrees_with_plain_arithmetic(players):
     shares, codes, priors = np.zeros(4), np.zeros(200, np.uint32), np.zeros(200, np.float32)
     for game in map(game_of, positions(players)):
-        figures, chances = plain_judge(SHIPPED["playing_judge"], game)
+        figures, chances = plain_judge(SHIPPED["judge"], game)
         steps.evaluate(game.rules, game.state, shares)
         expected = 0.85 * softmax(figures[:, judge.WINNING]) + 0.015 * (5 + figures[:, judge.HEX_LEAD].clip(-5, 5))
         assert shares[:players] == pytest.approx(expected, abs=0.015)
@@ -85,10 +85,10 @@ def test_inference_agrees_with_plain_arithmetic(players):
 
 def test_training_computes_what_it_exports():
     model, network = Model(np.random.default_rng(0)), weights.blank()[0]
-    model.export(network["playing_judge"], network["playing"])
+    model.export_judge(network["judge"])
     for game in map(game_of, list(positions(3))[::7]):
         figures = model.think(lesson_of(game), Tape())[0].figures.values
-        assert figures == pytest.approx(plain_judge(network["playing_judge"], game)[0], abs=0.02)
+        assert figures == pytest.approx(plain_judge(network["judge"], game)[0], abs=0.02)
         assert figures.std() > 0.05
 
 
@@ -160,13 +160,13 @@ def test_training_from_nothing_learns(monkeypatch, tmp_path):
     model, network = Model(np.random.default_rng(0)), weights.blank()
     with ThreadPoolExecutor(1) as pool:
         (games,) = stages.learn_to_play(model, network, 1, pool)
-        (proofs,) = stages.learn_to_prove(model, network, games, 1, pool)
+        (proofs,) = stages.learn_to_prove(QuickPolicy(np.random.default_rng(0), model.quick), network, games, 1, pool)
     weights.save(network, tmp_path / "weights.npz")
     learned = weights.load(tmp_path / "weights.npz")[0]
     assert (learned["proving"] != learned["playing"]).any()
-    assert np.nanmax(proofs.samples["figures"][..., judge.PROOF_SIZE]) > np.log(100)
+    assert set(proofs.samples["merits"].max(axis=1)) == {samples.TOP_MERIT}
 
     def guesses(stored):
         return [softmax(plain_judge(stored, game_of(each))[0][:, judge.WINNING])[0] for each in positions(2)]
 
-    assert np.corrcoef(guesses(learned["playing_judge"]), guesses(SHIPPED["playing_judge"]))[0, 1] > 0.5
+    assert np.corrcoef(guesses(learned["judge"]), guesses(SHIPPED["judge"]))[0, 1] > 0.5

@@ -25,7 +25,7 @@ from .regions import LAND, SIDE
 
 SCALE = policy.SCALE  # units to 1.0
 LAYERS = 3
-WINNING, HEX_LEAD, FLOCK_LEAD, PROOF_SIZE = range(4)  # a player's figures: a logit, two final leads, a logarithm
+WINNING, HEX_LEAD, FLOCK_LEAD = range(3)  # a player's figures: a logit, and two leads at the end of the game
 
 _LOWEST = -(2**15)
 _WIDE, _PAIR = INPUTS * LANES, 2 * LANES

@@ -6,10 +6,9 @@ from ..vector import LANES
 from . import policy
 from .judge import JUDGE
 
-# For play, and for ordering the moves of proofs: a judge, and the quick policy
 NETWORK = layout(
-    ("playing_judge", JUDGE),
-    ("proving_judge", JUDGE),
+    ("judge", JUDGE),
+    # The quick policy: as learned from self-play, and from proofs
     ("playing", "i2", (policy.TABLES.rows, LANES)),
     ("proving", "i2", (policy.TABLES.rows, LANES)),
 )

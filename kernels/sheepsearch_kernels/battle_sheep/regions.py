@@ -8,6 +8,8 @@ from ..jit import Bits, Record, inline, kernel, layout, routine
 from ..memory import address, blank, copy_bytes
 from .board import MAX_HEXES, neighbours, run
 
+PLIES = 64
+
 SIDE = layout(
     ("sheep", "i1", MAX_HEXES),
     ("free", "u8"),
@@ -15,13 +17,13 @@ SIDE = layout(
     ("theirs", "u8"),  # the same, of all other players
     ("my_hexes", "u8"),
     ("their_hexes", "u8"),
-    ("my_waits", "i8"),  # the solver's: moves in regions that it has set aside
+    # The solver's
+    ("my_waits", "i8"),  # moves in regions that are set aside
     ("their_waits", "i8"),
-    ("my_flock", "i4"),  # the solver's: the largest flock, or 0 until it is needed
+    ("my_flock", "i4"),  # the largest flock, or 0 until it is needed
     ("their_flock", "i4"),
-    ("ply", "u1"),
-    ("doomed", "?"),
-    ("last", "u2"),
+    ("ply", "u1"),  # counts round, below PLIES
+    ("doomed", "?"),  # a guess that every move will fail
 )
 
 LAND = layout(
@@ -38,7 +40,7 @@ def look_from(state: Record, player: int, board: Record, side: Record) -> None:
     side.their_hexes = board.hexes & ~state.free & ~side.my_hexes
     side.mine, side.theirs = state.tall & side.my_hexes, state.tall & side.their_hexes
     side.my_waits, side.their_waits, side.my_flock, side.their_flock = 0, 0, 0, 0
-    side.ply, side.doomed, side.last = 0, False, 0
+    side.ply, side.doomed = -popcount(state.free) % PLIES, False
 
 
 @inline
@@ -113,10 +115,10 @@ def most_moves(side: Record, land: Record, stacks: Bits) -> int:
 
 
 @inline
-def _threatened(board: Record, side: Record, land: Record, rivals: Bits) -> Bits:
+def within_range(board: Record, side: Record, land: Record, stacks: Bits) -> Bits:
     """Where these stacks might ever land. A last spare sheep can only go in a straight line."""
     hexes = NONE
-    for stack in each(rivals):
+    for stack in each(stacks):
         hexes |= land.room[stack] & board.lines[stack] if spare(side, stack) == 1 else land.room[stack]
     return hexes
 
@@ -128,7 +130,7 @@ def sure_moves(board: Record, side: Record, land: Record, stacks: Bits, rivals: 
     A stack claims the regions that it has to itself, then rays. No claimed slide can land on a hex that another claim
     needs. A ray with an exit that a rival can block is half a move: when one of a pair is blocked, the other is played.
     """
-    rival_reach, threatened = reach(land, rivals), _threatened(board, side, land, rivals)
+    rival_reach, threatened = reach(land, rivals), within_range(board, side, land, rivals)
     once, shared = NONE, NONE
     for stack in each(stacks):
         shared |= once & land.room[stack]

@@ -34,7 +34,7 @@ def _judge(board: Record, state: Record, shares: Pointer) -> None:
     if moves.mover(board, state) == OVER:
         game.final_shares(board, state, shares)
         return
-    weights, thought, total = network_of(board).playing_judge, blank(judge.THOUGHT), 0.0
+    weights, thought, total = network_of(board).judge, blank(judge.THOUGHT), 0.0
     judge.consider(board, state, weights, as_int(0), as_int(0), thought)
     judge.appraise(board, weights, thought)
     for player in range(board.players):
@@ -63,10 +63,8 @@ def _list_placements(board: Record, state: Record, codes: Pointer, weights: Poin
 @routine
 def _list_slides(board: Record, state: Record, codes: Pointer, weights: Pointer) -> int:
     thought, network = blank(judge.THOUGHT), network_of(board)
-    judge.consider(board, state, network.playing_judge, as_int(0), as_int(0), thought)
-    count = judge.score_slides(
-        board, thought.side, thought.land, network.playing_judge, thought, board.players, codes, weights
-    )
+    judge.consider(board, state, network.judge, as_int(0), as_int(0), thought)
+    count = judge.score_slides(board, thought.side, thought.land, network.judge, thought, board.players, codes, weights)
     for index in range(count):
         weights[index] = _rough_exp(max(-_MAX_SCORE, min(_MAX_SCORE, weights[index])) / policy.SCALE)
     return count

@@ -10,10 +10,9 @@ from ...memory import address, assign, blank, field_address, scratch
 from ...random import random_below, random_fraction
 from ...search.meter import METER
 from ...search.ordering import sort_by_weight
-from .. import judge, policy
-from ..judge import PROOF_SIZE, THOUGHT, WINNING
+from .. import policy
+from ..judge import THOUGHT
 from ..moves import HEX_SCORE
-from ..network import network_of
 from ..policy import MAX_SLIDE_MOVES
 from ..regions import LAND, SIDE, look_from
 from ..solver import duel, order
@@ -27,9 +26,7 @@ _CANDIDATES = 4  # moves that are always measured in full
 _CHEAP = 500  # nodes, within which the other moves are measured too
 _PATIENCE = 3  # those are given up at this many times the nodes of the smallest proof so far
 _NOISE = 0.7 * policy.SCALE  # on the order of the moves
-_TELLING = 10  # nodes. Smaller proofs are so many that only some are kept.
 _REPLIES = 4
-_HEADROOM = 4  # of the limit over the expected size
 _SHARPNESS = 3  # a move's merit goes as its nodes to the power of minus this
 _NODES_A_BUCKET = 16
 
@@ -49,34 +46,15 @@ def _measure(board: Record, side: Record, target: int, limit: int, prover: Recor
 
 
 @compact
-def _note(side: Record, target: int, reaches: bool, nodes: int, prover: Record, samples: Array) -> Record:
-    sample = samples[prover.samples]
-    prover.samples += 1
-    sample.extra_hexes, sample.extra_flock = order.as_game(side, target, sample.state)
-    sample.figures[0, WINNING], sample.figures[1, WINNING] = reaches, not reaches
-    sample.figures[as_int(not reaches), PROOF_SIZE] = math.log(nodes)
-    return sample
-
-
-@compact
-def _expected_size(board: Record, side: Record, target: int) -> float:
-    odds, size, other_size = order.foresee(board, side, target, blank(THOUGHT))
-    return math.exp(size if odds > 0 else other_size)
-
-
-@compact
 def _weigh_moves(
-    board: Record, side: Record, target: int, limit: int, prover: Record, entries: Array, samples: Array
+    board: Record, side: Record, land: Record, target: int, limit: int, prover: Record, entries: Array, samples: Array
 ) -> int:
     """Measure the likeliest moves one by one. Returns the one with the smallest proof, or NO_MOVE."""
-    thought, child, generator = blank(THOUGHT), blank(SIDE), field_address(prover.meter, "random")
+    child, generator = blank(SIDE), field_address(prover.meter, "random")
     moves, scores = scratch(np.uint32, MAX_SLIDE_MOVES), scratch(np.float32, MAX_SLIDE_MOVES)
     indices, merits = scratch(np.uint32, MAX_SLIDE_MOVES), scratch(np.float64, MAX_SLIDE_MOVES)
-    order.foresee(board, side, target, thought)
-    context = order.context_of(slack_of(thought.side, thought.land, target), target)
-    count = judge.score_slides(
-        board, thought.side, thought.land, network_of(board).proving_judge, thought, context, moves, scores
-    )
+    context = order.context_of(slack_of(side, land, target), target)
+    count = order.score_moves(board, side, land, context, moves, scores)
     for index in range(count):
         indices[index], merits[index] = index, 0
         scores[index] -= _NOISE * math.log(-math.log(1e-9 + random_fraction(generator)))
@@ -93,15 +71,15 @@ def _weigh_moves(
         spent += nodes
         if nodes == limit:
             return NO_MOVE
-        if in_full and random_fraction(generator) * _TELLING < nodes:
-            _note(child, after, fails, nodes, prover, samples)
         if nodes < allowed and not fails:
             merits[index] = (nodes + 1.0) ** -_SHARPNESS
             best, least = (as_int(moves[index]), nodes) if nodes < least else (best, least)
-    if best != NO_MOVE:
-        sample = _note(side, target, best != NO_MOVE, least + 1, prover, samples)
+    if best != NO_MOVE and count > 1:
+        sample = samples[prover.samples]
+        prover.samples += 1
+        order.as_game(side, sample.state)
         sample.context = context
-        for index in range(count if count > 1 else 0):
+        for index in range(count):
             sample.merits[index] = TOP_MERIT * merits[index] * (least + 1.0) ** _SHARPNESS + 0.5
     return best
 
@@ -113,13 +91,13 @@ def _resist(board: Record, side: Record, target: int, prover: Record) -> int:
     moves, scores = scratch(np.uint32, MAX_SLIDE_MOVES), scratch(np.float32, MAX_SLIDE_MOVES)
     target -= simplify(board, side, land, prover.job, flocks_decide(target))
     count = order.score_moves(board, side, land, as_int(0), moves, scores)
-    after, most = follow(board, side, chosen, as_int(WAIT)) + 1 - target, 0.0
+    after, least = follow(board, side, chosen, as_int(WAIT)) + 1 - target, math.inf
     for _ in range(_REPLIES if count else 0):
         after = HEX_SCORE + 1 - target
         follow(board, side, child, as_int(moves[random_below(field_address(prover.meter, "random"), count)]))
-        size = _expected_size(board, child, after)
-        if size > most:
-            most = size
+        ease = order.ease(board, child, after, blank(THOUGHT))
+        if ease < least:
+            least = ease
             assign(chosen, child)
     assign(side, chosen)
     return after
@@ -127,23 +105,19 @@ def _resist(board: Record, side: Record, target: int, prover: Record) -> int:
 
 @kernel
 def walk(board: Record, state: Record, score: int, limit: int, prover: Record, entries: Array, samples: Array) -> None:
-    """Go down one branch of the proof that the mover's final score does or does not reach this one.
-
-    A proof is taken on with a chance that falls with its expected size, so that all sizes get their share of the time.
-    """
+    """Go down one branch of the proof that the mover's final score does or does not reach this one."""
     side, child, land = blank(SIDE), blank(SIDE), blank(LAND)
     prover.job.prunings = ALL_PRUNINGS
     look_from(state, as_int(state.turn), board, side)
     target = score - HEX_SCORE * (popcount(side.my_hexes) - popcount(side.their_hexes))
-    odds, size, other_size = order.foresee(board, side, target, blank(THOUGHT))
-    size = math.exp(size if odds > 0 else other_size)
-    if _HEADROOM * size > limit or random_fraction(field_address(prover.meter, "random")) ** 2 * size > _CHEAP:
+    reaches, nodes = _measure(board, side, target, limit, prover, entries)
+    if nodes == limit:
         return
-    if odds < 0:
+    if not reaches:
         target = _resist(board, side, target, prover)
-    while prover.samples + _CANDIDATES < len(samples):
+    while prover.samples < len(samples):
         target -= simplify(board, side, land, prover.job, flocks_decide(target))
-        move = _weigh_moves(board, side, target, limit, prover, entries, samples)
+        move = _weigh_moves(board, side, land, target, limit, prover, entries, samples)
         if move == NO_MOVE:
             return
         target = follow(board, side, child, move) + 1 - target

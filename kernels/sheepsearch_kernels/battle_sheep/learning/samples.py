@@ -14,19 +14,17 @@ from ..moves import MAX_SHEEP, STATE
 from ..policy import FEATURES
 from ..regions import LAND, SIDE, spare
 
-FIGURES = 4
+FIGURES = 3
 TOP_MERIT = 255
 MAX_SLIDES = DIRECTIONS * (MAX_SHEEP - 1)
 
 SAMPLE = layout(
     ("state", STATE),
     ("board", "i8"),  # an index
-    ("extra_hexes", "i1"),
-    ("extra_flock", "i1"),
     ("context", "i1"),
     # What to learn
     ("merits", "u1", MAX_SLIDES),  # of the moves, in proportion; all 0 if they are not known
-    ("figures", "f4", (MAX_PLAYERS, FIGURES)),  # the share of the win, then as in `judge`; NaN for one not known
+    ("figures", "f4", (MAX_PLAYERS, FIGURES)),  # the share of the win, then as in `judge`
     ("own", "u8", MAX_PLAYERS),  # at the end of the game; empty if it was not played out
 )
 
@@ -46,12 +44,6 @@ LISTS = OWNERS + 1
 MAX_ITEMS = GRAPH["links"].shape[0]  # that one sample adds to a list
 
 
-def blank_samples(count: int) -> Array:
-    samples = np.zeros(count, SAMPLE)
-    samples["figures"] = np.nan
-    return samples
-
-
 @inline
 def _note(lists: Array, counts: Pointer, kind: int, first: int, second: int) -> None:
     lists[kind, 0, counts[kind]], lists[kind, 1, counts[kind]] = first, second
@@ -66,7 +58,7 @@ def gather(boards: Array, samples: Array, lists: Array, lengths: Array) -> tuple
     nodes, players, slides = 0, 0, 0
     for number, sample in enumerate(samples):
         board, state = boards[sample.board], sample.state
-        graph.describe(board, state, as_int(sample.extra_hexes), as_int(sample.extra_flock), side, land, seen)
+        graph.describe(board, state, as_int(0), as_int(0), side, land, seen)
         for node in range(seen.nodes):
             for index in range(GAME_FEATURES):
                 _note(lists, counts, NODE_ROWS, nodes + node, seen.game_rows[index])

@@ -1,10 +1,10 @@
 """Two players' scores, and the bounds on them that need no search."""
 
-from ...bits import lowest_bit, popcount
+from ...bits import bit, each, lowest_bit, popcount
 from ...jit import Bits, Record, inline, routine
 from ..board import largest_flock
 from ..moves import HEX_SCORE
-from ..regions import most_moves, reach, region_at, sure_moves, total_spare
+from ..regions import most_moves, region_at, spare, sure_moves, within_range
 from .job import CEILINGS, FLOCK_SPAN, SURE_MOVES
 
 
@@ -52,11 +52,14 @@ def hex_bounds(board: Record, side: Record, land: Record, job: Record, target: i
 @inline
 def _flock_ceiling(board: Record, side: Record, land: Record, hexes: Bits, stacks: Bits, largest: int) -> int:
     """What the `largest` flock of `hexes` can grow to: all their hexes that could join, and their sheep among them."""
-    room = reach(land, stacks)
+    room = within_range(board, side, land, stacks)
     ground = hexes | room
     while room:
         part = region_at(board, lowest_bit(room), ground)[0]
-        largest = max(largest, popcount(part & hexes) + min(total_spare(side, stacks & part), popcount(part & room)))
+        sheep = 0
+        for stack in each(stacks):
+            sheep += spare(side, stack) if within_range(board, side, land, bit(stack)) & part else 0
+        largest = max(largest, popcount(part & hexes) + min(sheep, popcount(part & room)))
         room &= ~part
     return largest
 

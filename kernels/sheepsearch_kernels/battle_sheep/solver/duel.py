@@ -8,25 +8,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...bits import NONE, as_int, bit, has, popcount
+from ...bits import NONE, as_int, popcount
 from ...jit import Bits, Pointer, Record, inline, kernel
-from ...memory import address, advance, assign, blank, prefetch, scratch
+from ...memory import advance, assign, blank, prefetch, scratch
 from ...recursion import call_back, itself
 from ...search.meter import count_node, is_stopped
 from ...search.ordering import bring_forward, put_first
-from ..moves import HEX_SCORE, decode
-from ..features import slides_of
+from ..moves import HEX_SCORE
 from ..policy import MAX_SLIDE_MOVES
-from ..regions import LAND, most_moves, reach, total_spare
-from . import order, table
+from ..regions import LAND, most_moves, reach
+from . import killers, order, table
 from .bounds import flock_bound, flocks_decide, hex_bounds, hexes_in, lead_of
 from .job import FLOCK_BOUNDS, FLOCK_SPAN, LAST, PARTS, TABLE, is_shared, next_move, release
 from .sides import ENDLESS_WAITS, WAIT, first_part, follow, key_of, simplify
 from .table import BUCKET_WORDS, NO_MOVE, UNBOUNDED, Key
 
 # By the free hexes that are left. Smaller searches do not repay these costs.
-_GLANCE_FROM, _LOOK_AHEAD_FROM, _PARTS_FROM, _WHOLE_TABLE_FROM = 7, 13, 4, 7
-_CANDIDATES = 6  # moves that get a glance and a look ahead
+_KILLERS_FROM, _GLANCE_FROM, _PARTS_FROM, _WHOLE_TABLE_FROM = 4, 7, 4, 7
+_KILLERS_TO_GLANCE_AT, _MOVES_TO_GLANCE_AT = 2, 6
+_PATIENCE = 2  # moves that fail before all are expected to
+_UNSEEN = -2 * UNBOUNDED
 _CORNER_BUCKETS = 2048
 
 
@@ -68,7 +69,7 @@ def _try(proof: _Proof, side: Record, move: int, target: int) -> int:
 def _bucket_for(proof: _Proof, key: Key, room: int) -> Pointer:
     """Each thread keeps its small searches in one corner of the table, which stays in its processor's cache."""
     job = proof.job
-    if room >= job.x[11] or (job.thread + 1) * _CORNER_BUCKETS > job.buckets:
+    if room >= _WHOLE_TABLE_FROM or (job.thread + 1) * _CORNER_BUCKETS > job.buckets:
         return table.bucket_for(proof.hashed, job.buckets, key)
     return table.bucket_for(advance(proof.hashed, job.thread * _CORNER_BUCKETS * BUCKET_WORDS), _CORNER_BUCKETS, key)
 
@@ -102,7 +103,7 @@ def _bound(proof: _Proof, side: Record, land: Record, target: int) -> int:
         return 0
 
     started = proof.meter.nodes
-    if job.prunings & PARTS and land.count > 1 and popcount(side.free) >= job.x[10] and side.mine and side.theirs:
+    if job.prunings & PARTS and land.count > 1 and popcount(side.free) >= _PARTS_FROM and side.mine and side.theirs:
         lower, upper = _by_parts(proof, side, land, target, slack, lower, upper)
     if lower < target <= upper:
         best, hint = _by_moves(proof, side, land, target, slack, full_key, hint)
@@ -179,21 +180,13 @@ def _by_parts(
 
 
 @inline
-def _glance(proof: _Proof, side: Record, moves: Pointer, scores: Pointer, count: int, target: int) -> tuple[int, int]:
-    """The bound and the move, if bounds or the table prove one of the first moves at once. Failures go last."""
-    job, found = proof.job, (-UNBOUNDED, NO_MOVE)
-    job.glancing = True
-    for place in range(min(count, as_int(job.x[8] + job.x[23] * max(0, popcount(side.free) - 10)))):
-        bring_forward(moves, scores, place, count)
-        job.gave_up = False
-        score = _try(proof, side, as_int(moves[place]), target)
-        if not job.gave_up:
-            if score >= target:
-                found = score, as_int(moves[place])
-                break
-            scores[place] = LAST
+def _glance(proof: _Proof, side: Record, move: int, target: int) -> int:
+    """A move's bound if it comes with no search, else _UNSEEN."""
+    job = proof.job
+    job.glancing, job.gave_up = True, False
+    score = _try(proof, side, move, target)
     job.glancing = False
-    return found
+    return _UNSEEN if job.gave_up else score
 
 
 @inline
@@ -201,43 +194,28 @@ def _by_moves(
     proof: _Proof, side: Record, land: Record, target: int, slack: int, key: Key, hint: int
 ) -> tuple[int, int]:
     """The bound, and the move that reaches the target if one does."""
-    job, room = proof.job, popcount(side.free)
+    job, room, ply, started = proof.job, popcount(side.free), proof.job.plies[side.ply], proof.meter.nodes
+    for place in range(_KILLERS_TO_GLANCE_AT if room >= _KILLERS_FROM and not side.doomed else 0):
+        move = as_int(ply.killers[place])
+        score = _glance(proof, side, move, target) if killers.is_slide(proof.board, side, move) else _UNSEEN
+        if score >= target:
+            killers.remember(ply, move, 0)
+            return score, move
+
     moves, scores = scratch(np.uint32, MAX_SLIDE_MOVES), scratch(np.float32, MAX_SLIDE_MOVES)
-    killers, started = address(job.killers[side.ply]), proof.meter.nodes
-    for which in range(as_int(job.x[17]) if room >= job.x[16] and not side.doomed else 0):
-        killer = as_int(killers[which])
-        origin, end, sheep = decode(killer)
-        if has(side.mine, origin) and 0 < sheep < side.sheep[origin] and has(slides_of(proof.board, side.free, bit(origin))[1], end):
-            job.glancing, job.gave_up = True, False
-            score = _try(proof, side, killer, target)
-            job.glancing = False
-            if score >= target and not job.gave_up:
-                job.sizes[side.ply] = job.sizes[side.ply] * job.x[24]
-                remember(killers, killer)
-                return score, killer
-    job.scored += 1
     count = order.score_moves(proof.board, side, land, order.context_of(slack, target), moves, scores)
-    if room >= job.x[7] and count > 1 and not (side.doomed and job.x[18]):
-        found = _glance(proof, side, moves, scores, count, target)
-        if found[0] >= target:
-            job.sizes[side.ply] = job.sizes[side.ply] * job.x[24]
-            if job.x[19]:
-                remember(killers, found[1])
-            return found
-    if (
-        room >= (job.x[20] if side.doomed else job.x[0] if job.sizes[side.ply] >= job.x[21] else job.x[26])
-        and count > job.x[13]
-        and side.theirs
-    ):
-        job.judged += 1
-        side.doomed = 0 > order.reconsider(
-            proof.board, side, land, target, order.context_of(slack, target), moves, scores, address(job.x)
-        )
-    bonus = job.x[9] + job.x[27] * (room - 14)
-    for which in range(0 if side.doomed and job.x[29] else as_int(job.x[12])):
-        for index in range(count):
-            scores[index] += bonus * (moves[index] == killers[which])
-        bonus *= job.x[22]
+    for place in range(min(count, _MOVES_TO_GLANCE_AT) if room >= _GLANCE_FROM and not side.doomed else 0):
+        bring_forward(moves, scores, place, count)
+        move = as_int(moves[place])
+        score = _glance(proof, side, move, target)
+        if score >= target:
+            killers.remember(ply, move, 0)
+            return score, move
+        scores[place] = scores[place] if score == _UNSEEN else LAST
+
+    if count > 1 and side.theirs and order.is_large(side, ply):
+        order.reconsider(proof.board, side, land, target, ply, moves, scores)
+    killers.favour(ply, moves, scores, count)
     put_first(moves, scores, count if hint else 0, hint)
     if side.my_waits or not count:
         moves[count], scores[count] = WAIT, LAST
@@ -245,25 +223,11 @@ def _by_moves(
 
     shared, best = is_shared(job, room), -UNBOUNDED
     for place in range(count):
-        if place >= job.x[28]:
-            side.doomed = True
-        if place == job.x[25]:
-            for index in range(place, count):
-                scores[index] = job.x[30] * moves[index]
+        side.doomed |= place >= _PATIENCE
         move = next_move(job, shared, key, moves, scores, place, count)
         best = max(best, _try(proof, side, move, target))
         release(job, shared, key, move)
         if best >= target or is_stopped(proof.meter):
-            remember(killers, move)
-            job.sizes[side.ply] = proof.meter.nodes - started
+            killers.remember(ply, move, proof.meter.nodes - started)
             return best, move
     return best, hint
-
-
-@inline
-def remember(killers: Pointer, move: int) -> None:
-    carried = np.uint32(move)
-    for index in range(8):
-        killers[index], carried = carried, killers[index]
-        if carried == move:
-            break

@@ -11,6 +11,8 @@ from ...jit import Bits, Pointer, Record, inline, layout
 from ...memory import address, advance, atomic_load, record_at
 from ...search.ordering import bring_forward
 from ..moves import MAX_SHEEP
+from ..regions import PLIES
+from .killers import PLY
 from .table import Key
 
 # The prunings, each of which can be turned off
@@ -32,11 +34,10 @@ JOB = layout(
     ("move", "i8"),  # the answer: the move that reaches the target, or else the one with the highest bound
     ("score", "i8"),
     ("finished", "?"),
-    ("hope", "f8"),  # the hero's log odds by the judge, finished or not; 0 with more than two players
+    ("hopeful", "?"),  # the judge expects the hero to reach the target; never with more than two players
     ("glancing", "?"),  # a search gives up where it would have to try moves
     ("gave_up", "?"),
-    ("x", "f8", 32),("judged","i8"),("scored","i8"),("sizes","i8",64),
-    ("killers", "u4", (64, 8)),
+    ("plies", PLY, PLIES),
     ("padding", "u1", 64),  # keeps other threads' jobs out of this cache line
 )
 

@@ -8,7 +8,7 @@ from ...memory import address, blank, copy_bytes
 from ...search.ordering import bring_forward
 from .. import judge, policy
 from ..board import MAX_HEXES
-from ..judge import PROOF_SIZE, THOUGHT, WINNING, figure
+from ..judge import FLOCK_LEAD, HEX_LEAD, THOUGHT, WINNING, figure
 from ..moves import HEX_SCORE, STATE
 from ..network import network_of
 from .bounds import flocks_decide, hexes_in
@@ -16,6 +16,10 @@ from .sides import follow
 
 _MOST_SLACK = 3  # that the policy tells apart, either way
 _AHEAD = 2.0**16  # keeps the moves that were looked into before all others
+_HEX_EASE, _FLOCK_EASE, _TRUST_IN_POLICY = 2.0, 0.15, 0.25  # against the log odds of winning
+_LARGE_ROOM, _LARGE_PROOF = 20, 700  # free hexes, and nodes
+# The moves to look into: one for each two free hexes beyond the narrow room, and more where proofs have been large
+_LEAST_WIDTH, _NARROW_ROOM, _NODES_A_LOOK = 2, 8, 100
 
 
 @inline
@@ -29,48 +33,52 @@ def score_moves(board: Record, side: Record, land: Record, context: int, codes: 
 
 
 @inline
-def as_game(side: Record, target: int, state: Record) -> tuple[int, int]:
-    """Write a state with player 0 to move. Returns the extra hexes and flock that make the target a bare win."""
+def as_game(side: Record, state: Record) -> None:
+    """Write a state with player 0 to move."""
     copy_bytes(address(state.sheep), address(side.sheep), MAX_HEXES)
     state.free, state.tall, state.turn = side.free, side.mine | side.theirs, 0
     state.own[0], state.own[1] = side.my_hexes, side.their_hexes
-    level = hexes_in(target)
-    return popcount(side.their_hexes) - popcount(side.my_hexes) - level, 1 + HEX_SCORE * level - target
+
+
+@inline
+def _edge(thought: Record, lane: int) -> float:
+    return figure(thought, 0, lane) - figure(thought, 1, lane)
 
 
 @compact
-def foresee(board: Record, side: Record, target: int, thought: Record) -> tuple[float, float, float]:
-    """The logarithms of the odds that the mover reaches the target, and of the nodes to prove and to refute that."""
-    state, weights = blank(STATE), network_of(board).proving_judge
-    extra_hexes, extra_flock = as_game(side, target, state)
-    judge.consider(board, state, weights, extra_hexes, extra_flock, thought)
+def ease(board: Record, side: Record, target: int, thought: Record) -> float:
+    """How easily the judge thinks that the mover reaches the target. Leads count, for wide ones have small proofs."""
+    state, weights, level = blank(STATE), network_of(board).judge, hexes_in(target)
+    as_game(side, state)
+    # The judge only knows winning. So the mover gets the extra hexes and flock that make the target a win or a draw.
+    extra_hexes, flock = popcount(side.their_hexes) - popcount(side.my_hexes) - level, target - HEX_SCORE * level
+    judge.consider(board, state, weights, extra_hexes, (flock > 0) - flock, thought)
     judge.appraise(board, weights, thought)
-    odds = figure(thought, 0, WINNING) - figure(thought, 1, WINNING)
-    return odds, figure(thought, 0, PROOF_SIZE), figure(thought, 1, PROOF_SIZE)
+    return _edge(thought, WINNING) + _HEX_EASE * _edge(thought, HEX_LEAD) + _FLOCK_EASE * _edge(thought, FLOCK_LEAD)
+
+
+@inline
+def is_large(side: Record, ply: Record) -> bool:
+    """Whether the proof is likely to repay the judge."""
+    return popcount(side.free) >= _LARGE_ROOM or (ply.size >= _LARGE_PROOF and not side.doomed)
 
 
 @compact
 def reconsider(
-    board: Record, side: Record, land: Record, target: int, context: int, codes: Pointer, scores: Pointer, x: Pointer
-) -> float:
-    """Score the slides afresh by the judge. The larger the proof, the more of them it looks into.
-
-    Returns the log odds of reaching the target.
-    """
+    board: Record, side: Record, land: Record, target: int, ply: Record, codes: Pointer, scores: Pointer
+) -> None:
+    """Guess `side.doomed` and score the slides afresh by the judge. If one may do, look at where the best lead."""
     thought, child = blank(THOUGHT), blank(side)
-    odds, size, other_size = foresee(board, side, target, thought)
-    count = judge.score_slides(board, side, land, network_of(board).proving_judge, thought, context, codes, scores)
-    stake = math.exp(min(size, other_size + odds + 3)) / (1 + math.exp(-odds))
-    width = min(count, as_int(x[1] * stake ** x[2]))
-    x[31] += 1 + (width if width > 1 else 0)
-    if width < 2:
-        return odds
+    ease(board, side, target, thought)
+    side.doomed = _edge(thought, WINNING) < 0
+    count = judge.score_slides(board, side, land, network_of(board).judge, thought, board.players, codes, scores)
+    width = max(_LEAST_WIDTH, popcount(side.free) // 2 - _NARROW_ROOM // 2) + as_int(
+        math.sqrt(ply.size / _NODES_A_LOOK)
+    )
+    width = 0 if side.doomed else min(count, width)
     for place in range(width):
         bring_forward(codes, scores, place, count)
     for place in range(width):
         gain = follow(board, side, child, as_int(codes[place]))
-        against, failure, success = foresee(board, child, gain + 1 - target, thought)
-        # Trying moves in order of cost over chance takes the least work on average.
-        cost = success + math.log(1 + math.exp(min(30.0, x[5] * against + x[4] + x[6] * max(0.0, failure - success))))
-        scores[place] = _AHEAD + x[3] * scores[place] - policy.SCALE * cost
-    return odds
+        resistance = ease(board, child, gain + 1 - target, thought)
+        scores[place] = _AHEAD + _TRUST_IN_POLICY * scores[place] - policy.SCALE * resistance

@@ -12,8 +12,7 @@ from .. import moves
 from ..moves import HEX_SCORE
 from ..policy import MAX_SLIDE_MOVES
 from ..regions import LAND, SIDE, divide, look_from
-from . import coalition, duel, order
-from .bounds import slack_of
+from . import coalition, duel, killers, order
 from .sides import follow
 from .table import UNBOUNDED
 
@@ -32,9 +31,10 @@ def attempt_duel(board: Record, state: Record, job: Record, meter: Record, entri
     look_from(state, as_int(state.turn), board, side)
     divide(board, side, land)
     lead, best = HEX_SCORE * (popcount(side.my_hexes) - popcount(side.their_hexes)), -UNBOUNDED
-    context, count = order.context_of(slack_of(side, land, target - lead), target), state.count
-    job.hope = sign * order.reconsider(board, side, land, target - lead, context, codes, scores, address(job.x))
-    side.doomed = sign * job.hope < 0
+    ply, count = job.plies[side.ply], state.count
+    order.reconsider(board, side, land, target - lead, ply, codes, scores)
+    job.hopeful = side.doomed == (sign < 0)
+    killers.favour(ply, codes, scores, count)
     sort_by_weight(codes, scores, count)
     for place in range(count):
         gain = lead + follow(board, side, child, as_int(codes[place]))
@@ -44,6 +44,7 @@ def attempt_duel(board: Record, state: Record, job: Record, meter: Record, entri
         if score > best:
             best, job.move = score, codes[place]
         if best >= target:
+            killers.remember(ply, job.move, meter.nodes)
             break
     job.score, job.finished = sign * best, True
 

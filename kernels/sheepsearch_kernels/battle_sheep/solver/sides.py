@@ -5,7 +5,7 @@ from ...jit import Bits, Record, inline, routine
 from ...memory import address, copy_bytes
 from ..board import MAX_HEXES
 from ..moves import HEX_SCORE, decode
-from ..regions import divide, most_moves, reach, sure_moves
+from ..regions import PLIES, divide, most_moves, reach, sure_moves
 from . import table
 from .job import SET_ASIDE
 from .table import Key
@@ -22,7 +22,7 @@ def follow(board: Record, side: Record, child: Record, move: int) -> int:
     child.free, child.mine, child.my_hexes, child.my_waits = side.free, side.theirs, side.their_hexes, side.their_waits
     child.theirs, child.their_hexes, child.their_waits = side.mine, side.my_hexes, side.my_waits
     child.my_flock, child.their_flock = side.their_flock, side.my_flock
-    child.ply, child.doomed, child.last = side.ply + 1 & 63, not side.doomed, origin * 64 + target
+    child.ply, child.doomed = (side.ply + 1) % PLIES, not side.doomed
     if not sheep:
         child.their_waits -= 0 < side.my_waits < ENDLESS_WAITS
         return 0

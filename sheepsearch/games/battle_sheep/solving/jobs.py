@@ -18,8 +18,6 @@ from ..weights import aligned_zeros
 
 _BUCKET_BYTES = 8 * table.BUCKET_WORDS
 _QUICK_NODES = 1000  # tried on the calling thread, for starting others takes about as long
-X = [12, 0.35, 0.5, 0.2, 0.5, 1, 0.5, 7, 6, 500, 4, 7, 6, 1, 0, 0, 4, 2, 1, 1, 21, 300, 0.75, 0, 0, -1, 19, 0, 2, 0, 1, 0]
-C=[0,0]
 _TABLE_GROWTH = 16
 _NODES_A_BYTE = 1 / 2  # a table grows once it has seen this many
 _FULL_TABLE_SHARE = 7 / 8  # of the memory; the rest is for ordering moves
@@ -44,6 +42,7 @@ class Solver:
         self._board: Record = None
         self._entries: Array = np.zeros(0, np.uint64)
         self._nodes_seen = 0
+        self._jobs = np.zeros(run.threads, JOB)  # kept, for what they remember of good moves
         self._marks = np.zeros(1, MARKS)
 
     def attempt(self, game: BattleSheep, target: int, budget: int) -> Outcome:
@@ -62,9 +61,9 @@ class Solver:
             threads = self.run.threads
         return Outcome(None, None, self.run.nodes - nodes, self.run.seconds - seconds)
 
-    def hope(self, game: BattleSheep) -> float:
-        """A quick guess at the hero's log odds of winning."""
-        return float(self._search(self._kernel_for(game), 1, 1, 0)["hope"]) if game.is_sliding else 0.0
+    def is_hopeful(self, game: BattleSheep) -> bool:
+        """A quick guess at whether the hero wins."""
+        return game.is_sliding and bool(self._search(self._kernel_for(game), 1, 1, 0)["hopeful"])
 
     def _kernel_for(self, game: BattleSheep) -> Callable[..., None]:
         if game.rules is not self._board and (self._board is None or game.rules.tobytes() != self._board.tobytes()):
@@ -81,7 +80,8 @@ class Solver:
 
     def _search(self, kernel: Callable[..., None], target: int, budget: int, threads: int) -> Record:
         """A thread's job, a finished one if any. With no threads it is a quick try on this one."""
-        meters, jobs = self.run.meters(self.share), np.zeros(max(1, threads), JOB)
+        meters, jobs = self.run.meters(self.share), self._jobs[: max(1, threads)]
+        jobs["finished"], jobs["marks"] = False, 0
         meters["node_limit"] = np.minimum(
             meters["node_limit"], budget // threads + 1 if threads else min(budget, _QUICK_NODES)
         )
@@ -90,8 +90,6 @@ class Solver:
             self.hero,
             self._entries.nbytes // _BUCKET_BYTES,
         )
-
-        jobs["x"] = X
 
         def search(thread: int) -> None:
             kernel(jobs[thread], meters[thread], self._entries, target)
@@ -103,6 +101,5 @@ class Solver:
             self.run.together([partial(search, thread) for thread in range(threads)], self.describe, self.share)
         else:
             search(0)
-        C[0]+=jobs["scored"].sum();C[1]+=jobs["x"][:,31].sum()
         self._nodes_seen += int(meters["nodes"].sum())
         return jobs[jobs["finished"].argmax()]

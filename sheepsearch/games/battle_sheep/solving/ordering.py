@@ -10,7 +10,7 @@ from .jobs import Solver
 _QUICK_SIMULATIONS = 1500
 _HOPELESS = 0.1  # below this win chance all moves will have to be refuted, in whatever order
 # A position with so many moves left gets so many simulations, and more for each further move.
-_MOVES_LEFT, _SIMULATIONS, _GROWTH = 20, 25_000, 1.35
+_MOVES_LEFT, _SIMULATIONS, _GROWTH = 20, 3000, 1.35
 _SMALL_BOARD = 24  # hexes, up to which any starting stack will do
 
 

@@ -74,7 +74,7 @@ class Scorer:
     def _test(self, game: BattleSheep, bounds: Bounds) -> bool:
         if self.run.is_spent(self.solver.share):
             return False
-        hopeful = bounds.result == "unknown" and self.solver.hope(game) > 0
+        hopeful = bounds.result == "unknown" and self.solver.is_hopeful(game)
         tree = Proof(game, self.solver.hero, bounds.next_target(hopeful), self._orders.of, self._memory)
 
         def describe() -> dict[str, Any]:

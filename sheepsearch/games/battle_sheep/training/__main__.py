@@ -7,7 +7,7 @@ import numpy as np
 
 from ....run import all_cores
 from .. import weights
-from .model import Model
+from .model import Model, QuickPolicy
 from .stages import learn_to_play, learn_to_prove, log
 
 
@@ -15,7 +15,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Train Battle Sheep's weights from nothing.")
     parser.add_argument("output", type=Path, help="the .npz file to write, after each step")
     parser.add_argument("--generations", type=int, default=40, help="of self-play")
-    parser.add_argument("--rounds", type=int, default=12, help="of proofs")
+    parser.add_argument("--rounds", type=int, default=8, help="of proofs")
     options = parser.parse_args()
     if options.output.exists():
         parser.error(f"{options.output} exists")
@@ -23,11 +23,12 @@ def main() -> None:
         parser.error("it takes at least 1 generation, and 0 or more rounds")
     logging.basicConfig(format="%(asctime)s %(message)s")
     log.setLevel(logging.INFO)
-    model, network = Model(np.random.default_rng(0)), weights.blank()
+    generator = np.random.default_rng(0)
+    model, network = Model(generator), weights.blank()
     with ProcessPoolExecutor(all_cores()) as pool:
         for games in learn_to_play(model, network, options.generations, pool):  # noqa: B007 - the last are kept
             weights.save(network, options.output)
-        for _ in learn_to_prove(model, network, games, options.rounds, pool):
+        for _ in learn_to_prove(QuickPolicy(generator, model.quick), network, games, options.rounds, pool):
             weights.save(network, options.output)
 
 

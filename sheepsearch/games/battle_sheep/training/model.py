@@ -17,8 +17,8 @@ _BATCH = 32  # samples at once: as many as stay in the processor's cache
 _BATCHES_A_STEP = 16
 _WARM_UP = 20  # steps
 _TESTS = 200  # batches
-_LOSSES = "winner", "policy", "quick policy", "hexes", "flock", "proof size"
-_FIGURE_WEIGHTS = np.array([0.05, 0.02, 0.3], np.float32)  # of the errors, against the log loss of the winner
+_LOSSES = "quick policy", "policy", "winner", "hexes", "flock"
+_FIGURE_WEIGHTS = np.array([0.05, 0.02], np.float32)  # of the errors, against the log loss of the winner
 _POLICY_WEIGHT, _OWNER_WEIGHT = 0.5, 0.03
 
 
@@ -48,32 +48,12 @@ def joined(parts: list[Lessons]) -> Lessons:
     return Lessons(boards, samples)
 
 
-class Model:
-    def __init__(self, generator: np.random.Generator) -> None:
+class QuickPolicy:
+    def __init__(self, generator: np.random.Generator, table: Table | None = None) -> None:
         self._generator = generator
-        self._tables = {
-            "rows": Table(graph.TABLES, 0.05, generator),
-            "slide_rows": Table(policy.TABLES, 0.02, generator),
-        }
-        self._matrices = {
-            "pooling": Matrix([1 / 3, 1 / 3, 1 / 8, 1 / 12], generator),
-            "summary": Matrix([1], generator),
-            "figures": Matrix([1], generator),
-            "slide": Matrix([1, 1], generator),
-            "splits": Matrix([1], generator),
-        }
-        self._layers = [Matrix([1, 1 / 3, 1 / 3, 1 / 3], generator) for _ in range(judge.LAYERS)]
-        self._owners = Matrix([1], generator)
-        self._quick = Table(policy.TABLES, 0, generator)
-        self._all: list[Table | Matrix] = [*self._tables.values(), *self._matrices.values()]
-        self._all += [*self._layers, self._owners, self._quick]
+        self.quick = table or Table(policy.TABLES, 0, generator)
+        self._all: list[Table | Matrix] = [self.quick]
         self._lists = np.zeros((batches.LISTS, 2, _BATCH * batches.MAX_ITEMS), np.int64)
-
-    def export(self, weights: Record, quick: Array) -> None:
-        for name, each in (self._tables | self._matrices).items():
-            weights[name] = each.quantised()
-        weights["layers"] = [layer.quantised() for layer in self._layers]
-        quick[:] = self._quick.quantised()
 
     def learn(self, lessons: Lessons, count: int, rate: float) -> None:
         """Train on `count` samples, at a rate that falls to nothing."""
@@ -90,13 +70,48 @@ class Model:
     def test(self, lessons: Lessons) -> str:
         picks = self._generator.integers(len(lessons.samples), size=(_TESTS, _BATCH))
         losses = np.mean([self.grade(Lessons(lessons.boards, lessons.samples[some]), Tape()) for some in picks], axis=0)
-        return ", ".join(f"{name} {loss / _BATCH:.4f}" for name, loss in zip(_LOSSES, losses, strict=True))
+        return ", ".join(f"{name} {loss / _BATCH:.4f}" for name, loss in zip(_LOSSES, losses, strict=False))
+
+    def _gather(self, batch: Lessons) -> tuple[list[Array], tuple[int, int, int]]:
+        """The lists, and the numbers of nodes, players and slides."""
+        lengths = np.zeros(batches.LISTS, np.int64)
+        counts = batches.gather(*batch, self._lists, lengths)
+        return [each[:, :length] for each, length in zip(self._lists, lengths, strict=True)], counts
+
+    def grade(self, batch: Lessons, tape: Tape) -> list[float]:
+        """Set the outputs' slopes, and return the losses."""
+        lists, (_, _, slides) = self._gather(batch)
+        return [_grade_splits(tape.sums(self.quick, lists[batches.SLIDE_ROWS], slides), lists)]
+
+
+class Model(QuickPolicy):
+    """With a judge too."""
+
+    def __init__(self, generator: np.random.Generator) -> None:
+        super().__init__(generator)
+        self._tables = {
+            "rows": Table(graph.TABLES, 0.05, generator),
+            "slide_rows": Table(policy.TABLES, 0.02, generator),
+        }
+        self._matrices = {
+            "pooling": Matrix([1 / 3, 1 / 3, 1 / 8, 1 / 12], generator),
+            "summary": Matrix([1], generator),
+            "figures": Matrix([1], generator),
+            "slide": Matrix([1, 1], generator),
+            "splits": Matrix([1], generator),
+        }
+        self._layers = [Matrix([1, 1 / 3, 1 / 3, 1 / 3], generator) for _ in range(judge.LAYERS)]
+        self._owners = Matrix([1], generator)
+        self._all += [*self._tables.values(), *self._matrices.values(), *self._layers, self._owners]
+
+    def export_judge(self, weights: Record) -> None:
+        for name, each in (self._tables | self._matrices).items():
+            weights[name] = each.quantised()
+        weights["layers"] = [layer.quantised() for layer in self._layers]
 
     def think(self, batch: Lessons, tape: Tape) -> tuple[Outputs, list[Array]]:
         """What `judge` does, for a batch. Also returns its lists."""
-        lengths = np.zeros(batches.LISTS, np.int64)
-        nodes, players, slides = batches.gather(*batch, self._lists, lengths)
-        lists = [each[:, :length] for each, length in zip(self._lists, lengths, strict=True)]
+        lists, (nodes, players, slides) = self._gather(batch)
         tables, matrices = self._tables, self._matrices
 
         def advance(before: Rows, inputs: Rows, matrix: Matrix) -> Rows:
@@ -112,31 +127,31 @@ class Model:
         return Outputs(
             tape.times(advance(summary, summary, matrices["summary"]), matrices["figures"]),
             tape.times(slide, matrices["splits"]),
-            tape.sums(self._quick, lists[batches.SLIDE_ROWS], slides),
+            tape.sums(self.quick, lists[batches.SLIDE_ROWS], slides),
             tape.times(states, self._owners),
         ), lists
 
     def grade(self, batch: Lessons, tape: Tape) -> list[float]:
-        """Set the outputs' slopes, and return the losses."""
         outputs, lists = self.think(batch, tape)
         sample_of, player = np.nonzero(np.arange(MAX_PLAYERS) < batch.boards["players"][batch.samples["board"], None])
         wanted, figures = batch.samples["figures"][sample_of, player], outputs.figures
         winner, figures.slopes[:, judge.WINNING] = _choice(figures.values[:, judge.WINNING], wanted[:, 0], sample_of)
-        errors = np.nan_to_num(figures.values[:, 1 : batches.FIGURES] - wanted[:, 1:])
+        errors = figures.values[:, 1 : batches.FIGURES] - wanted[:, 1:]
         figures.slopes[:, 1 : batches.FIGURES] = _FIGURE_WEIGHTS * np.clip(errors, -2, 2)
-
-        losses = [winner]
-        (sample_of, moved), (merits, stayed) = lists[batches.MOVED], lists[batches.STAYED]
-        for splits in outputs.splits, outputs.quick_splits:
-            loss, slopes = _choice(splits.values.flat[moved] + splits.values.flat[stayed], merits, sample_of)
-            splits.slopes.flat[moved] = splits.slopes.flat[stayed] = _POLICY_WEIGHT * slopes
-            losses.append(loss)
 
         nodes, seats = lists[batches.OWNERS]
         odds = np.exp(outputs.owners.values[nodes, : MAX_PLAYERS + 1])
         errors_of_owners = odds / odds.sum(axis=1, keepdims=True) - (seats[:, None] == np.arange(MAX_PLAYERS + 1))
         outputs.owners.slopes[nodes, : MAX_PLAYERS + 1] = _OWNER_WEIGHT * errors_of_owners
-        return [*losses, *np.abs(errors).sum(axis=0) / 2]
+        policies = [_grade_splits(splits, lists) for splits in (outputs.quick_splits, outputs.splits)]
+        return [*policies, winner, *np.abs(errors).sum(axis=0) / 2]
+
+
+def _grade_splits(splits: Rows, lists: list[Array]) -> float:
+    (sample_of, moved), (merits, stayed) = lists[batches.MOVED], lists[batches.STAYED]
+    loss, slopes = _choice(splits.values.flat[moved] + splits.values.flat[stayed], merits, sample_of)
+    splits.slopes.flat[moved] = splits.slopes.flat[stayed] = _POLICY_WEIGHT * slopes
+    return loss
 
 
 def _choice(logits: Array, weights: Array, groups: Array) -> tuple[float, Array]:

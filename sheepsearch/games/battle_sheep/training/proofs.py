@@ -5,7 +5,7 @@ import numpy as np
 from sheepsearch_kernels import jit
 from sheepsearch_kernels.battle_sheep.judge import HEX_LEAD
 from sheepsearch_kernels.battle_sheep.learning import proofs
-from sheepsearch_kernels.battle_sheep.learning.samples import blank_samples
+from sheepsearch_kernels.battle_sheep.learning.samples import SAMPLE
 from sheepsearch_kernels.battle_sheep.moves import HEX_SCORE
 from sheepsearch_kernels.jit import Array
 
@@ -14,14 +14,15 @@ from .model import Lessons
 _SAMPLES = 25  # for a problem, on average at most
 _MARGINS = 0.25  # the share of the proofs that are about the margin; the others are about the result
 _OFFSETS = [-HEX_SCORE // 2, HEX_SCORE // 2] * 4 + [-2, -1, 2, 3]  # from the final lead: for hexes alone, or flocks
-_FREE_HEXES = 12  # the fewest
+_FEWEST_FREE, _MOST_FREE = 10, 20  # hexes. In larger proofs the judge orders the moves.
 
 
 def problems_in(games: Lessons) -> Lessons:
-    """The positions of two players with only slides left, and not too few."""
+    """The positions of two players with only slides left, neither few nor many."""
     states = games.samples["state"]
     is_duel = games.boards["players"][games.samples["board"]] == 2
-    is_open = states["own"][:, :2].all(axis=1) & (np.bitwise_count(states["free"]) >= _FREE_HEXES)
+    free = np.bitwise_count(states["free"])
+    is_open = states["own"][:, :2].all(axis=1) & (free >= _FEWEST_FREE) & (free <= _MOST_FREE)
     return Lessons(games.boards, games.samples[is_duel & is_open])
 
 
@@ -29,8 +30,7 @@ def prove(network: Array, problems: Lessons, limit: int, seed: int) -> Lessons:
     """No move is searched for more than `limit` nodes. Spoils the boards."""
     generator, prover = np.random.default_rng(seed), jit.new(proofs.PROVER)
     prover["meter"]["random"], problems.boards["network"] = seed, network.ctypes.data
-    prover["job"]["x"] = X
-    entries, samples = np.zeros(limit, np.uint64), blank_samples(_SAMPLES * len(problems.samples))
+    entries, samples = np.zeros(limit, np.uint64), np.zeros(_SAMPLES * len(problems.samples), SAMPLE)
     for problem in problems.samples:
         board, first, score = problems.boards[problem["board"]], prover["samples"], generator.integers(2)
         if generator.random() < _MARGINS:
@@ -39,7 +39,3 @@ def prove(network: Array, problems: Lessons, limit: int, seed: int) -> Lessons:
         proofs.walk(board, problem["state"], int(score), limit, prover, entries, samples)
         samples["board"][first : prover["samples"]] = problem["board"]
     return Lessons(problems.boards, samples[: prover["samples"]])
-
-
-X = [12, 0.35, 0.5, 0.2, 0.5, 1, 0.5, 7, 6, 500, 4, 7, 6, 1, 0, 0, 4, 2, 1, 1, 21, 300, 0.75, 0, 0, -1, 19, 0, 2, 0, 1, 0]
-C=[0,0]

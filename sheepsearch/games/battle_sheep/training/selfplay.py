@@ -4,7 +4,7 @@ import numpy as np
 
 from sheepsearch_kernels import jit
 from sheepsearch_kernels.battle_sheep.learning import selfplay
-from sheepsearch_kernels.battle_sheep.learning.samples import blank_samples
+from sheepsearch_kernels.battle_sheep.learning.samples import SAMPLE
 from sheepsearch_kernels.battle_sheep.moves import MAX_SHEEP
 from sheepsearch_kernels.jit import Array
 from sheepsearch_kernels.search import mcts
@@ -23,14 +23,14 @@ def play(network: Array, players: list[int], simulations: int, seed: int) -> Les
     """Some games on one board for each number of players. Spoils the network."""
     generator, tools, lessons = np.random.default_rng(seed), jit.new(selfplay.TOOLS), []
     tools["meter"]["random"] = seed
-    network["playing_judge"]["splits"] = network["playing_judge"]["splits"] * _OPENNESS
+    network["judge"]["splits"] = network["judge"]["splits"] * _OPENNESS
     for count in players:
         game, effort = fresh_board(count, generator), simulations if count == 2 else simulations // 2
         size = MAX_SHEEP * count * effort
         game.rules["network"] = network.ctypes.data
         nodes, edges, games = np.zeros(size, mcts.NODE), np.zeros(size * _EDGES_A_NODE, mcts.EDGE), []
         for _ in range(_GAMES_A_BOARD):
-            entries, samples = np.zeros(_TABLE_WORDS, np.uint64), blank_samples(selfplay.MAX_PLIES)
+            entries, samples = np.zeros(_TABLE_WORDS, np.uint64), np.zeros(selfplay.MAX_PLIES, SAMPLE)
             plies = selfplay.play_game(game.rules, jit.copy(game.state), effort, tools, nodes, edges, entries, samples)
             games.append(samples[:plies])
             nodes.view(np.uint8)[:] = 0

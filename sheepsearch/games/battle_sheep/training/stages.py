@@ -10,12 +10,12 @@ from sheepsearch_kernels.jit import Array
 
 from .. import weights
 from . import proofs, selfplay
-from .model import Lessons, Model, joined, some_of
+from .model import Lessons, Model, QuickPolicy, joined, some_of
 
 _PLAYERS = [2] * 30 + [3, 3, 4]  # on the boards of one task
 _SIMULATIONS, _MORE_SIMULATIONS = 80, 2  # for a move: at first, and in each generation
 _PROBLEMS = 2000  # that one task chooses from
-_NODES, _MORE_NODES = 3000, 1.4  # for the proof of a move: at first, and so many times more in each round
+_NODES = 5000  # for the proof of a move
 _TASKS = 4  # in the first step; each later one has one more
 _KEPT = 0.4  # the share of the steps so far whose samples are still learned from
 _REPEATS = 4  # how often a sample is learned from, on average
@@ -28,11 +28,11 @@ def _play(stored: bytes, generation: int, seed: int) -> Lessons:
     return selfplay.play(weights.from_bytes(stored), _PLAYERS, _SIMULATIONS + _MORE_SIMULATIONS * generation, seed)
 
 
-def _prove(stored: bytes, problems: Lessons, limit: int, seed: int) -> Lessons:
-    return proofs.prove(weights.from_bytes(stored), problems, limit, seed)
+def _prove(stored: bytes, problems: Lessons, seed: int) -> Lessons:
+    return proofs.prove(weights.from_bytes(stored), problems, _NODES, seed)
 
 
-def _improve(model: Model, steps: int, submit: Callable[[int, int], Future[Lessons]]) -> Iterator[Lessons]:
+def _improve(model: QuickPolicy, steps: int, submit: Callable[[int, int], Future[Lessons]]) -> Iterator[Lessons]:
     """Learn from each step's tasks while the pool works on the next. Yields the samples that it learned from."""
 
     def start(step: int) -> list[Future[Lessons]]:
@@ -51,19 +51,21 @@ def _improve(model: Model, steps: int, submit: Callable[[int, int], Future[Lesso
 def learn_to_play(model: Model, network: Array, generations: int, pool: Executor) -> Iterator[Lessons]:
     """Train the judge and the quick policy for play. Yields after each generation."""
     for lessons in _improve(model, generations, lambda *task: pool.submit(_play, network.tobytes(), *task)):
-        model.export(network["playing_judge"][0], network["playing"][0])
-        model.export(network["proving_judge"][0], network["proving"][0])  # until proofs have taught their own
+        model.export_judge(network["judge"][0])
+        network["playing"] = network["proving"] = model.quick.quantised()  # until proofs have taught their own
         yield lessons
 
 
-def learn_to_prove(model: Model, network: Array, games: Lessons, rounds: int, pool: Executor) -> Iterator[Lessons]:
-    """Go on from the weights for play, and train those for proofs. Yields after each round."""
+def learn_to_prove(
+    model: QuickPolicy, network: Array, games: Lessons, rounds: int, pool: Executor
+) -> Iterator[Lessons]:
+    """Train the quick policy for proofs. Yields after each round."""
     problems = proofs.problems_in(games)
 
     def submit(step: int, seed: int) -> Future[Lessons]:
         some = some_of(problems, _PROBLEMS, np.random.default_rng(seed))
-        return pool.submit(_prove, network.tobytes(), some, int(_NODES * _MORE_NODES**step), seed)
+        return pool.submit(_prove, network.tobytes(), some, seed)
 
     for lessons in _improve(model, rounds, submit):
-        model.export(network["proving_judge"][0], network["proving"][0])
+        network["proving"] = model.quick.quantised()
         yield lessons
