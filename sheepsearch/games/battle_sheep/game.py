@@ -27,7 +27,7 @@ _REACH, _REACH_LOST_TO_A_RIVAL = 4, 3
 
 # A search's mean has poor tries and the hex lead in it, so it is too near even. By the number of players, the odds of
 # winning are the mean's odds to this power, times this factor. `benchmarks/calibration.py` fits them.
-_CALIBRATION = {2: (1.0, 1.0), 3: (1.0, 1.0), 4: (1.0, 1.0)}
+CALIBRATION = {2: (1.0, 1.0), 3: (1.0, 1.0), 4: (1.0, 1.0)}
 _LEAST_DOUBT = 5e-5  # only a proof is certain
 
 
@@ -161,7 +161,7 @@ class BattleSheep(Game):
     def win_chance(self, share: float) -> float:
         if share in (0, 1):
             return share
-        power, factor = _CALIBRATION[self.players]
+        power, factor = CALIBRATION[self.players]
         odds = factor * (share / (1 - share)) ** power
         return min(max(odds / (1 + odds), _LEAST_DOUBT), 1 - _LEAST_DOUBT)
 

@@ -12,6 +12,7 @@ from ....game import Analysis
 from ....position import Position
 from ....results import Solution
 from ....run import Run
+from ....search import mcts
 from ..game import BattleSheep
 from .jobs import Solver
 from .scores import Bounds, Scorer
@@ -81,7 +82,10 @@ def settle(game: BattleSheep, run: Run, top: int) -> Analysis | None:
     if any(each.result == "unknown" for each in others.values()):
         return None
     solver.share = _MARGIN_SHARE
-    line = scorer.line(game, scorer.narrow(game, bounds, True))
+    scorer.narrow(game, bounds, True)
+    if bounds.result == "loss" and hexes_in(bounds.lower) < hexes_in(bounds.upper):  # no move is known to lose by least
+        bounds.move = game.move_name(mcts.search(game, run, 1).ranking[0][0])
+    line = scorer.line(game, bounds)
     ranking = [(line[0], bounds), *others.items()]
     chances = [
         (game.moves[move], _SHARES[each.result]) for move, each in ranking if game.players == 2 or each.lower > 0

@@ -15,7 +15,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Train Battle Sheep's weights from nothing.")
     parser.add_argument("output", type=Path, help="the .npz file to write, after each step")
     parser.add_argument("--generations", type=int, default=40, help="of self-play")
-    parser.add_argument("--rounds", type=int, default=8, help="of proofs")
+    parser.add_argument("--rounds", type=int, default=14, help="of proofs")
     options = parser.parse_args()
     if options.output.exists():
         parser.error(f"{options.output} exists")

@@ -14,15 +14,14 @@ from .model import Lessons
 _SAMPLES = 25  # for a problem, on average at most
 _MARGINS = 0.25  # the share of the proofs that are about the margin; the others are about the result
 _OFFSETS = [-HEX_SCORE // 2, HEX_SCORE // 2] * 4 + [-2, -1, 2, 3]  # from the final lead: for hexes alone, or flocks
-_FEWEST_FREE, _MOST_FREE = 10, 20  # hexes. In larger proofs the judge orders the moves.
+_FREE_HEXES = 12  # the fewest
 
 
 def problems_in(games: Lessons) -> Lessons:
-    """The positions of two players with only slides left, neither few nor many."""
+    """The positions of two players with only slides left, and not too few."""
     states = games.samples["state"]
     is_duel = games.boards["players"][games.samples["board"]] == 2
-    free = np.bitwise_count(states["free"])
-    is_open = states["own"][:, :2].all(axis=1) & (free >= _FEWEST_FREE) & (free <= _MOST_FREE)
+    is_open = states["own"][:, :2].all(axis=1) & (np.bitwise_count(states["free"]) >= _FREE_HEXES)
     return Lessons(games.boards, games.samples[is_duel & is_open])
 
 

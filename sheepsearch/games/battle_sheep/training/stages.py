@@ -15,7 +15,7 @@ from .model import Lessons, Model, QuickPolicy, joined, some_of
 _PLAYERS = [2] * 30 + [3, 3, 4]  # on the boards of one task
 _SIMULATIONS, _MORE_SIMULATIONS = 80, 2  # for a move: at first, and in each generation
 _PROBLEMS = 2000  # that one task chooses from
-_NODES = 5000  # for the proof of a move
+_NODES = 2000  # for the proof of a move. In larger proofs the judge orders the moves.
 _TASKS = 4  # in the first step; each later one has one more
 _KEPT = 0.4  # the share of the steps so far whose samples are still learned from
 _REPEATS = 4  # how often a sample is learned from, on average
