@@ -10,7 +10,7 @@ import numpy as np
 
 from ...bits import NONE, as_int, popcount
 from ...jit import Bits, Pointer, Record, inline, kernel
-from ...memory import advance, assign, blank, prefetch, scratch
+from ...memory import assign, blank, prefetch, scratch
 from ...recursion import call_back, itself
 from ...search.meter import count_node, is_stopped
 from ...search.ordering import bring_forward, put_first
@@ -21,14 +21,13 @@ from . import killers, order, table
 from .bounds import flock_bound, flocks_decide, hex_bounds, hexes_in, lead_of
 from .job import FLOCK_BOUNDS, FLOCK_SPAN, LAST, PARTS, TABLE, is_shared, next_move, release
 from .sides import ENDLESS_WAITS, WAIT, first_part, follow, key_of, simplify
-from .table import BUCKET_WORDS, NO_MOVE, UNBOUNDED, Key
+from .table import NO_MOVE, UNBOUNDED, Key
 
 # By the free hexes that are left. Smaller searches do not repay these costs.
-_KILLERS_FROM, _GLANCE_FROM, _PARTS_FROM, _WHOLE_TABLE_FROM = 4, 7, 4, 7
+_KILLERS_FROM, _GLANCE_FROM, _PARTS_FROM = 4, 7, 4
 _KILLERS_TO_GLANCE_AT, _MOVES_TO_GLANCE_AT = 2, 6
 _PATIENCE = 2  # moves that fail before all are expected to
 _UNSEEN = -2 * UNBOUNDED
-_CORNER_BUCKETS = 2048
 
 
 class _Proof(NamedTuple):
@@ -66,20 +65,11 @@ def _try(proof: _Proof, side: Record, move: int, target: int) -> int:
 
 
 @inline
-def _bucket_for(proof: _Proof, key: Key, room: int) -> Pointer:
-    """Each thread keeps its small searches in one corner of the table, which stays in its processor's cache."""
-    job = proof.job
-    if room >= _WHOLE_TABLE_FROM or (job.thread + 1) * _CORNER_BUCKETS > job.buckets:
-        return table.bucket_for(proof.hashed, job.buckets, key)
-    return table.bucket_for(advance(proof.hashed, job.thread * _CORNER_BUCKETS * BUCKET_WORDS), _CORNER_BUCKETS, key)
-
-
-@inline
 def _bound(proof: _Proof, side: Record, land: Record, target: int) -> int:
     """From the cheapest way to settle the target to the dearest."""
     job, level, hint = proof.job, hexes_in(target), NO_MOVE
     key = key_of(side)
-    bucket = _bucket_for(proof, key, popcount(side.free))
+    bucket = table.bucket_for(proof.hashed, job.buckets, key)
     prefetch(bucket)
     lower, upper, slack = hex_bounds(proof.board, side, land, job, target)
     if not lower < target <= upper:

@@ -21,7 +21,7 @@ ALL_PRUNINGS = (1 << 6) - 1
 
 FLOCK_SPAN = MAX_SHEEP  # no lead in flocks is greater
 LAST, _PUT_OFF = -(2.0**29), -(2.0**30)  # scores that order moves
-_SHARED_FROM = 11  # free hexes; smaller subtrees are not worth a mark
+_SHARED_FROM = 9  # free hexes; smaller subtrees are not worth a mark
 _MARKS = 1 << 12
 
 MARKS = layout(("marks", "u8", _MARKS))
@@ -29,7 +29,6 @@ JOB = layout(
     ("prunings", "i8"),
     ("buckets", "i8"),
     ("marks", "u8"),  # the address of the threads' MARKS; 0 for a thread that is alone
-    ("thread", "i8"),
     ("hero", "i8"),  # whose score it is
     ("move", "i8"),  # the answer: the move that reaches the target, or else the one with the highest bound
     ("score", "i8"),

@@ -96,7 +96,6 @@ class Solver:
             self.run.halt()
 
         if threads:
-            jobs["thread"] = range(threads)
             jobs["marks"] = self._marks.ctypes.data if threads > 1 else 0
             self.run.together([partial(search, thread) for thread in range(threads)], self.describe, self.share)
         else:
