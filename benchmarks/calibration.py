@@ -10,12 +10,12 @@ from functools import partial
 import numpy as np
 
 import sheepsearch
-from sheepsearch.games.battle_sheep.game import CALIBRATION
+from sheepsearch.games.battle_sheep.game import CALIBRATION, SHARES
 from sheepsearch.run import all_cores
 from sheepsearch_kernels.jit import Array
 
 NODES = 1000
-NEWTON_STEPS = 20
+SLOPE = 0.02  # the least, so that better moves still show as better
 
 
 def play(players: int, seed: int) -> list[tuple[float, float]]:
@@ -28,18 +28,17 @@ def play(players: int, seed: int) -> list[tuple[float, float]]:
     return [(chance, (player in position.winners) / len(position.winners)) for player, chance in calls]
 
 
-def refit(players: int, chances: Array, shares: Array) -> tuple[float, float]:
-    """The game's two constants, corrected by a logistic regression on these calls."""
-    inputs, weights = np.c_[np.log(chances / (1 - chances)), np.ones(len(chances))], np.zeros(2)
-    for _ in range(NEWTON_STEPS):
-        fitted = 1 / (1 + np.exp(-inputs @ weights))
-        weights += np.linalg.solve((inputs.T * fitted * (1 - fitted)) @ inputs, inputs.T @ (shares - fitted))
-    power, factor = CALIBRATION[players]
-    return power * weights[0], factor ** weights[0] * np.exp(weights[1])
+def refit(players: int, chances: Array, won: Array) -> list[float]:
+    """The game's row of `CALIBRATION` that would suit these calls, by least squares. It always rises."""
+    shares = np.interp(chances, CALIBRATION[players], SHARES)
+    nearness = np.array([np.interp(shares, SHARES, peak) for peak in np.eye(len(SHARES))]).T
+    fitted = np.linalg.lstsq(nearness[:, 1:-1], won - nearness[:, -1])[0]
+    row = np.maximum.accumulate(np.r_[0, fitted.clip(0, 1), 1])
+    return [round(float(each), 3) for each in (1 - SLOPE) * row + SLOPE * np.array(SHARES)]
 
 
 if __name__ == "__main__":
-    games, players, seed = map(int, sys.argv[1:] + ["2000", "2", "1000000"][len(sys.argv) - 1 :])
+    games, players, seed = map(int, sys.argv[1:] + ["4000", "2", "1000000"][len(sys.argv) - 1 :])
     with ProcessPoolExecutor(all_cores()) as pool:
         played = pool.map(partial(play, players), range(seed, seed + games))
         chances, shares = np.array([call for game in played for call in game]).T
@@ -47,4 +46,4 @@ if __name__ == "__main__":
     for tenth in np.unique(tenths := (chances * 10).astype(int)):
         called, won = chances[tenths == tenth].mean(), shares[tenths == tenth].mean()
         print(f"{called:6.1%} {won:6.1%} {100 * (won - called):+6.1f} {np.sum(tenths == tenth):10}")
-    print("These games would fit a power of {:.2f} and a factor of {:.2f}".format(*refit(players, chances, shares)))
+    print("These games would fit", refit(players, chances, shares))

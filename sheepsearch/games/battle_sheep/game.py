@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Self
 
+import numpy as np
+
 from sheepsearch_kernels import jit
 from sheepsearch_kernels.battle_sheep import moves, regions, strategy, tiles  # noqa: F401 - strategy supplies hooks
 from sheepsearch_kernels.game import OVER
@@ -25,9 +27,14 @@ from .setup import build
 _SOLVER_SPEED = 1.5e6  # nodes a second, roughly
 _REACH, _REACH_LOST_TO_A_RIVAL = 4, 3
 
-# A search's mean has poor tries and the hex lead in it, so it is too near even. By the number of players, the odds of
-# winning are the mean's odds to this power, times this factor. `benchmarks/calibration.py` fits them.
-CALIBRATION = {2: (1.0, 1.0), 3: (1.0, 1.0), 4: (1.0, 1.0)}
+# A search's mean share has poor tries and the hex lead in it, and near a half it mostly means a draw. So by the number
+# of players, these are the chances of winning at some shares. `benchmarks/calibration.py` fits them.
+SHARES = (0, 0.15, 0.3, 0.38, 0.45, 0.55, 0.62, 0.7, 0.85, 1)
+CALIBRATION = {
+    2: (0.0, 0.004, 0.127, 0.316, 0.499, 0.501, 0.606, 0.845, 0.989, 1.0),
+    3: (0.0, 0.004, 0.14, 0.22, 0.43, 0.577, 0.777, 0.905, 0.995, 1.0),
+    4: (0.0, 0.022, 0.192, 0.302, 0.42, 0.607, 0.772, 0.858, 0.997, 1.0),
+}
 _LEAST_DOUBT = 5e-5  # only a proof is certain
 
 
@@ -161,9 +168,7 @@ class BattleSheep(Game):
     def win_chance(self, share: float) -> float:
         if share in (0, 1):
             return share
-        power, factor = CALIBRATION[self.players]
-        odds = factor * (share / (1 - share)) ** power
-        return min(max(odds / (1 + odds), _LEAST_DOUBT), 1 - _LEAST_DOUBT)
+        return min(max(float(np.interp(share, SHARES, CALIBRATION[self.players])), _LEAST_DOUBT), 1 - _LEAST_DOUBT)
 
     def settle(self, run: Run, top: int) -> Analysis | None:
         nodes = min(run.limits.nodes or math.inf, (run.limits.time or math.inf) * _SOLVER_SPEED * run.threads)
