@@ -3,6 +3,7 @@
 import pytest
 
 import sheepsearch
+from sheepsearch.position import game_of
 from tests.conftest import suite
 
 from . import twin
@@ -83,3 +84,11 @@ def test_one_node_gives_a_move(searcher):
 def test_beats_random_play(searcher):
     openings = [sheepsearch.parse(f"battle-sheep seed={seed}") for seed in range(5)]
     assert sheepsearch.match(openings, [searcher, "random"], nodes=1000).score >= 0.9
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_a_better_share_is_a_better_chance_and_never_a_sure_one(players):
+    game = game_of(sheepsearch.parse(f"battle-sheep players={players}"))
+    chances = [game.win_chance(share / 100) for share in range(1, 100)]
+    assert chances == sorted(set(chances))
+    assert 0 < chances[0] < chances[-1] < 1

@@ -1,11 +1,18 @@
 import random
 
+import numpy as np
 import pytest
 
 import sheepsearch
-from sheepsearch.games.battle_sheep.solving import proof
+from sheepsearch.game import Analysis
+from sheepsearch.games.battle_sheep.solving import answers, proof
 from sheepsearch.position import game_of
-from sheepsearch_kernels.battle_sheep.solver import job
+from sheepsearch_kernels import jit
+from sheepsearch_kernels.battle_sheep import regions
+from sheepsearch_kernels.battle_sheep.moves import encode
+from sheepsearch_kernels.battle_sheep.solver import job, killers
+from sheepsearch_kernels.bits import as_int
+from sheepsearch_kernels.memory import blank
 from tests.conftest import suite
 
 from . import soundness, twin
@@ -62,6 +69,38 @@ def test_agrees_with_plain_search(players, count):
 def test_each_pruning_alone_and_left_out(prunings):
     soundness.compare(300, 2000 + prunings, 2, prunings, range(3, 9))
     soundness.compare(50, 3000 + prunings, 3, prunings, range(3, 9))
+
+
+def middle_games(free):
+    for seed in range(8):
+        position = sheepsearch.parse(f"battle-sheep seed={seed}")
+        for _ in range(32 - free):
+            position = position.play(sheepsearch.best(position, searcher="mcts", nodes=20, threads=1).move)
+        yield position
+
+
+def test_proofs_that_the_judge_orders_agree_without_the_deeper_prunings():
+    entries = np.zeros(1 << 18, np.uint64)
+    for game in map(game_of, middle_games(17)):
+        basic = soundness.solved_score(game.rules, game.state, job.TABLE | job.CEILINGS | job.SURE_MOVES, entries)
+        assert soundness.solved_score(game.rules, game.state, job.ALL_PRUNINGS, entries) == basic
+
+
+@jit.kernel
+def mark_slides(board, state, codes, legal):
+    side = blank(regions.SIDE)
+    regions.look_from(state, as_int(state.turn), board, side)
+    for index in range(len(codes)):
+        legal[index] = killers.is_slide(board, side, codes[index])
+
+
+def test_a_killer_is_tried_only_where_it_is_legal():
+    codes = np.array([encode(*numbers) for numbers in np.ndindex(32, 32, 16)])
+    legal = np.zeros(len(codes), bool)
+    for position in middle_games(20):
+        game = game_of(position)
+        mark_slides(game.rules, game.state, codes, legal)
+        assert set(map(game.move_name, codes[legal].tolist())) == set(Twin.read(str(position)).options()[1])
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
@@ -122,3 +161,12 @@ def test_best_plays_for_the_most_hexes_once_it_has_a_proof():
         values = {each.move: each for each in sheepsearch.solve(position, margin=True, all_moves=True).candidates}
         assert (values[found.move].margin, values[found.move].flock_margin) == (case["margin"], case["flock_margin"])
         assert len(found.candidates) == min(3, len(values))
+
+
+def test_best_follows_the_judge_in_a_loss_whose_margin_is_out_of_reach(monkeypatch):
+    monkeypatch.setattr(answers, "_MARGIN_SHARE", 0.0)
+    position = sheepsearch.parse(next(case for case in ENDGAMES[24:] if case["result"] == "loss")["position"])
+    last = game_of(position).turn.codes[-1]
+    monkeypatch.setattr(answers.mcts, "search", lambda *_: Analysis("mcts", [(last, 0.1)], [last], False, 1))
+    found = sheepsearch.best(position, nodes=1_000_000, threads=1)
+    assert (found.move, found.win_chance, found.proven) == (game_of(position).move_name(last), 0, True)
