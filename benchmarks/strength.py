@@ -25,6 +25,7 @@ MATCHES = {
     "tenth-best": (openings(2), "auto:time=0.005", "best"),
     "tenth-uct": (openings(2), "auto:time=0.005", "uct"),
     "threads": (openings(2) * 2, "auto:time=0.01,threads=2", "auto:time=0.01"),
+    "alphabeta": (FRESH, "alphabeta:time=0.005", "mcts:time=0.005"),
     "stacks": (FRESH, "auto:time=0.005", "auto:time=0.005,random=stacks"),
     "tiles": (["battle-sheep"] * 100, "auto:time=0.02", "auto:time=0.02,random=tiles"),
 }

@@ -34,7 +34,7 @@ _ALL_STATES, _ALL_INPUTS = MAX_HEXES * LANES, MAX_HEXES * _WIDE
 JUDGE = layout(
     ("rows", "i2", (graph.TABLES.rows, LANES)),
     ("slide_rows", "i2", (policy.TABLES.rows, LANES)),
-    # Matrices, in the order of `transform`
+    # Matrices, in the order of `transform_two`
     ("layers", "i2", (LAYERS, _WIDE, LANES)),
     ("pooling", "i2", (_WIDE, LANES)),
     ("summary", "i2", (LANES, LANES)),

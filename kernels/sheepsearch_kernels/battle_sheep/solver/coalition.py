@@ -18,8 +18,10 @@ from ..network import network_of
 from ..policy import MAX_SLIDE_MOVES, score_slides
 from ..regions import LAND, SIDE, divide, look_from, most_moves, sure_moves
 from . import table
-from .job import CEILINGS, FLOCK_SPAN, SURE_MOVES, TABLE, is_shared, next_move, release
+from .job import CEILINGS, FLOCK_SPAN, SURE_MOVES, TABLE, has_company, next_move, release
 from .table import NO_MOVE, UNBOUNDED, Key
+
+_SHARED_FROM = 9  # free hexes; smaller searches are not worth a mark
 
 
 @inline
@@ -80,9 +82,10 @@ def search(board: Record, state: Record, job: Record, meter: Record, hashed: Poi
     count = score_slides(board, side, land, address(network_of(board).playing), board.players, codes, scores)
     put_first(codes, scores, count, hint)
     sign = 1 if mover == job.hero else -1
-    shared, started, best = is_shared(job, popcount(side.free)), meter.nodes, -sign * UNBOUNDED
+    shared = has_company(job) and popcount(side.free) >= _SHARED_FROM
+    started, best = meter.nodes, -sign * UNBOUNDED
     for place in range(count):
-        move = next_move(job, shared, key, codes, scores, place, count)
+        move = next_move(job, shared, place > 0, key, codes, scores, place, count)
         moves.play_into(board, state, child, move)
         score = search(board, child, job, meter, hashed, target, ply + 1)
         release(job, shared, key, move)

@@ -19,12 +19,12 @@ from ..policy import MAX_SLIDE_MOVES
 from ..regions import LAND, most_moves, reach
 from . import killers, order, table
 from .bounds import flock_bound, flocks_decide, hex_bounds, hexes_in, lead_of
-from .job import FLOCK_BOUNDS, FLOCK_SPAN, LAST, PARTS, TABLE, is_shared, next_move, release
+from .job import FLOCK_BOUNDS, FLOCK_SPAN, LAST, PARTS, TABLE, has_company, next_move, release
 from .sides import ENDLESS_WAITS, WAIT, first_part, follow, key_of, simplify
 from .table import NO_MOVE, UNBOUNDED, Key
 
 # By the free hexes that are left. Smaller searches do not repay these costs.
-_KILLERS_FROM, _GLANCE_FROM, _PARTS_FROM = 4, 7, 4
+_KILLERS_FROM, _GLANCE_FROM, _PARTS_FROM, _SHARED_FROM = 4, 7, 4, 15
 _KILLERS_TO_GLANCE_AT, _MOVES_TO_GLANCE_AT = 2, 6
 _PATIENCE = 2  # moves that fail before all are expected to
 _UNSEEN = -2 * UNBOUNDED
@@ -211,10 +211,10 @@ def _by_moves(
         moves[count], scores[count] = WAIT, LAST
         count += 1
 
-    shared, best = is_shared(job, room), -UNBOUNDED
+    shared, best = has_company(job) and room >= _SHARED_FROM, -UNBOUNDED
     for place in range(count):
         side.doomed |= place >= _PATIENCE
-        move = next_move(job, shared, key, moves, scores, place, count)
+        move = next_move(job, shared, side.doomed, key, moves, scores, place, count)
         best = max(best, _try(proof, side, move, target))
         release(job, shared, key, move)
         if best >= target or is_stopped(proof.meter):

@@ -21,7 +21,6 @@ ALL_PRUNINGS = (1 << 6) - 1
 
 FLOCK_SPAN = MAX_SHEEP  # no lead in flocks is greater
 LAST, _PUT_OFF = -(2.0**29), -(2.0**30)  # scores that order moves
-_SHARED_FROM = 9  # free hexes; smaller subtrees are not worth a mark
 _MARKS = 1 << 12
 
 MARKS = layout(("marks", "u8", _MARKS))
@@ -42,8 +41,8 @@ JOB = layout(
 
 
 @inline
-def is_shared(job: Record, room: int) -> bool:
-    return job.marks != NONE and room >= _SHARED_FROM
+def has_company(job: Record) -> bool:
+    return job.marks != NONE
 
 
 @inline
@@ -54,15 +53,20 @@ def _mark_of(job: Record, key: Key, move: int) -> tuple[Pointer, Bits]:
 
 
 @inline
-def next_move(job: Record, shared: bool, key: Key, moves: Pointer, scores: Pointer, place: int, count: int) -> int:
-    """Bring the best move that is left to `place`, and mark it. The first is for all threads: it usually decides."""
+def next_move(
+    job: Record, shared: bool, all_needed: bool, key: Key, moves: Pointer, scores: Pointer, place: int, count: int
+) -> int:
+    """Bring the best move that is left to `place`, and mark it.
+
+    Threads part where all moves are likely to be needed. Where one may decide, they stay together.
+    """
     while True:
         bring_forward(moves, scores, place, count)
         move = as_int(moves[place])
         if not shared:
             return move
         slot, mark = _mark_of(job, key, move)
-        if place == 0 or scores[place] == _PUT_OFF or atomic_load(slot) != mark:
+        if not all_needed or scores[place] == _PUT_OFF or atomic_load(slot) != mark:
             slot[0] = mark
             return move
         scores[place] = _PUT_OFF

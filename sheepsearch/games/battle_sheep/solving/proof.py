@@ -13,7 +13,7 @@ from ....position import Position
 from ..game import BattleSheep
 from .jobs import Outcome
 
-JOB_NODES = 1_000_000
+JOB_NODES = 1_000_000  # for each thread that works on it
 _WIDENING = 4  # each move that fails opens this many times more moves at once
 
 

@@ -99,10 +99,10 @@ class Scorer:
         return True
 
     def _prove(self, tree: Proof, describe: Callable[[], dict[str, Any]]) -> None:
-        self.solver.describe = describe
+        self.solver.describe, budget = describe, proof.JOB_NODES * self.run.threads
         while (node := next(tree.jobs(), None)) and not self.run.is_spent(self.solver.share):
-            outcome = self.solver.attempt(node.game, tree.target, proof.JOB_NODES)
-            if outcome.score is not None or outcome.nodes >= proof.JOB_NODES:
+            outcome = self.solver.attempt(node.game, tree.target, budget)
+            if outcome.score is not None or outcome.nodes >= budget:
                 tree.finish(node, outcome)
             self.run.report(describe)
 

@@ -72,5 +72,5 @@ class Matrix(Rows):
         self.slopes[:] = 0
 
     def quantised(self) -> Array:
-        """In the order of `transform`."""
+        """In the order of `transform_two`."""
         return _quantised(self.values, MATRIX_SCALE).reshape(-1, 2, LANES).swapaxes(1, 2).reshape(-1, LANES)
