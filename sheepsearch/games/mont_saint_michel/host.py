@@ -21,6 +21,7 @@ _QUESTIONS = {
 class MontSaintMichelHost(Host[MontSaintMichel]):
     has_luck = True
     has_secrets = True
+    node_cost = 5  # each charts journeys
 
     def question(self, game: MontSaintMichel) -> str:
         example = next((move for move in game.moves if move != "roll"), "b1:ew").removeprefix("wave:")
