@@ -15,15 +15,20 @@ from .common import openings, suite, yardstick_program
 MEMORY = 4096  # MiB
 
 
-def check(position: sheepsearch.Position, found: sheepsearch.Solution) -> str:
-    """Play the proven winner against the yardstick, which has 200 ms a move."""
-    winner = found.player if found.result == "win" else "B" if found.player == "A" else "A"
-    position = position.play(found.move) if found.result == "win" and found.move else position
+def check(position: sheepsearch.Position, found: sheepsearch.Solution, side: str) -> str:
+    """Play one side against the yardstick, which has 200 ms a move."""
+    position = position.play(found.move) if side == found.player and found.move else position
     with contextlib.closing(Program([yardstick_program(), "best", "200"], 60)) as yardstick:
         while position.winners is None:
-            ours = position.turn == winner
+            ours = position.turn == side
             position = position.play(sheepsearch.best(position, time=1).move if ours else yardstick.ask(str(position)))
-    return f"{winner} {'won' if position.winners == (winner,) else 'DID NOT WIN'} against the yardstick"
+    result = "LOST" if side not in position.winners else "won" if len(position.winners) == 1 else "drew"
+    return f"{side} {result} against the yardstick."
+
+
+def safe_sides(found: sheepsearch.Solution) -> str:
+    """Those who are proven not to lose."""
+    return {"win": found.player, "loss": "AB".replace(found.player, ""), "draw": "AB"}.get(found.result, "")
 
 
 if __name__ == "__main__":
@@ -32,7 +37,7 @@ if __name__ == "__main__":
     for index, line in enumerate(endgames if kind == "free" else openings(2)[:number], 1):
         start = sheepsearch.parse(line)
         solved = sheepsearch.solve(start, time=seconds, memory=MEMORY)
-        played = check(start, solved) if kind == "openings" and solved.result in ("win", "loss") else ""
+        played = " ".join(check(start, solved, side) for side in safe_sides(solved)) if kind == "openings" else ""
         print(
             f"{index:3} {solved.result:<8}{solved.move or '':<12}{solved.seconds:8.2f} s {solved.nodes:>15,}  {played}",
             flush=True,
