@@ -22,8 +22,11 @@ def check(position: sheepsearch.Position, found: sheepsearch.Solution, side: str
         while position.winners is None:
             ours = position.turn == side
             position = position.play(sheepsearch.best(position, time=1).move if ours else yardstick.ask(str(position)))
-    result = "LOST" if side not in position.winners else "won" if len(position.winners) == 1 else "drew"
-    return f"{side} {result} against the yardstick."
+    if position.winners == (side,):
+        return f"{side} won against the yardstick."
+    if found.result != "draw":
+        return f"{side} DID NOT WIN against the yardstick."
+    return f"{side} {'drew' if side in position.winners else 'LOST'} against the yardstick."
 
 
 def safe_sides(found: sheepsearch.Solution) -> str:
