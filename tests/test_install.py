@@ -58,6 +58,7 @@ def test_an_install_runs_elsewhere(way, repository, tmp_path):
         "numba",
         "llvmlite",
         "numpy",
+        "platformdirs",
     }
     refusal = run(scripts / "python", "-c", "import sheepsearch.openspiel", cwd=tmp_path, check=False)
     assert "pip install 'sheepsearch[openspiel]'" in refusal

@@ -8,6 +8,7 @@ each compiled signature is one checksummed file that is renamed into place. A fi
 import contextlib
 import functools
 import hashlib
+import importlib.machinery
 import logging
 import os
 import pickle
@@ -19,6 +20,7 @@ from typing import Any
 
 import llvmlite
 import numba
+import platformdirs
 from numba.core import compiler, serialize, types
 from numba.core.runtime import rtsys
 
@@ -39,19 +41,21 @@ types.Record.mangling_args = property(lambda record: ("Record", (_digest(record.
 
 
 def _root() -> Path:
-    if chosen := os.environ.get("SHEEPSEARCH_CACHE"):
-        return Path(chosen)
-    if base := os.environ.get("LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME"):
-        return Path(base, "sheepsearch")
-    home = Path(os.path.expanduser("~"))  # noqa: PTH111 - unlike Path.home, it cannot fail
-    return home / ("Library/Caches" if sys.platform == "darwin" else ".cache") / "sheepsearch"
+    return Path(os.environ.get("SHEEPSEARCH_CACHE") or platformdirs.user_cache_dir("sheepsearch", appauthor=False))
+
+
+@functools.cache
+def source_digest() -> str:
+    """A fingerprint of the kernels: the path and the bytes of each source file."""
+    sources = {path.relative_to(PACKAGE).as_posix(): path.read_bytes() for path in PACKAGE.rglob("*.py")}
+    return _digest(sorted((name, hashlib.sha256(source).digest()) for name, source in sources.items()))
 
 
 @functools.cache
 def folder() -> Path:
     """Where this version of the kernels is kept."""
-    sources = [hashlib.sha256(path.read_bytes()).digest() for path in sorted(PACKAGE.rglob("*.py"))]
-    return _root() / _digest((sys.version_info[:2], numba.__version__, llvmlite.__version__, sources))
+    python_abi = sys.version_info[:2], importlib.machinery.EXTENSION_SUFFIXES  # a suffix has the ABI flags in it
+    return _root() / _digest((python_abi, numba.__version__, llvmlite.__version__, source_digest()))
 
 
 class KernelCache:
