@@ -162,7 +162,8 @@ def atomic_add(_: Any, pointer: Any, value: Any) -> Any:
     """Returns the number as it was before."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.atomic_rmw("add", values[0], values[1], "monotonic")
+        operation = "fadd" if isinstance(pointer.dtype, types.Float) else "add"
+        return builder.atomic_rmw(operation, values[0], values[1], "monotonic")
 
     return pointer.dtype(pointer, pointer.dtype), emit
 

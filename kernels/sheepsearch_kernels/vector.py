@@ -10,6 +10,8 @@ from .bits import call_llvm
 from .jit import intrinsic
 
 LANES = 32
+LANE_MIN = -(2**15)
+LANE_MAX = 2**15 - 1
 _MATRIX_SHIFT = 12
 MATRIX_SCALE = 1 << _MATRIX_SHIFT
 
@@ -107,6 +109,8 @@ def transform_two(_: Any, matrix: Any, inputs: Any, width: Any) -> Any:
     Its rows are interleaved in pairs, for the instruction that multiplies pairs and adds them (`pmaddwd`):
 
         input 0 to lane 0 | input 1 to lane 0 | input 0 to lane 1 | input 1 to lane 1 | ... | input 2 to lane 0 | ...
+
+    The sums are `int32`, and whoever loads a matrix must check that they fit. The results saturate.
     """
     pairs, products = ir.VectorType(_SHORTS.element, 2 * LANES), ir.VectorType(_INDEX, 2 * LANES)
 
@@ -122,9 +126,16 @@ def transform_two(_: Any, matrix: Any, inputs: Any, width: Any) -> Any:
                 halves = (_pick(builder, product, range(start, 2 * LANES, 2)) for start in range(2))
                 builder.store(builder.add(builder.load(total), _sealed(builder, builder.add(*halves))), total)
         scaled = (builder.ashr(builder.load(total), _INTS([_MATRIX_SHIFT] * LANES)) for total in totals)
-        return context.make_tuple(builder, signature.return_type, [builder.trunc(each, _SHORTS) for each in scaled])
+        return context.make_tuple(builder, signature.return_type, [_narrowed(builder, each) for each in scaled])
 
     return types.UniTuple(_LANES, 2)(matrix, inputs, types.int64), emit
+
+
+def _narrowed(builder: Any, ints: Any) -> Any:
+    """As `int16`, stopping at the ends of its range."""
+    ints = call_llvm(builder, f"llvm.smin.v{LANES}i32", _INTS, ints, _INTS([LANE_MAX] * LANES))
+    ints = call_llvm(builder, f"llvm.smax.v{LANES}i32", _INTS, ints, _INTS([LANE_MIN] * LANES))
+    return builder.trunc(ints, _SHORTS)
 
 
 def _sealed(builder: Any, value: Any) -> Any:

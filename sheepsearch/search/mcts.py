@@ -11,14 +11,14 @@ from sheepsearch_kernels.game import MAX_MOVES
 from sheepsearch_kernels.jit import Array
 from sheepsearch_kernels.search import mcts
 
-from ..game import Analysis, Game
+from ..game import Analysis, Game, Ranked
 from ..run import Run
+from .candidates import LEAST_DOUBT
 
 _EDGES_A_NODE = 16
 _NODE_BYTES = mcts.NODE.itemsize + _EDGES_A_NODE * mcts.EDGE.itemsize
 _NODES_A_SECOND = 250_000
 _SIMULATIONS_A_PLY = 1000  # when the only limit is a depth, which would never end the search
-_SURE = 0.99995  # only a proof is certain
 
 
 class _Tree:
@@ -48,21 +48,29 @@ class _Tree:
         )
         return int(meters["nodes"].sum())
 
-    def ranking(self) -> list[tuple[int, float]]:
+    def ranking(self) -> list[Ranked]:
         root = self.nodes[self.header["root"]]
         edges = self.edges[root["first"] : root["first"] + root["count"]].copy()
         ranked = _rank(edges, self.game.turn.mover, self.header["top"])
-        return [(choice, self.game.win_chance(share)) for choice, share in ranked]
+        return [each._replace(win_chance=self.game.win_chance(each.win_chance)) for each in ranked]
+
+    def line_from(self, choice: int) -> list[int]:
+        """The longest of the threads' lines that starts with this choice."""
+        lines = (space["line"][: space["line_length"]].tolist() for space in self.spaces)
+        return max((line for line in lines if line[:1] == [choice]), key=len, default=[choice])
 
 
 def search(game: Game, run: Run, top: int) -> Analysis:
     tree = _Tree(game, run, top)
-    tree.grow(
-        lambda: next(({"move": game.spell(move)[0], "win_chance": chance} for move, chance in tree.ranking()), {})
-    )
-    ranking, line = tree.ranking(), tree.header["line"][: tree.header["line_length"]].tolist()
-    if line[:1] != [ranking[0][0]]:
-        line = [ranking[0][0]]
+
+    def describe() -> dict[str, Any]:
+        if not (ranking := tree.ranking()):
+            return {}
+        return {"move": game.spell(ranking[0].choice)[0], "win_chance": ranking[0].win_chance}
+
+    tree.grow(describe)
+    ranking = tree.ranking()
+    line = tree.line_from(ranking[0].choice)
     return Analysis("mcts", ranking, line, bool(tree.header["proof"]), len(line))
 
 
@@ -70,7 +78,7 @@ def appraise(game: Game, run: Run) -> list[float]:
     """Each player's mean share of the win, whoever is to move. Only a proof gives 0 or 1."""
     tree = _Tree(game, run, 1)
     simulations = tree.grow()
-    means = np.clip(sum(space["totals"] for space in tree.spaces) / simulations, 1 - _SURE, _SURE)
+    means = np.clip(sum(space["totals"] for space in tree.spaces) / simulations, LEAST_DOUBT, 1 - LEAST_DOUBT)
     proofs = [int(tree.header["proof"]) >> player for player in range(game.players)]
     return [
         1.0 if proof & 1 else 0.0 if proof >> mcts.LOSES_SHIFT & 1 else game.win_chance(float(mean))
@@ -78,11 +86,11 @@ def appraise(game: Game, run: Run) -> list[float]:
     ]
 
 
-def _rank(edges: Array, mover: int, top: int) -> list[tuple[int, float]]:
+def _rank(edges: Array, mover: int, top: int) -> list[Ranked]:
     """By visits, with proven wins first and proven losses last. The `top` that were measured well go by value."""
     edges = edges[edges["visits"] > 0]
     wins, loses = (edges["proof"] >> mover & 1) == 1, (edges["proof"] >> mcts.LOSES_SHIFT + mover & 1) == 1
-    chances = np.where(wins | loses, wins, np.clip(edges["total"] / edges["visits"], 1 - _SURE, _SURE))
+    chances = np.where(wins | loses, wins, np.clip(edges["total"] / edges["visits"], LEAST_DOUBT, 1 - LEAST_DOUBT))
     order = np.lexsort((-edges["visits"], loses, ~wins))
-    ranked = list(zip(edges["move"][order].tolist(), chances[order].tolist(), strict=True))
-    return sorted(ranked[:top], key=lambda pair: -pair[1]) + ranked[top:]
+    ranked = list(map(Ranked, edges["move"][order].tolist(), chances[order].tolist(), (wins | loses)[order].tolist()))
+    return sorted(ranked[:top], key=lambda each: -each.win_chance) + ranked[top:]

@@ -15,7 +15,7 @@ from ..bits import as_int, each, lowest_bit
 from ..game import MAX_PLAYERS
 from ..jit import Array, Pointer, Record, compact, inline, layout
 from ..memory import address, advance, blank, scratch
-from ..vector import LANES, at_least, load_row, plus, store_row, transform_two, zeros
+from ..vector import LANE_MIN, LANES, at_least, load_row, plus, store_row, transform_two, zeros
 from . import graph, policy
 from .board import MAX_HEXES, end_of, run
 from .features import sum_rows
@@ -27,7 +27,6 @@ SCALE = policy.SCALE  # units to 1.0
 LAYERS = 3
 WINNING, HEX_LEAD, FLOCK_LEAD = range(3)  # a player's figures: a logit, and two leads at the end of the game
 
-_LOWEST = -(2**15)
 _WIDE, _PAIR = INPUTS * LANES, 2 * LANES
 _ALL_STATES, _ALL_INPUTS = MAX_HEXES * LANES, MAX_HEXES * _WIDE
 
@@ -42,6 +41,7 @@ JUDGE = layout(
     ("slide", "i2", (_PAIR, LANES)),
     ("splits", "i2", (LANES, LANES)),
 )
+MATRICES = ("layers", "pooling", "summary", "figures", "slide", "splits")
 
 THOUGHT = layout(
     ("states", "i2", (MAX_HEXES, LANES)),  # of the nodes
@@ -75,7 +75,7 @@ def _advance(matrix: Array, inputs: Pointer, rows: Pointer, count: int) -> None:
 def _conclude(matrix: Array, inputs: Pointer, rows: Pointer, count: int) -> None:
     for index in range(count):
         store_row(rows, index, zeros())
-    _add_products(address(matrix), inputs, len(matrix), rows, count, as_int(_LOWEST))
+    _add_products(address(matrix), inputs, len(matrix), rows, count, as_int(LANE_MIN))
 
 
 @compact

@@ -107,11 +107,12 @@ def most_moves(side: Record, land: Record, stacks: Bits) -> int:
         for other in each(stacks):
             sheep += spare(side, other) if land.room[other] & ~room == NONE else 0
         crowded |= room if sheep > popcount(room) else NONE
-    most, reached = popcount(crowded), NONE
+    most, all_sheep, reached = popcount(crowded), 0, NONE
     for stack in each(stacks):
         most += spare(side, stack) if land.room[stack] & ~crowded else 0
+        all_sheep += spare(side, stack)
         reached |= land.room[stack]
-    return min(most, popcount(reached))
+    return min(most, all_sheep, popcount(reached))
 
 
 @inline

@@ -37,6 +37,7 @@ JOB = layout(
     ("depth", "i8"),
     ("ranked", "i8"),
     ("proven", "?"),
+    ("has_secrets", "?"),  # values are means over a few worlds, so even a certain one proves nothing
     ("line_length", "i8"),
     ("line", "u4", MAX_LINE),
     ("ranked_moves", "u4", MAX_MOVES),
@@ -237,6 +238,7 @@ def deepen(rules: Record, root: Record, worlds: Array, job: Record, meter: Recor
     """Search one ply deeper at a time, keeping the answer in `job`. `worlds` is space for the root's redeals."""
     hashed = address(entries)
     job.player = game.mover(rules, root)
+    job.has_secrets = game.has_secrets(rules, root)
     for world in range(len(worlds)):
         assign(worlds[world], root)
         game.redeal(rules, worlds[world], field_address(meter, "random"))
@@ -264,7 +266,7 @@ def deepen(rules: Record, root: Record, worlds: Array, job: Record, meter: Recor
             break
         job.depth += 1
         if job.guesses == 0 or _is_decided(rules, root, job, top):
-            job.proven = not game.has_secrets(rules, root)
+            job.proven = not job.has_secrets
             break
     _trace_line(rules, root, job, hashed)
 

@@ -5,8 +5,9 @@ statistics, chance needs no nodes, and with secrets it is an information-set sea
 world, and no node can tell apart two worlds that its player cannot. When the table or the edges run out, the tree
 stops growing and the search goes on.
 
-Threads share the tree. Statistics are plain writes, so a clash may lose one simulation. A visit is counted on the
-way down and its result on the way back, which steers other threads elsewhere in between.
+Threads share the tree. A visit is counted on the way down and its result on the way back, which steers other threads
+elsewhere in between. Both are atomic additions, so an edge's total never passes its visits, and visits never fall.
+A proof is a plain write: a clash may lose one, which is then found again, but cannot make up a false one.
 
 A proof:   bits 4-7 the players who lose whatever they do | bits 0-3 those who can force a win of their own
 """
@@ -58,12 +59,12 @@ TREE = layout(
     # The answer
     ("root", "i8"),
     ("proof", "i8"),
-    ("line_length", "i8"),
-    ("line", "u4", MAX_LINE),
     ("edges_used", "i8"),
 )
 SPACE = layout(  # one for each thread
     ("totals", "f8", MAX_PLAYERS),  # each player's shares over this thread's simulations
+    ("line_length", "i8"),
+    ("line", "u4", MAX_LINE),  # the best line as this thread saw it when it finished
     ("moves", "u4", MAX_MOVES),
     ("weights", "f4", MAX_MOVES),
 )
@@ -203,15 +204,14 @@ def _simulate(
         node = nodes[found]
         if length == 0 and tree.root != found:
             tree.root = found
-        if length == 0 and tree.top > 1 and meter.nodes & 1:
+        if length == 0 and tree.top > 1 and (meter.nodes & 1 or tree.proof):
             chosen = _most_visited(node, edges, mover, (meter.nodes >> 1) % min(tree.top, as_int(node.count)))
         else:
             chosen = _select(tree, node, edges, mover)
         edge = edges[chosen]
         path_nodes[length], path_edges[length], path_movers[length] = found, chosen, mover
         length += 1
-        at_leaf = edge.visits == 0 or length == tree.depth_limit
-        edge.visits += 1
+        at_leaf = atomic_add(field_address(edge, "visits"), 1.0) == 0 or length == tree.depth_limit
         if edge.proof & WINS_MASK:
             proof = as_int(edge.proof)
             for player in range(rules.players):
@@ -223,7 +223,7 @@ def _simulate(
         space.totals[player] += shares[player]
     for step in range(length - 1, -1, -1):
         node, edge, mover = nodes[path_nodes[step]], edges[path_edges[step]], path_movers[step]
-        edge.total += shares[mover]
+        atomic_add(field_address(edge, "total"), shares[mover])
         if proof and step >= provable_from:
             edge.proof |= proof
             proof = _node_proof(node, edges, as_int(edge.proof), mover)
@@ -234,7 +234,7 @@ def _simulate(
 
 
 @inline
-def _trace_line(rules: Record, root: Record, tree: Record, nodes: Array, edges: Array) -> None:
+def _trace_line(rules: Record, root: Record, space: Record, nodes: Array, edges: Array) -> None:
     """Follow the most visited edges, up to chance's next turn."""
     state, length = clone(root), 0
     while length < MAX_LINE and game.mover(rules, state) < CHANCE and not (length and game.has_secrets(rules, root)):
@@ -242,18 +242,31 @@ def _trace_line(rules: Record, root: Record, tree: Record, nodes: Array, edges: 
         if index == _NO_NODE or not atomic_load(field_address(nodes[index], "first")):
             break
         move = edges[_most_visited(nodes[index], edges, game.mover(rules, state), 0)].move
-        tree.line[length] = move
+        space.line[length] = move
         length += 1
         game.play(rules, state, as_int(move))
-    tree.line_length = length
+    space.line_length = length
+
+
+@inline
+def _is_settled(rules: Record, root: Record, tree: Record, nodes: Array, edges: Array) -> bool:
+    """Whether the root is proven, and so is each of the choices that were asked for."""
+    if not atomic_load(field_address(tree, "proof")):
+        return False
+    mover = game.mover(rules, root)
+    for rank in range(1, min(tree.top, as_int(nodes[tree.root].count))):
+        proof = edges[_most_visited(nodes[tree.root], edges, mover, rank)].proof
+        if not (proof >> mover) & (1 | (1 << LOSES_SHIFT)):
+            return False
+    return True
 
 
 @kernel
 def grow(rules: Record, root: Record, tree: Record, nodes: Array, edges: Array, space: Record, meter: Record) -> None:
-    """Simulate at least once, and until the meter stops or the root is proven. Then note the best line."""
+    """Simulate at least once, and until the meter stops or all is proven. Then note the best line."""
     while True:
         _simulate(rules, root, tree, nodes, edges, space, meter)
         count_node(meter)
-        if is_stopped(meter) or atomic_load(field_address(tree, "proof")):
+        if is_stopped(meter) or _is_settled(rules, root, tree, nodes, edges):
             break
-    _trace_line(rules, root, tree, nodes, edges)
+    _trace_line(rules, root, space, nodes, edges)

@@ -6,8 +6,12 @@ from pathlib import Path
 import numpy as np
 
 import sheepsearch_seeds
+from sheepsearch_kernels.battle_sheep.judge import MATRICES
 from sheepsearch_kernels.battle_sheep.network import NETWORK
-from sheepsearch_kernels.jit import Array
+from sheepsearch_kernels.jit import Array, Record
+from sheepsearch_kernels.vector import LANE_MAX, LANES, MATRIX_SCALE
+
+from ...errors import MalformedError
 
 SHIPPED = sheepsearch_seeds.FOLDER / "weights" / "battle-sheep.npz"
 _CACHE_LINE = 64
@@ -35,7 +39,22 @@ def load(path: Path) -> Array:
     with np.load(path) as stored:
         for name in NETWORK.names or ():
             network[name] = stored[name]
+    _check_sums(network[0], path)
     return network
+
+
+def _check_sums(network: Record, path: Path) -> None:
+    """Refuse a matrix whose sums could wrap round.
+
+    The `int16` lanes saturate, and a matrix gets only rectified ones. So on any board its inputs are from 0 to
+    LANE_MAX, and the extreme sums come from the weights of one sign alone.
+    """
+    for name in MATRICES:
+        pairs = network["judge"][name].astype(np.int64)
+        pairs = pairs.reshape(*pairs.shape[:-2], -1, LANES, 2)  # as `transform_two` interleaves them
+        heaviest = max(np.maximum(sign * pairs, 0).sum(axis=(-3, -1)).max() for sign in (1, -1))
+        if heaviest * LANE_MAX + MATRIX_SCALE > np.iinfo(np.int32).max:
+            raise MalformedError(f"the weights in {path} are too large: the sums of the matrix {name} could overflow")
 
 
 def save(network: Array, path: Path) -> None:
