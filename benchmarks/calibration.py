@@ -10,8 +10,8 @@ from functools import partial
 import numpy as np
 
 import sheepsearch
+from sheepsearch.cores import all_cores
 from sheepsearch.games.battle_sheep.game import CALIBRATION, SHARES
-from sheepsearch.run import all_cores
 from sheepsearch_kernels.jit import Array
 
 NODES = 1000

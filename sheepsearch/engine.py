@@ -5,7 +5,6 @@ The limits are `time` in seconds, `nodes`, `depth` and `memory` in MiB, and the 
 """
 
 import dataclasses
-import itertools
 import os
 import threading
 from collections.abc import Callable
@@ -18,10 +17,11 @@ from .cells import PLAYERS
 from .errors import IllegalError, MalformedError, quote, suggestion
 from .game import Analysis, Game
 from .position import Position, game_of
-from .results import Best, Candidate, Perft, Progress, Solution
+from .results import Best, Perft, Progress, Solution
 from .run import Limits, Run, check_range
 from .search import alphabeta, mcts
-from .search.lines import first_moves, spell_line
+from .search.candidates import is_complete, merged, top_candidates
+from .search.lines import spell_line
 from .search.perft import count
 
 DEFAULT_TIME = 1.0  # for `best` with no limit
@@ -61,25 +61,34 @@ def think(game: Game, run: Run, searcher: str, top: int) -> Best:
     game.require_known_moves()
     mover = game.turn.mover
     game = game.view(mover)
-    analysis = game.settle(run, top) if searcher == "auto" else None
-    if searcher == "auto":
-        searcher = "alphabeta" if run.limits.depth else game.tuning.searcher
-    analysis = analysis or SEARCHERS[searcher](game, run, top)
-    nodes, seconds = run.nodes, run.seconds
-    ranked = itertools.islice(first_moves(game, analysis.ranking), top)
-    candidates = tuple(Candidate(moves[0], chance, moves) for moves, chance in ranked)
+    analysis = _analyse(game, run, searcher, top)
+    is_lost = analysis.proven and analysis.ranking[0].win_chance == 0
+    candidates = top_candidates(game, analysis.ranking, top, is_lost)
+    line = spell_line(game, analysis.line)
     return Best(
         move=candidates[0].move,
         player=PLAYERS[mover],
         win_chance=candidates[0].win_chance,
         proven=analysis.proven,
-        line=spell_line(game, analysis.line),
+        line=line if line[0] == candidates[0].move else candidates[0].line,
         candidates=candidates,
         searcher=analysis.searcher,
         depth=analysis.depth,
-        nodes=nodes,
-        seconds=seconds,
+        nodes=run.nodes,
+        seconds=run.seconds,
     )
+
+
+def _analyse(game: Game, run: Run, searcher: str, top: int) -> Analysis:
+    if searcher != "auto":
+        return SEARCHERS[searcher](game, run, top)
+    search = SEARCHERS["alphabeta" if run.limits.depth else game.tuning.searcher]
+    exact = game.settle(run, top)
+    if exact is None:
+        return search(game, run, top)
+    if is_complete(game, exact.ranking, top):
+        return exact
+    return dataclasses.replace(exact, ranking=merged(exact.ranking, search(game, run, top).ranking))
 
 
 def solve(

@@ -31,12 +31,18 @@ class Turn(NamedTuple):
     winners: int  # a bit for each
 
 
+class Ranked(NamedTuple):
+    choice: int
+    win_chance: float  # the mover's
+    proven: bool = False
+
+
 @dataclass(frozen=True)
 class Analysis:
     """A searcher's answer, in choice codes."""
 
     searcher: str
-    ranking: list[tuple[int, float]]  # choices with the mover's win chance, best first
+    ranking: list[Ranked]  # best first
     line: list[int]
     proven: bool
     depth: int
@@ -198,7 +204,10 @@ class Game(ABC):
         return [self.move_name(choice)]
 
     def settle(self, run: Run, top: int) -> Analysis | None:
-        """An exact answer for `best`, if one is in reach. A try that fails should leave most of the run's limits."""
+        """An exact answer for `best`, if one is in reach. A try that fails should leave most of the run's limits.
+
+        It ranks only what it has proven, which may be fewer than the `top` choices.
+        """
         return None
 
     def solve(self, run: Run, margin: bool, every_move: bool) -> Solution:

@@ -11,6 +11,7 @@ class Candidate:
     move: str
     win_chance: float
     line: tuple[str, ...]  # the move, and the rest of the player's turn where the search chose it as a whole
+    proven: bool = False  # whether this move's win chance is exact
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Verdict:
     margin: int | None = None
     flock_margin: int | None = None
     win_chance: float | None = None
+    certain: bool = False  # false if `result` is unknown, or only stands for a win chance between 0 and 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +49,7 @@ class Solution(Verdict):
     candidates: tuple[Verdict, ...] | None = None
     margin_bounds: tuple[int, int] | None = None  # if a limit ran out: the least and the most that the margin can be
     refuted: tuple[str, ...] | None = None  # and the moves that are proven not to win
+    horizon: int | None = None  # if a depth cut the game short: the turns that the answer is about
     nodes: int
     seconds: float
 

@@ -1,7 +1,7 @@
 """One search's limits, clock and threads."""
 
+import logging
 import math
-import os
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -15,6 +15,7 @@ from sheepsearch_kernels import jit
 from sheepsearch_kernels.jit import Array
 from sheepsearch_kernels.search.meter import METER
 
+from .cores import MAX_THREADS, all_cores
 from .errors import MalformedError
 from .results import Progress
 
@@ -24,7 +25,7 @@ _RANGES = {
     "nodes": (1, MAX_COUNT),
     "depth": (1, 200),
     "memory": (1, 1 << 16),
-    "threads": (1, 256),
+    "threads": (1, MAX_THREADS),
     "seed": (0, 2**64 - 1),
 }
 _MIB_A_THREAD = 4  # of the memory limit, for its stacks of moves
@@ -32,9 +33,17 @@ _POLL_SECONDS = 0.02
 _REPORT_SECONDS = 0.25
 _SEED_STRIDE = 0xD1342543DE82EF95  # odd, so that the threads' generators all differ
 
+Describe = Callable[[], dict[str, Any]]  # gives the optional fields of `Progress`
 
-def all_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+def usable_threads(asked: int | None) -> int:
+    """No more than there are cores. Further threads add no speed, and starve the one that keeps the time."""
+    if asked == 1:
+        return 1
+    cores = all_cores()
+    if asked and asked > cores:
+        logging.getLogger("sheepsearch").info("Using %d of the %d threads: there is one for each core.", cores, asked)
+    return min(asked or cores, cores)
 
 
 def _clock() -> float:
@@ -75,7 +84,7 @@ class Run:
         self, limits: Limits, progress: Callable[[Progress], None] | None = None, stop: threading.Event | None = None
     ) -> None:
         self.limits = limits
-        self.threads = limits.threads or all_cores()
+        self.threads = usable_threads(limits.threads)
         self.tuning: dict[str, Any] = {}  # in place of the game's own, for trying settings in matches
         self.checkpoint: Path | None = None  # for a long proof
         self.cluster: str | None = None
@@ -136,15 +145,13 @@ class Run:
         """Stop the threads of the current meters."""
         self._meters["stop"] = 1
 
-    def report(self, describe: Callable[[], dict[str, Any]]) -> None:
-        """Tell the caller how it stands, if that is due. `describe` gives the optional fields of `Progress`."""
+    def report(self, describe: Describe) -> None:
+        """Tell the caller how it stands, if that is due."""
         if self._progress and self.seconds >= self._next_report:
             self._next_report = self.seconds + _REPORT_SECONDS
             self._progress(Progress(self.nodes, self.seconds, **describe()))
 
-    def together(
-        self, tasks: Sequence[Callable[[], None]], describe: Callable[[], dict[str, Any]] = dict, share: float = 1.0
-    ) -> None:
+    def together(self, tasks: Sequence[Callable[[], None]], describe: Describe = dict, share: float = 1.0) -> None:
         """Run each task on a thread until all have returned. They are halted at this share of the time."""
         deadline = math.inf if self.limits.time is None else self.limits.time * share
         failures: list[BaseException] = []

@@ -13,7 +13,7 @@ from .engine import best, perft
 from .errors import MalformedError, quote, suggestion
 from .position import Position, game_of, parse
 from .results import Speeds
-from .run import Limits, Run
+from .run import Limits, Run, usable_threads
 
 
 def play_randomly(position: Position, count: int, threads: int = 1) -> tuple[int, float]:
@@ -25,7 +25,7 @@ def play_randomly(position: Position, count: int, threads: int = 1) -> tuple[int
         arguments[thread][-1]["nodes"] = playouts(*arguments[thread])
 
     jit.prepare(playouts, *arguments[0])
-    run.together([partial(play, thread) for thread in range(threads)])
+    run.together([partial(play, thread) for thread in range(run.threads)])
     return run.nodes, run.seconds
 
 
@@ -41,7 +41,7 @@ def bench(game: str, *, threads: int = 1) -> Speeds:
     return Speeds(
         game=game,
         moves_per_second=walk.nodes / walk.seconds,
-        playouts_per_second=work.playouts * threads / playout_seconds,
+        playouts_per_second=work.playouts * usable_threads(threads) / playout_seconds,
         alphabeta_nodes_per_second=alphabeta.nodes / alphabeta.seconds,
         mcts_simulations_per_second=mcts.nodes / mcts.seconds,
         nodes=alphabeta.nodes + mcts.nodes,

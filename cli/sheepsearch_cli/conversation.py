@@ -15,6 +15,7 @@ import click
 from sheepsearch import InputError, MalformedError, Sitting
 
 from . import outputs, terminal
+from .commands.best import candidate_lines
 from .terminal import Status, say
 
 _ALIASES = {"?": "help", "h": "hint", "u": "undo", "q": "quit", "exit": "quit", "show": "board", "advice": "hint"}
@@ -34,6 +35,7 @@ class Conversation:
             "go": (self._advance, "let the engine make this move"),
             "random": (sitting.randomise, "leave the set-up, the die or a draw to chance"),
             "undo": (self._undo, "take back your last entry"),
+            "redo": (sitting.redo, "play again what you took back"),
             "moves": (self._moves, "list the legal moves"),
             "history": (self._history, "list the moves so far"),
             "board": (self._board, "draw the position again"),
@@ -162,16 +164,14 @@ class Conversation:
             found = self._sitting.hint(status.progress, status.stop)
         self._board(found.candidates[0].line)
         say(f"Hint: {terminal.bold(found.move)}, {self._sitting.position.describe(found.move)}.")
-        for each in found.candidates:
-            proven = found.proven and each.move == found.move
-            say(f"  {each.win_chance:6.1%}  {' '.join(each.line)}{' (proven)' * proven}")
+        say("\n".join(candidate_lines(found)))
 
     def _undo(self) -> None:
         self._sitting.undo()
         done = len(self._sitting.position.history)
         self._told.update({viewer: min(told, done) for viewer, told in self._told.items()})
         self._drawn = None
-        say("Taken back.")
+        say("Taken back. `redo` plays it again.")
 
     def _moves(self) -> None:
         say("  ".join(self._sitting.position.moves()))

@@ -17,10 +17,15 @@ def illustrate(position: "Position", data: dict[str, Any]) -> str:
         return sheepsearch.Plan(**data).svg(position)
     if "candidates" in data:
         drawn = data["candidates"][:_MOST_DRAWN]
-        notes = [f"{' '.join(each['line'])}, win chance {each['win_chance']:.1%}" for each in drawn]
+        notes = [f"{' '.join(each['line'])}, win chance {_chance(each)}" for each in drawn]
         caption = f"Best for {data['player']}: " + "\nDashed: ".join(notes)
         return position.svg(drawn[0]["line"], others=[each["line"] for each in drawn[1:]], caption=caption)
     return position.svg()
+
+
+def _chance(candidate: dict[str, Any]) -> str:
+    chance = f"{candidate['win_chance']:.1%}"
+    return f"{chance} (proven)" if candidate["proven"] else chance
 
 
 def _solution(data: dict[str, Any]) -> str:
@@ -29,4 +34,6 @@ def _solution(data: dict[str, Any]) -> str:
         value = f"win chance exactly {data['win_chance']:.2%}"
     elif "margin" in data:
         value += f", hexes {data['margin']:+}"
+    if horizon := data.get("horizon"):
+        value += " within 1 turn" if horizon == 1 else f" within {horizon} turns"
     return f"For {data['player']}: {value}" + (f", with {data['move']}" if data["move"] else "")

@@ -10,11 +10,12 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import Literal, Unpack
 
 from ..cells import PLAYERS
+from ..cores import all_cores
 from ..engine import LimitOptions, with_default_time
 from ..errors import IllegalError, InputError, MalformedError
 from ..position import Position, game_of
 from ..results import MatchGame, MatchResult
-from ..run import all_cores, check_range
+from ..run import check_range
 from . import statistics
 from .outside import ForfeitError
 from .players import Player, make_player

@@ -21,6 +21,7 @@ HUMAN = "human"
 _HINTS = 3
 _LONG_RUN = 21  # more chance moves than this are counted, not listed
 _HEADER = re.compile(r"^# *play: seats=([a-z,]+) seed=([0-9]{1,20})( table)?(?: me=([a-d]))?\s*$", re.I | re.M)
+_UNDONE = re.compile(r"^# *undone: *(\S+)\s*$", re.I | re.M)
 
 
 class Sitting:
@@ -28,6 +29,7 @@ class Sitting:
 
     `seats` are `human` or levels, from A on; the last stands for any that are missing. At a `table` the game follows
     a physical one, so chance's moves are entered too, and `me` is the one player whose secrets are known.
+    `undone` holds the moves that `redo` plays: a list for each time, the next first.
     The limits are those of the full level and of hints; `seed` fixes the dice and the draws.
     """
 
@@ -38,6 +40,7 @@ class Sitting:
         *,
         table: bool = False,
         me: str | None = None,
+        undone: Sequence[Sequence[str]] = (),
         **limits: Unpack[LimitOptions],
     ) -> None:
         self._host = host_of(position)
@@ -51,6 +54,7 @@ class Sitting:
             game_of(position).require_full("a game without --table")
         self._trail = replay(position)
         self._entries: list[int] = []  # where in the trail each entry began
+        self._undone = [list(moves) for moves in undone if moves]
 
     def _own_seat(self, position: Position, me: str | None) -> str | None:
         if not (self.table and self._host.has_secrets):
@@ -69,13 +73,17 @@ class Sitting:
         """The arguments that resume a file that `record` wrote; None for any other text."""
         if not (found := _HEADER.search(text)):
             return None
-        return {"seats": found[1].split(","), "seed": int(found[2]), "table": bool(found[3]), "me": found[4]}
+        settings = {"seats": found[1].split(","), "seed": int(found[2]), "table": bool(found[3]), "me": found[4]}
+        if undone := _UNDONE.findall(text):
+            settings["undone"] = [moves.split(",") for moves in undone]
+        return settings
 
     def record(self) -> str:
         """The text of a file that any command reads. It holds every secret."""
         header = f"# play: seats={','.join(self.seats.values())} seed={self._limits.seed}"
         header += " table" * self.table + f" me={self.me}" * bool(self.me)
-        return "\n".join([header, *rules_comments(self.position), self.position.record(), ""])
+        undone = [f"# undone: {','.join(moves)}" for moves in self._undone]
+        return "\n".join([header, *rules_comments(self.position), self.position.record(), *undone, ""])
 
     # ---- How it stands
 
@@ -169,7 +177,14 @@ class Sitting:
         index = self._entries.pop() if self._entries else next(earlier, None)
         if index is None:
             raise IllegalError("there is no move of yours to take back")
+        self._undone.insert(0, list(self.position.history[index:]))
         del self._trail[index + 1 :]
+
+    def redo(self) -> None:
+        """Play again all that the last `undo` took back. That can be done until another move replaces it."""
+        if not self._undone:
+            raise IllegalError("there is nothing to redo")
+        self._extend(self.position.play(*self._undone[0]), entered=True)
 
     def _mover(self) -> str:
         """The player to move, if the engine can know what they know."""
@@ -191,6 +206,15 @@ class Sitting:
         self._entries += [done] * entered
         for move in position.history[done:]:
             self._trail.append(self.position.play(move))
+            self._follow_undone(move)
+
+    def _follow_undone(self, move: str) -> None:
+        """A move that was taken back and is played again keeps those after it. Any other replaces them."""
+        if self._undone and self._undone[0][0].lower() == move.lower():
+            del self._undone[0][0]
+            self._undone = [moves for moves in self._undone if moves]
+        else:
+            self._undone = []
 
 
 def _seating(position: Position, seats: Sequence[str]) -> dict[str, str]:

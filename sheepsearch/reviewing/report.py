@@ -1,6 +1,6 @@
 """What a review finds. The fields are the command line's JSON keys; chances, costs and luck are shares of 1."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from ..position import Position
@@ -28,6 +28,9 @@ class ReviewedMove:
     then: tuple[str, ...]  # the chance moves that followed
     luck: dict[str, float]  # what they, and any secret found out, did to each player's chance
     chances: dict[str, float]  # after that; with secrets, only the player's own
+    # How far each chance moved since it was last given, beyond the cost and the luck. With secrets, the others' moves
+    # and dice in between are part of it.
+    uncertainty: dict[str, float] = field(default_factory=dict)
 
     @property
     def remark(self) -> str:
@@ -35,11 +38,18 @@ class ReviewedMove:
         parts = [f"{self.mark}, {100 * self.cost:.0f} points; better {' '.join(self.better or ())}"] * bool(self.mark)
         if self.proven_before and self.proven_after and self.proven_before != self.proven_after:
             parts.append(f"turns a proven {self.proven_before} into a {self.proven_after}")
-        if lucky := [
-            f"{each} {100 * luck:+.0f}" for each, luck in self.luck.items() if abs(luck) >= MARKS["inaccuracy"]
-        ]:
-            parts.append(f"luck of {self.then[0] if self.then else 'what was seen'}: {', '.join(lucky)}")
+        if lucky := _swings(self.luck):
+            parts.append(f"luck of {self.then[0] if self.then else 'what was seen'}: {lucky}")
+        if moved := _swings(self.uncertainty):
+            others = " and the others' turns" if len(self.uncertainty) == 1 else ""
+            parts.append(f"not this move, but the engine's uncertainty{others}: {moved}")
         return "; ".join(parts)
+
+
+def _swings(changes: dict[str, float]) -> str:
+    """Those that are large enough to mention, in points."""
+    large = {player: change for player, change in changes.items() if abs(change) >= MARKS["inaccuracy"]}
+    return ", ".join(f"{player} {100 * change:+.0f}" for player, change in large.items())
 
 
 @dataclass(frozen=True)

@@ -91,6 +91,7 @@ class _Judge:
         self._answers: dict[tuple[str, int], Best] = {}
         self._appraisals: dict[tuple[str, int], list[float]] = {}
         self._forced: dict[str, int] = {}  # positions that a side is proven to win against all others
+        self._last_chances: dict[str, float] = {}
 
     def judge(self, number: int, decision: _Decision) -> ReviewedMove:
         history, position = self._trail[-1].history, self._trail[decision.start]
@@ -112,6 +113,15 @@ class _Judge:
         chances = {each: self._value(settled, each, effort).chance for each in known} if lucky else expected
         if (end := self._trail[decision.settled]).turn is None:  # no secret is left
             chances = {each: self._value(end, each, effort).chance for each in position.players}
+        # What the move itself did: it lost its player the cost, and gave the others what the better move would not.
+        effect = {each: expected[each] - self._value(view.play(*line), each, effort).chance for each in known if cost}
+        effect[player] = -cost
+        uncertainty = {
+            each: round(expected[each] - self._last_chances[each] - effect.get(each, 0.0), _DIGITS)
+            for each in known
+            if each in self._last_chances
+        }
+        self._last_chances |= chances
         return ReviewedMove(
             number=number,
             ply=decision.start,
@@ -126,6 +136,7 @@ class _Judge:
             then=history[decision.end : decision.settled],
             luck={each: round(chances[each] - expected[each], _DIGITS) for each in known if lucky},
             chances=chances,
+            uncertainty=uncertainty,
         )
 
     def _compare(self, view: Position, played: tuple[str, ...], effort: int) -> tuple[tuple[str, ...], _Value, _Value]:

@@ -9,8 +9,9 @@ from sheepsearch_kernels import jit
 from sheepsearch_kernels.jit import Record
 from sheepsearch_kernels.search import alphabeta, table
 
-from ..game import Analysis, Game
+from ..game import Analysis, Game, Ranked
 from ..run import Run
+from .candidates import as_estimate
 
 _ENTRY_BYTES = 8 * table.ENTRY_WORDS
 _ENTRIES_A_SECOND = 1e6
@@ -44,14 +45,16 @@ def search(game: Game, run: Run, top: int, *, exact: bool = False, share: float 
         job = _furthest(jobs)
         if exact or not job["ranked"]:
             return {"depth": int(job["depth"])}
-        choice, chance = _ranking(game, job)[0]
+        choice, chance, _ = _ranking(game, job)[0]
         return {"depth": int(job["depth"]), "move": game.spell(choice)[0], "win_chance": chance}
 
     jit.prepare(alphabeta.deepen, *arguments(0))
     run.together([partial(deepen, thread) for thread in range(len(jobs))], describe, share)
     job = _furthest(jobs)
     line = job["line"][: job["line_length"]].tolist()
-    return Analysis("alphabeta", _ranking(game, job), line, bool(job["proven"]), int(job["depth"]))
+    ranking = _ranking(game, job)
+    is_won = ranking[0].proven and ranking[0].win_chance == 1 and not exact
+    return Analysis("alphabeta", ranking, line, bool(job["proven"]) or is_won, int(job["depth"]))
 
 
 def _furthest(jobs: list[Record]) -> Record:
@@ -59,7 +62,12 @@ def _furthest(jobs: list[Record]) -> Record:
     return max(jobs, key=lambda job: (job["proven"], job["depth"] - (job is not jobs[0]) / 2 if job["ranked"] else -1))
 
 
-def _ranking(game: Game, job: Record) -> list[tuple[int, float]]:
-    moves, values = job["ranked_moves"][: job["ranked"]], job["ranked_values"][: job["ranked"]]
-    shares = ((values + 1) / 2).tolist()
-    return list(zip(moves.tolist(), shares if job["proven"] else map(game.win_chance, shares), strict=False))
+def _ranking(game: Game, job: Record) -> list[Ranked]:
+    count, ranking = job["ranked"], []
+    for choice, value in zip(job["ranked_moves"][:count].tolist(), job["ranked_values"][:count].tolist(), strict=True):
+        share = (value + 1) / 2
+        if job["proven"] or (abs(value) == alphabeta.WIN and not job["has_secrets"]):
+            ranking.append(Ranked(choice, share, proven=True))
+        else:
+            ranking.append(Ranked(choice, game.win_chance(as_estimate(share))))
+    return ranking

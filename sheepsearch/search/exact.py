@@ -7,7 +7,7 @@ from ..game import Game
 from ..results import Result, Solution, Verdict
 from ..run import Run
 from . import alphabeta
-from .lines import first_moves, spell_line
+from .lines import candidates_of, spell_line
 
 _DIGITS = 12  # hides the rounding in sums of probabilities
 
@@ -15,13 +15,14 @@ _DIGITS = 12  # hides the rounding in sums of probabilities
 def solve_by_alphabeta(game: Game, run: Run, every_move: bool) -> Solution:
     analysis = alphabeta.search(game, run, MAX_MOVES if every_move else 1, exact=True)
     if analysis.proven:
-        verdicts = [_verdict(moves[0], chance) for moves, chance in first_moves(game, analysis.ranking)]
+        verdicts = [_verdict(each.move, each.win_chance) for each in candidates_of(game, analysis.ranking)]
     else:
         verdicts = [Verdict(move, "unknown") for move in game.moves]
     return Solution(
         verdicts[0].move if analysis.proven else None,
         verdicts[0].result,
         win_chance=verdicts[0].win_chance,
+        certain=verdicts[0].certain,
         player=PLAYERS[game.turn.mover],
         line=spell_line(game, analysis.line) if analysis.proven else (),
         candidates=tuple(verdicts) if every_move else None,
@@ -32,4 +33,4 @@ def solve_by_alphabeta(game: Game, run: Run, every_move: bool) -> Solution:
 
 def _verdict(move: str, chance: float) -> Verdict:
     result: Result = "win" if chance == 1 else "loss" if chance == 0 else "draw"
-    return Verdict(move, result, win_chance=round(chance, _DIGITS))
+    return Verdict(move, result, win_chance=round(chance, _DIGITS), certain=chance in (0, 1))

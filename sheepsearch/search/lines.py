@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..game import Game
+from ..game import Game, Ranked
+from ..results import Candidate
 
 
 def spell_line(game: Game, choices: Iterable[int]) -> tuple[str, ...]:
@@ -14,11 +15,11 @@ def spell_line(game: Game, choices: Iterable[int]) -> tuple[str, ...]:
     return tuple(moves)
 
 
-def first_moves(game: Game, ranking: Iterable[tuple[int, float]]) -> Iterator[tuple[tuple[str, ...], float]]:
+def candidates_of(game: Game, ranking: Iterable[Ranked]) -> Iterator[Candidate]:
     """The ranked choices spelled out, keeping only the best of those that start with the same move."""
     seen = set()
-    for choice, chance in ranking:
+    for choice, chance, proven in ranking:
         moves = tuple(game.spell(choice))
         if moves[0] not in seen:
             seen.add(moves[0])
-            yield moves, chance
+            yield Candidate(moves[0], chance, moves, proven)

@@ -23,12 +23,13 @@ Job = tuple[str, Game, int]  # the first move that leads to it, a position, and 
 def count(game: Game, run: Run, depth: int, divide: bool, bulk: bool) -> Perft:
     meters = run.meters()
     buffers = [np.empty((depth + 1) * MAX_MOVES, np.uint32) for _ in meters]
-    jobs: list[Job] = [("", game, depth)]
+    jobs: deque[Job] = deque([("", game, depth)])
     if divide and depth:
-        jobs = _split(jobs)
+        jobs = deque(_split(jobs[0]))
     counts = {move: 0 for move, _, _ in jobs}
+    # One at a time, the largest first: a position may have thousands of moves, and each job is made in Python.
     while run.threads > 1 and 0 < len(jobs) < _JOBS_A_THREAD * run.threads and jobs[0][2] > _LEAST_JOB_DEPTH:
-        jobs = _split(jobs)
+        jobs.extend(_split(jobs.popleft()))
     for start in {start.state.dtype: start for _, start, _ in jobs}.values():
         jit.prepare(perft.perft, start.rules, start.state, buffers[0], depth, bulk, meters[0])
 
@@ -51,7 +52,6 @@ def count(game: Game, run: Run, depth: int, divide: bool, bulk: bool) -> Perft:
     return Perft(sum(counts.values()), run.seconds, by_move if divide else None, not run.interrupted)
 
 
-def _split(jobs: list[Job]) -> list[Job]:
-    return [
-        (first or move, game.after(code), left - 1) for first, game, left in jobs for move, code in game.moves.items()
-    ]
+def _split(job: Job) -> list[Job]:
+    first_move, game, depth = job
+    return [(first_move or move, game.after(code), depth - 1) for move, code in game.moves.items()]

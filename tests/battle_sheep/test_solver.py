@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import sheepsearch
-from sheepsearch.game import Analysis
+from sheepsearch.game import Analysis, Ranked
 from sheepsearch.games.battle_sheep.solving import answers, proof
 from sheepsearch.position import game_of
 from sheepsearch_kernels import jit
@@ -167,6 +167,6 @@ def test_best_follows_the_judge_in_a_loss_whose_margin_is_out_of_reach(monkeypat
     monkeypatch.setattr(answers, "_MARGIN_SHARE", 0.0)
     position = sheepsearch.parse(next(case for case in ENDGAMES[24:] if case["result"] == "loss")["position"])
     last = game_of(position).turn.codes[-1]
-    monkeypatch.setattr(answers.mcts, "search", lambda *_: Analysis("mcts", [(last, 0.1)], [last], False, 1))
+    monkeypatch.setattr(answers.mcts, "search", lambda *_: Analysis("mcts", [Ranked(last, 0.1)], [last], False, 1))
     found = sheepsearch.best(position, nodes=1_000_000, threads=1)
     assert (found.move, found.win_chance, found.proven) == (game_of(position).move_name(last), 0, True)

@@ -199,3 +199,25 @@ def test_a_killed_game_has_lost_nothing(tmp_path):
 def test_levels_are_players_of_a_match():
     openings = [parse(case["position"]) for case in suite("battle-sheep-openings")[:6]]
     assert match(openings, [LEVELS[2], LEVELS[0]], parallel=1).score > 0.7
+
+
+def test_redo_plays_again_what_undo_took_back_even_after_a_restart(cli):
+    play(cli, BOARD, "--seats", "human,easy", *QUICK, typed=["b2 g2 6", "go"])
+    whole = load("game.txt").history
+    play(cli, "game.txt", typed=["undo", "undo"])
+    assert load("game.txt").history == () and Path("game.txt").read_text().count("# undone:") == 2
+    play(cli, "game.txt", typed=["redo"])
+    assert load("game.txt").history == whole[:2]
+    assert "nothing to redo" in play(cli, "game.txt", typed=["redo", "redo"])
+    assert load("game.txt").history == whole and "undone" not in Path("game.txt").read_text()
+
+
+def test_only_another_move_replaces_what_was_taken_back():
+    sitting = entered("sheep-collapse sheep=c3,r11", "e s", "end")
+    sitting.undo(), sitting.undo()
+    sitting.enter("e")
+    sitting.redo()
+    assert sitting.position.history == ("e", "s") and "# undone: end" in sitting.record()
+    sitting.enter("s")
+    with pytest.raises(IllegalError, match="nothing to redo"):
+        sitting.redo()

@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 import threading
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -140,3 +141,12 @@ def test_the_page_steps_through_the_game_in_a_browser(thrown, tmp_path):
     assert f"plays {thrown.moves[1].played[0]}" in second["board"] and thrown.position.standing in last["board"]
     assert first["cursor"] < second["cursor"] < last["cursor"]
     assert first["heading"] == f"Review of {title}"
+
+
+def test_every_swing_is_a_cost_or_is_called_uncertainty():
+    moves = review(parse(examples()["short-game"].text), nodes=20, threads=1).moves
+    for before, move in pairwise(moves):
+        swing = move.win_chance - before.chances[move.player]
+        assert swing == pytest.approx(move.uncertainty[move.player] - move.cost, abs=1e-3)
+        assert abs(swing + move.cost) < 0.051 or "the engine's uncertainty" in move.remark
+    assert any("uncertainty" in move.remark for move in moves)

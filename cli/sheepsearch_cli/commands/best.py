@@ -33,6 +33,18 @@ def best(position: "Position", status: Status, **settings: Any) -> Answer:
     )
 
 
+def candidate_lines(found: sheepsearch.Best) -> list[str]:
+    """Once any win chance is proven, each says whether it is."""
+    turns = [" ".join(each.line) for each in found.candidates]
+    width = max(map(len, turns))
+    is_any_proven = any(each.proven for each in found.candidates)
+    lines = []
+    for each, turn in zip(found.candidates, turns, strict=True):
+        kind = "(proven)" if each.proven else "(estimate)" if is_any_proven else ""
+        lines.append(f"  {each.win_chance:6.1%}  {turn:<{width}}  {kind}".rstrip())
+    return lines
+
+
 def advice(position: "Position", found: sheepsearch.Best) -> str:
     turn = found.candidates[0].line
     lines = [f"Best for {found.player}: {terminal.bold(found.move)}, {position.describe(found.move)}."]
@@ -41,6 +53,6 @@ def advice(position: "Position", found: sheepsearch.Best) -> str:
     if len(found.line) > len(turn):
         lines.append(f"Expected line: {' '.join(found.line)}")
     if len(found.candidates) > 1:
-        lines += ["", *(f"  {each.win_chance:6.1%}  {' '.join(each.line)}" for each in found.candidates), ""]
+        lines += ["", *candidate_lines(found), ""]
     depth = f", depth {found.depth}" if found.depth else ""
     return "\n".join([*lines, f"Searched {effort(found.nodes, found.seconds)} ({found.searcher}{depth})."])

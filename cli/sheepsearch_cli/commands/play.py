@@ -56,6 +56,8 @@ def play(
     start = inputs.read_position(position, words, inputs.read_file(rules) if rules else None)
     text = inputs.read_file(position) if os.path.isfile(position) else ""  # noqa: PTH113
     saved = sheepsearch.Sitting.settings_in(text)
+    if saved and words:  # further moves replace those that were taken back
+        saved.pop("undone", None)
     given["seats"] = seats.replace(",", " ").split() if seats else None
     settings = (saved or {}) | {
         name: value for name, value in given.items() if value is not None and value is not False

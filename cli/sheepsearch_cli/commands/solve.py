@@ -31,7 +31,7 @@ def solve(position: "Position", status: Status, **settings: Any) -> Answer:
       sheepsearch solve opening --time 2 --checkpoint proof.db
     """
     found = sheepsearch.solve(position, progress=status.progress, stop=status.stop, **settings)
-    return Answer(as_data(found), lambda: _text(position, found, settings["depth"]))
+    return Answer(as_data(found), lambda: _text(position, found))
 
 
 def _value(verdict: sheepsearch.Verdict) -> str:
@@ -42,13 +42,13 @@ def _value(verdict: sheepsearch.Verdict) -> str:
     return f"a {verdict.result}, hexes {verdict.margin:+}, largest flock {verdict.flock_margin:+}"
 
 
-def _text(position: "Position", found: sheepsearch.Solution, depth: int | None) -> str:
+def _text(position: "Position", found: sheepsearch.Solution) -> str:
     lines = [terminal.picture(position, [found.move] if found.move else []), ""]
     if found.result == "unknown":
         lines.append(f"{terminal.bold('Unknown')} for {found.player}: the search ended before a proof.")
     else:
         against = " against all others together" if position.sides > 2 else ""
-        horizon = f" within {depth} turn{'s' * (depth > 1)}" if depth and position.game == "mont-saint-michel" else ""
+        horizon = f" within {found.horizon} turn{'s' * (found.horizon > 1)}" if found.horizon else ""
         lines.append(f"Solved for {found.player}{against}: {terminal.bold(_value(found))}{horizon}.")
     if found.margin_bounds:
         lines.append("Proven so far: the margin in hexes is from {:+} to {:+}.".format(*found.margin_bounds))

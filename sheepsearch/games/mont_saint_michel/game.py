@@ -13,7 +13,7 @@ from sheepsearch_kernels.mont_saint_michel import strategy  # noqa: F401 - it su
 from ...cells import PLAYERS, cell_name
 from ...document import Fields, Line
 from ...errors import IllegalError
-from ...game import Analysis, Game, Tuning, Workload
+from ...game import Analysis, Game, Ranked, Tuning, Workload
 from ...results import Solution
 from ...rulebook import Table
 from ...run import Run
@@ -135,14 +135,16 @@ class MontSaintMichel(Game):
     def settle(self, run: Run, top: int) -> Analysis | None:
         """A walk into the entrance that is known to be green."""
         wins = (code for name, code in self.moves.items() if name.endswith(f"-{cell_name(MONT)}:{self.snapshot.green}"))
-        if self.phase == "walk" and top == 1 and (code := next(wins, None)):
-            return Analysis("alphabeta", [(code, 1.0)], [code], True, 1)
+        if self.phase == "walk" and (code := next(wins, None)):
+            return Analysis("alphabeta", [Ranked(code, 1.0, proven=True)], [code], True, 1)
         return None
 
     def solve(self, run: Run, margin: bool, every_move: bool) -> Solution:
         """With all secrets open. A depth counts turns: the game is taken to end after them, with no winner."""
-        rules = jit.copy(self.rules)
-        if run.limits.depth:
-            rules["turn_limit"] = min(rules["turn_limit"], self.snapshot.turns + run.limits.depth)
-            run.limits = replace(run.limits, depth=None)
-        return Game.solve(type(self)(rules, to_state(self.snapshot, rules)), run, margin, every_move)
+        rules, horizon = jit.copy(self.rules), None
+        if run.limits.depth and self.snapshot.turns + run.limits.depth < rules["turn_limit"]:
+            horizon = run.limits.depth
+            rules["turn_limit"] = self.snapshot.turns + horizon
+        run.limits = replace(run.limits, depth=None)
+        solution = Game.solve(type(self)(rules, to_state(self.snapshot, rules)), run, margin, every_move)
+        return replace(solution, horizon=horizon)

@@ -109,9 +109,9 @@ class SheepCollapse(Game):
             return None
         analysis = alphabeta.search(self, run, top, exact=True, share=_PROOF_SHARE)
         # What is lost against several rivals together may still be won, since each plays for themselves.
-        if not analysis.proven or (self.players > 2 and analysis.ranking[0][1] == 0):
+        if not analysis.proven or (self.players > 2 and analysis.ranking[0].win_chance == 0):
             return None
-        ranking = [(self._first_turn(analysis.line), analysis.ranking[0][1]), *analysis.ranking[1:]]
+        ranking = [analysis.ranking[0]._replace(choice=self._first_turn(analysis.line)), *analysis.ranking[1:]]
         return replace(analysis, ranking=ranking, depth=0)
 
     def _first_turn(self, line: list[int]) -> int:

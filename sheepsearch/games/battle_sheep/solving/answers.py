@@ -8,7 +8,7 @@ from sheepsearch_kernels.battle_sheep.solver.bounds import hexes_in
 
 from ....cells import PLAYERS
 from ....errors import MalformedError
-from ....game import Analysis
+from ....game import Analysis, Ranked
 from ....position import Position
 from ....results import Solution
 from ....run import Run
@@ -30,7 +30,6 @@ def solve(game: BattleSheep, run: Run, margin: bool, every_move: bool) -> Soluti
         bounds = scorer.narrow(game, Bounds(), margin)
         by_move = _score_moves(game, scorer, margin) if every_move else {}
     unfinished = bounds.result == "unknown" or (margin and not bounds.is_exact)
-    solver.describe = dict
     line = scorer.line(game, bounds) if bounds.result != "unknown" else ()
     return Solution(
         **asdict(bounds.verdict(line[0] if line else None, margin)),
@@ -79,21 +78,18 @@ def settle(game: BattleSheep, run: Run, top: int) -> Analysis | None:
     if bounds.result == "unknown" or (game.players > 2 and bounds.result != "win"):
         return None
     others = _score_moves(game, scorer, False) if top > 1 else {}
-    if any(each.result == "unknown" for each in others.values()):
-        return None
     solver.share = _MARGIN_SHARE
     scorer.narrow(game, bounds, True)
     if bounds.result == "loss" and hexes_in(bounds.lower) < hexes_in(bounds.upper):  # no move is known to lose by least
-        bounds.move = game.move_name(mcts.search(game, run, 1).ranking[0][0])
+        bounds.move = game.move_name(mcts.search(game, run, 1).ranking[0].choice)
     line = scorer.line(game, bounds)
-    ranking = [(line[0], bounds), *others.items()]
-    chances = [
-        (game.moves[move], _SHARES[each.result]) for move, each in ranking if game.players == 2 or each.lower > 0
+    ranking = [
+        Ranked(game.moves[move], _SHARES[each.result], proven=True)
+        for move, each in [(line[0], bounds), *others.items()]
+        if each.result == "win" or (game.players == 2 and each.result != "unknown")
     ]
-    if len(chances) <= min(top, len(game.moves)) > 1:
-        return None  # too few of the candidates are wins
     codes = []
     for move in line:
         codes.append(game.moves[move])
         game = game.after(codes[-1])
-    return Analysis("solver", chances, codes, True, 0)
+    return Analysis("solver", ranking, codes, True, 0)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from sheepsearch_kernels.battle_sheep.solver.job import ALL_PRUNINGS, JOB, MARKS
 from sheepsearch_kernels.jit import Array, Record
 from sheepsearch_kernels.search.meter import METER
 
-from ....run import Run
+from ....run import Describe, Run
 from ..game import BattleSheep
 from ..weights import aligned_zeros
 
@@ -36,7 +36,6 @@ class Solver:
     def __init__(self, run: Run, hero: int, prunings: int = ALL_PRUNINGS) -> None:
         self.run, self.hero = run, hero
         self.share = 1.0  # of the run's limits, at which jobs stop
-        self.describe: Callable[[], dict[str, Any]] = dict
         self._prunings = prunings
         self._most_bytes = int(run.table_bytes(1 / _NODES_A_BYTE, 1e7) * _FULL_TABLE_SHARE)
         self._board: Record = None
@@ -45,7 +44,7 @@ class Solver:
         self._jobs = np.zeros(run.threads, JOB)  # kept, for what they remember of good moves
         self._marks = np.zeros(1, MARKS)
 
-    def attempt(self, game: BattleSheep, target: int, budget: int) -> Outcome:
+    def attempt(self, game: BattleSheep, target: int, budget: int, describe: Describe = dict) -> Outcome:
         """For a finished game, or one with only slides left."""
         kernel = self._kernel_for(game)
         nodes, seconds, threads = self.run.nodes, self.run.seconds, 0
@@ -54,7 +53,7 @@ class Solver:
                 if self._nodes_seen >= self._entries.nbytes * _NODES_A_BYTE:
                     self._allocate(self._entries.nbytes * _TABLE_GROWTH)
                 left = min(left, int(self._entries.nbytes * _NODES_A_BYTE))
-            job = self._search(kernel, target, left, threads)
+            job = self._search(kernel, target, left, threads, describe)
             if job["finished"]:
                 move = game.move_name(int(job["move"])) if game.turn.codes else None
                 return Outcome(int(job["score"]), move, self.run.nodes - nodes, self.run.seconds - seconds)
@@ -78,7 +77,9 @@ class Solver:
         self._entries = aligned_zeros(min(size, self._most_bytes) // _BUCKET_BYTES * _BUCKET_BYTES).view(np.uint64)
         self._nodes_seen = 0
 
-    def _search(self, kernel: Callable[..., None], target: int, budget: int, threads: int) -> Record:
+    def _search(
+        self, kernel: Callable[..., None], target: int, budget: int, threads: int, describe: Describe = dict
+    ) -> Record:
         """A thread's job, a finished one if any. With no threads it is a quick try on this one."""
         meters, jobs = self.run.meters(self.share), self._jobs[: max(1, threads)]
         jobs["finished"], jobs["marks"] = False, 0
@@ -97,7 +98,7 @@ class Solver:
 
         if threads:
             jobs["marks"] = self._marks.ctypes.data if threads > 1 else 0
-            self.run.together([partial(search, thread) for thread in range(threads)], self.describe, self.share)
+            self.run.together([partial(search, thread) for thread in range(threads)], describe, self.share)
         else:
             search(0)
         self._nodes_seen += int(meters["nodes"].sum())

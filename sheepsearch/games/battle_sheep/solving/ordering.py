@@ -1,5 +1,6 @@
 """The order of moves above the jobs. A wrong first move this high in a proof costs dearly, so MCTS picks it."""
 
+from ....game import Ranked
 from ....position import Position
 from ....run import MAX_COUNT, Limits
 from ....search import mcts
@@ -25,12 +26,12 @@ class MoveOrders:
         key = str(Position(game, None))
         if key not in self._known:
             ranking = self._rank(game, _QUICK_SIMULATIONS)
-            if ranking[0][1] > _HOPELESS:
+            if ranking[0].win_chance > _HOPELESS:
                 ranking = self._rank(game, int(_SIMULATIONS * _GROWTH ** (game.moves_left - _MOVES_LEFT)))
-            self._known[key] = list(dict.fromkeys([*(game.move_name(code) for code, _ in ranking), *game.moves]))
+            self._known[key] = list(dict.fromkeys([*(game.move_name(each.choice) for each in ranking), *game.moves]))
         return list(self._known[key])
 
-    def _rank(self, game: BattleSheep, simulations: int) -> list[tuple[int, float]]:
+    def _rank(self, game: BattleSheep, simulations: int) -> list[Ranked]:
         run, limits = self._solver.run, self._solver.run.limits
         time = limits.time and max(1e-3, (limits.time * self._solver.share - run.seconds) / 10)
         nodes = 1 + min(simulations, (limits.nodes or MAX_COUNT) // 100, proof.JOB_NODES)

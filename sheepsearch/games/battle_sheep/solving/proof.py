@@ -4,6 +4,7 @@ Every position is first a job. One that outgrows its budget is split into a job 
 whatever the size of the proof, and little is lost when one is.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -23,6 +24,26 @@ class Memory(Protocol):
     def recall(self, position: str, target: int) -> Outcome | None: ...
 
     def keep(self, position: str, target: int, outcome: Outcome) -> None: ...
+
+
+class Outcomes:
+    """Finished jobs, kept in memory."""
+
+    def __init__(self) -> None:
+        self.jobs: dict[str, list[tuple[int, Outcome]]] = defaultdict(list)  # targets and outcomes, by position
+
+    def recall(self, position: str, target: int) -> Outcome | None:
+        """An outcome that settles this target, or else word that the position had to be split for it."""
+        split = None
+        for tested, outcome in self.jobs.get(position, ()):
+            if outcome.score is None:
+                split = outcome if tested == target else split
+            elif (outcome.score >= tested) == (outcome.score >= target):
+                return outcome
+        return split
+
+    def keep(self, position: str, target: int, outcome: Outcome) -> None:
+        self.jobs[position].append((target, outcome))
 
 
 @dataclass(eq=False)
@@ -53,6 +74,7 @@ class Proof:
     ) -> None:
         self.root = Node(game)
         self.hero, self.target = hero, target
+        self.set_ups: list[tuple[str, Outcome]] = []  # the positions before the first slide that it has settled
         self._order, self._memory = order, memory
         self._recall(self.root)
 
@@ -63,6 +85,8 @@ class Proof:
     def finish(self, node: Node, outcome: Outcome) -> None:
         if self._memory:
             self._memory.keep(node.position, self.target, outcome)
+        if not node.game.is_sliding:
+            self.set_ups.append((node.position, outcome))
         self._apply(node, outcome)
 
     def is_needed(self, node: Node | None) -> bool:

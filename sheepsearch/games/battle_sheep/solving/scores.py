@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any
 from sheepsearch_kernels.battle_sheep.moves import HEX_SCORE, MAX_SHEEP
 from sheepsearch_kernels.battle_sheep.solver.bounds import hexes_in
 
+from ....position import Position
 from ....results import Result, Verdict
 from ..game import BattleSheep
 from . import proof
 from .jobs import Solver
 from .ordering import MoveOrders
-from .proof import Memory, Proof
+from .proof import Memory, Outcomes, Proof
 
 if TYPE_CHECKING:
     from .cluster import Cluster
@@ -40,7 +41,7 @@ class Bounds:
 
     def verdict(self, move: str | None, margin: bool) -> Verdict:
         hexes = hexes_in(self.lower)
-        known = Verdict(move, self.result)
+        known = Verdict(move, self.result, certain=self.result != "unknown")
         return (
             replace(known, margin=hexes, flock_margin=self.lower - HEX_SCORE * hexes)
             if margin and self.is_exact
@@ -64,6 +65,7 @@ class Scorer:
         self.solver, self.run = solver, solver.run
         self._memory, self._cluster = memory, cluster
         self._orders = MoveOrders(solver)
+        self._set_ups = Outcomes()  # the solver's table holds only slides, and the line needs the moves before them
 
     def narrow(self, game: BattleSheep, bounds: Bounds, margin: bool) -> Bounds:
         """Tighten the bounds until the result, or with `margin` the score, is known, or until a limit runs out."""
@@ -85,6 +87,8 @@ class Scorer:
             self._cluster.prove(tree, describe)
         else:
             self._prove(tree, describe)
+        for position, outcome in tree.set_ups:
+            self._set_ups.keep(position, tree.target, outcome)
         root = tree.root
         if tree.target in (0, 1):
             bounds.refuted = tuple(child.move for child in root.children if child.score is not None and child.score < 1)
@@ -99,9 +103,9 @@ class Scorer:
         return True
 
     def _prove(self, tree: Proof, describe: Callable[[], dict[str, Any]]) -> None:
-        self.solver.describe, budget = describe, proof.JOB_NODES * self.run.threads
+        budget = proof.JOB_NODES * self.run.threads
         while (node := next(tree.jobs(), None)) and not self.run.is_spent(self.solver.share):
-            outcome = self.solver.attempt(node.game, tree.target, budget)
+            outcome = self.solver.attempt(node.game, tree.target, budget, describe)
             if outcome.score is not None or outcome.nodes >= budget:
                 tree.finish(node, outcome)
             self.run.report(describe)
@@ -113,12 +117,18 @@ class Scorer:
         while move:
             moves.append(move)
             game = game.play(move)[1]
-            if not (game.is_sliding and game.turn.codes):
+            if not game.turn.codes:
                 break
             heros = game.turn.mover == self.solver.hero
             holds_lower = bounds.upper >= 0 if not bounds.is_exact and bounds.result != "draw" else heros
-            move = self.solver.attempt(game, bounds.lower if holds_lower else bounds.upper + 1, _LINE_NODES).move
+            move = self._move_for(game, bounds.lower if holds_lower else bounds.upper + 1)
         return tuple(moves)
+
+    def _move_for(self, game: BattleSheep, target: int) -> str | None:
+        if game.is_sliding:
+            return self.solver.attempt(game, target, _LINE_NODES).move
+        outcome = (self._memory or self._set_ups).recall(str(Position(game, None)), target)
+        return outcome.move if outcome else None
 
 
 def _in_words(target: int) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ....run import all_cores
+from ....cores import all_cores
 from .. import weights
 from .model import Model, QuickPolicy
 from .stages import learn_to_play, learn_to_prove, log
