@@ -144,7 +144,7 @@ def test_the_page_steps_through_the_game_in_a_browser(thrown, tmp_path):
 
 
 def test_every_swing_is_a_cost_or_is_called_uncertainty():
-    moves = review(parse(examples()["short-game"].text), nodes=20, threads=1).moves
+    moves = review(parse(suite("battle-sheep-games")[0]["position"]), nodes=20, threads=1).moves
     for before, move in pairwise(moves):
         swing = move.win_chance - before.chances[move.player]
         assert swing == pytest.approx(move.uncertainty[move.player] - move.cost, abs=1e-3)
