@@ -1,5 +1,6 @@
 """Checkpoints and clusters."""
 
+import contextlib
 import json
 import os
 import signal
@@ -11,7 +12,7 @@ import time
 import pytest
 
 import sheepsearch
-from sheepsearch.games.battle_sheep.solving import proof
+from sheepsearch.games.battle_sheep.solving import checkpoint, proof
 from tests.conftest import SUITES, suite
 
 CASE = suite("battle-sheep-hard")[0]
@@ -98,6 +99,24 @@ def test_a_bad_checkpoint_is_refused_and_left_alone(position, half_done, damage,
     with pytest.raises(sheepsearch.MalformedError, match=message):
         sheepsearch.solve(position, checkpoint=half_done)
     assert half_done.read_bytes() == damaged
+
+
+@pytest.mark.parametrize("lock", ["EXCLUSIVE", "IMMEDIATE"], ids=["against reading", "against writing"])
+@pytest.mark.parametrize("is_new", [False, True])
+def test_a_locked_checkpoint_is_said_to_be_in_use(position, half_done, monkeypatch, lock, is_new):
+    monkeypatch.setattr(checkpoint, "LOCK_SECONDS", 0.01)
+    path = half_done.with_name("new.db") if is_new else half_done
+    with contextlib.closing(sqlite3.connect(path)) as other:
+        other.execute(f"BEGIN {lock}")
+        with pytest.raises(sheepsearch.MalformedError, match="is in use by another program"):
+            sheepsearch.solve(position, checkpoint=path, threads=1)
+    assert sheepsearch.solve(position, checkpoint=path, threads=1).result == CASE["result"]
+
+
+def test_a_run_that_finds_a_file_empty_may_be_second_to_fill_it(position, half_done, monkeypatch):
+    monkeypatch.setattr(checkpoint.Checkpoint, "_is_empty", lambda _: True)
+    with contextlib.closing(checkpoint.Checkpoint(half_done, str(position))) as opened:
+        assert sum(map(len, opened.jobs.values())) == count_jobs(half_done) > 0
 
 
 def test_another_positions_checkpoint_is_refused(half_done, cli):

@@ -11,6 +11,18 @@ from ....errors import IllegalError, MalformedError
 from .jobs import Outcome
 
 FORMAT_VERSION = 1
+LOCK_SECONDS = 5.0  # how long to wait for another program to let go of the file
+
+_LOCKED = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL)
+_OUT_OF_REACH = (
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_PERM,
+    sqlite3.SQLITE_READONLY,
+)
+_PRIMARY_CODE = 0xFF  # the part of an SQLite error code that gives its kind
+_DAMAGED = "is damaged, or is no checkpoint"
 _APPLICATION_ID = int.from_bytes(b"shep")
 _SCHEMA = (
     f"PRAGMA application_id = {_APPLICATION_ID}",
@@ -26,12 +38,11 @@ class Checkpoint:
         self._path, self._position = path, position
         self.jobs: dict[str, list[tuple[int, Outcome]]] = defaultdict(list)  # targets and outcomes, by position
         with self._explained("cannot be opened"):
-            self._database = sqlite3.connect(path, isolation_level=None)
+            self._database = sqlite3.connect(path, timeout=LOCK_SECONDS, isolation_level=None)
         try:
-            if path.exists() and not self._is_empty():
-                self._read()
-            else:
+            if not path.exists() or self._is_empty():
                 self._create()
+            self._read()
         except BaseException:
             self.close()
             raise
@@ -61,26 +72,35 @@ class Checkpoint:
 
     @contextlib.contextmanager
     def _explained(self, problem: str) -> Iterator[None]:
+        """A sound file that is locked or out of reach is never called damaged, or its owner might delete it."""
         try:
             yield
         except (sqlite3.Error, UnicodeDecodeError) as error:
+            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & _PRIMARY_CODE
+            if code in _LOCKED:
+                problem = "is in use by another program; when that ends, the same command goes on from there"
+            elif code in _OUT_OF_REACH and problem == _DAMAGED:
+                problem = "cannot be read"
             raise MalformedError(f"the checkpoint {self._path} {problem} ({error})") from None
 
     def _is_empty(self) -> bool:
-        with self._explained("is damaged, or is no checkpoint"):
+        with self._explained(_DAMAGED):
             self._database.execute("PRAGMA schema_version")  # rolls back what a killed run left half written
         return self._path.stat().st_size == 0
 
     def _create(self) -> None:
         with self._explained("cannot be written"):
-            for statement in ("BEGIN", *_SCHEMA):
-                self._database.execute(statement)
-            self._database.execute("INSERT INTO proof VALUES (?)", (self._position,))
+            self._database.execute("BEGIN IMMEDIATE")
+            another_run_came_first = self._database.execute("SELECT * FROM sqlite_master").fetchall()
+            if not another_run_came_first:
+                for statement in _SCHEMA:
+                    self._database.execute(statement)
+                self._database.execute("INSERT INTO proof VALUES (?)", (self._position,))
             self._database.execute("COMMIT")
 
     def _read(self) -> None:
         ask = self._database.execute
-        with self._explained("is damaged, or is no checkpoint"):
+        with self._explained(_DAMAGED):
             if ask("PRAGMA application_id").fetchone() != (_APPLICATION_ID,):
                 raise sqlite3.DatabaseError("it is some other database")
             if (version := ask("PRAGMA user_version").fetchone()[0]) != FORMAT_VERSION:
