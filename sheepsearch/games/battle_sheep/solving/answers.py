@@ -55,7 +55,8 @@ def _scorer(game: BattleSheep, solver: Solver, opened: contextlib.ExitStack) -> 
             from .cluster import Cluster
         except ModuleNotFoundError as error:
             raise MalformedError(f"cluster: {error}") from None
-        cluster = opened.enter_context(contextlib.closing(Cluster(run.cluster, run)))
+        cluster = opened.enter_context(contextlib.closing(Cluster(run.cluster, solver)))
+        cluster.connect()
     return Scorer(solver, checkpoint, cluster)
 
 
