@@ -1,6 +1,8 @@
+import contextlib
 import json
 import random
 import re
+import select
 import signal
 import socket
 import subprocess
@@ -115,6 +117,22 @@ def test_searches_at_once_are_bounded(port, monkeypatch):
         finally:
             finish.set()
     assert [each.result()[0] for each in first] == [200, 200]
+    assert send(port, asking("h"))[0] == 200
+
+
+@pytest.mark.parametrize("start", ["GET /state/", "GET /state/h/think HTTP/1.1\r\nA: "], ids=["path", "headers"])
+def test_a_request_that_trickles_in_is_dropped(port, monkeypatch, start):
+    with monkeypatch.context() as patch:
+        patch.setattr(softserve, "REQUEST_SECONDS", 0.2)
+        with socket.create_connection((LOOPBACK, port), timeout=200) as slow, contextlib.suppress(ConnectionError):
+            slow.sendall(start.encode())
+            for _ in range(2000):
+                if select.select([slow], [], [], 0.01)[0]:
+                    break
+                slow.sendall(b"x")
+            else:
+                pytest.fail("the server still listens")
+            assert slow.recv(1) == b""
     assert send(port, asking("h"))[0] == 200
 
 

@@ -1,6 +1,7 @@
 """A softserve bot: `GET /state/<state>/think` answers `{"action": ..., "log": ...}`."""
 
 import contextlib
+import io
 import json
 import re
 import socket
@@ -19,7 +20,8 @@ from ..answering import effort
 
 MAX_PATH = 4096  # a full game's state has about 700 characters
 MAX_CONNECTIONS = 32
-PATIENCE = 10.0  # seconds, for a silent client and for a turn to search
+PATIENCE = 10.0  # seconds, for a turn to search
+REQUEST_SECONDS = 10.0  # for a whole request to arrive, and again for its answer to leave
 
 _ROUTE = re.compile(r"/state/([^/?]*)/think/?(\?.*)?")
 _LINGER = 2.0  # seconds
@@ -39,7 +41,11 @@ class BotServer(socketserver.ThreadingTCPServer):
 
     def process_request(self, request: Any, client_address: Any) -> None:
         self._connections.acquire()  # further clients wait in the system's queue, and cost no thread
-        super().process_request(request, client_address)
+        try:
+            super().process_request(request, client_address)
+        except RuntimeError:  # no thread could start, so none will give the place back
+            self._connections.release()
+            raise
 
     def process_request_thread(self, request: Any, client_address: Any) -> None:
         try:
@@ -52,11 +58,38 @@ class BotServer(socketserver.ThreadingTCPServer):
             super().handle_error(request, client_address)
 
 
+class _TimedInput(io.RawIOBase):
+    """A connection's input, with one deadline for all of it. A socket's own timeout starts afresh with each byte."""
+
+    def __init__(self, connection: socket.socket, seconds: float) -> None:
+        self._connection = connection
+        self._deadline = time.monotonic() + seconds
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        seconds_left = self._deadline - time.monotonic()
+        if seconds_left <= 0:
+            raise TimeoutError("timed out")
+        usual_timeout = self._connection.gettimeout()
+        self._connection.settimeout(seconds_left)
+        try:
+            return self._connection.recv_into(buffer)
+        finally:
+            self._connection.settimeout(usual_timeout)
+
+
 class _Handler(BaseHTTPRequestHandler):
     server: BotServer
     server_version, sys_version = f"sheepsearch/{sheepsearch.__version__}", ""
     default_request_version = "HTTP/1.0"  # so that even a garbled request gets a status line
-    timeout = PATIENCE
+    timeout = REQUEST_SECONDS
+
+    def setup(self) -> None:
+        super().setup()
+        self.rfile.close()
+        self.rfile = io.BufferedReader(_TimedInput(self.connection, REQUEST_SECONDS))  # a connection has one request
 
     def do_GET(self) -> None:
         if len(self.path) > MAX_PATH:
@@ -106,11 +139,10 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _linger(self) -> None:
         """Closing with input unread resets the connection, and a client that is still sending would miss the cause."""
-        deadline = time.monotonic() + _LINGER
+        rest = _TimedInput(self.connection, _LINGER)
         with contextlib.suppress(OSError):
             self.connection.shutdown(socket.SHUT_WR)
-            self.connection.settimeout(_LINGER)
-            while self.connection.recv(1 << 16) and time.monotonic() < deadline:
+            while rest.read(1 << 16):
                 pass
 
     def _reply(self, code: int, data: dict[str, str]) -> None:
