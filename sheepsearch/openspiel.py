@@ -33,24 +33,31 @@ class _Game(pyspiel.Game):
     def __reduce__(self) -> tuple[Any, ...]:
         return _Game, (self.start.position.game, self.get_parameters())
 
-    def new_initial_state(self) -> "State":
-        return State(self)
+    def new_initial_state(self, position: str | None = None) -> "State":
+        """The start of the game, or else a position of it as `parse` reads one, such as `str(state)`."""
+        return State(self, position)
 
-    def make_py_observer(self, kind: Any = None, parameters: Any = None) -> "_Observer":
+    def make_py_observer(self, kind: Any = None, parameters: Any = None) -> "_Observer | None":
+        """None, as OpenSpiel asks, for a kind that is not offered: any but all that one player knows."""
         if not isinstance(kind, pyspiel.IIGObservationType):  # with no kind, OpenSpiel passes just the parameters
             kind, parameters = pyspiel.IIGObservationType(perfect_recall=False), kind or parameters
         own = kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER or not self.start.encoding.has_secrets
-        if parameters or not (kind.public_info and own):
+        if parameters:
             raise IllegalError("an observation is all that one player knows, and takes no parameters")
-        return _Observer(self.start, kind.perfect_recall)
+        return _Observer(self.start, kind.perfect_recall) if (kind.public_info and own) else None
 
 
 class State(pyspiel.State):
     """What `new_initial_state` gives. Its action strings are the moves of `position`."""
 
-    def __init__(self, game: _Game) -> None:
+    _origin: Position | None = None  # where it began, if that was not the start of the game
+
+    def __init__(self, game: _Game, position: str | None = None) -> None:
         super().__init__(game)
         self._episode = game.start
+        if position is not None:
+            self._episode = game.start.at(position)
+            self._origin = self._episode.position
         self._seen = ("",) * game.num_players()  # the moves as each player saw them
 
     @property
@@ -111,8 +118,10 @@ class _Observer:
 
     def string_from(self, state: State, player: int) -> str:
         letter = state.position.players[player]
-        line = f"{self._start} moves={state._seen[player] or '-'}" if self._start else state.position.view(letter)
-        return f"{line} # seen by {letter}"
+        if self._start is None:
+            return f"{state.position.view(letter)} # seen by {letter}"
+        start = state._origin.view(letter) if state._origin else self._start
+        return f"{start} moves={state._seen[player] or '-'} # seen by {letter}"
 
 
 class Bot(pyspiel.Bot):

@@ -21,10 +21,21 @@ _RENDER_MODES = ["ansi", "human"]
 
 
 class Environment(pettingzoo.AECEnv):
-    """Agents take turns as `player_0`, `player_1` and so on. The environment makes chance's moves."""
+    """Agents take turns as `player_0`, `player_1` and so on. The environment makes chance's moves.
 
-    def __init__(self, game: str, render_mode: str | None = None, **parameters: int | str) -> None:
+    With `max_cycles`, a game is truncated after that many cycles. A cycle is as many steps as there are agents.
+    """
+
+    max_cycles: int | None = None
+    _steps = 0  # since `reset`
+
+    def __init__(
+        self, game: str, render_mode: str | None = None, *, max_cycles: int | None = None, **parameters: int | str
+    ) -> None:
         super().__init__()
+        if max_cycles is not None and not (isinstance(max_cycles, int | np.integer) and max_cycles >= 1):
+            raise MalformedError(f"max_cycles must be a whole number above 0, not {max_cycles!r}")
+        self.max_cycles = max_cycles
         if render_mode not in (None, *_RENDER_MODES):
             raise MalformedError(
                 f"{quote(str(render_mode))} is not a render mode; choose from {', '.join(_RENDER_MODES)}"
@@ -70,7 +81,7 @@ class Environment(pettingzoo.AECEnv):
             self._random.seed(int(seed))
         self.agents = list(self.possible_agents)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
-        self.truncations = dict.fromkeys(self.agents, False)
+        self._steps = 0
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._arrive(self._start)
 
@@ -80,7 +91,9 @@ class Environment(pettingzoo.AECEnv):
         elif action is None:
             raise MalformedError(f"{self.agent_selection} is to move, so the action cannot be None")
         else:
-            self._arrive(self._episode.after(np.asarray(action).item()))
+            episode = self._episode.after(np.asarray(action).item())
+            self._steps += 1
+            self._arrive(episode)
 
     def _arrive(self, episode: Episode) -> None:
         while episode.position.turn == "chance":
@@ -88,7 +101,10 @@ class Environment(pettingzoo.AECEnv):
             episode = episode.after(self._random.choices(outcomes, odds)[0])
         self._episode = episode
         self.agent_selection = self.possible_agents[episode.mover or 0]
-        self.terminations = dict.fromkeys(self.agents, episode.mover is None)
+        is_over = episode.mover is None
+        is_out_of_steps = self.max_cycles is not None and self._steps >= self.max_cycles * len(self.possible_agents)
+        self.terminations = dict.fromkeys(self.agents, is_over)
+        self.truncations = dict.fromkeys(self.agents, bool(is_out_of_steps) and not is_over)
         self.rewards = dict(zip(self.agents, episode.returns(), strict=True))
         self._accumulate_rewards()
         if self.render_mode == "human":
@@ -111,9 +127,9 @@ class Environment(pettingzoo.AECEnv):
         """Nothing is held open."""
 
 
-def env(game: str, render_mode: str | None = None, **parameters: int | str) -> Any:
+def env(game: str, render_mode: str | None = None, *, max_cycles: int | None = None, **parameters: int | str) -> Any:
     """An `Environment` in PettingZoo's usual wrapper, which explains a call that comes before `reset`."""
-    return pettingzoo.utils.OrderEnforcingWrapper(Environment(game, render_mode, **parameters))
+    return pettingzoo.utils.OrderEnforcingWrapper(Environment(game, render_mode, max_cycles=max_cycles, **parameters))
 
 
 for _name in games.NAMES:

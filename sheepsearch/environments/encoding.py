@@ -18,6 +18,7 @@ AnyGame = TypeVar("AnyGame", bound=Game)
 class BaseEncoding(ABC, Generic[AnyGame]):
     # Position fields that set up a game. 0 and "" leave a field at its own default.
     parameters: ClassVar[Mapping[str, int | str]]
+    settings: ClassVar[tuple[str, ...]] = ()  # fields besides `players` that all positions of one game share
     has_secrets: ClassVar[bool] = False
     outcomes: ClassVar[int] = 0  # chance's moves are numbered from 0 up to this
     actions: int  # and the players' up to this
@@ -33,6 +34,10 @@ class BaseEncoding(ABC, Generic[AnyGame]):
     @abstractmethod
     def observe(self, view: AnyGame) -> dict[str, ArrayLike]:
         """All that the view holds, as arrays of fixed shapes with values from 0 to 1."""
+
+    def has_room_for(self, game: AnyGame) -> bool:
+        """Whether the numbers and the arrays are enough for a position with the same settings, and all that follow."""
+        return True
 
     def seen_as(self, game: AnyGame, move: str, player: int) -> Sequence[str]:
         """What this player learns when the move is played, as moves."""

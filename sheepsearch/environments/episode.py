@@ -42,6 +42,24 @@ class Episode:
             raise IllegalError(f"the game is over before it starts: {position.outcome}")
         return cls(kind(game_of(position)), position)
 
+    def at(self, text: str) -> Self:
+        """Another position of this game, with the same numbering. It must have the same settings."""
+        position = parse(text)
+        if position.game != self.position.game:
+            raise IllegalError(f"the position is of {position.game}, not {self.position.game}")
+        ours, theirs = game_of(self.position), game_of(position)
+        theirs.require_full("an environment")
+        if theirs.players != ours.players:
+            raise IllegalError(f"the position has {theirs.players} players, but the game has {ours.players}")
+        if position != parse(str(position)):
+            raise IllegalError("the position has a rules file, but an environment uses the shipped house rulings")
+        for name in self.encoding.settings:
+            if theirs.fields().get(name) != ours.fields().get(name):
+                raise IllegalError(f"the position and the game differ in {name}; load the game with the same {name}")
+        if not self.encoding.has_room_for(theirs):
+            raise IllegalError("the position's board does not fit in the game's; load the game with that board")
+        return type(self)(self.encoding, position)
+
     @cached_property
     def moves(self) -> dict[int, str]:
         """The legal moves by number, lowest first."""

@@ -11,9 +11,11 @@ import sheepsearch
 pyspiel = pytest.importorskip("pyspiel")
 
 from open_spiel.python import observation, rl_environment  # noqa: E402
-from open_spiel.python.algorithms import minimax  # noqa: E402
+from open_spiel.python.algorithms import generate_playthrough, minimax  # noqa: E402
 
 from sheepsearch.openspiel import Bot  # noqa: E402
+
+SHORT_GAMES = ["battle_sheep(tiles=2,sheep=3)", "sheep_collapse(days=1,players=2)", "mont_saint_michel"]
 
 
 def after(name, moves):
@@ -42,6 +44,60 @@ def test_games_and_states_pickle():
     copy = pickle.loads(pickle.dumps(state))
     assert (copy.position, copy.information_state_string(1)) == (state.position, state.information_state_string(1))
     assert pickle.loads(pickle.dumps(state.get_game())).new_initial_state().position.sides == 2
+
+
+def test_a_pickled_state_plays_on_in_a_fresh_process():
+    states = [after("battle_sheep", ""), after("sheep_collapse", "drop:l6"), after("mont_saint_michel", "green:n")]
+    script = """
+import gc, pickle, sys
+games, states = pickle.load(sys.stdin.buffer)
+gc.collect()
+for game, state in zip(games, states):
+    state = pickle.loads(pickle.dumps(state.child(state.legal_actions()[0])))
+    print(game.new_initial_state(), state.get_game().new_initial_state(), state.information_state_string(0))
+"""
+    pickled = pickle.dumps(([state.get_game() for state in states], states))
+    done = subprocess.run([sys.executable, "-c", script], input=pickled, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+    for state, line in zip(states, done.stdout.decode().splitlines(), strict=True):
+        start = state.get_game().new_initial_state()
+        assert line == f"{start} {start} {state.child(state.legal_actions()[0]).information_state_string(0)}"
+
+
+@pytest.mark.parametrize("name", SHORT_GAMES)
+def test_openspiel_writes_a_playthrough(name):
+    assert "IsTerminal() = True" in generate_playthrough.playthrough(name, None, seed=1)
+
+
+@pytest.mark.parametrize("name", [*SHORT_GAMES, "battle_sheep(players=3)"])
+def test_a_state_can_start_from_the_text_of_another(name):
+    state, rng = after(name, ""), random.Random(1)
+    while not state.is_terminal() and state.move_number() < 70:
+        twin = state.get_game().new_initial_state(str(state))
+        assert twin.legal_actions() == state.legal_actions()
+        action = rng.choice(state.legal_actions())
+        state, twin = state.child(action), twin.child(action)
+        assert twin.observation_tensor(1) == state.observation_tensor(1)
+        assert sheepsearch.parse(twin.information_state_string(1)) == state.position.view("B")
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "cause"),
+    [
+        ("battle_sheep", "sheep-collapse", "not battle-sheep"),
+        ("battle_sheep", "battle-sheep players=3", "3 players"),
+        ("battle_sheep(sheep=4)", "battle-sheep", "differ in sheep"),
+        ("battle_sheep(tiles=2)", "battle-sheep seed=1", "does not fit"),
+        ("battle_sheep(board=../..)", "battle-sheep board=....", "does not fit"),
+        ("sheep_collapse(days=1)", "sheep-collapse", "differ in days"),
+        ("mont_saint_michel", "mont-saint-michel blocking=allowed", "differ in blocking"),
+        ("mont_saint_michel", "mont-saint-michel hands=I,? green=n", "an environment"),
+        ("mont_saint_michel", "#rules| turns_per_player = 60\nmont-saint-michel", "rules file"),
+    ],
+)
+def test_a_position_of_another_game_is_refused(name, line, cause):
+    with pytest.raises(sheepsearch.IllegalError, match=cause):
+        pyspiel.load_game(name).new_initial_state(line)
 
 
 def test_a_program_that_uses_it_ends_cleanly():
@@ -84,8 +140,9 @@ def test_observers():
     assert observer.dict["hands"][0].tolist() == pytest.approx([0, 0, 0, 0, 0, 0.2])
     assert observer.tensor.tolist() == state.observation_tensor(1)
     public = pyspiel.IIGObservationType(perfect_recall=False, private_info=pyspiel.PrivateInfoType.NONE)
-    with pytest.raises(sheepsearch.IllegalError, match="one player"):
-        observation.make_observation(state.get_game(), public)
+    assert observation.make_observation(state.get_game(), public) is None
+    with pytest.raises(sheepsearch.IllegalError, match="no parameters"):
+        observation.make_observation(state.get_game(), params={"colour": True})
 
 
 def test_the_learning_environment_takes_it():

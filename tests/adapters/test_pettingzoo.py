@@ -1,3 +1,6 @@
+import copy
+import pickle
+
 import pytest
 
 import sheepsearch
@@ -34,6 +37,43 @@ def test_a_seed_fixes_chance():
         game.reset(seed=seed)
         starts.append(game.position)
     assert starts[0] == starts[2] != starts[1]
+
+
+@pytest.mark.parametrize("name", ["battle_sheep", "sheep_collapse", "mont_saint_michel"])
+def test_max_cycles_truncates_each_game(name):
+    game = pettingzoo.make("aec", f"sheepsearch/{name}-v0", max_cycles=3, players=2)
+    for seed in range(2):
+        game.reset(seed=seed)
+        ends = []
+        for _ in game.agent_iter():
+            seen, reward, terminated, truncated, _ = game.last()
+            ends.append((reward, terminated, truncated))
+            game.step(None if truncated else seen["action_mask"].argmax())
+        assert ends == [(0, False, False)] * 6 + [(0, False, True)] * 2
+    checks.api_test(game, num_cycles=10)
+
+
+def test_a_game_that_ends_on_its_last_step_is_not_truncated():
+    game = env("battle-sheep", max_cycles=1, board="2A./-/2B.")
+    game.reset()
+    game.step(game.action("a1-b1:1"))
+    game.step(game.action("a3-b3:1"))
+    assert game.last()[2:4] == (True, False)
+
+
+@pytest.mark.parametrize("cycles", [0, 2.5, "9"])
+def test_a_bad_max_cycles_is_refused(cycles):
+    with pytest.raises(sheepsearch.MalformedError, match="max_cycles must be"):
+        env("battle-sheep", max_cycles=cycles)
+
+
+def test_a_copy_plays_on_alike():
+    game = env("mont-saint-michel")
+    game.reset(seed=1)
+    copies = [copy.deepcopy(game), pickle.loads(pickle.dumps(game))]
+    for each in (game, *copies):
+        each.step(each.action("roll"))
+    assert [each.position for each in copies] == [game.position] * 2
 
 
 def test_only_the_mover_gets_a_mask():

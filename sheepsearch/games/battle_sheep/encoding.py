@@ -20,6 +20,7 @@ _TILE_SPAN = 3  # the most columns or rows that a tile adds
 
 class Encoding(BaseEncoding[BattleSheep]):
     parameters: ClassVar[Mapping[str, int | str]] = {"players": 0, "board": "", "tiles": 0, "sheep": 0}
+    settings = ("sheep",)
 
     def __init__(self, start: BattleSheep) -> None:
         self._tiles, self._sheep = start.tiles_left, int(start.rules["sheep"])
@@ -29,6 +30,10 @@ class Encoding(BaseEncoding[BattleSheep]):
         self._first_tile = self._hexes * (1 + len(STEPS) * (self._sheep - 1))
         self.actions = self._first_tile + (len(tiles.SHAPES) * self._side**2 if self._tiles else 0)
         self.max_length = self._tiles + self._hexes
+
+    def has_room_for(self, game: BattleSheep) -> bool:
+        needed = Encoding(game)
+        return needed._hexes <= self._hexes and needed._side <= self._side and needed._tiles <= self._tiles
 
     def numbers(self, game: BattleSheep) -> Iterator[int]:
         for code in game.turn.codes:

@@ -23,6 +23,7 @@ _RICH = 100  # coins: half way up their scale, which has no end
 
 class Encoding(BaseEncoding[SheepCollapse]):
     parameters: ClassVar[Mapping[str, int | str]] = {"players": 0, "days": 0, "sprint": ""}
+    settings = ("days", "sprint")
     outcomes = len(_OUTCOMES)
 
     def __init__(self, start: SheepCollapse) -> None:
