@@ -5,6 +5,8 @@ import os
 import shutil
 import subprocess
 import sys
+import tarfile
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -38,6 +40,21 @@ def repository(tmp_path):
     for command in (["init"], ["add", "."], [*IDENTITY, "commit", "-m", "copy"]):
         run("git", *command, cwd=copy)
     return copy
+
+
+def test_the_distributions_hold_the_sources_and_no_bytecode(repository, tmp_path):
+    sources = set(run("git", "ls-files", cwd=repository).splitlines()) - {".gitignore"}
+    for folder in {path.parent for path in repository.rglob("*.py")}:  # as a test run leaves them
+        (folder / "__pycache__").mkdir()
+        (folder / "__pycache__" / "left.cpython-311.pyc").touch()
+    run(UV, "build", "--sdist", "--wheel", "--python", sys.executable, "--out-dir", "dist", repository, cwd=tmp_path)
+
+    with tarfile.open(next(tmp_path.glob("dist/*.tar.gz"))) as archive:
+        in_sdist = {name.partition("/")[2] for name in archive.getnames()}
+    with zipfile.ZipFile(next(tmp_path.glob("dist/*.whl"))) as archive:
+        in_wheel = set(archive.namelist())
+    assert sources - in_sdist == set()
+    assert [name for name in in_sdist | in_wheel if name.endswith(".pyc")] == []
 
 
 @pytest.mark.parametrize("way", ["wheel", "git"])
