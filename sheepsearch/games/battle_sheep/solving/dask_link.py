@@ -7,6 +7,7 @@ plain futures, and stays free to keep the time and to answer Ctrl-C, whatever th
 import asyncio
 import contextlib
 import logging
+import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -23,7 +24,7 @@ SILENCE_SECONDS = 60.0  # a scheduler that takes longer over a simple question c
 
 _WATCH_SECONDS = 0.5
 _CLOSE_SECONDS = 0.5  # after this, the closing goes on in the background
-_DASK_LOGS = ("distributed.client", "distributed.batched", "distributed.comm.tcp", "tornado.application")
+_DASK_LOGS = ("distributed.client", "distributed.batched", "distributed.comm.tcp", "tornado.application", "asyncio")
 
 Result = TypeVar("Result")
 
@@ -57,11 +58,14 @@ class DaskLink:
         self._thread.join(_CLOSE_SECONDS)
 
     def _run_loop(self) -> None:
+        if hasattr(signal, "pthread_sigmask"):  # a write to a lost scheduler must not end the process without a word
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGPIPE])
+
         # Dask logs tracebacks when a connection breaks, and `check` says the same in one line.
         def is_from_elsewhere(record: logging.LogRecord) -> bool:
             return record.thread != self._thread.ident
 
-        logs = [logging.getLogger(name) for name in (*_DASK_LOGS, "asyncio")]
+        logs = [logging.getLogger(name) for name in _DASK_LOGS]
         for log in logs:
             log.addFilter(is_from_elsewhere)
         try:
