@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from . import games
 from .cells import PLAYERS, Cell
 from .errors import IllegalError, InputError, MalformedError, quote, suggestion
-from .lines import FIELD_NAME, Line, split_lines, without_remarks
+from .lines import FIELD_NAME, Line, split_lines, warn, without_remarks
 
 __all__ = ["Document", "Fields", "Line", "read_document"]
 
@@ -16,8 +16,7 @@ _NEXT_FIELD = rf"(?!{FIELD_NAME})"
 _FIELD = re.compile(rf"([a-z_]+) ?=(?: ?{_NEXT_FIELD}([^ ,/]*(?: ?[,/] ?{_NEXT_FIELD}[^ ,/]*)*))?[,/]?|[^ ,]+")
 _MOVE_NUMBER = re.compile(r"(?:(?<![^ ,])|(?<=^=))[0-9]{1,4}[.)]+")
 _SIGNED_MOVE = re.compile(r"@\w+|\w+([-+:][\w?]+)+")
-_HEX_GAME = "battle-sheep"  # its boards, in our diagrams and in other programs' formats, need no name
-_HEX_WORD = re.compile(r"[\[(]?([.·•o]|[0-9]{1,2}[a-d]|[a-z][0-9]{1,2})[\])]?")
+_FIELD_ANYWHERE = re.compile(r"\b[a-z]{3,10}=\w")
 
 
 @functools.cache
@@ -105,13 +104,14 @@ class Document:
 
 def read_document(text: str) -> Document:
     """Lines above the game's name are a title, and sentences at the end are remarks."""
-    game, lines = _find_game(split_lines(text))
-    lines, origin = without_remarks(lines), None
-    foreign = game in (None, _HEX_GAME) and any(line.text and not line.has_field for line in lines)
-    if foreign and (translated := games.part(_HEX_GAME, "formats").translate(lines)):
-        game, (lines, origin) = _HEX_GAME, translated
-    if game is None:
+    game, above, lines = _find_game(split_lines(text))
+    origin = None
+    if recognised := _recognise(game, above, lines):
+        game, lines, origin = recognised
+    elif game is None:
         raise _no_game(lines)
+    else:
+        lines = without_remarks([lines[0], *fields_of_title(above), *lines[1:]])
     document = Document(game, Fields(), [], origin)
     for line in _join_lists(lines):
         if "=" in line.text or line.number == lines[0].number:
@@ -142,29 +142,51 @@ def _read_fields(line: Line, fields: Fields, place: str) -> None:
     fields.places |= dict.fromkeys(values, place)
 
 
-def _find_game(lines: list[Line]) -> tuple[str | None, list[Line]]:
-    """The game, and the lines from its name on, less the name. Of several such lines the earlier ones are titles."""
+def after_name(line: Line) -> tuple[str, Line] | None:
+    """If the line starts with a game's name: the game, and the rest of the line."""
+    for game in games.NAMES:
+        if name := _name_pattern(game).match(line.text):
+            return game, Line(line.number, line.text[name.end() :])
+    return None
+
+
+def _find_game(lines: list[Line]) -> tuple[str | None, list[Line], list[Line]]:
+    """The game, the lines above its name, and the lines from there on, less the name.
+
+    Of several lines that start with a name, the earlier ones are titles.
+    """
     game, start, heading = None, 0, lines[:1]
     for index, line in enumerate(lines):
-        for each in games.NAMES:
-            name = _name_pattern(each).match(line.text)
-            rest = Line(line.number, line.text[name.end() :]) if name else None
-            if rest and (game is None or rest.has_field or not rest.text):
-                game, start, heading = each, index, [rest]
+        if named := after_name(line):
+            rest = named[1]
+            if game is None or rest.has_field or not rest.text:
+                game, start, heading = named[0], index, [rest]
         if game and (line.has_field or heading[0].has_field):
             break
-    above = lines[:start] if game else lines
-    row = next((index for index, line in enumerate(above) if _is_hex_row(line)), None)
-    if row is not None and game:
-        raise above[row].error(0, "this looks like a diagram, which must stand under the game's name")
-    if row is not None:  # only one game is drawn like this
-        return _HEX_GAME, [Line(0, ""), *(line for line in lines[:row] if line.has_field), *lines[row:]]
-    return game, [*heading, *(line for line in lines[:start] if line.has_field), *lines[start + 1 :]]
+    for line in lines[:start]:
+        if line.could_be_row and not line.has_words and line.text.strip("- "):
+            raise line.error(0, "this looks like a diagram, which must stand under the game's name")
+    return game, lines[:start], [*heading, *lines[start + 1 :]]
 
 
-def _is_hex_row(line: Line) -> bool:
-    words = line.text.split()
-    return 2 * sum(bool(_HEX_WORD.fullmatch(word)) for word in words) > len(words)
+def _recognise(game: str | None, above: list[Line], lines: list[Line]) -> tuple[str, list[Line], Cell | None] | None:
+    """A game may know boards that come without its name, or in other programs' formats."""
+    if all(line.has_field or not line.text for line in lines):
+        return None
+    for name in [game] if game else games.NAMES:
+        recogniser = games.optional_part(name, "recognition")
+        if recogniser and (found := recogniser.recognise(above, lines, is_named=game is not None)):
+            return name, *found
+    return None
+
+
+def fields_of_title(lines: list[Line]) -> list[Line]:
+    """What is kept of the lines above a position: those that start with a field, and the lists that they go on with."""
+    kept = [line for line in _join_lists(lines) if line.has_field]
+    for line in lines:
+        if not line.has_field and _FIELD_ANYWHERE.search(line.text):
+            warn(f"Line {line.number}, {quote(line.text.strip())}, was taken as a title, and its field left out.")
+    return kept
 
 
 def _no_game(lines: list[Line]) -> InputError:
@@ -181,7 +203,7 @@ def _join_lists(lines: list[Line]) -> list[Line]:
     groups: list[list[Line]] = []
     in_list = in_moves = False
     for line in lines:
-        if not line.has_field and (in_list or (in_moves and _is_moves(line))):
+        if not line.has_field and (in_list or (in_moves and is_moves(line))):
             groups[-1].append(line)
         else:
             groups.append([line])
@@ -191,7 +213,7 @@ def _join_lists(lines: list[Line]) -> list[Line]:
     return [Line(group[0].number, " ".join(line.text for line in group)) for group in groups]
 
 
-def _is_moves(line: Line) -> bool:
+def is_moves(line: Line) -> bool:
     """Moves with a sign in them, as in `c4-f4:6`, and words such as `roll`; but no row of a diagram."""
     words = re.findall("[^ ,;]+", _MOVE_NUMBER.sub("", line.text))
     plain = [word for word in words if not _SIGNED_MOVE.fullmatch(word)]

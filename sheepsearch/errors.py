@@ -28,3 +28,8 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     options = list(known)
     close = difflib.get_close_matches(word[:_QUOTE_LENGTH], options, n=1)
     return f"did you mean {close[0]}?" if close else f"choose from {', '.join(options)}"
+
+
+def wrong_mover(piece: str, owner: str, mover: str) -> str:
+    """Why another player's piece cannot be moved. Most often the position has the wrong player to move."""
+    return f"{piece} is {owner}'s, and {mover} is to move (turn={owner} in a position gives {owner} the move)"

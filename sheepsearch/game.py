@@ -21,6 +21,7 @@ from .rulebook import Table
 from .run import Run
 from .style import Style
 
+PASS = "pass"
 _NEAREST_MOVES = 4
 
 
@@ -75,6 +76,7 @@ class Game(ABC):
     field_names: ClassVar[tuple[str, ...]]
     phases: ClassVar[tuple[str, ...]]
     move_examples: ClassVar[str]  # for messages
+    passing: ClassVar[str] = ""  # why a player is passed over, as in `A cannot move`
     workload: ClassVar[Workload]
     # Simple opponents for matches. Each gets the mover's view and returns one or more of their moves.
     baselines: ClassVar[Mapping[str, Callable[["Game", random.Random], Sequence[str]]]] = {}
@@ -116,6 +118,10 @@ class Game(ABC):
         """The usual spelling of a lower-case move that has several."""
         return move
 
+    def passed_over(self, before: "Game | None") -> list[int]:
+        """The players whose turns went by since `before`, which is one move earlier, or None at the start."""
+        return []
+
     # ---- Rules
 
     @property
@@ -151,7 +157,10 @@ class Game(ABC):
         if not self.moves:
             return IllegalError(f"{quote(move)} comes after the end of the game")
         nearest = ", ".join(difflib.get_close_matches(move[:100], list(self.moves), _NEAREST_MOVES, cutoff=0))
-        if cause := self.objection(move):
+        cause = self.objection(move)
+        if move == PASS and not cause:
+            cause = "it is only for a player who has no move"
+        if cause:
             return IllegalError(f"{quote(move)} is illegal: {cause}; the nearest legal moves are {nearest}")
         return MalformedError(
             f"{quote(move)} is not a move; write one like {self.move_examples}. Legal here: {nearest}"

@@ -10,6 +10,7 @@ from .errors import InputError, MalformedError, quote
 from .files import check_size
 
 MAX_LINES = 20_000
+RULES_MARK = "#rules|"  # starts a comment that is a line of a rules file
 FIELD_NAME = r"[a-z_]{1,40} *="
 
 _ANSI = re.compile(r"\x1b\[[0-9;]*m")
@@ -28,6 +29,11 @@ _DASH_IN_BOARD = re.compile(r"board\s*=\s*[-./0-9a-d…]*([–—])")
 _PROSE_WORD = re.compile(r"\(?[^\W\d_]+(['’][a-z]+)?[.,:!?)]*")
 _PLAIN_WORD = re.compile(r"[^\W\d_]{3}")
 _BOARD_WORD = re.compile(r"[nesw]+|[a-d]+|(.)\1*")
+_BRACKETS = "[]()<>*"
+# What diagrams are drawn with: signs for ground and paths, stacks, cells' names and signed numbers.
+_MARK = re.compile(r"(?:[-.·•o0+|─-╿▲]|[0-9]{1,2}[a-d])+|[-+]?[a-z]{1,2}[0-9]{1,3}[-+]?|[-+][0-9]{1,2}|[0-9]{1,2}[e-z]")
+_LONGEST_MARK = 200  # characters
+_RULE = re.compile(r" *[-_*~=─]{3,}")
 
 
 @dataclass(frozen=True)
@@ -39,9 +45,33 @@ class Line:
     link: str = ""  # if the line is a web address with a position after its `#`, that part
 
     @property
+    def indent(self) -> int:
+        return len(self.text) - len(self.text.lstrip())
+
+    @property
     def has_field(self) -> bool:
         """Whether it starts with one."""
         return bool(_FIELD_START.match(self.text))
+
+    @property
+    def is_rule(self) -> bool:
+        """Whether it only underlines or divides, as `-----` does."""
+        return bool(_RULE.fullmatch(self.text))
+
+    @property
+    def has_words(self) -> bool:
+        """Whether some of it is language, as in a title."""
+        return any(map(_is_language, self.text.split()))
+
+    @property
+    def could_be_row(self) -> bool:
+        """Whether it may be a row of a diagram, if a mistyped one: it has marks, and no more words than marks."""
+        words = [word.strip(_BRACKETS) for word in self.text.split()]
+        marks = [word for word in words if len(word) <= _LONGEST_MARK and _MARK.fullmatch(word)]
+        language = sum(map(_is_language, words))
+        if language:  # among words, a dash is punctuation
+            marks = [mark for mark in marks if mark.strip("-|")]
+        return len(marks) >= max(language, 1) and not (self.is_rule or self.has_field)
 
     def error(self, column: int, cause: str, kind: type[InputError] = MalformedError) -> InputError:
         """`column` counts from 0."""
@@ -112,5 +142,21 @@ def without_remarks(lines: list[Line]) -> list[Line]:
 def _is_prose(line: Line) -> bool:
     words = line.text.split()
     prose = [word for word in words if _PROSE_WORD.fullmatch(word)]
-    telling = any(_PLAIN_WORD.search(word) and not _BOARD_WORD.fullmatch(word.strip(",")) for word in prose)
-    return "=" not in line.text and telling and 2 * len(prose) > len(words)
+    return "=" not in line.text and any(map(_is_language, prose)) and 2 * len(prose) > len(words)
+
+
+def _is_language(word: str) -> bool:
+    return bool(_PLAIN_WORD.search(word)) and not _BOARD_WORD.fullmatch(word.strip(","))
+
+
+def check_title(lines: list[Line]) -> None:
+    """These lines stand above a diagram, and are to be left out. Refuse any that may be a part of it."""
+    for line in lines:
+        is_numbers = not line.has_words and all(len(word) <= 2 for word in line.text.split())
+        if line.could_be_row or (is_numbers and any(map(str.isdigit, line.text))):
+            raise row_or_title(line)
+
+
+def row_or_title(line: Line) -> InputError:
+    cause = "could be a row of the board or a title: draw a row like the others, or start a title with #"
+    return line.error(line.indent, f"{quote(line.text.strip())} {cause}")

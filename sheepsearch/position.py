@@ -11,15 +11,14 @@ from .cells import PLAYERS, Cell, letters
 from .document import read_document
 from .errors import IllegalError, InputError, MalformedError, quote, suggestion
 from .files import read_text
-from .game import Game
-from .lines import clean_rules
+from .game import PASS, Game
+from .lines import RULES_MARK, clean_rules
 from .style import Style
 
 if TYPE_CHECKING:
     from .svg import Drawing
 
 _FORMATS = ("softserve", "solver")
-_RULES_MARK = "#rules|"
 _WORD = (1 << 64) - 1
 
 
@@ -29,7 +28,7 @@ class Position:
     Two positions are equal if the game stands the same, however it got there.
     """
 
-    __slots__ = ("_game", "_history", "_origin", "_rules", "_start")
+    __slots__ = ("_before", "_game", "_history", "_origin", "_passes", "_rules", "_start")
 
     def __init__(
         self,
@@ -44,6 +43,8 @@ class Position:
         self._start = start or game
         self._history = history
         self._origin = origin  # if the start was a softserve state: where its a1 is in the caller's coordinates
+        self._before: Game | None = None  # one move earlier
+        self._passes = 0  # how often `pass` has been written since then
 
     @property
     def game(self) -> str:
@@ -81,10 +82,12 @@ class Position:
 
     @property
     def standing(self) -> str:
-        """Whose turn it is, or who won, as a sentence."""
+        """Whose turn it is, or who won, as a sentence. Another comes first for each player who was just passed over."""
         if self.turn is None:
             return f"The game is over: {self.outcome}."
-        return "Chance moves next." if self.turn == "chance" else f"{self.turn} to move."
+        if self.turn == "chance":
+            return "Chance moves next."
+        return ". ".join([*passings(self), f"{self.turn} to move."])
 
     @property
     def start(self) -> "Position":
@@ -106,17 +109,24 @@ class Position:
         return [weight / total for weight in weights] if self.turn == "chance" else None
 
     def play(self, *moves: str) -> "Position":
-        game = self._game
+        """`pass` may stand for each player who is passed over. That is no move, so the history leaves it out."""
+        before, game, passes = self._before, self._game, self._passes
         played: list[str] = []
-        for move in moves:
+        for number, move in enumerate(moves, 1):
             if not isinstance(move, str):
                 raise MalformedError(f"a move is a string, not {type(move).__name__}")
+            if move.strip().lower() == PASS and passes < len(game.passed_over(before)):
+                passes += 1
+                continue
             try:
-                name, game = game.play(move)
+                name, after = game.play(move)
             except InputError as error:
-                raise type(error)(f"move {len(played) + 1}: {error}" if len(moves) > 1 else error) from None
+                raise type(error)(f"move {number}: {error}" if len(moves) > 1 else error) from None
             played.append(name)
-        return Position(game, self._rules, self._start, (*self._history, *played), self._origin)
+            before, game, passes = game, after, 0
+        position = Position(game, self._rules, self._start, (*self._history, *played), self._origin)
+        position._before, position._passes = before, passes
+        return position
 
     def describe(self, move: str) -> str:
         """A legal move in words."""
@@ -157,8 +167,10 @@ class Position:
 
     def action(self, move: str) -> str | None:
         """A legal move as a softserve action, in the caller's coordinates; None unless a softserve state was read."""
-        origin = self._origin_now()
-        return origin and games.part(self.game, "formats").Softserve(str(self), origin).action(*self._spelled(move))
+        if not (origin := self._origin_now()):
+            return None
+        name = self._game.play(move)[0]
+        return games.part(self.game, "formats").Softserve(str(self), origin).action(name)
 
     def _origin_now(self) -> Cell | None:
         return self._origin and games.part(self.game, "formats").origin_after(self._start, self._history, self._origin)
@@ -198,6 +210,12 @@ def game_of(position: Position) -> Game:
     return position._game
 
 
+def passings(position: Position) -> list[str]:
+    """A clause for each player who was passed over on the way to this turn."""
+    game = position._game
+    return [f"{PLAYERS[player]} {game.passing} and is passed over" for player in game.passed_over(position._before)]
+
+
 def drawing_of(position: Position, lines: Sequence[Sequence[str]], caption: str) -> "Drawing":
     """With these legal lines of moves marked."""
     drawing = games.part(position.game, "drawing").draw(position._game, lines)
@@ -208,7 +226,7 @@ def drawing_of(position: Position, lines: Sequence[Sequence[str]], caption: str)
 
 def rules_comments(position: Position) -> list[str]:
     """The position's rules file as comments, from which `parse` takes it back."""
-    return [f"{_RULES_MARK} {line}".rstrip() for line in (position._rules or "").splitlines()]
+    return [f"{RULES_MARK} {line}".rstrip() for line in (position._rules or "").splitlines()]
 
 
 def parse(text: str, rules: str | None = None) -> Position:
@@ -216,9 +234,9 @@ def parse(text: str, rules: str | None = None) -> Position:
     document = read_document(text)
     if rules is not None:
         rules = clean_rules(rules)
-    elif _RULES_MARK in text:
-        marked = (line.strip() for line in text.splitlines() if line.lstrip().startswith(_RULES_MARK))
-        rules = "\n".join(line.removeprefix(_RULES_MARK).removeprefix(" ") for line in marked) or None
+    elif RULES_MARK in text:
+        marked = (line.strip() for line in text.splitlines() if line.lstrip().startswith(RULES_MARK))
+        rules = "\n".join(line.removeprefix(RULES_MARK).removeprefix(" ") for line in marked) or None
     kind, fields = games.find(document.game), document.fields
     fields.check_names((*kind.field_names, "moves", "seed"))
     position = Position(

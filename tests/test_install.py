@@ -54,6 +54,7 @@ def test_an_install_runs_elsewhere(way, repository, tmp_path):
     installed = json.loads(run(UV, "pip", "list", "--python", "venv", "--format", "json", cwd=tmp_path))
     assert {package["name"] for package in installed} - {"colorama"} == {
         "sheepsearch",
+        "charset-normalizer",
         "click",
         "numba",
         "llvmlite",

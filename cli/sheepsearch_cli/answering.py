@@ -59,7 +59,7 @@ position_arguments = options(
     rules_option,
 )
 _batch_option = click.option(
-    "--batch", is_flag=True, help="POSITION holds a position on each line; print JSON for each."
+    "--batch", is_flag=True, help="POSITION holds many position lines or pictures; print JSON for each."
 )
 _svg_options = options(
     click.option("--svg", type=outputs.FILE, metavar="FILE", help="Also draw the answer in an SVG file."),
@@ -103,9 +103,9 @@ def counts(question: Callable[..., Answer]) -> Command:
             ask(inputs.read_position(position, words, rules_text), settings, as_json, svg)
             return
         failed = False
-        for line in inputs.batch_lines(position):
+        for text in inputs.batch_lines(position):
             try:
-                ask(inputs.parse(line, words, rules_text), settings, as_json=True)
+                ask(inputs.parse(text, words, rules_text), settings, as_json=True)
             except InputError as error:
                 click.echo(json.dumps({"error": str(error)}))
                 failed = True

@@ -1,6 +1,5 @@
 """From the POSITION argument to positions."""
 
-import codecs
 import contextlib
 import difflib
 import io
@@ -8,12 +7,14 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, BinaryIO, cast
+from itertools import chain
+from typing import TYPE_CHECKING, cast
 
 import click
 
 import sheepsearch
 from sheepsearch import MAX_TEXT, InputError, MalformedError
+from sheepsearch.files import arriving_lines
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -31,13 +32,13 @@ def is_file(argument: str) -> bool:
 
 
 @contextlib.contextmanager
-def _open(path: str) -> Iterator[BinaryIO]:
+def _open(path: str) -> Iterator[io.BufferedIOBase]:
     try:
         file = contextlib.nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb")  # noqa: PTH123, SIM115
     except OSError as error:
         raise MalformedError(f"cannot read {path[:200]}: {error.strerror}") from None
     with file as opened:
-        yield opened
+        yield cast(io.BufferedIOBase, opened)
 
 
 @contextlib.contextmanager
@@ -101,36 +102,22 @@ def complete_move(context: click.Context, parameter: click.Parameter, typed: str
 
 
 def batch_lines(argument: str) -> Iterator[str]:
-    """The lines that hold something, each read only when it is asked for. One past the limit comes cut short."""
-    for line in _lines(argument):
-        if len(line) > MAX_TEXT or _FILLER.fullmatch(line.partition("#")[0]) is None:
-            yield line.rstrip("\n") if len(line) <= MAX_TEXT else line
+    """A text for each position: a line, or a whole picture or record. A pipe's next line is not waited for."""
+    from sheepsearch.batches import split_positions
+
+    if argument not in sheepsearch.GAMES and is_file(argument):
+        with _open(argument) as file:
+            groups = arriving_lines(file)
+            yield from split_positions([chain.from_iterable(groups)] if file.seekable() else groups)
+    elif example := sheepsearch.examples().get(argument):
+        yield example.text
+    else:
+        yield from split_positions([argument.splitlines()])
 
 
-def _lines(argument: str) -> Iterator[str]:
-    if argument in sheepsearch.GAMES or not is_file(argument):
-        example = sheepsearch.examples().get(argument)
-        yield from [example.text] if example else argument.splitlines()
-        return
-    with _open(argument) as file:
-        buffered = file if hasattr(file, "peek") else io.BufferedReader(cast(io.RawIOBase, file))
-        stream = io.TextIOWrapper(buffered, _encoding(buffered.peek(2)[:2]), errors="windows-1252")
-        while line := stream.readline(MAX_TEXT + 1):
-            yield line
-            while len(line) > MAX_TEXT and not line.endswith("\n"):
-                line = stream.readline(MAX_TEXT + 1)
-
-
-def _encoding(start: bytes) -> str:
-    if start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return "utf-16"
-    return "utf-8" if b"\0" not in start else "utf-16-le" if start[0] else "utf-16-be"
-
-
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    """A stream cannot be tried whole in each encoding, so its stray bytes are read one by one."""
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("windows-1252", _as_windows_1252)
+def command_lines() -> Iterator[str]:
+    """The lines of standard input that hold something, as they arrive."""
+    with _open("-") as file:
+        for line in chain.from_iterable(arriving_lines(file)):
+            if len(line) > MAX_TEXT or not _FILLER.fullmatch(line.partition("#")[0]):
+                yield line

@@ -60,7 +60,7 @@ class Episode:
         return [(number, by_name[move]) for number, move in self.moves.items()]
 
     def number(self, move: str) -> int:
-        usual = self.position.play(move).history[-1]
+        usual = game_of(self.position).play(move)[0]
         return next(number for number, name in self.moves.items() if name == usual)
 
     def after(self, action: int) -> Self:

@@ -3,7 +3,7 @@
 The folder `battle_sheep` is the game `battle-sheep`, and its `game.py` has the class `BattleSheep`.
 """
 
-import importlib
+import importlib.util
 import pkgutil
 from types import ModuleType
 from typing import TYPE_CHECKING
@@ -21,3 +21,9 @@ def part(name: str, module: str) -> ModuleType:
 
 def find(name: str) -> "type[Game]":
     return getattr(part(name, "game"), name.title().replace("-", ""))
+
+
+def optional_part(name: str, module: str) -> ModuleType | None:
+    """A module that a game's folder may have."""
+    found = importlib.util.find_spec(f".{name.replace('-', '_')}.{module}", __name__)
+    return part(name, module) if found else None

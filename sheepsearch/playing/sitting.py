@@ -11,7 +11,7 @@ from ..engine import DEFAULT_TIME, LimitOptions, OnProgress, playable, think, wi
 from ..errors import IllegalError, MalformedError, quote, suggestion
 from ..host import host_of, replay, turns
 from ..levels import LEVELS
-from ..position import Position, game_of, rules_comments
+from ..position import Position, game_of, passings, rules_comments
 from ..results import Best
 from ..run import Run
 from . import opponent
@@ -107,7 +107,10 @@ class Sitting:
 
     def story(self, since: int = 0, viewer: str | None = None) -> list[str]:
         """A line for each turn after the first `since` moves, with only what the viewer saw of it."""
-        return [self._tell(start, end, viewer) for start, end in turns(self._trail, since)]
+        return [
+            "; ".join([self._tell(start, end, viewer), *passings(self._trail[end])])
+            for start, end in turns(self._trail, since)
+        ]
 
     def _tell(self, start: int, end: int, viewer: str | None) -> str:
         first, moves = self._trail[start], list(self.position.history[start:end])

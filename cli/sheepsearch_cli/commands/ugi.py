@@ -18,4 +18,4 @@ def ugi() -> None:
     """
     from ..protocols.ugi import Session
 
-    Session(click.echo).run(inputs.batch_lines("-"))
+    Session(click.echo).run(inputs.command_lines())

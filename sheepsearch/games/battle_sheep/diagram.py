@@ -15,11 +15,12 @@ from ...errors import quote
 from ...lines import Line, warn
 from .notation import STACK, Pasture, Stack, shifted, stack_of
 from .picture import HALF_STEP
+from .shapes import why_not_tiled
+from .words import count_hexes
 
 _DECORATION = "[]()<>*"
 _FREE = (".", "o", "0", "·", "•")
 _NO_PASTURE = re.compile(r"-|-\w+-|\+[\w.]+\+")  # a gap, a named place for a tile, or a marked tile
-_RULE = re.compile(r" *[-_*~]{3,}")
 _MAX_STEP = 32  # text columns
 _ANY_STEP = list(range(_MAX_STEP, 1, -1))
 _MAX_PLACES = 1000  # hexes and the `-` between them
@@ -47,13 +48,15 @@ class _Reading(NamedTuple):
 
 def read_diagram(lines: list[Line], first: Cell | None) -> Pasture:
     """Hexes keep the names drawn on them, or follow from that of the `first`; else the board starts at a1."""
-    words = _scan([line for line in lines if not _RULE.fullmatch(line.text)])
+    words = _scan([line for line in lines if not line.is_rule])
     if not words:
         return {}
     hexes = {cell: word for cell, word in zip(_fit(words, first), words, strict=True) if word.is_hex}
     anchors = [(cell, word.name) for cell, word in hexes.items() if word.name]
     anchors = [(next(iter(hexes)), first), *anchors] if first else anchors
-    if not anchors:
+    if not anchors:  # our own pictures always name a hex, so this was drawn by hand
+        if cause := why_not_tiled(hexes):
+            warn(f"The diagram was read as {count_hexes(len(hexes))}, which tiles could not make: {cause}.")
         return shifted({cell: word.stack for cell, word in hexes.items()}, 0)
     shifts = [(name[0] - cell[0], name[1] - cell[1]) for cell, name in anchors]
     right, down = shifts[0] if first else max(shifts, key=shifts.count)
@@ -61,6 +64,12 @@ def read_diagram(lines: list[Line], first: Cell | None) -> Pasture:
         if shift != (right, down):
             raise hexes[cell].line.error(hexes[cell].start, f"{cell_name(name)} is out of place among the named hexes")
     return {(column + right, row + down): word.stack for (column, row), word in hexes.items()}
+
+
+def is_place(word: str) -> bool:
+    """Whether a word of a row is a hex, or a place with no pasture."""
+    text = word.strip(_DECORATION)
+    return bool(text in _FREE or re.fullmatch(STACK, text) or parse_cell(text) or _NO_PASTURE.fullmatch(text))
 
 
 def _scan(lines: list[Line]) -> list[_Word]:

@@ -3,10 +3,13 @@
 import math
 from collections.abc import Sequence
 
+from sheepsearch_kernels.game import OVER
+
 from ...cells import PLAYERS, Cell, cell_name
 from ...svg import EDGE, FAINT_INK, GRASS, MARGIN, PLAYER_FILLS, Drawing, Point, points
 from .game import BattleSheep
 from .notation import read_placement, read_slide, read_tile
+from .words import board_size, count_hexes, tie_break
 
 _RADIUS = 30  # from a hex's centre to its corners
 _HALF_WIDTH = _RADIUS * math.sqrt(3) / 2
@@ -41,9 +44,12 @@ def draw(game: BattleSheep, lines: Sequence[Sequence[str]]) -> Drawing:
         for cell in [placement] if placement else read_tile(move) or []:
             drawing.outline(_corners(centre(cell), _RADIUS - (3 if chosen else 7)), chosen)
             drawing.text(centre(cell), cell_name(cell), 14, font_weight="bold")
+    drawing.note(board_size(game.pasture))
     for player in range(game.players):
         held = sum(stack.player == player for stack in game.pasture.values() if stack)
-        drawing.note(f"{PLAYERS[player]} holds {held} hex{'es' * (held != 1)}", player)
+        drawing.note(f"{PLAYERS[player]} holds {count_hexes(held)}", player)
+    if game.turn.mover == OVER and (flocks := tie_break(game.pasture, game.players)):
+        drawing.note(flocks)
     return drawing
 
 

@@ -10,10 +10,10 @@ from sheepsearch_kernels.battle_sheep.board import MAX_HEXES
 from sheepsearch_kernels.battle_sheep.moves import MAX_SHEEP
 from sheepsearch_kernels.battle_sheep.tiles import INSET, TILE_HEXES
 
-from ...cells import Cell, cell_name
+from ...cells import PLAYERS, Cell, cell_name
 from ...errors import IllegalError, MalformedError, quote
 from ...files import check_size
-from ...lines import FIELD_NAME, Line, warn
+from ...lines import Line, warn
 from .game import BattleSheep
 from .notation import (
     Pasture,
@@ -27,15 +27,18 @@ from .notation import (
     write_board,
     write_tile,
 )
-from .setup import MAX_SIDE
+from .setup import MAX_SIDE, MAX_SIDE_AFTER_TILES
+from .shapes import is_joined
 
 _FULL_BOARD = 32  # hexes
 _SIDES = "ht"
 _SIGNS = "-+"
-_HEX = r"(-?[0-9]{1,9}),(-?[0-9]{1,9})"
+_HEX = r"(-?[0-9]{1,10}),(-?[0-9]{1,10})"
+_MAX_COORDINATE = 999_999_999
 _SOFTSERVE = re.compile(r" *([ht]( +[a-z_]+ *=|$)|-?[0-9]+ *, *-?[0-9].*(\||%7c))")
 _SOLVER_ROW = re.compile(r"( *(0|[-+][0-9]+)(?= |$))+")
 _OUR_STACK = re.compile(r"\b[0-9]{1,2}[a-d]\b")
+_SOLVER_STACK = re.compile(r"(?<![^ ])[-+][0-9]+(?![^ ])")
 _SOLVER_CELL = 4  # text columns
 
 
@@ -71,7 +74,7 @@ class Softserve:
         if not (match := re.fullmatch(_HEX, word)):
             raise MalformedError(f"{quote(word)} is not a hex such as 7,2")
         column, row = int(match[1]) - self.origin[0], int(match[2]) - self.origin[1]
-        if not (0 <= column < MAX_SIDE and 0 <= row < MAX_SIDE):
+        if not (0 <= column < MAX_SIDE_AFTER_TILES and 0 <= row < MAX_SIDE_AFTER_TILES):
             raise IllegalError(f"{word} is off the pasture")
         return column, row
 
@@ -83,7 +86,8 @@ def read_softserve(state: str, just_moved: bool = False) -> Softserve:
     if side not in tuple(_SIDES):
         raise MalformedError(f"a softserve state ends with the side to move, h or t, not {quote(side)}")
     pasture = _softserve_pasture(words)
-    fields = f"turn={'AB'[_SIDES.index(side) ^ just_moved]}"
+    mover = _mover_in_link(pasture, _SIDES.index(side)) if just_moved else _SIDES.index(side)
+    fields = f"turn={PLAYERS[mover]}"
     corner = 0
     if len(pasture) < _FULL_BOARD and not any(pasture.values()):
         if len(pasture) % TILE_HEXES:
@@ -91,6 +95,16 @@ def read_softserve(state: str, just_moved: bool = False) -> Softserve:
         fields, corner = f"tiles={(_FULL_BOARD - len(pasture)) // TILE_HEXES} {fields}", INSET
     left, top = _corner(pasture)
     return Softserve(f"{BattleSheep.name} {_board(pasture, corner)} {fields}", (left - corner, top - corner))
+
+
+def _mover_in_link(pasture: Pasture, written: int) -> int:
+    """Until the first slide a link may hold either letter, and the stacks say who is next."""
+    stacks = [stack for stack in pasture.values() if stack]
+    if 0 < len(pasture) < _FULL_BOARD and not stacks:
+        return 1 - written
+    if any(stack.sheep != MAX_SHEEP for stack in stacks):
+        return 1 - written
+    return 1 if [stack.player for stack in stacks] == [0] else 0
 
 
 def _softserve_pasture(words: list[str]) -> Pasture:
@@ -101,6 +115,8 @@ def _softserve_pasture(words: list[str]) -> Pasture:
         if not (match := re.fullmatch(rf"{_HEX}(?:([ht])([0-9]{{1,9}}))?", word)):
             raise MalformedError(f"{place} is not a hex like 7,2 or a stack like 7,2h16")
         cell, found = (int(match[1]), int(match[2])), stacks if match[3] else hexes
+        if max(map(abs, cell)) > _MAX_COORDINATE + len(words):  # each hex that is laid may reach one further
+            raise MalformedError(f"{place} is more than {_MAX_COORDINATE:,} from 0,0, which is the limit")
         if cell in found:
             raise IllegalError(f"{place} repeats a {'stack' if match[3] else 'hex'}")
         if len(found) == MAX_HEXES:
@@ -113,7 +129,7 @@ def _softserve_pasture(words: list[str]) -> Pasture:
 
 def _board(pasture: Pasture, corner: int) -> str:
     moved = shifted(pasture, corner)
-    if any(coordinate >= MAX_SIDE for cell in moved for coordinate in cell):
+    if any(coordinate >= MAX_SIDE_AFTER_TILES for cell in moved for coordinate in cell):
         raise MalformedError(f"the board must lie within {MAX_SIDE} columns and rows")
     return f"board={write_board({cell: moved[cell] for cell in sorted(moved, key=reading_order)})}"
 
@@ -132,35 +148,23 @@ def _corner(cells: Collection[Cell]) -> Cell:
     return min((cell[0] for cell in cells), default=0), min((cell[1] for cell in cells), default=0)
 
 
-def translate(lines: list[Line]) -> tuple[list[Line], Cell | None] | None:
-    """The same text with fields in place of a board in either format, and a softserve state's origin."""
-    for index, line in enumerate(lines):
-        if line.link or _SOFTSERVE.match(line.text):
-            state, *more = re.split(f" (?={FIELD_NAME})", line.link or line.text, maxsplit=1)
-            read = read_softserve(state, bool(line.link))
-            board = read.line.removeprefix(BattleSheep.name)
-            above = [each for each in lines[:index] if each.has_field]
-            return [Line(line.number, " ".join([board.lower(), *more])), *above, *lines[index + 1 :]], read.origin
-    marks = [index for index, line in enumerate(lines) if _SOLVER_ROW.fullmatch(line.text)]
-    if not marks or any(_OUR_STACK.search(line.text) for line in lines if _is_like_a_row(line)):
-        return None
-    start = next(index for index, line in enumerate(lines) if _is_like_a_row(line))
-    end = next((index for index in range(marks[-1], len(lines)) if lines[index].has_field), len(lines))
-    board = _board(_read_solver(lines[start:end]), 0)
-    return [
-        Line(lines[start].number, board.lower()),
-        *(line for line in lines[:start] if line.has_field),
-        *lines[end:],
-    ], None
+def is_softserve(line: Line) -> bool:
+    return bool(line.link or _SOFTSERVE.match(line.text))
 
 
-def _is_like_a_row(line: Line) -> bool:
-    """Whether a line is more like a row of a diagram, if a mistyped one, than like a title."""
-    words = line.text.split()
-    return 2 * sum(bool(re.fullmatch("[-+][0-9]+|[0-9o.]{1,2}[a-d]?", word)) for word in words) > len(words)
+def is_solver_diagram(rows: list[Line]) -> bool:
+    """Both kinds of diagram may draw a free hex as `0`, so the stacks tell them apart, or else the other signs do."""
+    if any(_OUR_STACK.search(row.text) for row in rows):
+        return False
+    return any(_SOLVER_STACK.search(row.text) for row in rows) or all(_SOLVER_ROW.fullmatch(row.text) for row in rows)
 
 
-def _read_solver(lines: list[Line]) -> Pasture:
+def read_solver(rows: list[Line]) -> str:
+    """The `board` field."""
+    return _board(_solver_pasture([row for row in rows if not row.is_rule]), 0)
+
+
+def _solver_pasture(lines: list[Line]) -> Pasture:
     """Blank lines are taken as spacing, unless the rows are in step only if they are rows without pasture."""
     close, apart = list(range(len(lines))), [line.number for line in lines]
     try:
@@ -209,9 +213,22 @@ def write_softserve(game: BattleSheep, origin: Cell | None) -> str:
     missing = 0 if any(pasture.values()) else max(0, _FULL_BOARD - len(pasture))
     if missing != TILE_HEXES * game.tiles_left:
         raise IllegalError(f"in the softserve format, tiles are laid until there are {_FULL_BOARD} hexes")
+    if obstacle := _why_not_loadable(game):
+        warn(f"The web board cannot load this state: {obstacle}.")
     hexes = [f"{column},{row}" for column, row in pasture]
     stacks = [f"{q},{r}{_SIDES[stack.player]}{stack.sheep}" for (q, r), stack in pasture.items() if stack]
     return "|".join([*hexes, *stacks, _SIDES[game.turn.mover == 1]])
+
+
+def _why_not_loadable(game: BattleSheep) -> str | None:
+    """The web board takes the first 32 entries as hexes and the rest as stacks, and wants one joined pasture."""
+    if not game.tiles_left and len(game.pasture) != _FULL_BOARD:
+        return f"it needs exactly {_FULL_BOARD} hexes, and this board has {len(game.pasture)}"
+    if not is_joined(game.pasture):
+        return "it needs all hexes to be joined"
+    if not game.pasture and game.turn.mover != 0:
+        return "it needs A to lay the first tile"
+    return None
 
 
 def write_solver(game: BattleSheep) -> str:

@@ -52,17 +52,29 @@ class BattleSheep(Game):
     )
     default_solve_time = None
     has_long_proofs = True
+    passing = "cannot move"
+    _first_asked: int | None = None  # in a position that was read: whose turn it would be if all could move
 
     @classmethod
     def read(cls, fields: Fields, diagram: list[Line], rules: Table) -> Self:
         game = cls(*build(fields, _read_pasture(fields, diagram)))
-        if game.turn.mover == OVER or game.tiles_left or fields.text("turn"):
-            return game
-        able = [each for each in map(game._from_seat, range(game.players)) if each.turn.mover != OVER]
-        return min(
-            able,
-            key=lambda each: (each.hexes_of(each.turn.mover), each.turn.mover),
-        )
+        asked = int(game.state["turn"])  # asking who moves will change it
+        if game.turn.mover != OVER and not game.tiles_left and not fields.text("turn"):
+            seats = sorted(range(game.players), key=game.hexes_of)
+            asked = seats[0]
+            game = game._from_seat(next(filter(game._can_move, seats)))
+        game._first_asked = asked
+        return game
+
+    def passed_over(self, before: Game | None) -> list[int]:
+        first = self._first_asked if before is None else before.turn.mover + 1
+        if first is None or self.turn.mover == OVER or self.tiles_left:
+            return []
+        seats = ((first + step) % self.players for step in range((self.turn.mover - first) % self.players))
+        return [player for player in seats if not self._can_move(player)]
+
+    def _can_move(self, player: int) -> bool:
+        return self._from_seat(player).turn.mover == player
 
     def _from_seat(self, player: int) -> Self:
         """With the turn at this player, or the next who can move."""
@@ -132,7 +144,8 @@ class BattleSheep(Game):
             fields["first"] = cell_name(self.cells[0])
         heading = " ".join([self.name, *(f"{name}={value}" for name, value in fields.items())])
         board = picture.draw(self.pasture, style, marked, self.turn.mover)
-        return "\n".join([heading, *board, *picture.legend(self.pasture, self.players, style)])
+        legend = picture.legend(self.pasture, self.players, style, is_over=self.turn.mover == OVER)
+        return "\n".join([heading, *board, *legend])
 
     def move_name(self, code: int) -> str:
         if code & tiles.TILE_FLAG:

@@ -12,6 +12,7 @@ from sheepsearch_kernels.battle_sheep.tiles import INSET
 from ...cells import PLAYERS, Cell, cell_name
 from ...style import FAINT, MARKED, PLAYER_COLOURS, Style
 from .notation import STEPS, Pasture, Stack, ahead, read_placement, read_slide, read_tile
+from .words import board_size, count_hexes, tie_break
 
 HALF_STEP = 3  # text columns, unless long names need more
 _INDENT = 2
@@ -81,15 +82,15 @@ def _label(cell: Cell, pasture: Pasture, marks: dict[Cell, str], mover: int) -> 
     return (f"[{stack}]", (PLAYER_COLOURS[stack.player],)) if stack else (cell_name(cell), ())
 
 
-def legend(pasture: Pasture, players: int, style: Style) -> list[str]:
-    """Comments that give each player's hexes, and name the stacks that hide their hexes' names."""
-    lines = []
+def legend(pasture: Pasture, players: int, style: Style, is_over: bool) -> list[str]:
+    """Comments that count the board's hexes and each player's, and name the stacks that hide their hexes' names."""
+    lines = [board_size(pasture)]
     for player in range(players):
         held = {cell: stack.sheep for cell, stack in pasture.items() if stack and stack.player == player}
         if held:
             tall = ", ".join(f"{sheep} on {cell_name(cell)}" for cell, sheep in held.items() if sheep > 1)
-            letter = style.paint(PLAYERS[player], PLAYER_COLOURS[player])
-            lines.append(
-                f"# {letter} holds {len(held)} hex{'es' * (len(held) > 1)}{f'; stacks of {tall}' * bool(tall)}"
-            )
-    return ["", *lines] if lines else []
+            holding = f"{style.paint(PLAYERS[player], PLAYER_COLOURS[player])} holds {count_hexes(len(held))}"
+            lines.append(f"{holding}; stacks of {tall}" if tall else holding)
+    if is_over and (flocks := tie_break(pasture, players)):
+        lines.append(flocks)
+    return ["", *(f"# {line}" for line in lines)]

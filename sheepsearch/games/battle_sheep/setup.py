@@ -13,7 +13,9 @@ from .notation import Pasture, shifted
 from .weights import shipped_address
 
 TILES_EACH = 4
-MAX_SIDE = 200  # with 16 more tiles it still fits the kernels' grid
+MAX_SIDE = 200
+_TILE_REACH = 3  # the most columns or rows that a tile adds
+MAX_SIDE_AFTER_TILES = MAX_SIDE + _TILE_REACH * (board.MAX_HEXES // tiles.TILE_HEXES)  # it fits the kernels' grid
 
 
 def build(fields: Fields, pasture: Pasture) -> tuple[Record, Record]:
@@ -31,8 +33,8 @@ def build(fields: Fields, pasture: Pasture) -> tuple[Record, Record]:
     _check_stacks(fields, pasture, sheep)
     if left:
         pasture = shifted(pasture, tiles.INSET)
-    if any(not 0 <= coordinate < MAX_SIDE for cell in pasture for coordinate in cell):
-        raise fields.error("board", f"it must lie within {MAX_SIDE} columns and rows from a1")
+    if any(not 0 <= coordinate < _longest_side(len(pasture)) for cell in pasture for coordinate in cell):
+        raise fields.error("board", f"it must lie within {_longest_side(len(pasture))} columns and rows from a1")
 
     turn = fields.player("turn", -left % players, players)
     rules = jit.new(board.BOARD)
@@ -45,6 +47,11 @@ def build(fields: Fields, pasture: Pasture) -> tuple[Record, Record]:
         return rules, state
     board.survey(rules, len(pasture))
     return rules, _flocks(pasture, turn)
+
+
+def _longest_side(hexes: int) -> int:
+    """All hexes but one may be tiles that were laid beside a board at the limit, so play never leaves this bound."""
+    return MAX_SIDE + _TILE_REACH * ((hexes - 1) // tiles.TILE_HEXES)
 
 
 def _check_stacks(fields: Fields, pasture: Pasture, sheep: int) -> None:

@@ -3,7 +3,30 @@
 from sheepsearch_kernels.battle_sheep.tiles import SHAPES
 
 from ...cells import PLAYERS, Cell, cell_name
+from ...errors import wrong_mover
 from .notation import DIRECTION_NAMES, Pasture, Slide, ahead, read_placement, read_slide, read_tile, shifted
+from .shapes import group_sizes
+
+
+def count_hexes(count: int) -> str:
+    return "1 hex" if count == 1 else f"{count} hexes"
+
+
+def board_size(pasture: Pasture) -> str:
+    """For the user to check against the board that they meant."""
+    free = sum(stack is None for stack in pasture.values())
+    return f"The board has {count_hexes(len(pasture))}, {free} free"
+
+
+def tie_break(pasture: Pasture, players: int) -> str | None:
+    """The flocks of those who hold the most hexes of a finished board, if there are several."""
+    held = [[cell for cell, stack in pasture.items() if stack and stack.player == player] for player in range(players)]
+    most = max(map(len, held))
+    level = [player for player in range(players) if len(held[player]) == most]
+    if len(level) == 1 or not most:
+        return None
+    flocks = ", ".join(f"{PLAYERS[player]} has {max(group_sizes(held[player]))}" for player in level)
+    return f"Level on hexes, so the largest flock decides: {flocks}"
 
 
 def describe(move: str) -> str:
@@ -25,7 +48,11 @@ def objection(move: str, pasture: Pasture, tiles_left: int, player: int) -> str 
     if tile:
         return "all tiles are laid"
     if not any(stack and stack.player == player for stack in pasture.values()):
-        return _against_placement(placement, pasture) if placement else f"{PLAYERS[player]} must place a stack first"
+        if placement:
+            return _against_placement(placement, pasture)
+        if slide and pasture.get(slide.origin):
+            return f"{PLAYERS[player]} must place a stack first: {_against_slide(slide, pasture, player)}"
+        return f"{PLAYERS[player]} must place a stack first"
     return _against_slide(slide, pasture, player) if slide else f"{PLAYERS[player]} has already placed a stack"
 
 
@@ -49,7 +76,9 @@ def _against_placement(cell: Cell, pasture: Pasture) -> str:
 
 def _against_slide(slide: Slide, pasture: Pasture, player: int) -> str:
     origin, stack = cell_name(slide.origin), pasture.get(slide.origin)
-    if not stack or stack.player != player:
+    if stack and stack.player != player:
+        return wrong_mover(f"the stack on {origin}", PLAYERS[stack.player], PLAYERS[player])
+    if not stack:
         return f"{PLAYERS[player]} is to move, and has no stack on {origin}"
     if not 0 < slide.sheep < stack.sheep:
         return f"{origin} has {stack.sheep} sheep, and at least one must go and one stay"

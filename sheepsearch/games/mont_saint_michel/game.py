@@ -32,6 +32,7 @@ class MontSaintMichel(Game):
     field_names = (*_HEADING, "tiles", "pawns", "hands", "green", "seen", "failed")
     phases = ("act", "walk", "wave")
     move_examples = "b1:ew, roll, die:3, a1-c2, e3-e5:n or wave:c4-d6:ne"
+    passing = "misses a turn"
     workload = Workload(
         "mont-saint-michel turn=B turns=15 pawns=a5,h9 hands=LTXXX,ILLLT green=s seen=w,- "
         "tiles=a2:ns,a3:nes,a4:ns,b1:ew,b5:nw,d1:ew,e2:nesw,f9:new,g1:sw,g9:ew,h1:es,h9:ew",
@@ -82,6 +83,17 @@ class MontSaintMichel(Game):
 
     def objection(self, move: str) -> str | None:
         return words.objection(move, self.snapshot, self.rules)
+
+    def passed_over(self, before: Game | None) -> list[int]:
+        if before is None or self.phase != "act" or self.state["turns"] == before.state["turns"]:
+            return []
+        last = int(before.state["turn"])
+        freed = int(before.state["skips"]) & ~int(self.state["skips"])
+        others = [(last + step) % self.players for step in range(1, self.players)]
+        passed = [player for player in others if freed >> player & 1]
+        if passed == others and self.turn.mover != last:  # the turn came right round, to one who had to miss it too
+            passed.append(last)
+        return passed
 
     # ---- Views
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from sheepsearch_kernels.jit import Record
 
 from ...cells import PLAYERS, Cell, cell_name
+from ...errors import wrong_mover
 from . import faults
 from .notation import (
     KIND_OF,
@@ -93,6 +94,8 @@ def objection(move: str, snapshot: Snapshot, rules: Record) -> str | None:
     if not any(re.fullmatch(form, move) for form in _FORMS.values()):
         return None
     due = snapshot.phase if snapshot.phase != "deal" else "draw" if snapshot.picked else "green"
+    if due in ("act", "walk") and (cause := _anothers_pawn(move, snapshot)):
+        return cause
     if not re.fullmatch(_FORMS[due], move):
         return _DUE[due].format(PLAYERS[snapshot.turn])
     if stranger := next((name for name in re.findall(_CELL, move) if name not in NAMED), None):
@@ -112,6 +115,14 @@ def objection(move: str, snapshot: Snapshot, rules: Record) -> str | None:
         "die": "the die has no such face",
         "reveal": "at the Mont the colour is shown to all",
     }[due]
+
+
+def _anothers_pawn(move: str, snapshot: Snapshot) -> str | None:
+    start = NAMED.get(move.partition("-")[0])
+    owners, mover = snapshot.owners(start) if start else "", PLAYERS[snapshot.turn]
+    if not start or not owners or mover in owners:
+        return None
+    return f"{mover} has no pawn on {cell_name(start)}: {wrong_mover('the pawn there', owners[0], mover)}"
 
 
 def _walk_objection(cells: list[Cell], snapshot: Snapshot) -> str:

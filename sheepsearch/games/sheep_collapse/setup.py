@@ -5,16 +5,19 @@ from dataclasses import replace
 
 from sheepsearch_kernels.game import MAX_PLAYERS
 from sheepsearch_kernels.sheep_collapse.board import ACTION_POINTS, ROUNDS, SPRINTS
+from sheepsearch_kernels.sheep_collapse.grid import COLUMNS, ROWS
 
 from ...cells import PLAYERS, Cell, cell_name
 from ...document import Fields
 from ...errors import quote, suggestion
 from .diagram import Pieces
-from .notation import BOARD_SPAN, ITEMS, PHASES, SHEPHERD_CARDS, read_cell
+from .notation import BLOCK, BOARD_SPAN, ITEMS, PHASES, SHEPHERD_CARDS, read_cell
 from .rulings import MAX_DAYS, SPRINT_STYLES, Rulings
 from .scene import Scene, Seat
 
-MAX_COINS = 999_999
+MAX_COINS = 999_999  # at the first dawn
+_COINS_A_DAY = 8 * COLUMNS * ROWS  # the dearest coin on every cell
+_MAX_COINS_EVER = MAX_COINS + MAX_DAYS * _COINS_A_DAY  # far within the kernels' 32 bits
 _TURN_PHASES = ("place", "day", "build", "buy")
 
 
@@ -52,7 +55,20 @@ def read_scene(fields: Fields, drawn: Pieces, rulings: Rulings) -> Scene:
         ),
         supply=0,
     )
+    _check_coins(fields, scene)
     return replace(scene, supply=_read_supply(fields, scene))
+
+
+def _check_coins(fields: Fields, scene: Scene) -> None:
+    """The limit rises by all that a player could have gathered so far, so play never takes anybody past it."""
+    most = MAX_COINS + (scene.day - 1) * _COINS_A_DAY
+    if scene.phase != "scatter":
+        most += _COINS_A_DAY - sum(int(item) for item in scene.items.values() if item != BLOCK)
+    for seat in scene.seats:
+        if seat.coins > most:
+            raise fields.impossible(
+                "coins", f"{seat.coins} is not from 0 to {most}, the limit at this point of the game"
+            )
 
 
 def _cell(fields: Fields, name: str, text: str, rulings: Rulings) -> Cell | None:
@@ -102,7 +118,7 @@ def _read_seats(fields: Fields, drawn: Pieces, rulings: Rulings, players: int) -
                 sheep=sheep or drawn.sheep.get(player),
                 sprints=count("sprints", player, SPRINTS, SPRINTS),
                 blocks=count("blocks", player, 0, rulings.blocks),
-                coins=count("coins", player, 0, MAX_COINS),
+                coins=count("coins", player, 0, _MAX_COINS_EVER),
                 sturdy=fields.number("houses", sturdy, 0, rulings.blocks),
                 thin=fields.number("houses", thin, 0, rulings.blocks),
                 damaged=bool(fields.player_set("damaged", players) >> player & 1),

@@ -6,7 +6,7 @@ import re
 from sheepsearch_kernels.sheep_collapse.board import SPRINT_COST, SPRINT_STEPS
 
 from ...cells import PLAYERS, cell_name
-from ...errors import suggestion
+from ...errors import suggestion, wrong_mover
 from .notation import BLOCK, PURCHASES, SHEPHERD_CARDS, WOLF_CARDS, Action, is_on_board, read_action, read_cell
 from .scene import Scene
 
@@ -80,7 +80,11 @@ def objection(move: str, scene: Scene, legal: list[str]) -> str | None:
             return f"{name} already has an item"
         return "nothing falls on the wolf's cell" if cell == scene.wolf else "the next item falls in another area"
     if phase == "place":
-        return f"that is not on {PLAYERS[scene.turn]}'s base line"
+        mover = PLAYERS[scene.turn]
+        for owner, seat in zip(PLAYERS, scene.seats, strict=False):
+            if read_cell(move[1:]) in seat.base:
+                return f"that is not on {mover}'s base line: {wrong_mover('that base line', owner, mover)}"
+        return f"that is not on {mover}'s base line"
     if phase == "build":
         seat = scene.seats[scene.turn]
         if seat.thin and not seat.damaged:

@@ -1,0 +1,59 @@
+"""Finding a Battle Sheep board among pasted lines: drawn with or without the game's name, or in a foreign format."""
+
+import re
+from itertools import pairwise
+
+from ...cells import Cell
+from ...document import fields_of_title
+from ...lines import FIELD_NAME, Line, check_title, row_or_title, without_remarks
+from .diagram import is_place
+from .formats import is_softserve, is_solver_diagram, read_softserve, read_solver
+from .game import BattleSheep
+
+
+def recognise(above: list[Line], lines: list[Line], is_named: bool) -> tuple[list[Line], Cell | None] | None:
+    """The lines as a heading, fields and a diagram of ours, and a softserve state's origin. None if there is no board.
+
+    If the game is named, `above` are the lines above its name, and `lines` start with the rest of that line.
+    """
+    start = next((index for index, line in enumerate(lines) if is_softserve(line) or _is_drawn(line)), None)
+    if start is None or (not is_softserve(lines[start]) and any("board=" in line.text for line in lines[:start])):
+        return None
+    title, board = lines[:start], without_remarks(lines[start:])
+    if is_softserve(board[0]):
+        heading, origin = _from_softserve(board[0])
+        return [heading, *fields_of_title(above + title), *board[1:]], origin
+
+    end = next((index for index, line in enumerate(board) if line.has_field), len(board))
+    is_foreign = is_solver_diagram(board[:end])
+    if is_named and not is_foreign:  # under the name nothing is a title
+        check_title(above)
+        return [*title[:1], *fields_of_title(above), *title[1:], *board], None
+
+    check_title(above + title)
+    _check_top_row(board[:end])
+    fields = fields_of_title(above + title)
+    if is_foreign:
+        return [Line(board[0].number, read_solver(board[:end]).lower()), *fields, *board[end:]], None
+    return [Line(0, ""), *fields, *board], None
+
+
+def _is_drawn(line: Line) -> bool:
+    """Whether it is a row, or so like one that the diagram's reader should say what is wrong with it."""
+    words = line.text.split()
+    places = sum(is_place(word) or bool(re.fullmatch("[-+][0-9]{1,9}", word)) for word in words)
+    return 2 * places > len(words) and not line.is_rule
+
+
+def _check_top_row(rows: list[Line]) -> None:
+    """A lone word that is set apart from the rest of a diagram, such as `Q1`, may be its title."""
+    gaps = [below.number - above.number for above, below in pairwise(rows)]
+    if len(gaps) > 1 and gaps[0] > max(gaps[1:]) and len(rows[0].text.split()) == 1 and rows[0].text.strip().isalnum():
+        raise row_or_title(rows[0])
+
+
+def _from_softserve(line: Line) -> tuple[Line, Cell]:
+    state, *fields = re.split(f" (?={FIELD_NAME})", line.link or line.text, maxsplit=1)
+    read = read_softserve(state, just_moved=bool(line.link))
+    board = read.line.removeprefix(BattleSheep.name).lower()
+    return Line(line.number, " ".join([board, *fields])), read.origin
