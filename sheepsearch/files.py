@@ -25,8 +25,14 @@ def check_size(size: int) -> None:
 def _encoding_of(data: bytes) -> str | None:
     import charset_normalizer  # it takes 50 ms, which a position on the command line need not pay
 
-    found = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=100).best()
-    return found.encoding if found is not None else None
+    readings = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=100)
+    # Its own ranking expects prose, and takes some rows of a board for Chinese. Positions are nearly all ASCII.
+    best = max(readings, key=lambda reading: _ascii_share(str(reading)), default=None)
+    return best.encoding if best is not None else None
+
+
+def _ascii_share(text: str) -> float:
+    return (len(text.encode("ascii", "ignore")) - text.count("\0")) / max(len(text), 1)
 
 
 def decode(data: bytes) -> str:

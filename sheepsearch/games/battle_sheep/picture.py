@@ -37,6 +37,9 @@ def draw(pasture: Pasture, style: Style, marked: Sequence[str], mover: int) -> l
     if style.width is None or _INDENT + (max(places) - min(places) + 2) * half <= style.width:
         return _rows(wide, half, _INDENT, style)
     narrow = {cell: (_shortened(text, pasture.get(cell)), attributes) for cell, (text, attributes) in labels.items()}
+    if not any((column + 1, row) in narrow for column, row in narrow):  # two neighbours show a reader the step
+        column, row = next(iter(narrow))
+        narrow[column + 1, row] = ("-", (FAINT,))
     return [line for line in _rows(narrow, _half_step(narrow, HALF_STEP - 1), 0, style) if line]
 
 
