@@ -176,7 +176,7 @@ def _recognise(game: str | None, above: list[Line], lines: list[Line]) -> tuple[
     for name in [game] if game else games.NAMES:
         recogniser = games.optional_part(name, "recognition")
         if recogniser and (found := recogniser.recognise(above, lines, is_named=game is not None)):
-            return name, *found
+            return name, found[0], found[1]
     return None
 
 

@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, configuration, given, reject, settings
+from hypothesis import HealthCheck, Phase, configuration, given, reject, settings
 from hypothesis import strategies as st
 
 import sheepsearch
@@ -17,7 +17,14 @@ from tests.table.test_reading import HABITS
 
 SCRATCH = tempfile.TemporaryDirectory()  # hypothesis keeps caches even without a database
 configuration.set_hypothesis_home_dir(Path(SCRATCH.name))
-quick = settings(max_examples=60, derandomize=True, database=None, deadline=None, suppress_health_check=[*HealthCheck])
+quick = settings(
+    phases=[Phase.generate],
+    max_examples=60,
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[*HealthCheck],
+)
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 LISTINGS = {

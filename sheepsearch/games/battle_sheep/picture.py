@@ -34,12 +34,11 @@ def draw(pasture: Pasture, style: Style, marked: Sequence[str], mover: int) -> l
     wide = {cell: (f"-{cell_name(cell)}-", (FAINT,)) for cell in beside} | labels
     half = _half_step(wide, HALF_STEP)
     places = [2 * column + row for column, row in wide]
-    if style.width is None or _INDENT + (max(places) - min(places) + 2) * half <= style.width:
+    # Without brackets, only two neighbours in a row show a reader how far apart the hexes stand.
+    can_narrow = any((column + 1, row) in labels for column, row in labels)
+    if style.width is None or not can_narrow or _INDENT + (max(places) - min(places) + 2) * half <= style.width:
         return _rows(wide, half, _INDENT, style)
     narrow = {cell: (_shortened(text, pasture.get(cell)), attributes) for cell, (text, attributes) in labels.items()}
-    if not any((column + 1, row) in narrow for column, row in narrow):  # two neighbours show a reader the step
-        column, row = next(iter(narrow))
-        narrow[column + 1, row] = ("-", (FAINT,))
     return [line for line in _rows(narrow, _half_step(narrow, HALF_STEP - 1), 0, style) if line]
 
 
