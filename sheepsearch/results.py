@@ -66,6 +66,7 @@ class MatchGame:
     record: str
     score: float  # the first player's share of the win
     forfeit: str | None  # who broke off the game, and how
+    text: str = ""  # for a file: the record, under comments that hold the seats, the forfeit and the rules
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,7 @@ class MatchResult:
     pairs: tuple[int, ...] | None  # with two sides: how many openings gave 0, 1/2, 1, 3/2 and 2 points
     llr: float | None  # the sequential test's log-likelihood ratio
     verdict: Literal["H0", "H1"] | None  # which of its bounds it accepted
+    distinct_games: int | None = None  # `games` less the repeats, which count in neither the intervals nor the test
 
 
 @dataclass(frozen=True)

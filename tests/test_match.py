@@ -1,4 +1,6 @@
+import itertools
 import json
+import os
 import shlex
 import sys
 from pathlib import Path
@@ -7,8 +9,12 @@ import pytest
 
 import sheepsearch
 from sheepsearch.matches import statistics
+from sheepsearch.matches.outside import split_command
+from sheepsearch.matches.tally import Played, Tally
+from sheepsearch_cli import inputs
 
 SMALL = "battle-sheep tiles=4 sheep=5"
+FORCED = "battle-sheep board=2A./-/2B."  # each player has one move
 
 
 def test_log_likelihood_ratio():
@@ -90,3 +96,99 @@ def test_bad_matches_are_refused(cli, arguments, message):
     result = cli("match", SMALL, *arguments, "--rounds=1")
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+def test_repeated_games_are_no_evidence(cli):
+    def summary(rounds):
+        arguments = [FORCED, "random", program("raise SystemExit"), "--sprt", "0", "100", "--json"]
+        result = cli("match", *arguments, f"--rounds={rounds}")
+        return json.loads(result.stdout), result.stderr
+
+    (once, quiet), (often, warning) = summary(1), summary(12)
+    assert (once["games"], once["distinct_games"], often["games"], often["distinct_games"]) == (2, 2, 24, 2)
+    assert (often["score_interval"], often["llr"]) == (once["score_interval"], once["llr"])
+    assert "verdict" not in often
+    assert "Distinct games: 2 of 24" in warning and "Distinct" not in quiet
+
+
+def tallied(*rounds):
+    """Each round is a pair of games, and each game its moves and its score."""
+    tally = Tally(2, (0, 100))
+    for number, (moves, score) in enumerate(itertools.chain(*rounds), 1):
+        tally.add(Played(sheepsearch.MatchGame(number, ("x", "y"), moves, score, None), moves.encode()))
+    return tally.result()
+
+
+def test_repeats_move_the_score_but_not_the_test():
+    varied = [[(f"a{index}", 1.0), (f"b{index}", index % 2)] for index in range(4)]
+    plain, padded = tallied(*varied), tallied(*varied, *[varied[1]] * 96)
+    assert (padded.games, padded.distinct_games, padded.score, padded.pairs) == (200, 8, 0.99, (0, 0, 2, 0, 98))
+    assert (padded.llr, padded.verdict) == (plain.llr, None)
+    assert padded.score_interval == (plain.score_interval[0], 0.99)
+
+
+def test_a_round_with_one_new_game_counts_as_half():
+    halves = tallied([("a", 1), ("b", 1)], [("a", 1), ("c", 1)], [("a", 1), ("d", 1)])
+    wholes = tallied([("a", 1), ("b", 1)], [("c", 1), ("d", 1)])
+    assert (halves.llr, halves.score_interval) == (wholes.llr, wholes.score_interval)
+
+
+def test_openings_are_set_up_only_as_they_are_reached(cli, monkeypatch):
+    read, original = [], inputs.read_position
+    monkeypatch.setattr(inputs, "read_position", lambda *given: read.append(given) or original(*given))
+    arguments = ["random", program("raise SystemExit"), "--sprt", "0", "300", "--parallel=1", "--json"]
+    summary = json.loads(cli("match", SMALL, *arguments, "--rounds=100000").stdout)
+    assert summary["verdict"] == "H1"
+    assert len(read) < summary["games"] / 2 + 10
+
+
+@pytest.mark.parametrize(
+    ("ending", "told"),
+    [
+        ("sys.exit(3)", "exit status 3"),
+        pytest.param("os.kill(os.getpid(), 9)", "SIGKILL", marks=pytest.mark.skipif(os.name == "nt", reason="signals")),
+    ],
+)
+def test_a_crash_is_explained(ending, told):
+    source = (
+        f"import os, sys; print('chatter\\n' * 50_000, '\\x1bno ' + 'weights', file=sys.stderr, flush=True); {ending}"
+    )
+    games = []
+    sheepsearch.match(
+        [sheepsearch.parse(FORCED)], [program(source), "random"], on_game=lambda game, _: games.append(game)
+    )
+    cause = games[0].forfeit.partition("ended without a move")[2]
+    assert told in cause
+    assert cause.endswith("chatter |  no weights") and len(cause) < 200
+
+
+def test_a_record_carries_its_rules(cli):
+    rules = "[shepherd.fence]\nprice = 1"
+    Path("rules.toml").write_text(rules)
+    result = cli("match", "sheep-collapse", "random", "random", "--rounds=1", "--rules=rules.toml", "--records=games")
+    assert result.exit_code == 0
+    for file in (Path("games/game-0001.txt"), Path("games/game-0002.txt")):
+        assert sheepsearch.load(file) == sheepsearch.parse(file.read_text().splitlines()[-1], rules)
+
+
+@pytest.mark.parametrize("name", ["x" * 300, "new/" + "x" * 300, "file/games"], ids=["long", "nested", "in a file"])
+def test_a_folder_that_cannot_be_made_is_refused_before_play(cli, name):
+    Path("file").touch()
+    result = cli("match", FORCED, "random", "random", "--records", name)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert result.stderr.startswith("Error: cannot write")
+    assert list(Path().iterdir()) == [Path("file")]
+
+
+@pytest.mark.parametrize(
+    ("text", "windows", "words"),
+    [
+        (r"C:\bots\bot.exe --book D:\a#1\ ", True, [r"C:\bots\bot.exe", "--book", "D:\\a#1\\"]),
+        (r'"C:\My Bots\bot.exe" --in="\\host\a b"', True, [r"C:\My Bots\bot.exe", r"--in=\\host\a b"]),
+        (r"C:\O'Neil\bot.exe", True, [r"C:\O'Neil\bot.exe"]),
+        (r"wine C:\bots\..\bot.exe 'D:\a b'", False, ["wine", r"C:\bots\..\bot.exe", r"D:\a b"]),
+        (r'./my\ bot\(1\) "it\"s" a\\b', False, ["./my bot(1)", 'it"s', r"a\b"]),
+    ],
+)
+def test_a_command_keeps_its_paths(text, windows, words):
+    assert split_command(text, windows) == words

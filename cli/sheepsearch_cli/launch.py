@@ -1,15 +1,28 @@
-"""The process: settings that make it start and end sooner, and that a library has no right to make."""
+"""The process: settings for how it starts and ends, which a library has no right to make.
 
-import gc
-import os
-import signal
+Everything is imported inside `launch`, where Ctrl-C is caught.
+"""
 
 
 def launch() -> None:
+    try:
+        from . import interrupts, streams
+
+        interrupts.install()
+        streams.guard()
+        _run()
+    except KeyboardInterrupt:
+        from .statuses import leave_interrupted
+
+        leave_interrupted()
+
+
+def _run() -> None:
+    import gc
+    import os
+
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start a thread for each core
     gc.set_threshold(200_000, 50, 100)  # importing Numba makes many objects and no garbage
-    if hasattr(signal, "SIGPIPE"):
-        signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # end quietly when a pipe closes
     from .main import main
 
     try:

@@ -3,6 +3,7 @@
 import importlib
 import pkgutil
 import re
+import sys
 from typing import Any
 
 import click
@@ -10,13 +11,19 @@ import click
 import sheepsearch
 
 from . import commands, terminal
-from .terminal import BAD_INPUT, INTERRUPTED
+from .statuses import BAD_INPUT, FAILED, INTERRUPTED
 
 
 class _Group(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """A softserve state may start with a minus sign. A space before it keeps it from being taken as an option."""
         return super().parse_args(ctx, [" " * bool(re.match("-[0-9]+,", word)) + word for word in args])
+
+    def make_context(self, *arguments: Any, **settings: Any) -> click.Context:
+        try:
+            return super().make_context(*arguments, **settings)
+        except KeyboardInterrupt:  # Click would make it status 1
+            raise click.exceptions.Exit(INTERRUPTED) from None
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -28,8 +35,23 @@ class _Group(click.Group):
         except MemoryError:
             terminal.notice("Error: this machine has not that much memory to give: lower --memory")
             ctx.exit(BAD_INPUT)
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, click.Abort):  # the second is Ctrl-C at a question
             ctx.exit(INTERRUPTED)
+        except RuntimeError as error:
+            if "can't start new thread" not in str(error):
+                raise
+            terminal.notice("Error: this machine cannot start another thread: lower --threads, or a match's --parallel")
+            ctx.exit(FAILED)
+        except AttributeError:
+            if not _is_compiler_off():
+                raise
+            terminal.notice("Error: NUMBA_DISABLE_JIT is set, but sheepsearch only runs compiled: unset it")
+            ctx.exit(BAD_INPUT)
+
+
+def _is_compiler_off() -> bool:
+    """Asked only after a failure, because the commands that need no kernel work without the compiler."""
+    return "numba" in sys.modules and bool(sys.modules["numba"].config.DISABLE_JIT)
 
 
 @click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

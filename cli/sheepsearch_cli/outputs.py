@@ -1,13 +1,20 @@
 """Writing files. None is replaced unless the user asks, and none is left half written."""
 
+import contextlib
+import itertools
 import os
 import shutil
+import stat
 import sys
+import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
 from sheepsearch import MalformedError
+
+_SHOWN = 200  # characters of a name in a message
 
 force_option = click.option("--force", is_flag=True, help="Replace the file if it exists.")
 FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
@@ -17,20 +24,70 @@ def claim(path: Path, force: bool) -> None:
     """Check, before the work is done, that its result can go here."""
     if not os.path.isdir(path.parent):  # noqa: PTH112 - Path's method raises for a name that is too long
         raise MalformedError(f"cannot write {path}: there is no folder {path.parent}")
+    with _blaming(path):
+        if not _is_device(path):
+            _try_writing_in(_target(path).parent)
     if force or not os.path.isfile(path):  # noqa: PTH113
         return
     if not (sys.stdin.isatty() and sys.stderr.isatty() and click.confirm(f"Replace {path}?", err=True)):
         raise MalformedError(f"{path} exists: give another name, or --force to replace it")
 
 
-def write(path: Path, text: str) -> None:
+@contextlib.contextmanager
+def empty_folder(path: Path) -> Iterator[None]:
+    """Make or check a folder before the work that fills it. If the work fails with nothing in it, it goes again."""
+    made: list[Path] = []
     try:
-        if path.exists() and not path.is_file():  # such as /dev/stdout
-            path.write_text(text, encoding="utf-8")
+        with _blaming(path):
+            made = [folder for folder in (path, *path.parents) if not os.path.lexists(folder)]
+            if path.exists() and (not path.is_dir() or any(path.iterdir())):
+                raise MalformedError(f"{path} is in use: give --records a new or empty folder")
+            path.mkdir(parents=True, exist_ok=True)
+            _try_writing_in(path)
+        yield
+    except BaseException:
+        for folder in made:
+            with contextlib.suppress(OSError):
+                folder.rmdir()
+        raise
+
+
+def unused(stem: str) -> Path:
+    """The first of `stem`, `stem-2` and so on that names nothing yet."""
+    names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+    return Path(next(name for name in names if not os.path.lexists(name)))
+
+
+def write(path: Path, text: str) -> None:
+    with _blaming(path):
+        if _is_device(path):
+            path.write_text(text, encoding="utf-8", errors="replace")
         else:
-            _replace(path.resolve(), text)
+            _replace(_target(path), text)
+
+
+@contextlib.contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
-        raise MalformedError(f"cannot write {path}: {error.strerror}") from None
+        raise MalformedError(f"cannot write {str(path)[:_SHOWN]}: {error.strerror}") from None
+
+
+def _is_device(path: Path) -> bool:
+    """Such as /dev/stdout. Raises OSError for a name that the file system refuses."""
+    try:
+        return not stat.S_ISREG(path.stat().st_mode)
+    except FileNotFoundError:
+        return False
+
+
+def _target(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def _try_writing_in(folder: Path) -> None:
+    tempfile.TemporaryFile(dir=folder).close()
 
 
 def _replace(path: Path, text: str) -> None:

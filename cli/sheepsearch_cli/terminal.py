@@ -7,18 +7,18 @@ import shutil
 import signal
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import click
 
-from . import layout
+from . import layout, statuses
 
 if TYPE_CHECKING:
     from sheepsearch import Position, Progress
 
-BAD_INPUT = 2
-INTERRUPTED = 130
+BAD_INPUT = statuses.BAD_INPUT
+INTERRUPTED = statuses.INTERRUPTED
 _PATIENCE = 1.5  # seconds from Ctrl-C to giving up on an answer; the compiler cannot be interrupted
 _LOG_SECONDS = 10  # between lines of progress, where they cannot overwrite each other
 _BAR_WIDTH = 20
@@ -90,28 +90,54 @@ def notices() -> Iterator[None]:
 
 
 class Status:
-    """A line on standard error that shows how a long job stands, and the flag that Ctrl-C sets meanwhile."""
+    """A line on standard error that shows how a long job stands, and the flag that Ctrl-C sets meanwhile.
 
-    def __init__(self) -> None:
+    The `also` signals set the flag too. If the job does not end soon, `last_words` is called and the process ends.
+    """
+
+    def __init__(self, also: Sequence[int] = (), last_words: Callable[[], None] = lambda: None) -> None:
         self.stop = threading.Event()
+        self._signals = [signal.SIGINT, *(each for each in also if signal.getsignal(each) != signal.SIG_IGN)]  # nohup
+        self._caught: int | None = None
+        self._last_words = last_words
         self._logged = 0.0
-        self._give_up = threading.Timer(_PATIENCE, os._exit, [INTERRUPTED])
-        self._give_up.daemon = True
+        self._timer = threading.Timer(_PATIENCE, self._give_up)
+        self._timer.daemon = True
 
     def __enter__(self) -> "Status":
-        self._previous = signal.signal(signal.SIGINT, self._interrupt)
+        self._previous = {number: signal.signal(number, self._interrupt) for number in self._signals}
         return self
 
     def __exit__(self, *_: object) -> None:
-        signal.signal(signal.SIGINT, self._previous)
-        self._give_up.cancel()
+        for number, handler in self._previous.items():
+            signal.signal(number, handler)
+        self._timer.cancel()
+        if self._timer.is_alive():
+            self._timer.join()  # if it is giving up already, the answer must not be printed twice
         if _is_live():
             click.echo(_CLEAR_LINE, err=True, nl=False)
 
-    def _interrupt(self, *_: object) -> None:
-        if not self.stop.is_set():
+    def _interrupt(self, number: int, _: object) -> None:
+        if self._caught is None:
+            self._caught = number
             self.stop.set()
-            self._give_up.start()
+            with contextlib.suppress(RuntimeError):  # with no thread to spare, the job is waited for
+                self._timer.start()
+
+    def _give_up(self) -> None:
+        if _is_live():
+            click.echo(_CLEAR_LINE, err=True, nl=False)
+        self._last_words()
+        if self._caught and self._caught != signal.SIGINT:
+            statuses.leave_by(self._caught)
+        statuses.leave_interrupted()
+
+    def exit_if_signalled(self) -> None:
+        """Once the answer so far is printed, end with the status of the signal that stopped the job."""
+        if self._caught == signal.SIGINT:
+            raise click.exceptions.Exit(INTERRUPTED)
+        if self._caught:
+            statuses.leave_by(self._caught)
 
     def show(self, text: str, seconds: float) -> None:
         if _is_live():

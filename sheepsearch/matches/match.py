@@ -1,25 +1,38 @@
 """Playing a match: each opening from every seat, several games at a time."""
 
+import hashlib
+import itertools
+import logging
 import math
 import queue
 import random
 import threading
-from collections import defaultdict
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from typing import Literal, Unpack
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from typing import NamedTuple, Unpack
 
 from ..cells import PLAYERS
 from ..engine import LimitOptions, with_default_time
 from ..errors import IllegalError, InputError, MalformedError
-from ..position import Position, game_of
+from ..position import Position, game_of, rules_comments
 from ..results import MatchGame, MatchResult
 from ..run import all_cores, check_range
-from . import statistics
 from .outside import ForfeitError
 from .players import Player, make_player
+from .tally import Played, Tally
 
 DEFAULT_TIME = 0.05  # a move
+_POLL_SECONDS = 0.05
+_GAMES_A_TABLE = 2  # handed to the threads at a time: one in play, and the next
+
+_log = logging.getLogger("sheepsearch")
+
+
+class _Fixture(NamedTuple):
+    number: int  # from 1
+    opening: Position
+    seat: int  # the first player's
+    seed: str  # the same from every seat, and so is the luck
 
 
 def match(
@@ -37,48 +50,60 @@ def match(
 
     The limits are for each move of the engines, which get one thread by default. `timeout` is the seconds that an
     outside program may take. `sprt` is a pair of normalised Elo bounds, and ends the match when one is accepted.
-    `on_game` gets each game as it ends, with the result so far, on the calling thread.
+    `on_game` gets each game as it ends, with the result so far, on the calling thread. Setting `stop` abandons the
+    games in play. A list or tuple of openings is checked whole before play, and any other sequence as it is reached.
     """
     sides = _check(openings, players, timeout, sprt)
     budget = with_default_time({**limits, "threads": limits.get("threads") or 1}, DEFAULT_TIME)
     parallel = max(1, all_cores() // (budget.threads or 1)) if parallel is None else parallel
     check_range("parallel", parallel, 1, 256)
     kind = type(game_of(openings[0]))
-    tables = [[make_player(each, kind, budget, timeout) for each in players] for _ in range(parallel)]
+    over = threading.Event()
+    tables = [[make_player(each, kind, budget, timeout, over) for each in players] for _ in range(parallel)]
     idle: queue.SimpleQueue[list[Player]] = queue.SimpleQueue()
     for table in tables:
         idle.put(table)
-    over = threading.Event()
 
-    def play(number: int) -> MatchGame | None:
-        opening, seat = divmod(number - 1, sides)
+    def play(fixture: _Fixture) -> Played | None:
         table = idle.get()
         try:
-            seats = _seating(openings[opening], table, seat, sides)
-            seed = f"{budget.seed} {opening}"  # the same luck from every seat
-            return _play(
-                number, openings[opening], seats, seat, seed, lambda: over.is_set() or bool(stop and stop.is_set())
-            )
+            return _play(fixture, table, over)
         finally:
             idle.put(table)
 
-    by_opening: dict[int, list[MatchGame]] = defaultdict(list)
-    result = _summary([], sides, sprt)
-    with ThreadPoolExecutor(parallel) as pool:
-        try:
-            for future in as_completed([pool.submit(play, number + 1) for number in range(len(openings) * sides)]):
-                if game := future.result():
-                    by_opening[(game.number - 1) // sides].append(game)
-                    result = _summary([games for games in by_opening.values() if len(games) == sides], sides, sprt)
-                    if on_game:
-                        on_game(game, result)
-                if result.verdict or not game:
-                    break
-        finally:
-            over.set()
-            pool.shutdown(cancel_futures=True)
-            for player in (player for table in tables for player in table):
-                player.close()
+    fixtures = _fixtures(openings, budget.seed)
+    tally = Tally(sides, sprt)
+    result = tally.result()
+    pending: list[Future[Played | None]] = []
+    pool = ThreadPoolExecutor(parallel)
+    try:
+        while not result.verdict and not (stop and stop.is_set()):
+            room = _GAMES_A_TABLE * parallel - len(pending)
+            pending += [pool.submit(play, fixture) for fixture in itertools.islice(fixtures, room)]
+            if not pending:
+                break
+            done, _ = wait(pending, _POLL_SECONDS, FIRST_COMPLETED)
+            if not done:
+                continue
+            earliest = min(done, key=pending.index)
+            pending.remove(earliest)
+            if played := earliest.result():
+                tally.add(played)
+                result = tally.result()
+                if on_game:
+                    on_game(played.game, result)
+    finally:
+        over.set()
+        for player in itertools.chain(*tables):  # first, because a thread that is compiling keeps the pool waiting
+            player.close()
+        pool.shutdown(cancel_futures=True)
+    if result.distinct_games != result.games:
+        _log.warning(
+            "Distinct games: %s of %s. The repeats do not narrow the interval or count in the sequential test. "
+            "Give more openings.",
+            result.distinct_games,
+            result.games,
+        )
     return result
 
 
@@ -87,13 +112,10 @@ def _check(
 ) -> int:
     if not openings:
         raise MalformedError("a match needs at least one opening")
-    sides = openings[0].sides
-    for number, opening in enumerate(openings, 1):
-        game_of(opening).require_full("match")
-        if opening.turn is None:
-            raise IllegalError(f"opening {number} is a finished game")
-        if (opening.game, opening.sides) != (openings[0].game, sides):
-            raise IllegalError(f"opening {number} is for another game or number of sides than the first")
+    first = openings[0]
+    sides = first.sides
+    for number, opening in enumerate(openings if isinstance(openings, list | tuple) else [first], 1):
+        _check_opening(number, opening, first)
     if not 2 <= len(players) <= sides:
         raise MalformedError(f"name {'2' if sides == 2 else f'2 to {sides}'} players, not {len(players)}")
     if not 0 < timeout <= threading.TIMEOUT_MAX:
@@ -103,6 +125,22 @@ def _check(
     return sides
 
 
+def _check_opening(number: int, opening: Position, first: Position) -> None:
+    game_of(opening).require_full("match")
+    if opening.turn is None:
+        raise IllegalError(f"opening {number} is a finished game")
+    if (opening.game, opening.sides) != (first.game, first.sides):
+        raise IllegalError(f"opening {number} is for another game or number of sides than the first")
+
+
+def _fixtures(openings: Sequence[Position], seed: int) -> Iterator[_Fixture]:
+    first = openings[0]
+    for index, opening in enumerate(openings):
+        _check_opening(index + 1, opening, first)
+        for seat in range(first.sides):
+            yield _Fixture(index * first.sides + seat + 1, opening, seat, f"{seed} {index}")
+
+
 def _seating(opening: Position, table: list[Player], seat: int, sides: int) -> list[Player]:
     """The player of each letter, when the first of the table has this seat."""
     game, (first, *others) = game_of(opening), table
@@ -110,15 +148,14 @@ def _seating(opening: Position, table: list[Player], seat: int, sides: int) -> l
     return [others[(place - 1) % len(others)] if place else first for place in places]
 
 
-def _play(
-    number: int, position: Position, seats: list[Player], seat: int, seed: str, stopped: Callable[[], bool]
-) -> MatchGame | None:
+def _play(fixture: _Fixture, table: list[Player], over: threading.Event) -> Played | None:
+    """None if the match was over before the game."""
+    number, position, seat, seed = fixture
+    seats = _seating(position, table, seat, position.sides)
     luck, whims = random.Random(seed), random.Random(f"{seed} {seat}")
     names, game = tuple(player.name for player in seats), game_of(position)
     winners, forfeit = set[int](), None
-    while (turn := position.turn) and not forfeit:
-        if stopped():
-            return None
+    while (turn := position.turn) and not forfeit and not over.is_set():
         if turn == "chance":
             position = position.play(luck.choices(position.moves(), position.probabilities())[0])
             continue
@@ -129,32 +166,23 @@ def _play(
             seats[mover].close()
             winners = set(range(position.sides)) - {game.side(mover)}
             forfeit = f"{turn} ({names[mover]}): {cause}"
+    if over.is_set():
+        return None
     winners |= {game.side(PLAYERS.index(letter)) for letter in position.winners or ()}
     score = (seat in winners) / len(winners) if winners else 1 / position.sides
-    return MatchGame(number, names, position.record(), score, forfeit)
+    finished = MatchGame(number, names, position.record(), score, forfeit, _file_text(position, names, forfeit))
+    return Played(finished, _fingerprint(fixture.opening, position, names))
 
 
-def _summary(openings: list[list[MatchGame]], sides: int, sprt: tuple[float, float] | None) -> MatchResult:
-    games = [game for opening in openings for game in opening]
-    scores = [sum(game.score for game in opening) / sides for opening in openings]
-    score = sum(scores) / len(scores) if scores else 1 / sides
-    low, high = statistics.score_interval(scores, sides) if scores else (0.0, 1.0)
-    pairs = tuple(scores.count(points / 4) for points in range(5)) if sides == 2 else None
-    llr = statistics.log_likelihood_ratio(pairs, *sprt) if sprt and pairs else None
-    verdict: Literal["H0", "H1"] | None = None
-    if llr is not None and abs(llr) >= statistics.LLR_BOUND:
-        verdict = "H1" if llr > 0 else "H0"
-    return MatchResult(
-        games=len(games),
-        wins=sum(game.score == 1 for game in games),
-        draws=sum(0 < game.score < 1 for game in games),
-        losses=sum(game.score == 0 for game in games),
-        forfeits=sum(game.forfeit is not None for game in games),
-        score=score,
-        score_interval=(low, high),
-        elo=statistics.elo(score, sides),
-        elo_interval=(statistics.elo(low, sides), statistics.elo(high, sides)),
-        pairs=pairs,
-        llr=llr,
-        verdict=verdict,
-    )
+def _file_text(end: Position, names: Sequence[str], forfeit: str | None) -> str:
+    notes = [f"{letter}: {name}" for letter, name in zip(end.players, names, strict=True)]
+    if forfeit:
+        notes.append(f"forfeited by {forfeit}")
+    comments = [f"# {' '.join(note.split())}" for note in notes]
+    return "\n".join([*comments, *rules_comments(end), end.record(), ""])
+
+
+def _fingerprint(opening: Position, end: Position, names: Sequence[str]) -> bytes:
+    """How the opening was reached plays no part."""
+    moves = end.history[len(opening.history) :]
+    return hashlib.sha256(ascii((opening, moves, names)).encode()).digest()

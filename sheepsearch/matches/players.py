@@ -3,10 +3,9 @@
 import dataclasses
 import functools
 import math
-import os
 import random
-import shlex
 import shutil
+import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -18,7 +17,7 @@ from ..levels import LEVELS
 from ..playing import opponent
 from ..position import Position, game_of
 from ..run import Limits, Run
-from .outside import Program
+from .outside import Program, split_command
 
 OUTSIDE = "run:"
 _LIMITS: dict[str, Callable[[str], Any]] = {"time": float, "nodes": int, "depth": int, "memory": int, "threads": int}
@@ -33,22 +32,22 @@ class Player:
     close: Callable[[], None] = lambda: None
 
 
-def make_player(description: str, kind: type[Game], limits: Limits, timeout: float) -> Player:
-    """`limits` are for an engine that names none of its own."""
+def make_player(description: str, kind: type[Game], limits: Limits, timeout: float, stop: threading.Event) -> Player:
+    """`limits` are for an engine that names none of its own. Setting `stop` cuts a move short."""
     name, _, settings = description.partition(":")
     baselines = {"random": _random_move, **kind.baselines}
     try:
         if description.startswith(OUTSIDE):
-            program = Program(_command(settings), timeout)
+            program = Program(_command(settings), timeout, stop)
             return Player(description, lambda view, _: [program.ask(str(view))], program.close)
         if name == "auto" or name in SEARCHERS:
-            return Player(description, _engine(name, settings, kind, limits))
+            return Player(description, _engine(name, settings, kind, limits, stop))
         if name not in (*baselines, *LEVELS):
             raise MalformedError(suggestion(name, ["auto", *SEARCHERS, *LEVELS, *baselines, f"{OUTSIDE}COMMAND"]))
         if settings:
             raise MalformedError("a baseline or a level has no settings")
         if name in LEVELS:
-            return Player(description, functools.partial(opponent.choose, name, limits))
+            return Player(description, functools.partial(opponent.choose, name, limits, stop=stop))
     except InputError as error:
         raise MalformedError(f"player {quote(description)}: {error}") from None
     return Player(description, lambda view, generator: baselines[name](game_of(view), generator))
@@ -60,7 +59,7 @@ def _random_move(game: Game, generator: random.Random) -> Sequence[str]:
 
 def _command(text: str) -> list[str]:
     try:
-        command = shlex.split(text, posix=os.name == "posix")
+        command = split_command(text)
     except ValueError as error:
         raise MalformedError(str(error).lower()) from None
     if not command or not shutil.which(command[0]):
@@ -69,7 +68,7 @@ def _command(text: str) -> list[str]:
 
 
 def _engine(
-    searcher: str, settings: str, kind: type[Game], limits: Limits
+    searcher: str, settings: str, kind: type[Game], limits: Limits, stop: threading.Event
 ) -> Callable[[Position, random.Random], Sequence[str]]:
     fields = Fields({name: value for name, _, value in (word.partition("=") for word in settings.split(",") if word)})
     fields.check_names([*_LIMITS, *_TUNING, "random"])
@@ -86,7 +85,7 @@ def _engine(
         game = game_of(view)
         if game.phase == random_phase or len(game.moves) == 1:
             return _random_move(game, generator)
-        run = Run(dataclasses.replace(limits, seed=generator.getrandbits(64)))
+        run = Run(dataclasses.replace(limits, seed=generator.getrandbits(64)), stop=stop)
         run.tuning = tuning
         return think(game, run, searcher, 1).candidates[0].line
 

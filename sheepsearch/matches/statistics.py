@@ -6,14 +6,21 @@ from collections.abc import Sequence
 Z_95 = 1.959964
 LLR_BOUND = math.log(0.95 / 0.05)  # for errors of 5% either way
 _LEAST_SCORE = 0.001  # keeps Elo finite
+_TINY = 1e-12  # a rounding error
 _NORMALISED_ELO = 800 / math.log(10)
 
 
-def score_interval(scores: Sequence[float], seats: int) -> tuple[float, float]:
-    """Wilson's interval for the mean of the openings' scores, with as many games as their variance is worth."""
-    mean = sum(scores) / len(scores)
-    variance = sum((score - mean) ** 2 for score in scores) / max(1, len(scores) - 1)
-    games = len(scores) * (mean * (1 - mean) / variance if variance > 1e-12 else seats)
+def score_interval(scores: Sequence[float], seats: int, weights: Sequence[float] | None = None) -> tuple[float, float]:
+    """Wilson's interval for the mean of the openings' scores, with as many games as their variance is worth.
+
+    `weights` says how many openings each score stands for.
+    """
+    weighted = list(zip(scores, weights or [1.0] * len(scores), strict=True))
+    openings = sum(weight for _, weight in weighted)
+    mean = sum(score * weight for score, weight in weighted) / openings
+    squares = sum((score - mean) ** 2 * weight for score, weight in weighted)
+    variance = squares / (openings - 1) if openings > 1 + _TINY else 0
+    games = openings * (mean * (1 - mean) / variance if variance > _TINY else seats)
     centre = mean + Z_95**2 / (2 * games)
     spread = Z_95 * math.sqrt(mean * (1 - mean) / games + (Z_95 / (2 * games)) ** 2)
     scale = 1 + Z_95**2 / games
@@ -26,7 +33,7 @@ def elo(score: float, sides: int) -> float:
     return 400 * math.log10((sides - 1) * score / (1 - score))
 
 
-def log_likelihood_ratio(pairs: Sequence[int], elo0: float, elo1: float) -> float:
+def log_likelihood_ratio(pairs: Sequence[float], elo0: float, elo1: float) -> float:
     """For a normalised Elo of `elo1` against `elo0`, given the counts of pairs with 0, 1/2, 1, 3/2 and 2 points.
 
     It is the generalised test in its usual approximation, by the t-value of the pairs.

@@ -1,23 +1,28 @@
 """The match command."""
 
+import itertools
 import json
 import signal
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import sheepsearch
-from sheepsearch import MalformedError, MatchGame, MatchResult
+from sheepsearch import MatchGame, MatchResult
 
-from .. import inputs, terminal
+from .. import inputs, outputs, terminal
 from ..answering import as_data, json_option, limit_options, rules_option
 
 if TYPE_CHECKING:
     from sheepsearch import Position
 
 _DEFAULT_ROUNDS = 50
+# Each would end the process, and leave the outside programs running. Windows has only some.
+_ENDING_NAMES = ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK", "SIGUSR1", "SIGUSR2", "SIGALRM", "SIGXCPU")
+_ENDING_SIGNALS = [getattr(signal, name) for name in _ENDING_NAMES if hasattr(signal, name)]
 
 
 @click.command()
@@ -61,57 +66,72 @@ def match(
       sheepsearch match "battle-sheep players=3" mcts alphabeta --nodes 2000 --rounds 5
     """
     starts = _openings(openings, rounds, inputs.read_file(rules) if rules else None)
-    folder = records or Path(time.strftime("match-%Y%m%d-%H%M%S"))
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise MalformedError(f"{folder} is in use: give --records a new or empty folder")
-    began, total = time.monotonic(), len(starts) * starts[0].sides if starts else 0
+    folder = records or outputs.unused(time.strftime("match-%Y%m%d-%H%M%S"))
+    began = time.monotonic()
+    total = len(starts) * starts[0].sides if starts else 0
+    so_far: MatchResult | None = None
 
     def on_game(game: MatchGame, result: MatchResult) -> None:
-        _save(game, folder)
+        nonlocal so_far
+        so_far = result
         if game.forfeit:
             terminal.notice(f"Game {game.number} is forfeited by {game.forfeit}")
+        outputs.write(folder / f"game-{game.number:04}.txt", game.text)
         test = "" if result.llr is None else f"   LLR {result.llr:.2f}"
         status.show(
             f"{terminal.bar(result.games, total)} games   score {result.score:.1%}{test}", time.monotonic() - began
         )
 
-    if hasattr(signal, "SIGPIPE"):
-        signal.signal(signal.SIGPIPE, signal.SIG_IGN)  # a dead opponent's pipe must not end the match
-    with terminal.Status() as status:
-        result = sheepsearch.match(starts, players, on_game=on_game, stop=status.stop, **settings)
-    click.echo(json.dumps(as_data(result) | {"records": str(folder)}) if as_json else _text(players, result, folder))
-    if status.stop.is_set():
-        raise click.exceptions.Exit(terminal.INTERRUPTED)
+    def report() -> None:
+        if so_far and as_json:
+            click.echo(json.dumps(as_data(so_far) | {"records": str(folder)}))
+        elif so_far:
+            click.echo(_text(players, so_far, folder))
+
+    try:
+        with outputs.empty_folder(folder), terminal.Status(_ENDING_SIGNALS, last_words=report) as status:
+            so_far = sheepsearch.match(starts, players, on_game=on_game, stop=status.stop, **settings)
+    finally:
+        report()  # a failure, such as a full disk, does not cost the score
+    status.exit_if_signalled()
 
 
-def _openings(argument: str, rounds: int | None, rules: str | None) -> "list[Position]":
+class _Seeded(Sequence["Position"]):
+    """One line with seed=1, seed=2 and so on. Each is set up when it is reached, which a sequential test may spare."""
+
+    def __init__(self, argument: str, rounds: int, rules: str | None) -> None:
+        self._argument = argument
+        self._seeds = range(1, rounds + 1)
+        self._rules = rules
+
+    def __len__(self) -> int:
+        return len(self._seeds)
+
+    def __getitem__(self, index: Any) -> Any:
+        return inputs.read_position(self._argument, [f"seed={self._seeds[index]}"], self._rules)
+
+
+def _openings(argument: str, rounds: int | None, rules: str | None) -> "Sequence[Position]":
     if not inputs.is_file(argument):
-        fixed = "seed=" in argument or "moves=" in argument
-        seeds = range(1, (rounds or _DEFAULT_ROUNDS) + 1)
-        return [inputs.read_position(argument, [] if fixed else [f"seed={seed}"], rules) for seed in seeds]
+        if "seed=" in argument or "moves=" in argument:
+            return [inputs.read_position(argument, [], rules)] * (rounds or _DEFAULT_ROUNDS)
+        return _Seeded(argument, rounds or _DEFAULT_ROUNDS, rules)
     found = []
-    for number, line in enumerate(inputs.batch_lines(argument), 1):
+    for number, line in enumerate(itertools.islice(inputs.batch_lines(argument), rounds), 1):
         with inputs.blaming(f"{argument}, opening {number}"):
             found.append(inputs.parse(line, [], rules))
-    return [found[index % len(found)] for index in range(rounds)] if rounds and found else found
-
-
-def _save(game: MatchGame, folder: Path) -> None:
-    notes = [f"{letter}: {name}" for letter, name in zip("ABCD", game.seats, strict=False)]
-    notes += [f"forfeited by {game.forfeit}"] if game.forfeit else []
-    comments = "".join(f"# {' '.join(note.split())}\n" for note in notes)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / f"game-{game.number:04}.txt").write_text(f"{comments}{game.record}\n", encoding="utf-8")
-    except OSError as error:
-        raise MalformedError(f"cannot save game {game.number} in {folder}: {error.strerror}") from None
+    return list(itertools.islice(itertools.cycle(found), rounds)) if rounds else found
 
 
 def _text(players: tuple[str, ...], result: MatchResult, folder: Path) -> str:
+    games = f"{result.games}: {result.wins} won, {result.draws} drawn, {result.losses} lost"
+    if result.forfeits:
+        games += f" ({result.forfeits} by forfeit)"
+    if result.distinct_games != result.games:
+        games += f"; only {result.distinct_games} distinct"
     lines = [
         f"{terminal.bold(players[0])} against {', '.join(players[1:])}",
-        f"Games    {result.games}: {result.wins} won, {result.draws} drawn, {result.losses} lost"
-        + f" ({result.forfeits} by forfeit)" * bool(result.forfeits),
+        f"Games    {games}",
         f"Score    {result.score:.1%}  (95%: {result.score_interval[0]:.1%} to {result.score_interval[1]:.1%})",
         f"Elo      {result.elo:+.0f}  (95%: {result.elo_interval[0]:+.0f} to {result.elo_interval[1]:+.0f})",
     ]
