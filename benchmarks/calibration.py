@@ -12,7 +12,7 @@ import numpy as np
 import sheepsearch
 from sheepsearch.cores import all_cores
 from sheepsearch.games.battle_sheep.game import CALIBRATION, SHARES
-from sheepsearch_kernels.jit import Array
+from sheepsearch_kernels.lowlevel.jit import Array
 
 NODES = 1000
 SLOPE = 0.02  # the least, so that better moves still show as better

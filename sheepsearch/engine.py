@@ -11,7 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypedDict, Unpack
 
-from sheepsearch_kernels.game import MAX_MOVES
+from sheepsearch_kernels.contract import MAX_MOVES
 
 from .cells import PLAYERS
 from .errors import IllegalError, MalformedError, quote, suggestion

@@ -10,9 +10,10 @@ from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from sheepsearch_kernels import jit, steps
-from sheepsearch_kernels.game import MAX_MOVES
-from sheepsearch_kernels.jit import Record
+from sheepsearch_kernels import steps
+from sheepsearch_kernels.contract import MAX_MOVES
+from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel.jit import Record
 
 from .document import Fields, Line
 from .errors import IllegalError, InputError, MalformedError, quote

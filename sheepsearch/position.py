@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from sheepsearch_kernels.game import CHANCE, OVER
+from sheepsearch_kernels.contract import CHANCE, OVER
 
 from . import games, rulebook
 from .cells import PLAYERS, Cell, letters

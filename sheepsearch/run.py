@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from sheepsearch_kernels import jit
-from sheepsearch_kernels.jit import Array
-from sheepsearch_kernels.search.meter import METER
+from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel.jit import Array
+from sheepsearch_kernels.search.counters import METER
 
 from .cores import MAX_THREADS, all_cores
 from .errors import MalformedError

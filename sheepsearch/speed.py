@@ -4,8 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from sheepsearch_kernels import jit
-from sheepsearch_kernels.game import MAX_MOVES
+from sheepsearch_kernels.contract import MAX_MOVES
+from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.search.perft import playouts
 
 from . import games

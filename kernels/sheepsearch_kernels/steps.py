@@ -1,9 +1,9 @@
 """The game contract one step at a time, for Python to call."""
 
-from . import game
-from .bits import as_int
-from .jit import Array, Record, kernel
-from .memory import address
+from . import contract as game
+from .lowlevel.bits import as_int
+from .lowlevel.jit import Array, Record, kernel
+from .lowlevel.memory import address
 
 
 @kernel

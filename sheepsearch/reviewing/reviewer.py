@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Unpack
 
-from sheepsearch_kernels.game import OVER
+from sheepsearch_kernels.contract import OVER
 
 from ..cells import PLAYERS
 from ..engine import LimitOptions, think, with_default_time

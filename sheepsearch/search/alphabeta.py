@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from sheepsearch_kernels import jit
-from sheepsearch_kernels.jit import Record
-from sheepsearch_kernels.search import alphabeta, table
+from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel.jit import Record
+from sheepsearch_kernels.search import alphabeta
+from sheepsearch_kernels.search import transposition as table
 
 from ..game import Analysis, Game, Ranked
 from ..run import Run

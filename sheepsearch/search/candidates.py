@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from sheepsearch_kernels import steps
-from sheepsearch_kernels.game import MAX_PLAYERS, OVER
+from sheepsearch_kernels.contract import MAX_PLAYERS, OVER
 
 from ..game import Game, Ranked
 from ..results import Candidate

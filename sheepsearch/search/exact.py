@@ -1,6 +1,6 @@
 """`solve` for any game: alpha-beta with nothing left out, until no value rests on a guess."""
 
-from sheepsearch_kernels.game import MAX_MOVES
+from sheepsearch_kernels.contract import MAX_MOVES
 
 from ..cells import PLAYERS
 from ..game import Game

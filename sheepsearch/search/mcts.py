@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from sheepsearch_kernels import jit
-from sheepsearch_kernels.game import MAX_MOVES
-from sheepsearch_kernels.jit import Array
+from sheepsearch_kernels.contract import MAX_MOVES
+from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel.jit import Array
 from sheepsearch_kernels.search import mcts
 
 from ..game import Analysis, Game, Ranked

@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from sheepsearch_kernels import jit
-from sheepsearch_kernels.game import MAX_MOVES
-from sheepsearch_kernels.jit import Array, Record
+from sheepsearch_kernels.contract import MAX_MOVES
+from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel.jit import Array, Record
 from sheepsearch_kernels.search import perft
 
 from ..game import Game

@@ -12,16 +12,16 @@ from sheepsearch.cores import all_cores
 from sheepsearch.games.battle_sheep.solving.scores import Bounds
 from sheepsearch.games.battle_sheep.weights import shipped_address
 from sheepsearch.run import MAX_COUNT
-from sheepsearch_kernels.battle_sheep import board as boards
-from sheepsearch_kernels.battle_sheep import moves, regions
+from sheepsearch_kernels.battle_sheep.rules import board as boards
+from sheepsearch_kernels.battle_sheep.rules import moves, regions
 from sheepsearch_kernels.battle_sheep.solver import root
 from sheepsearch_kernels.battle_sheep.solver.job import ALL_PRUNINGS, JOB
-from sheepsearch_kernels.bits import NONE, as_int, bit, has
-from sheepsearch_kernels.game import MAX_MOVES, OVER
-from sheepsearch_kernels.jit import kernel, new
-from sheepsearch_kernels.memory import address, advance, blank, scratch
-from sheepsearch_kernels.random import random_below
-from sheepsearch_kernels.search.meter import METER
+from sheepsearch_kernels.contract import MAX_MOVES, OVER
+from sheepsearch_kernels.lowlevel.bits import NONE, as_int, bit, has
+from sheepsearch_kernels.lowlevel.jit import kernel, new
+from sheepsearch_kernels.lowlevel.memory import address, advance, blank, scratch
+from sheepsearch_kernels.lowlevel.random import random_below
+from sheepsearch_kernels.search.counters import METER
 
 POSITIONS_A_BOARD = 10
 PLAIN_NODES = 10_000

@@ -12,11 +12,14 @@ from sheepsearch.games.battle_sheep.training import stages
 from sheepsearch.games.battle_sheep.training.model import Lessons, Model, QuickPolicy
 from sheepsearch.games.battle_sheep.training.tape import Rows, Tape
 from sheepsearch.position import game_of
-from sheepsearch_kernels import jit, steps
-from sheepsearch_kernels.battle_sheep import graph, judge, policy, regions
-from sheepsearch_kernels.battle_sheep.learning import samples
-from sheepsearch_kernels.bits import as_int
-from sheepsearch_kernels.vector import MATRIX_SCALE
+from sheepsearch_kernels import steps
+from sheepsearch_kernels.battle_sheep.network import forward as judge
+from sheepsearch_kernels.battle_sheep.network import graph, policy
+from sheepsearch_kernels.battle_sheep.rules import regions
+from sheepsearch_kernels.battle_sheep.training import samples
+from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel.bits import as_int
+from sheepsearch_kernels.lowlevel.vector import MATRIX_SCALE
 
 from .twin import STEPS, Twin, around, joined
 

@@ -7,12 +7,12 @@ import sheepsearch
 from sheepsearch.game import Analysis, Ranked
 from sheepsearch.games.battle_sheep.solving import answers, proof
 from sheepsearch.position import game_of
-from sheepsearch_kernels import jit
-from sheepsearch_kernels.battle_sheep import regions
-from sheepsearch_kernels.battle_sheep.moves import encode
+from sheepsearch_kernels.battle_sheep.rules import regions
+from sheepsearch_kernels.battle_sheep.rules.moves import encode
 from sheepsearch_kernels.battle_sheep.solver import job, killers
-from sheepsearch_kernels.bits import as_int
-from sheepsearch_kernels.memory import blank
+from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel.bits import as_int
+from sheepsearch_kernels.lowlevel.memory import blank
 from tests.conftest import suite
 
 from . import soundness, twin

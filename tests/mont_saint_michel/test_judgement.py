@@ -3,11 +3,12 @@ import pytest
 
 import sheepsearch
 from sheepsearch.position import game_of
-from sheepsearch_kernels import jit, steps
-from sheepsearch_kernels.game import MAX_MOVES
-from sheepsearch_kernels.mont_saint_michel.board import GATES, NORTH, SHEEP, only
-from sheepsearch_kernels.mont_saint_michel.inference import infer_odds
-from sheepsearch_kernels.mont_saint_michel.journeys import turns_to_goal
+from sheepsearch_kernels import steps
+from sheepsearch_kernels.contract import MAX_MOVES
+from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.mont_saint_michel.evaluation.inference import infer_odds
+from sheepsearch_kernels.mont_saint_michel.evaluation.journeys import turns_to_goal
+from sheepsearch_kernels.mont_saint_michel.rules.board import GATES, NORTH, SHEEP, only
 
 TO_THE_SHEEP = "b1:ew,c1:ew,d1:ew"
 

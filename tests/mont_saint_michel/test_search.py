@@ -9,8 +9,9 @@ from sheepsearch.games.mont_saint_michel.baseline import walker
 from sheepsearch.position import game_of
 from sheepsearch.run import Limits, Run
 from sheepsearch.search.mcts import appraise
-from sheepsearch_kernels import jit, steps
-from sheepsearch_kernels.game import MAX_MOVES
+from sheepsearch_kernels import steps
+from sheepsearch_kernels.contract import MAX_MOVES
+from sheepsearch_kernels.lowlevel import jit
 from tests.conftest import suite
 
 from .twin import DIE, Twin

@@ -4,15 +4,17 @@ import math
 
 import numpy as np
 
-from .. import game
-from ..bits import as_int
-from ..game import MAX_PLAYERS, OVER, implements
-from ..jit import Pointer, Record, compact, inline, routine
-from ..memory import blank, clone, scratch
-from ..random import random_below
-from . import judge, moves, policy, tiles
-from .board import MAX_HEXES
-from .network import network_of
+from .. import contract as game
+from ..contract import MAX_PLAYERS, OVER, implements
+from ..lowlevel.bits import as_int
+from ..lowlevel.jit import Pointer, Record, compact, inline, routine
+from ..lowlevel.memory import blank, clone, scratch
+from ..lowlevel.random import random_below
+from .network import forward as judge
+from .network import policy
+from .network.weights import network_of
+from .rules import moves, tiles
+from .rules.board import MAX_HEXES
 
 _GREED = 0.015  # the share that a hex is worth, so that a won or lost game is still played well
 _MAX_LEAD = 5.0  # hexes, beyond which more are worth nothing

@@ -7,20 +7,20 @@ picked from their own view. The exception is the viewer in MCTS, whose results a
 
 import numpy as np
 
-from .. import game
-from ..bits import as_int
-from ..game import MAX_MOVES, OVER, implements
-from ..jit import Bits, Pointer, Record, compact, inline
-from ..memory import blank, scratch
-from ..random import random_weighted
-from .choices import rank_choices
-from .inference import infer_odds
-from .moves import legal_moves, weight
-from .plans import total_odds
-from .race import evaluate_shares
-from .secrets import deal_hands, digest, next_in_bag, write_movers_view
-from .state import ACTING, DEALING, DRAW, DRAWING, PASS, REVEALING, ROLL, STATE, WAVING, encode
-from .turns import apply_move, mover, seen_by_any
+from .. import contract as game
+from ..contract import MAX_MOVES, OVER, implements
+from ..lowlevel.bits import as_int
+from ..lowlevel.jit import Bits, Pointer, Record, compact, inline
+from ..lowlevel.memory import blank, scratch
+from ..lowlevel.random import random_weighted
+from .evaluation.choices import rank_choices
+from .evaluation.inference import infer_odds
+from .evaluation.plans import total_odds
+from .evaluation.race import evaluate_shares
+from .rules.moves import legal_moves, weight
+from .rules.play import apply_move, mover, seen_by_any
+from .rules.secrets import deal_hands, digest, next_in_bag, write_movers_view
+from .rules.state import ACTING, DEALING, DRAW, DRAWING, PASS, REVEALING, ROLL, STATE, WAVING, encode
 
 WIDTH = 10  # choices of the viewer
 

@@ -9,15 +9,15 @@ import math
 
 import numpy as np
 
-from .. import game
-from ..bits import as_int
-from ..game import CHANCE, MAX_MOVES, OVER
-from ..jit import Array, Pointer, Record, inline, kernel, layout
-from ..memory import address, advance, assign, blank, clone, field_address
-from . import table
-from .meter import count_node, is_stopped
+from .. import contract as game
+from ..contract import CHANCE, MAX_MOVES, OVER
+from ..lowlevel.bits import as_int
+from ..lowlevel.jit import Array, Pointer, Record, inline, kernel, layout
+from ..lowlevel.memory import address, advance, assign, blank, clone, field_address
+from . import transposition as table
+from .counters import count_node, is_stopped
 from .ordering import bring_forward, put_first, sort_by_weight
-from .table import EXACT, LOWER, MISS, TO_THE_END, UPPER
+from .transposition import EXACT, LOWER, MISS, TO_THE_END, UPPER
 
 WIN, SURE = 1.0, 0.9999
 MAX_DEPTH = 200

@@ -16,11 +16,11 @@ import math
 
 import numpy as np
 
-from .. import game
-from ..bits import NONE, ONE, as_int
-from ..game import CHANCE, MAX_MOVES, MAX_PLAYERS, OVER
-from ..jit import Array, Bits, Pointer, Record, inline, kernel, layout, routine
-from ..memory import (
+from .. import contract as game
+from ..contract import CHANCE, MAX_MOVES, MAX_PLAYERS, OVER
+from ..lowlevel.bits import NONE, ONE, as_int
+from ..lowlevel.jit import Array, Bits, Pointer, Record, inline, kernel, layout, routine
+from ..lowlevel.memory import (
     address,
     atomic_add,
     atomic_load,
@@ -30,7 +30,7 @@ from ..memory import (
     field_address,
     scratch,
 )
-from .meter import count_node, is_stopped
+from .counters import count_node, is_stopped
 from .ordering import bring_likely_forward, sort_by_weight
 
 MAX_PATH = 200

@@ -2,7 +2,7 @@
 
 import math
 
-from ..jit import Pointer, inline, routine
+from ..lowlevel.jit import Pointer, inline, routine
 
 _NEGLIGIBLE = 0.01  # of the greatest weight
 _SHELL_GAPS = (1750, 701, 301, 132, 57, 23, 10, 4, 1)

@@ -1,10 +1,10 @@
 """Move generation at full speed: counting move sequences, and playing random games."""
 
-from .. import game
-from ..bits import as_int
-from ..jit import Array, Pointer, Record, inline, kernel
-from ..memory import address, advance, blank, clone, field_address, keep
-from .meter import is_stopped
+from .. import contract as game
+from ..lowlevel.bits import as_int
+from ..lowlevel.jit import Array, Pointer, Record, inline, kernel
+from ..lowlevel.memory import address, advance, blank, clone, field_address, keep
+from .counters import is_stopped
 
 
 @inline

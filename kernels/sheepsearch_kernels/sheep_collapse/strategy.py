@@ -2,19 +2,27 @@
 
 import math
 
-from .. import game
-from ..bits import NONE, as_int
-from ..game import MAX_PLAYERS, implements
-from ..jit import Bits, Pointer, Record, compact, inline, layout
-from ..memory import blank, clone
-from .board import ACTION_POINTS, BLOCK, ROUNDS, WOLF_CARDS
-from .grid import WORDS
-from .haul import JOB
-from .keys import position_key
-from .moves import WHOLE_SCATTER, apply, legal_moves, weight
-from .outlook import add_dawn_shares, best_building, best_card, building_worth, deck_size, nights_to_come, prospect
-from .state import BUILD, BUY, DAY, PLACE, SCATTER, STATE, spend_night
-from .turns import list_turns, usual_turn
+from .. import contract as game
+from ..contract import MAX_PLAYERS, implements
+from ..lowlevel.bits import NONE, as_int
+from ..lowlevel.jit import Bits, Pointer, Record, compact, inline, layout
+from ..lowlevel.memory import blank, clone
+from .evaluation.choices import list_turns, usual_turn
+from .evaluation.outlook import (
+    add_dawn_shares,
+    best_building,
+    best_card,
+    building_worth,
+    deck_size,
+    nights_to_come,
+    prospect,
+)
+from .planner.bounds import JOB
+from .rules.board import ACTION_POINTS, BLOCK, ROUNDS, WOLF_CARDS
+from .rules.grid import WORDS
+from .rules.keys import position_key
+from .rules.moves import WHOLE_SCATTER, apply, legal_moves, weight
+from .rules.state import BUILD, BUY, DAY, PLACE, SCATTER, STATE, spend_night
 
 _SCATTERS = 3  # stand for all that there are
 _FAVOURITE = 4.0  # the weight of the planner's choice, against 1

@@ -8,7 +8,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from sheepsearch_kernels.battle_sheep.board import MAX_HEXES
+from sheepsearch_kernels.battle_sheep.rules.board import MAX_HEXES
 
 from ...cells import Cell, cell_name, parse_cell
 from ...errors import quote

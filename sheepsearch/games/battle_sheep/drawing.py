@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from sheepsearch_kernels.game import OVER
+from sheepsearch_kernels.contract import OVER
 
 from ...cells import PLAYERS, Cell, cell_name
 from ...svg import EDGE, FAINT_INK, GRASS, MARGIN, PLAYER_FILLS, Drawing, Point, points

@@ -9,7 +9,7 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sheepsearch_kernels.battle_sheep import moves, tiles
+from sheepsearch_kernels.battle_sheep.rules import moves, tiles
 
 from ...environments.encoding import BaseEncoding, planes
 from .game import BattleSheep

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from urllib.parse import unquote
 
-from sheepsearch_kernels.battle_sheep.board import MAX_HEXES
-from sheepsearch_kernels.battle_sheep.moves import MAX_SHEEP
-from sheepsearch_kernels.battle_sheep.tiles import INSET, TILE_HEXES
+from sheepsearch_kernels.battle_sheep.rules.board import MAX_HEXES
+from sheepsearch_kernels.battle_sheep.rules.moves import MAX_SHEEP
+from sheepsearch_kernels.battle_sheep.rules.tiles import INSET, TILE_HEXES
 
 from ...cells import PLAYERS, Cell, cell_name
 from ...errors import IllegalError, MalformedError, quote

@@ -7,9 +7,10 @@ from typing import Self
 
 import numpy as np
 
-from sheepsearch_kernels import jit
-from sheepsearch_kernels.battle_sheep import moves, regions, strategy, tiles  # noqa: F401 - strategy supplies hooks
-from sheepsearch_kernels.game import OVER
+from sheepsearch_kernels.battle_sheep import strategy  # noqa: F401 - strategy supplies hooks
+from sheepsearch_kernels.battle_sheep.rules import moves, regions, tiles
+from sheepsearch_kernels.contract import OVER
+from sheepsearch_kernels.lowlevel import jit
 
 from ...cells import PLAYERS, Cell, cell_name, parse_cell
 from ...document import Fields, Line

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from sheepsearch_kernels.battle_sheep.board import COLUMN_STEP, MAX_HEXES, ROW_STEP
+from sheepsearch_kernels.battle_sheep.rules.board import COLUMN_STEP, MAX_HEXES, ROW_STEP
 
 from ...cells import PLAYERS, Cell, cell_name, parse_cell
 from ...document import Fields

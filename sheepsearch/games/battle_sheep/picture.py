@@ -7,7 +7,7 @@
 
 from collections.abc import Sequence
 
-from sheepsearch_kernels.battle_sheep.tiles import INSET
+from sheepsearch_kernels.battle_sheep.rules.tiles import INSET
 
 from ...cells import PLAYERS, Cell, cell_name
 from ...style import FAINT, MARKED, PLAYER_COLOURS, Style

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from sheepsearch_kernels import jit
-from sheepsearch_kernels.battle_sheep import board, moves, tiles
-from sheepsearch_kernels.game import MAX_PLAYERS
-from sheepsearch_kernels.jit import Record
+from sheepsearch_kernels.battle_sheep.rules import board, moves, tiles
+from sheepsearch_kernels.contract import MAX_PLAYERS
+from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel.jit import Record
 
 from ...cells import PLAYERS, cell_name
 from ...document import Fields

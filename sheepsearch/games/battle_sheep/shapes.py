@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Collection, Iterable
 
-from sheepsearch_kernels.battle_sheep.tiles import SHAPES, TILE_HEXES
+from sheepsearch_kernels.battle_sheep.rules.tiles import SHAPES, TILE_HEXES
 
 from ...cells import Cell
 from .notation import STEPS, ahead, reading_order

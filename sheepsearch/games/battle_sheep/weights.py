@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 
 import sheepsearch_seeds
-from sheepsearch_kernels.battle_sheep.judge import MATRICES
-from sheepsearch_kernels.battle_sheep.network import NETWORK
-from sheepsearch_kernels.jit import Array, Record
-from sheepsearch_kernels.vector import LANE_MAX, LANES, MATRIX_SCALE
+from sheepsearch_kernels.battle_sheep.network.forward import MATRICES
+from sheepsearch_kernels.battle_sheep.network.weights import NETWORK
+from sheepsearch_kernels.lowlevel.jit import Array, Record
+from sheepsearch_kernels.lowlevel.vector import LANE_MAX, LANES, MATRIX_SCALE
 
 from ...errors import MalformedError
 

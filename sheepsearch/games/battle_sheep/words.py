@@ -1,6 +1,6 @@
 """Battle Sheep's moves in words, and why a move is illegal."""
 
-from sheepsearch_kernels.battle_sheep.tiles import SHAPES
+from sheepsearch_kernels.battle_sheep.rules.tiles import SHAPES
 
 from ...cells import PLAYERS, Cell, cell_name
 from ...errors import wrong_mover

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sheepsearch_kernels.mont_saint_michel.baseline import measure_ways
+from sheepsearch_kernels.mont_saint_michel.evaluation.baseline import measure_ways
 
 from ...game import Game
 

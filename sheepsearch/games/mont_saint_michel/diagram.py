@@ -5,7 +5,7 @@ A box character gives its tile's paths by itself. Any other tile has the paths t
 
 import re
 
-from sheepsearch_kernels.mont_saint_michel.board import SIZE
+from sheepsearch_kernels.mont_saint_michel.rules.board import SIZE
 
 from ...cells import PLAYERS, Cell, cell_name, column_name
 from ...document import Line

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from sheepsearch_kernels.mont_saint_michel.board import SIZE
+from sheepsearch_kernels.mont_saint_michel.rules.board import SIZE
 
 from ...cells import PLAYERS, Cell
 from ...svg import EDGE, FAINT_INK, GRASS, INK, PAPER, PLAYER_FILLS, Drawing, Grid, points

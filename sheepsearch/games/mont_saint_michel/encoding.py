@@ -9,8 +9,8 @@ from typing import ClassVar
 
 from numpy.typing import ArrayLike
 
-from sheepsearch_kernels.mont_saint_michel.board import SIZE
-from sheepsearch_kernels.mont_saint_michel.state import HAND_SIZE
+from sheepsearch_kernels.mont_saint_michel.rules.board import SIZE
+from sheepsearch_kernels.mont_saint_michel.rules.state import HAND_SIZE
 
 from ...cells import PLAYERS
 from ...environments.encoding import BaseEncoding, flags, planes

@@ -6,9 +6,9 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import Self
 
-from sheepsearch_kernels import jit
-from sheepsearch_kernels.mont_saint_michel import state as codes
+from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.mont_saint_michel import strategy  # noqa: F401 - it supplies the hooks
+from sheepsearch_kernels.mont_saint_michel.rules import state as codes
 
 from ...cells import PLAYERS, cell_name
 from ...document import Fields, Line

@@ -1,9 +1,16 @@
 """The rules record of a game: its variant, and the checked values of the rules file."""
 
-from sheepsearch_kernels import jit
-from sheepsearch_kernels.jit import Record
-from sheepsearch_kernels.mont_saint_michel.board import CORNERS
-from sheepsearch_kernels.mont_saint_michel.state import HAND_SIZE, MAX_PAWNS, MAX_PIPS, QUICKSAND_FACE, RULES, WAVE_FACE
+from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel.jit import Record
+from sheepsearch_kernels.mont_saint_michel.rules.board import CORNERS
+from sheepsearch_kernels.mont_saint_michel.rules.state import (
+    HAND_SIZE,
+    MAX_PAWNS,
+    MAX_PIPS,
+    QUICKSAND_FACE,
+    RULES,
+    WAVE_FACE,
+)
 
 from ... import rulebook
 from ...document import Fields

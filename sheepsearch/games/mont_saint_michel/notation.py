@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from sheepsearch_kernels.mont_saint_michel import board, state
+from sheepsearch_kernels.mont_saint_michel.rules import board, state
 
 from ...cells import Cell, cell_name
 

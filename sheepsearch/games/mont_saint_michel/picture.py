@@ -8,7 +8,7 @@
 
 from collections.abc import Sequence
 
-from sheepsearch_kernels.mont_saint_michel.board import SIZE
+from sheepsearch_kernels.mont_saint_michel.rules.board import SIZE
 
 from ...cells import PLAYERS, Cell, cell_name, column_name
 from ...style import BOLD, FAINT, MARKED, PLAYER_COLOURS, Style

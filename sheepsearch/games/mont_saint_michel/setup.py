@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from sheepsearch_kernels.jit import Record
-from sheepsearch_kernels.mont_saint_michel.state import HAND_SIZE, MAX_PIPS
+from sheepsearch_kernels.lowlevel.jit import Record
+from sheepsearch_kernels.mont_saint_michel.rules.state import HAND_SIZE, MAX_PIPS
 
 from ...cells import PLAYERS, Cell, cell_name, letters
 from ...document import Fields, Line

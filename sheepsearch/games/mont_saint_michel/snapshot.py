@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
-from sheepsearch_kernels import jit
-from sheepsearch_kernels.jit import Record
-from sheepsearch_kernels.mont_saint_michel import state as codes
+from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel.jit import Record
+from sheepsearch_kernels.mont_saint_michel.rules import state as codes
 
 from ...cells import PLAYERS, Cell, cell_name, letters
 from .house import variant_of

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from sheepsearch_kernels.jit import Record
+from sheepsearch_kernels.lowlevel.jit import Record
 
 from ...cells import PLAYERS, Cell, cell_name
 from ...errors import wrong_mover

@@ -7,7 +7,7 @@ and for routes are ignored: the layout comes from the rules.
 import re
 from dataclasses import dataclass, field
 
-from sheepsearch_kernels.sheep_collapse.grid import COLUMNS, ROWS
+from sheepsearch_kernels.sheep_collapse.rules.grid import COLUMNS, ROWS
 
 from ...cells import PLAYERS, Cell, cell_name, column_name
 from ...document import Line

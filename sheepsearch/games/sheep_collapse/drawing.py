@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from sheepsearch_kernels.sheep_collapse.grid import COLUMNS, ROWS
+from sheepsearch_kernels.sheep_collapse.rules.grid import COLUMNS, ROWS
 
 from ...cells import PLAYERS, Cell
 from ...svg import EDGE, GRASS, INK, PAPER, PLAYER_FILLS, Drawing, Grid

@@ -5,10 +5,11 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
-from sheepsearch_kernels import jit, steps
-from sheepsearch_kernels.jit import Record
+from sheepsearch_kernels import steps
+from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel.jit import Record
 from sheepsearch_kernels.sheep_collapse import strategy  # noqa: F401 - it supplies hooks
-from sheepsearch_kernels.sheep_collapse.board import AREAS, ROUNDS
+from sheepsearch_kernels.sheep_collapse.rules.board import AREAS, ROUNDS
 
 from ...cells import Cell, cell_name
 from ...document import Fields, Line

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sheepsearch_kernels.jit import Array
-from sheepsearch_kernels.sheep_collapse import moves
-from sheepsearch_kernels.sheep_collapse.board import SPRINT_STEPS, way_at
-from sheepsearch_kernels.sheep_collapse.grid import COLUMNS, ROWS, STRIDE, WORDS
+from sheepsearch_kernels.lowlevel.jit import Array
+from sheepsearch_kernels.sheep_collapse.rules import moves
+from sheepsearch_kernels.sheep_collapse.rules.board import SPRINT_STEPS, way_at
+from sheepsearch_kernels.sheep_collapse.rules.grid import COLUMNS, ROWS, STRIDE, WORDS
 
 from ...cells import Cell, cell_name, parse_cell
 

@@ -7,7 +7,7 @@
 
 from collections.abc import Sequence
 
-from sheepsearch_kernels.sheep_collapse.grid import COLUMNS, ROWS
+from sheepsearch_kernels.sheep_collapse.rules.grid import COLUMNS, ROWS
 
 from ...cells import PLAYERS, Cell, column_name
 from ...style import BOLD, FAINT, MARKED, PLAYER_COLOURS, Style

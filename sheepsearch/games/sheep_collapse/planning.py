@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from sheepsearch_kernels.sheep_collapse.haul import BLOCKS_FIRST
+from sheepsearch_kernels.sheep_collapse.planner.bounds import BLOCKS_FIRST
 
 from ...cells import PLAYERS
 from ...errors import IllegalError

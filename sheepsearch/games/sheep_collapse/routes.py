@@ -3,9 +3,9 @@
 from functools import partial
 from typing import NamedTuple
 
-from sheepsearch_kernels import jit
-from sheepsearch_kernels.sheep_collapse.haul import BLOCKS_FIRST, JOB, NOWHERE
-from sheepsearch_kernels.sheep_collapse.planner import plan_day
+from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.sheep_collapse.planner.bounds import BLOCKS_FIRST, JOB, NOWHERE
+from sheepsearch_kernels.sheep_collapse.planner.routes import plan_day
 
 from ...cells import Cell
 from ...game import Game

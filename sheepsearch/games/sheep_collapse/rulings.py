@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sheepsearch_kernels import jit
-from sheepsearch_kernels.jit import Record
-from sheepsearch_kernels.sheep_collapse import board, outlook
-from sheepsearch_kernels.sheep_collapse.grid import COLUMNS, ROWS
+from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel.jit import Record
+from sheepsearch_kernels.sheep_collapse.evaluation import outlook
+from sheepsearch_kernels.sheep_collapse.rules import board
+from sheepsearch_kernels.sheep_collapse.rules.grid import COLUMNS, ROWS
 
 from ... import rulebook
 from ...cells import Cell, cell_name

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from sheepsearch_kernels.game import MAX_PLAYERS
-from sheepsearch_kernels.sheep_collapse.board import ACTION_POINTS, ROUNDS, SPRINTS
-from sheepsearch_kernels.sheep_collapse.grid import COLUMNS, ROWS
+from sheepsearch_kernels.contract import MAX_PLAYERS
+from sheepsearch_kernels.sheep_collapse.rules.board import ACTION_POINTS, ROUNDS, SPRINTS
+from sheepsearch_kernels.sheep_collapse.rules.grid import COLUMNS, ROWS
 
 from ...cells import PLAYERS, Cell, cell_name
 from ...document import Fields

@@ -3,7 +3,7 @@
 import itertools
 import re
 
-from sheepsearch_kernels.sheep_collapse.board import SPRINT_COST, SPRINT_STEPS
+from sheepsearch_kernels.sheep_collapse.rules.board import SPRINT_COST, SPRINT_STEPS
 
 from ...cells import PLAYERS, cell_name
 from ...errors import suggestion, wrong_mover

@@ -2,7 +2,7 @@
 
 from sheepsearch.cells import PLAYERS
 from sheepsearch.game import Game
-from sheepsearch_kernels import jit
+from sheepsearch_kernels.lowlevel import jit
 
 from .kernels import NAMES, RULES, STATE
 

@@ -6,10 +6,10 @@ a 1 and plays again, keeps a 2, and throws a 3 away. If nobody has kept a pebble
 
 import numpy as np
 
-from sheepsearch_kernels import game
-from sheepsearch_kernels.bits import mix
-from sheepsearch_kernels.game import CHANCE, MAX_PLAYERS, OVER, implements
-from sheepsearch_kernels.jit import layout
+from sheepsearch_kernels import contract as game
+from sheepsearch_kernels.contract import CHANCE, MAX_PLAYERS, OVER, implements
+from sheepsearch_kernels.lowlevel.bits import mix
+from sheepsearch_kernels.lowlevel.jit import layout
 
 NAMES = ("take", "spill", "roll", "die:1", "die:2", "die:3")
 TAKE, SPILL, ROLL, ONE, TWO, THREE = range(len(NAMES))

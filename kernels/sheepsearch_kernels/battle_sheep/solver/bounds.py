@@ -1,10 +1,11 @@
 """Two players' scores, and the bounds on them that need no search."""
 
-from ...bits import bit, each, lowest_bit, popcount
-from ...jit import Bits, Record, inline, routine
-from ..board import largest_flock
-from ..moves import HEX_SCORE
-from ..regions import most_moves, region_at, spare, sure_moves, within_range
+from sheepsearch_kernels.lowlevel.bits import bit, each, lowest_bit, popcount
+from sheepsearch_kernels.lowlevel.jit import Bits, Record, inline, routine
+
+from ..rules.board import largest_flock
+from ..rules.moves import HEX_SCORE
+from ..rules.regions import most_moves, region_at, spare, sure_moves, within_range
 from .job import CEILINGS, FLOCK_SPAN, SURE_MOVES
 
 

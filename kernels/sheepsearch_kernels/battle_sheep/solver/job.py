@@ -6,14 +6,15 @@ last (ABDADA). Marks only change the order of moves, so a stale or lost one cost
 
 import numpy as np
 
-from ...bits import NONE, as_int, mix
-from ...jit import Bits, Pointer, Record, inline, layout
-from ...memory import address, advance, atomic_load, record_at
+from sheepsearch_kernels.lowlevel.bits import NONE, as_int, mix
+from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, inline, layout
+from sheepsearch_kernels.lowlevel.memory import address, advance, atomic_load, record_at
+
 from ...search.ordering import bring_forward
-from ..moves import MAX_SHEEP
-from ..regions import PLIES
+from ..rules.moves import MAX_SHEEP
+from ..rules.regions import PLIES
 from .killers import PLY
-from .table import Key
+from .transposition import Key
 
 # The prunings, each of which can be turned off
 TABLE, CEILINGS, SURE_MOVES, FLOCK_BOUNDS, SET_ASIDE, PARTS = (1 << flag for flag in range(6))

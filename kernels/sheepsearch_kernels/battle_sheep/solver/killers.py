@@ -5,11 +5,12 @@ Positions side by side often have the same answer, and using it again makes thei
 
 import numpy as np
 
-from ...bits import bit, has
-from ...jit import Pointer, Record, inline, layout
-from ..features import slides_of
-from ..moves import decode
-from ..policy import SCALE
+from sheepsearch_kernels.lowlevel.bits import bit, has
+from sheepsearch_kernels.lowlevel.jit import Pointer, Record, inline, layout
+
+from ..network.features import slides_of
+from ..network.policy import SCALE
+from ..rules.moves import decode
 
 _KILLERS = 6
 _BONUS = 2.0 * SCALE  # on the score of the latest

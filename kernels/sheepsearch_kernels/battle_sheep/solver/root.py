@@ -2,19 +2,23 @@
 
 import numpy as np
 
-from ...bits import as_int, popcount
-from ...game import OVER
-from ...jit import Array, Record, kernel
-from ...memory import address, blank, scratch
-from ...search.meter import is_stopped
+from sheepsearch_kernels.contract import OVER
+from sheepsearch_kernels.lowlevel.bits import as_int, popcount
+from sheepsearch_kernels.lowlevel.jit import Array, Record, kernel
+from sheepsearch_kernels.lowlevel.memory import address, blank, scratch
+from sheepsearch_kernels.search.counters import is_stopped
+
 from ...search.ordering import sort_by_weight
-from .. import moves
-from ..moves import HEX_SCORE
-from ..policy import MAX_SLIDE_MOVES
-from ..regions import LAND, SIDE, divide, look_from
-from . import coalition, duel, killers, order
+from ..network.policy import MAX_SLIDE_MOVES
+from ..rules import moves
+from ..rules.moves import HEX_SCORE
+from ..rules.regions import LAND, SIDE, divide, look_from
+from . import killers
+from . import ordering as order
+from . import paranoid as coalition
+from . import two_player as duel
 from .sides import follow
-from .table import UNBOUNDED
+from .transposition import UNBOUNDED
 
 
 @kernel

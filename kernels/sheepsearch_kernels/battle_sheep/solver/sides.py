@@ -1,14 +1,15 @@
 """A two-player position in the solver: moving, hashing, and taking it apart."""
 
-from ...bits import NONE, bit, each, lowest_bit, popcount
-from ...jit import Bits, Record, inline, routine
-from ...memory import address, copy_bytes
-from ..board import MAX_HEXES
-from ..moves import HEX_SCORE, decode
-from ..regions import PLIES, divide, most_moves, reach, sure_moves
-from . import table
+from sheepsearch_kernels.lowlevel.bits import NONE, bit, each, lowest_bit, popcount
+from sheepsearch_kernels.lowlevel.jit import Bits, Record, inline, routine
+from sheepsearch_kernels.lowlevel.memory import address, copy_bytes
+
+from ..rules.board import MAX_HEXES
+from ..rules.moves import HEX_SCORE, decode
+from ..rules.regions import PLIES, divide, most_moves, reach, sure_moves
+from . import transposition as table
 from .job import SET_ASIDE
-from .table import Key
+from .transposition import Key
 
 WAIT = 1 << 8  # a move on land that was set aside, or the pass of a player who cannot move; no slide has this code
 ENDLESS_WAITS = 31  # more than any player has: they may pass for ever

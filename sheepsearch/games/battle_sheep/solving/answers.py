@@ -3,7 +3,7 @@
 import contextlib
 from dataclasses import asdict
 
-from sheepsearch_kernels.battle_sheep.moves import MAX_SHEEP
+from sheepsearch_kernels.battle_sheep.rules.moves import MAX_SHEEP
 from sheepsearch_kernels.battle_sheep.solver.bounds import hexes_in
 
 from ....cells import PLAYERS

@@ -10,7 +10,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any
 
 import sheepsearch
-from sheepsearch_kernels.cache import source_digest
+from sheepsearch_kernels.lowlevel.cache import source_digest
 
 from ....errors import MalformedError, quote
 from ....position import game_of, parse

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sheepsearch_kernels import jit
-from sheepsearch_kernels.battle_sheep.solver import root, table
+from sheepsearch_kernels.battle_sheep.solver import root
+from sheepsearch_kernels.battle_sheep.solver import transposition as table
 from sheepsearch_kernels.battle_sheep.solver.job import ALL_PRUNINGS, JOB, MARKS
-from sheepsearch_kernels.jit import Array, Record
-from sheepsearch_kernels.search.meter import METER
+from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel.jit import Array, Record
+from sheepsearch_kernels.search.counters import METER
 
 from ....run import Describe, Run
 from ..game import BattleSheep

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from sheepsearch_kernels.battle_sheep.moves import HEX_SCORE, MAX_SHEEP
+from sheepsearch_kernels.battle_sheep.rules.moves import HEX_SCORE, MAX_SHEEP
 from sheepsearch_kernels.battle_sheep.solver.bounds import hexes_in
 
 from ....position import Position

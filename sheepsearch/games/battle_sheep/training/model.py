@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sheepsearch_kernels.battle_sheep import graph, judge, policy
-from sheepsearch_kernels.battle_sheep.learning import samples as batches
-from sheepsearch_kernels.game import MAX_PLAYERS
-from sheepsearch_kernels.jit import Array, Record
+from sheepsearch_kernels.battle_sheep.network import forward as judge
+from sheepsearch_kernels.battle_sheep.network import graph, policy
+from sheepsearch_kernels.battle_sheep.training import samples as batches
+from sheepsearch_kernels.contract import MAX_PLAYERS
+from sheepsearch_kernels.lowlevel.jit import Array, Record
 
 from .parameters import Matrix, Table
 from .tape import Rows, Tape

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from sheepsearch_kernels.battle_sheep.features import Tables
-from sheepsearch_kernels.battle_sheep.learning.optimiser import adam, add_rows
-from sheepsearch_kernels.battle_sheep.policy import SCALE
-from sheepsearch_kernels.jit import Array
-from sheepsearch_kernels.vector import LANES, MATRIX_SCALE
+from sheepsearch_kernels.battle_sheep.network.features import Tables
+from sheepsearch_kernels.battle_sheep.network.policy import SCALE
+from sheepsearch_kernels.battle_sheep.training.optimiser import adam, add_rows
+from sheepsearch_kernels.lowlevel.jit import Array
+from sheepsearch_kernels.lowlevel.vector import LANES, MATRIX_SCALE
 
 from .tape import Rows
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from sheepsearch_kernels import jit
-from sheepsearch_kernels.battle_sheep.judge import HEX_LEAD
-from sheepsearch_kernels.battle_sheep.learning import proofs
-from sheepsearch_kernels.battle_sheep.learning.samples import SAMPLE
-from sheepsearch_kernels.battle_sheep.moves import HEX_SCORE
-from sheepsearch_kernels.jit import Array
+from sheepsearch_kernels.battle_sheep.network.forward import HEX_LEAD
+from sheepsearch_kernels.battle_sheep.rules.moves import HEX_SCORE
+from sheepsearch_kernels.battle_sheep.training import proofs
+from sheepsearch_kernels.battle_sheep.training.samples import SAMPLE
+from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel.jit import Array
 
 from .model import Lessons
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from sheepsearch_kernels import jit
-from sheepsearch_kernels.battle_sheep.learning import selfplay
-from sheepsearch_kernels.battle_sheep.learning.samples import SAMPLE
-from sheepsearch_kernels.battle_sheep.moves import MAX_SHEEP
-from sheepsearch_kernels.jit import Array
+from sheepsearch_kernels.battle_sheep.rules.moves import MAX_SHEEP
+from sheepsearch_kernels.battle_sheep.training import selfplay
+from sheepsearch_kernels.battle_sheep.training.samples import SAMPLE
+from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel.jit import Array
 from sheepsearch_kernels.search import mcts
 
 from ....position import game_of, parse

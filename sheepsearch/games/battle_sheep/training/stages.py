@@ -6,7 +6,7 @@ from concurrent.futures import Executor, Future
 
 import numpy as np
 
-from sheepsearch_kernels.jit import Array
+from sheepsearch_kernels.lowlevel.jit import Array
 
 from .. import weights
 from . import proofs, selfplay

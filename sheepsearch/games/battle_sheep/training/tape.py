@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sheepsearch_kernels.battle_sheep.learning.optimiser import add_rows
-from sheepsearch_kernels.jit import Array
-from sheepsearch_kernels.vector import LANES
+from sheepsearch_kernels.battle_sheep.training.optimiser import add_rows
+from sheepsearch_kernels.lowlevel.jit import Array
+from sheepsearch_kernels.lowlevel.vector import LANES
 
 
 class Rows:

@@ -1,0 +1,269 @@
+"""A position as the judge sees it: a node for each free hex and each stack that can move, and links between them.
+
+Each node and each player has features. They are counts, such as exits, room and who gets where first, and players
+go by their seat after the mover. So they carry over to any board, however it is turned.
+"""
+
+import numpy as np
+
+from sheepsearch_kernels.contract import MAX_PLAYERS
+from sheepsearch_kernels.lowlevel.bits import NONE, as_int, bit, each, has, highest, lowest, lowest_bit, popcount
+from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, compact, inline, layout
+from sheepsearch_kernels.lowlevel.memory import address, scratch
+
+from ..rules.board import DIRECTIONS, MAX_HEXES, WEST, bottlenecks, flood, neighbours, step
+from ..rules.moves import MAX_SHEEP
+from ..rules.regions import divide, look_from, most_moves, reach, spare, sure_moves, total_spare
+from .features import Tables, row, slides_of
+
+_LEAD = 6  # the greatest lead in hexes or flock that is told apart
+_LEADS = 2 * _LEAD + 1
+_ROOMS = 12  # free hexes, in threes
+
+TABLES = Tables()
+_GAME = TABLES.add(MAX_PLAYERS - 1, _ROOMS, MAX_PLAYERS)
+_STANDING = TABLES.add(_LEADS, _LEADS)
+GAME_FEATURES = len(TABLES)
+_SEAT = TABLES.add(MAX_PLAYERS, MAX_PLAYERS - 1, 2)
+_CEILING = TABLES.add(_LEADS, _ROOMS, 2)
+_FLOOR = TABLES.add(_LEADS, _LEADS)
+_SURPLUS = TABLES.add(8, MAX_SHEEP)
+_TERRITORY = TABLES.add(MAX_SHEEP, 22)
+_DISPUTED = TABLES.add(MAX_SHEEP, 8, 2)
+_FLOCK_LEAD = TABLES.add(_LEADS, 8, 3)
+_FLOCKS = TABLES.add(12, 8)
+PLAYER_FEATURES = len(TABLES) - GAME_FEATURES
+_RING = TABLES.add(7, 2, 12)
+_SLIDES = TABLES.add(3, 3, 3)
+_CLAIMS = TABLES.add(MAX_PLAYERS + 1, 10, 10)
+_MY_JOIN = TABLES.add(10, 6)
+_NEXT_JOIN = TABLES.add(10, 6)
+HEX_FEATURES = len(TABLES) - GAME_FEATURES - PLAYER_FEATURES
+_EXITS = TABLES.add(MAX_SHEEP, 6, MAX_PLAYERS)
+_SAFE_EXITS = TABLES.add(10, 5, 6)
+_RUNS = TABLES.add(MAX_SHEEP, 14)
+_ROOM = TABLES.add(MAX_SHEEP, 20)
+_PRIVATE_ROOM = TABLES.add(MAX_SHEEP, 14)
+_HOME = TABLES.add(MAX_SHEEP, 16)
+_OWN_FLOCK = TABLES.add(8, 4, 2)
+STACK_FEATURES = len(TABLES) - GAME_FEATURES - PLAYER_FEATURES - HEX_FEATURES
+
+# A link adds a node's state to one input of another:   slot = INPUTS * that one's number + the input
+INPUTS = 4
+ITSELF, BESIDE, LANDS_ON, LANDED_ON_FROM = range(INPUTS)
+LINK = layout(("slot", "u1"), ("node", "u1"))
+
+GRAPH = layout(
+    ("hexes", "i8"),  # how many nodes are free hexes; the stacks come after them
+    ("nodes", "i8"),
+    ("node_at", "u1", MAX_HEXES),
+    ("game_rows", "u2", GAME_FEATURES),
+    ("player_rows", "u2", (MAX_PLAYERS, PLAYER_FEATURES)),
+    ("node_rows", "u2", (MAX_HEXES, max(HEX_FEATURES, STACK_FEATURES))),
+    ("link_count", "i8"),
+    ("links", LINK, 4 * DIRECTIONS * MAX_HEXES),
+    # For each player
+    ("stacks", "u8", MAX_PLAYERS),
+    ("home", "u8", MAX_PLAYERS),  # the hexes that are fewer steps from their stacks than from any other
+    ("runs", "u8", MAX_PLAYERS),
+    ("landings", "u8", MAX_PLAYERS),
+    ("flock", "i8", MAX_PLAYERS),  # the largest
+    ("joins", "u1", (MAX_PLAYERS, MAX_HEXES)),  # the hexes in their flocks on or beside each node
+)
+
+
+@inline
+def _others(board: Record, sets: Pointer, player: int) -> Bits:
+    union = NONE
+    for other in range(board.players):
+        union |= sets[other] if other != player else NONE
+    return union
+
+
+@inline
+def best_other(board: Record, counts: Pointer, player: int) -> int:
+    best = -MAX_HEXES
+    for other in range(board.players):
+        best = max(best, counts[other] if other != player else best)
+    return best
+
+
+@inline
+def _lead(board: Record, counts: Pointer, player: int) -> int:
+    return max(0, _LEAD + counts[player] - best_other(board, counts, player))
+
+
+@inline
+def seat_of(board: Record, state: Record, player: int) -> int:
+    return player - as_int(state.turn) + (board.players if player < state.turn else 0)
+
+
+@inline
+def _claim_homes(board: Record, free: Bits, graph: Record) -> Bits:
+    """Returns the hexes that are a tie."""
+    edges, disputed = scratch(np.uint64, MAX_PLAYERS), NONE
+    for player in range(board.players):
+        edges[player], graph.home[player] = graph.stacks[player], NONE
+    while free:
+        reached = NONE
+        for player in range(board.players):
+            edges[player] = neighbours(board, edges[player]) & free
+            disputed |= reached & edges[player]
+            reached |= edges[player]
+        for player in range(board.players):
+            graph.home[player] |= edges[player] & ~disputed
+        free &= ~reached if reached else NONE
+    return disputed
+
+
+@inline
+def _measure_flocks(board: Record, hexes: Bits, nodes: Bits, joins: Pointer) -> int:
+    for cell in range(MAX_HEXES):
+        joins[cell] = 0
+    largest = 0
+    while hexes:
+        flock = flood(board, lowest_bit(hexes), hexes)
+        for cell in each((flock | neighbours(board, flock)) & nodes):
+            joins[cell] += popcount(flock)
+        largest = max(largest, popcount(flock))
+        hexes ^= flock
+    return largest
+
+
+@inline
+def _link(graph: Record, count: int, node: int, way: int, source: int) -> int:
+    link = graph.links[np.uint64(count)]
+    link.slot, link.node = INPUTS * node + way, source
+    return count + 1
+
+
+@compact
+def _connect(board: Record, free: Bits, stacks: Bits, graph: Record) -> None:
+    """Number the nodes, and link each to its neighbours and to where a slide from it would end."""
+    node_at, ends, count = address(graph.node_at), scratch(np.uint8, MAX_HEXES), 0
+    graph.hexes, graph.nodes = popcount(free), 0
+    for group in (free, stacks):
+        for cell in each(group):
+            node_at[cell] = graph.nodes
+            graph.nodes += 1
+    for direction in range(DIRECTIONS):
+        for cell in range(MAX_HEXES):
+            ends[cell] = node_at[cell]
+        origins = step(board, free, direction + WEST if direction < WEST else direction - WEST) & (free | stacks)
+        while origins:  # from the far end of each line
+            cell = highest(origins) if direction < WEST else lowest(origins)
+            origins ^= bit(cell)
+            ahead = lowest(board.next_to[np.uint64(cell), np.uint64(direction)])
+            ends[cell] = ends[ahead]
+            count = _link(graph, count, node_at[cell], BESIDE, node_at[ahead])
+            count = _link(graph, count, node_at[cell], LANDS_ON, ends[cell])
+            count = _link(graph, count, ends[cell], LANDED_ON_FROM, node_at[cell])
+            count = _link(graph, count, node_at[ahead], BESIDE, node_at[cell]) - has(free, cell)  # else it comes twice
+    graph.link_count = count
+
+
+@inline
+def _threat(graph: Record, player: int, cell: int) -> int:
+    return as_int(has(graph.runs[player], cell)) + as_int(has(graph.landings[player], cell))
+
+
+@inline
+def _join_row(table: tuple[int, int, int, int], graph: Record, player: int, cell: int) -> int:
+    joined = as_int(graph.joins[player, cell])
+    return row(table, joined, max(0, graph.flock[player] + 1 - joined), 0)
+
+
+@compact
+def _describe_hexes(board: Record, state: Record, side: Record, land: Record, graph: Record) -> None:
+    mover, narrow = as_int(state.turn), bottlenecks(board, side.free)
+    after, far_runs, far_landings = as_int(board.next_player[mover]), NONE, NONE
+    claimants = scratch(np.uint8, MAX_HEXES)
+    for cell in range(MAX_HEXES):
+        claimants[cell] = MAX_PLAYERS
+    for player in range(board.players):
+        if seat_of(board, state, player) > 1:
+            far_runs |= graph.runs[player]
+            far_landings |= graph.landings[player]
+        for cell in each(graph.home[player]):
+            claimants[cell] = seat_of(board, state, player)
+    for index in range(land.count):
+        region = land.regions[index]
+        shore = neighbours(board, region)
+        mine, theirs = total_spare(side, side.mine & shore), total_spare(side, side.theirs & shore)
+        for cell in each(region):
+            rows = address(graph.node_rows[graph.node_at[cell]])
+            far = as_int(has(far_runs, cell)) + as_int(has(far_landings, cell))
+            rows[0] = row(_RING, popcount(board.around[cell] & region), has(narrow, cell), popcount(region) - 1)
+            rows[1] = row(_SLIDES, _threat(graph, mover, cell), _threat(graph, after, cell), far)
+            rows[2] = row(_CLAIMS, as_int(claimants[cell]), mine, theirs)
+            rows[3] = _join_row(_MY_JOIN, graph, mover, cell)
+            rows[4] = _join_row(_NEXT_JOIN, graph, after, cell)
+
+
+@compact
+def _describe_stacks(board: Record, state: Record, side: Record, land: Record, graph: Record, player: int) -> None:
+    free, seat, home = side.free, seat_of(board, state, player), graph.home[player]
+    private = ~reach(land, _others(board, address(graph.stacks), player))
+    rival_landings = _others(board, address(graph.landings), player)
+    for stack in each(graph.stacks[player]):
+        sheep, exits = spare(side, stack), board.around[stack] & free
+        near = (exits | neighbours(board, exits)) & home
+        threats = 2 * min(2, popcount(exits & rival_landings)) + (seat > 0)
+        flock = as_int(graph.joins[player, stack])
+        rows = address(graph.node_rows[graph.node_at[stack]])
+        rows[0] = row(_EXITS, sheep, popcount(exits) - 1, seat)
+        rows[1] = row(_SAFE_EXITS, sheep - 1, popcount(exits & ~rival_landings), threats)
+        rows[2] = row(_RUNS, sheep, popcount(slides_of(board, free, bit(stack))[0]) - 1, 0)
+        rows[3] = row(_ROOM, sheep, popcount(land.room[stack]) - 1, 0)
+        rows[4] = row(_PRIVATE_ROOM, sheep, popcount(land.room[stack] & private), 0)
+        rows[5] = row(_HOME, sheep, popcount(near | neighbours(board, near) & home), 0)
+        rows[6] = row(_OWN_FLOCK, flock - 1, graph.flock[player] - flock, seat)
+
+
+@compact
+def describe(
+    board: Record, state: Record, extra_hexes: int, extra_flock: int, side: Record, land: Record, graph: Record
+) -> None:
+    """Fill in `side`, `land` and `graph`. The mover's hexes and largest flock count as larger by the two extras."""
+    mover = as_int(state.turn)
+    look_from(state, mover, board, side)
+    divide(board, side, land)
+    free, live, unplaced = side.free, side.mine | side.theirs, 0
+    _connect(board, free, live, graph)
+
+    floors, ceilings = scratch(np.int64, MAX_PLAYERS), scratch(np.int64, MAX_PLAYERS)
+    most, flocks = scratch(np.int64, MAX_PLAYERS), scratch(np.int64, MAX_PLAYERS)
+    for player in range(board.players):
+        own, stacks = state.own[player], live & state.own[player]
+        graph.stacks[player] = stacks
+        graph.runs[player], graph.landings[player] = slides_of(board, free, stacks)
+        graph.flock[player] = _measure_flocks(board, own, free | stacks, address(graph.joins[player]))
+        flocks[player] = graph.flock[player] + extra_flock * (player == mover)
+        held, most[player] = popcount(own) + extra_hexes * (player == mover), most_moves(side, land, stacks)
+        floors[player] = held + sure_moves(board, side, land, stacks, live ^ stacks)[1]
+        ceilings[player] = held + most[player] if own else board.sheep
+        unplaced += own == NONE
+    disputed, room = _claim_homes(board, free, graph), popcount(free) // 3
+
+    graph.game_rows[0] = row(_GAME, board.players - 2, room, unplaced)
+    graph.game_rows[1] = row(_STANDING, _lead(board, ceilings, mover), _lead(board, flocks, mover), 0)
+    _describe_hexes(board, state, side, land, graph)
+    for player in range(board.players):
+        seat, sheep = seat_of(board, state, player), total_spare(side, graph.stacks[player])
+        lead, rows = _lead(board, ceilings, player), address(graph.player_rows[player])
+        rows[0] = row(_SEAT, seat, board.players - 2, state.own[player] == NONE)
+        rows[1] = row(_CEILING, lead, room, seat)
+        rows[2] = row(_FLOOR, lead, ceilings[player] - floors[player], 0)
+        rows[3] = row(_SURPLUS, sheep - most[player], most[player], 0)
+        rows[4] = row(_TERRITORY, sheep, popcount(graph.home[player]), 0)
+        rows[5] = row(_DISPUTED, sheep, popcount(disputed), seat)
+        rows[6] = row(_FLOCK_LEAD, _lead(board, flocks, player), sheep, abs(lead - _LEAD))
+        rows[7] = row(_FLOCKS, graph.flock[player], popcount(state.own[player]) - graph.flock[player], 0)
+        _describe_stacks(board, state, side, land, graph, player)
+
+
+@inline
+def parts_for(graph: Record, side: Record, player: int) -> tuple[Bits, Bits, Bits, Bits]:
+    """The hexes whose nodes are summed for each input of a player: own and other stacks, own and other land."""
+    stacks, home = graph.stacks[player], graph.home[player]
+    return stacks, (side.mine | side.theirs) ^ stacks, home, side.free ^ home

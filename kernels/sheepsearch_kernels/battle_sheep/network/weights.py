@@ -1,0 +1,20 @@
+"""All learned weights, as one record. A board holds its address, so that weights change without compiling."""
+
+from sheepsearch_kernels.lowlevel.jit import Record, inline, layout
+from sheepsearch_kernels.lowlevel.memory import record_at
+from sheepsearch_kernels.lowlevel.vector import LANES
+
+from . import policy
+from .forward import JUDGE
+
+NETWORK = layout(
+    ("judge", JUDGE),
+    # The quick policy: as learned from self-play, and from proofs
+    ("playing", "i2", (policy.TABLES.rows, LANES)),
+    ("proving", "i2", (policy.TABLES.rows, LANES)),
+)
+
+
+@inline
+def network_of(board: Record) -> Record:
+    return record_at(NETWORK, board.network)

@@ -1,0 +1,89 @@
+"""The pasture on a rectangular bitboard of many words, for questions about the ground around it.
+
+Bit `(row + MARGIN) * stride + column + MARGIN` is a hex. The margin keeps a step from wrapping onto pasture:
+
+    . . . . . . .       one step:    - stride    1 - stride
+     . . x x . . .                 - 1       x        + 1
+      . . x x x . .               stride - 1    + stride
+       . . . . . . .
+"""
+
+import numpy as np
+
+from sheepsearch_kernels.lowlevel.bits import NONE, ONE, WORD_BITS, bit, has
+from sheepsearch_kernels.lowlevel.jit import Array, Bits, Pointer, Record, inline, layout, routine
+from sheepsearch_kernels.lowlevel.memory import address, advance, scratch
+
+MAX_SIDE = 256  # columns or rows
+MARGIN = 4  # a tile reaches three hexes from the pasture
+_WORDS = (MAX_SIDE + 2 * MARGIN) ** 2 // WORD_BITS + 1
+_GUARD = 16  # zero words at each end, further than any step or tile reaches
+PLANE_WORDS = _WORDS + 2 * _GUARD
+
+GRID = layout(("stride", "i8"), ("words", "i8"), ("pasture", "u8", PLANE_WORDS))
+
+
+@inline
+def cleared(grid: Record, plane: Pointer) -> Pointer:
+    """Zero a plane of PLANE_WORDS, and return the start of its bits."""
+    for word in range(grid.words + 2 * _GUARD):
+        plane[word] = NONE
+    return advance(plane, _GUARD)
+
+
+@inline
+def pasture(grid: Record) -> Pointer:
+    return advance(address(grid.pasture), _GUARD)
+
+
+@inline
+def place_of(grid: Record, column: int, row: int) -> int:
+    return (row + MARGIN) * grid.stride + column + MARGIN
+
+
+@inline
+def window(plane: Pointer, place: int) -> Bits:
+    """The 64 bits from any place on."""
+    word, shift = place >> 6, np.uint64(place & (WORD_BITS - 1))
+    return plane[word] >> shift | plane[word + 1] << ONE << (np.uint64(WORD_BITS - 1) - shift)
+
+
+@inline
+def beside(grid: Record, plane: Pointer, place: int) -> Bits:
+    """Which of the 64 places from this one have a neighbour in the plane."""
+    found = NONE
+    for offset in (1, grid.stride, grid.stride - 1):
+        found |= window(plane, place + offset) | window(plane, place - offset)
+    return found
+
+
+@routine
+def draw(grid: Record, columns: Array, rows: Array, count: int) -> None:
+    width = height = 0
+    for cell in range(count):
+        width, height = max(width, columns[cell] + 1), max(height, rows[cell] + 1)
+    grid.stride = width + 2 * MARGIN
+    grid.words = grid.stride * (height + 2 * MARGIN) // WORD_BITS + 1
+    plane = cleared(grid, address(grid.pasture))
+    for cell in range(count):
+        place = place_of(grid, columns[cell], rows[cell])
+        plane[place >> 6] |= bit(place)
+
+
+@routine
+def outside_border(grid: Record, columns: Array, rows: Array, count: int) -> Bits:
+    """The hexes, by number, that touch the unbounded ground around the pasture."""
+    outside = cleared(grid, scratch(np.uint64, PLANE_WORDS))
+    outside[0] = ONE
+    growing = True
+    while growing:
+        growing = False
+        for word in range(grid.words):
+            fresh = beside(grid, outside, word * WORD_BITS) & ~pasture(grid)[word] & ~outside[word]
+            outside[word] |= fresh
+            growing |= fresh != NONE
+    border = NONE
+    for cell in range(count):
+        if has(beside(grid, outside, place_of(grid, columns[cell], rows[cell])), 0):
+            border |= bit(cell)
+    return border

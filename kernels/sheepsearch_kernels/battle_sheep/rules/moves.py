@@ -1,0 +1,182 @@
+"""The rules on a finished board: starting stacks, slides and the score.
+
+A move:   bits 16-21 origin | bits 8-13 target | bits 0-3 sheep that slide
+
+A starting stack has only a target. The splits of one slide are consecutive codes.
+"""
+
+import numpy as np
+
+from sheepsearch_kernels import contract as game
+from sheepsearch_kernels.contract import MAX_PLAYERS, OVER, implements
+from sheepsearch_kernels.lowlevel.bits import NONE, ONE, as_int, bit, each, lowest, lowest_bit, mix, pdep, popcount
+from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, inline, layout, routine
+from sheepsearch_kernels.lowlevel.memory import advance, assign
+from sheepsearch_kernels.lowlevel.random import random_below
+from sheepsearch_kernels.lowlevel.vector import store_run
+
+from .board import MAX_HEXES, largest_flock, neighbours, slide
+
+MAX_SHEEP = 16
+ORIGIN_SHIFT, TARGET_SHIFT = 16, 8
+HEX_SCORE = 64  # a hex outweighs any difference in flocks, which is within ±MAX_SHEEP
+UNCOUNTED = -1
+
+STATE = layout(
+    ("sheep", "i1", MAX_HEXES),
+    ("own", "u8", MAX_PLAYERS),
+    ("free", "u8"),
+    ("tall", "u8"),  # stacks of two or more, whoever owns them
+    ("turn", "u8"),
+    ("count", "i8"),  # of the mover's moves; UNCOUNTED until `mover` has passed over those who have none
+)
+
+
+@inline
+def encode(origin: int, target: int, sheep: int) -> int:
+    return origin << ORIGIN_SHIFT | target << TARGET_SHIFT | sheep
+
+
+@inline
+def decode(move: int) -> tuple[int, int, int]:
+    return move >> ORIGIN_SHIFT & (MAX_HEXES - 1), move >> TARGET_SHIFT & (MAX_HEXES - 1), move & (MAX_SHEEP - 1)
+
+
+@inline
+def _seat(state: Record) -> int:
+    """The turn as an index. The mask tells LLVM that it stays within `own`, so other fields can stay in registers."""
+    return as_int(state.turn) & (MAX_PLAYERS - 1)
+
+
+@inline
+def stacks(state: Record) -> Bits:
+    """The mover's stacks of two or more."""
+    return state.own[_seat(state)] & state.tall
+
+
+@inline
+def is_placing(state: Record) -> bool:
+    return state.own[_seat(state)] == NONE
+
+
+@inline
+def _count(board: Record, state: Record) -> int:
+    if is_placing(state):
+        return popcount(board.border & state.free)
+    count = 0
+    for origin in each(stacks(state)):
+        count += (state.sheep[origin] - 1) * popcount(board.around[origin] & state.free)
+    return count
+
+
+@routine
+def _pass_over_blocked(board: Record, state: Record) -> None:
+    for _ in range(board.players - 1):
+        state.turn = board.next_player[state.turn]
+        state.count = _count(board, state)
+        if state.count:
+            return
+    state.turn = OVER
+
+
+@implements(game.mover, STATE)
+def mover(board: Record, state: Record) -> int:
+    if state.count == UNCOUNTED:
+        state.count = _count(board, state)
+        if not state.count:
+            _pass_over_blocked(board, state)
+    return as_int(state.turn)
+
+
+@inline
+def _write_move(board: Record, state: Record, child: Record, move: int) -> None:
+    """Write what a move changes into `child`, which is the state itself or a copy of it."""
+    origin, target, sheep = decode(move)
+    player, free, tall = _seat(state), state.free, state.tall
+    own = state.own[player]
+    if sheep:
+        left = state.sheep[origin] - sheep
+        child.sheep[origin] = left
+        tall ^= np.uint64(left == 1) << np.uint64(origin)
+    else:
+        sheep = board.sheep
+    child.sheep[target] = sheep
+    child.own[player] = own | bit(target)
+    child.tall = tall | np.uint64(sheep > 1) << np.uint64(target)
+    child.free = free ^ bit(target)
+    child.turn = board.next_player[player]
+    child.count = UNCOUNTED
+
+
+@implements(game.play, STATE)
+def play(board: Record, state: Record, move: int) -> None:
+    _write_move(board, state, state, move)
+
+
+@implements(game.play_into, STATE)
+def play_into(board: Record, state: Record, child: Record, move: int) -> None:
+    assign(child, state)
+    _write_move(board, state, child, move)
+
+
+@implements(game.list_moves, STATE)
+def list_moves(board: Record, state: Record, moves: Pointer) -> int:
+    count = 0
+    if is_placing(state):
+        for target in each(board.border & state.free):
+            moves[count] = encode(0, target, 0)
+            count += 1
+    for origin in each(stacks(state)):
+        exits = board.around[origin] & state.free
+        while exits:
+            first = encode(origin, slide(board, state.free, origin, lowest_bit(exits)), 1)
+            store_run(advance(moves, count), first, MAX_SHEEP)  # the next slide overwrites the excess
+            count += state.sheep[origin] - 1
+            exits &= exits - ONE
+    return count
+
+
+@implements(game.count_moves, STATE)
+def count_moves(board: Record, state: Record, moves: Pointer) -> int:
+    return state.count
+
+
+@implements(game.random_move, STATE)
+def random_move(board: Record, state: Record, moves: Pointer, generator: Pointer) -> int:
+    pick = random_below(generator, state.count)
+    for origin in each(stacks(state)):
+        exits = board.around[origin] & state.free
+        splits = state.sheep[origin] - 1
+        if pick < splits * popcount(exits):
+            way = as_int(np.uint32(pick) // np.uint32(splits))
+            return encode(origin, slide(board, state.free, origin, pdep(bit(way), exits)), pick - way * splits + 1)
+        pick -= splits * popcount(exits)
+    return encode(0, lowest(pdep(bit(pick), board.border & state.free)), 0)
+
+
+@inline
+def score(board: Record, hexes: Bits) -> int:
+    return HEX_SCORE * popcount(hexes) + largest_flock(board, hexes)
+
+
+@implements(game.winners, STATE)
+def winners(board: Record, state: Record) -> int:
+    top = won = 0
+    for player in range(board.players):
+        points = score(board, state.own[player])
+        if points > top:
+            top, won = points, 0
+        if points == top:
+            won |= 1 << player
+    return won
+
+
+@implements(game.key, STATE)
+def key(board: Record, state: Record) -> Bits:
+    hashed = state.turn
+    for player in range(board.players):
+        hashed = mix(hashed + ONE) ^ state.own[player]
+    heights = NONE  # a stack that cannot move counts the same at any height
+    for cell in each(state.tall & neighbours(board, state.free)):
+        heights += mix(np.uint64(encode(1, cell, state.sheep[cell])))
+    return mix(mix(hashed) + heights)

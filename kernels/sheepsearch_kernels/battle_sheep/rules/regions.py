@@ -1,0 +1,182 @@
+"""A position from one player's side, its regions of free hexes, and bounds on the moves that are left.
+
+The bounds hold whatever the other players do, and the solver's proofs rest on them. docs/solver.md has the arguments.
+"""
+
+from sheepsearch_kernels.lowlevel.bits import NONE, each, lowest_bit, popcount
+from sheepsearch_kernels.lowlevel.jit import Bits, Record, inline, kernel, layout, routine
+from sheepsearch_kernels.lowlevel.memory import address, blank, copy_bytes
+
+from .board import MAX_HEXES, neighbours, run
+
+PLIES = 64
+
+SIDE = layout(
+    ("sheep", "i1", MAX_HEXES),
+    ("free", "u8"),
+    ("mine", "u8"),  # stacks of two or more; after `divide`, only those with an exit
+    ("theirs", "u8"),  # the same, of all other players
+    ("my_hexes", "u8"),
+    ("their_hexes", "u8"),
+    # The solver's
+    ("my_waits", "i8"),  # moves in regions that are set aside
+    ("their_waits", "i8"),
+    ("my_flock", "i4"),  # the largest flock, or 0 until it is needed
+    ("their_flock", "i4"),
+    ("ply", "u1"),  # counts round, below PLIES
+    ("doomed", "?"),  # a guess that every move will fail
+)
+
+LAND = layout(
+    ("count", "i8"),
+    ("regions", "u8", MAX_HEXES),  # the joined sets of free hexes that some stack touches
+    ("room", "u8", MAX_HEXES),  # for each stack, the regions that it touches
+)
+
+
+@inline
+def look_from(state: Record, player: int, board: Record, side: Record) -> None:
+    copy_bytes(address(side.sheep), address(state.sheep), MAX_HEXES)
+    side.free, side.my_hexes = state.free, state.own[player]
+    side.their_hexes = board.hexes & ~state.free & ~side.my_hexes
+    side.mine, side.theirs = state.tall & side.my_hexes, state.tall & side.their_hexes
+    side.my_waits, side.their_waits, side.my_flock, side.their_flock = 0, 0, 0, 0
+    side.ply, side.doomed = -popcount(state.free) % PLIES, False
+
+
+@inline
+def spare(side: Record, stack: int) -> int:
+    return side.sheep[stack] - 1
+
+
+@inline
+def total_spare(side: Record, stacks: Bits) -> int:
+    total = 0
+    for stack in each(stacks):
+        total += spare(side, stack)
+    return total
+
+
+@inline
+def region_at(board: Record, start: Bits, free: Bits) -> tuple[Bits, Bits]:
+    """The free hexes joined to `start`, and all hexes beside them."""
+    region, beside = start, neighbours(board, start)
+    while beside & free & ~region:
+        region |= beside & free
+        beside = neighbours(board, region)
+    return region, beside
+
+
+@inline
+def divide(board: Record, side: Record, land: Record) -> None:
+    """Find the regions. Stacks with no exit and hexes that nobody can reach drop out of `side`."""
+    stacks, exits = side.mine | side.theirs, NONE
+    for stack in each(stacks):
+        land.room[stack] = NONE
+        exits |= board.around[stack] & side.free
+    count, reached, touching = 0, NONE, NONE
+    while exits:
+        region, beside = region_at(board, lowest_bit(exits), side.free)
+        for stack in each(beside & stacks):
+            land.room[stack] |= region
+        land.regions[count] = region
+        count += 1
+        reached |= region
+        touching |= beside
+        exits &= ~region
+    land.count, side.free = count, reached
+    side.mine &= touching
+    side.theirs &= touching
+
+
+@inline
+def reach(land: Record, stacks: Bits) -> Bits:
+    hexes = NONE
+    for stack in each(stacks):
+        hexes |= land.room[stack]
+    return hexes
+
+
+@inline
+def most_moves(side: Record, land: Record, stacks: Bits) -> int:
+    """An upper bound for these stacks: all the hexes of crowded rooms, and all the sheep that have other room."""
+    if land.count == 1:
+        return min(total_spare(side, stacks), popcount(side.free))
+    crowded = NONE
+    for stack in each(stacks):
+        room, sheep = land.room[stack], 0
+        for other in each(stacks):
+            sheep += spare(side, other) if land.room[other] & ~room == NONE else 0
+        crowded |= room if sheep > popcount(room) else NONE
+    most, all_sheep, reached = popcount(crowded), 0, NONE
+    for stack in each(stacks):
+        most += spare(side, stack) if land.room[stack] & ~crowded else 0
+        all_sheep += spare(side, stack)
+        reached |= land.room[stack]
+    return min(most, all_sheep, popcount(reached))
+
+
+@inline
+def within_range(board: Record, side: Record, land: Record, stacks: Bits) -> Bits:
+    """Where these stacks might ever land. A last spare sheep can only go in a straight line."""
+    hexes = NONE
+    for stack in each(stacks):
+        hexes |= land.room[stack] & board.lines[stack] if spare(side, stack) == 1 else land.room[stack]
+    return hexes
+
+
+@routine
+def sure_moves(board: Record, side: Record, land: Record, stacks: Bits, rivals: Bits) -> tuple[int, int, int]:
+    """Lower bounds for these stacks: against any number of rival moves, and in turn with one, moving second and first.
+
+    A stack claims the regions that it has to itself, then rays. No claimed slide can land on a hex that another claim
+    needs. A ray with an exit that a rival can block is half a move: when one of a pair is blocked, the other is played.
+    """
+    rival_reach, threatened = reach(land, rivals), within_range(board, side, land, rivals)
+    once, shared = NONE, NONE
+    for stack in each(stacks):
+        shared |= once & land.room[stack]
+        once |= land.room[stack]
+
+    safe, pairs, halves, free_move = 0, 0, 0, False
+    needed, crossed = NONE, NONE
+    for stack in each(stacks):
+        private = land.room[stack] & ~rival_reach & ~shared
+        if land.room[stack] & crossed == NONE and spare(side, stack) >= popcount(land.room[stack] & ~rival_reach):
+            private = land.room[stack] & ~rival_reach
+        sheep = max(0, spare(side, stack) - popcount(private))
+        safe += spare(side, stack) - sheep
+        needed |= private
+        crossed |= private
+        exits, rays, has_long_ray = board.around[stack] & side.free & ~crossed, 0, False
+        while exits and 2 * sheep > rays:
+            exit_bit = lowest_bit(exits)
+            exits ^= exit_bit
+            hexes = run(board, side.free, stack, exit_bit)
+            if hexes & needed:
+                continue
+            if exit_bit & threatened:
+                rays += 1
+                needed |= exit_bit
+                has_long_ray |= hexes != exit_bit
+            else:
+                claim = exit_bit if hexes & (threatened | crossed) else hexes
+                safe += min(sheep, popcount(claim))
+                sheep -= min(sheep, popcount(claim))
+                needed |= claim
+            crossed |= hexes
+        rays = min(rays, 2 * sheep)
+        pairs += rays >> 1
+        halves += rays & 1
+        free_move |= has_long_ray and 2 * sheep > rays + 1
+    second = safe + pairs + (halves >> 1)
+    return safe, second, second + (free_move or halves & 1 == 1)
+
+
+@kernel
+def moves_left(board: Record, state: Record) -> int:
+    """An upper bound for all players' stacks together."""
+    side, land = blank(SIDE), blank(LAND)
+    look_from(state, 0, board, side)
+    divide(board, side, land)
+    return min(most_moves(side, land, side.mine) + most_moves(side, land, side.theirs), popcount(side.free))

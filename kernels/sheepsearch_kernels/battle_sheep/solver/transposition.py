@@ -1,0 +1,92 @@
+"""The solver's table, shared by threads without locks. A bucket is four entries of two words: one cache line.
+
+    word 0:   the key's first 64 bits ^ word 1        so that two threads' mixed writes match no key
+    word 1:   bits 45-63 more of the key | 40-44 work | 28-39 upper | 16-27 lower | 0-15 move
+
+A key is 128 bits: 83 are checked, and 32 others choose the bucket. A probe looks at four entries, so it is wrong
+with a chance of 2**-81, and 10**12 probes with a chance of 4e-13.
+"""
+
+import numpy as np
+
+from sheepsearch_kernels.lowlevel.bits import NONE, ONE, as_int, each, highest, mix
+from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, inline
+from sheepsearch_kernels.lowlevel.memory import advance
+
+from ..rules.board import MAX_HEXES
+from ..rules.moves import MAX_SHEEP, decode, encode
+
+BUCKET_WORDS = 8
+UNBOUNDED = 2047
+NO_MOVE = 0
+
+_LOWER_SHIFT, _UPPER_SHIFT, _WORK_SHIFT = 16, 28, 40
+_SCORE_MASK, _WORK_MASK = (1 << 12) - 1, (1 << 5) - 1
+_KEY_MASK = np.uint64(~0 << 45 & (1 << 64) - 1)
+_LOW_HALF, _HALF = np.uint64((1 << 32) - 1), np.uint64(32)
+_SPREAD = np.uint64(0xA0761D6478BD642F)
+_SECOND_MIX = np.uint64(0x9E3779B97F4A7C15)
+
+Key = tuple[Bits, Bits]
+
+
+@inline
+def first_key(small: int) -> Key:
+    """A key of a small number. It is never zero, which would match the empty entries."""
+    word = np.uint64(small + 1) * _SPREAD
+    return word, word
+
+
+@inline
+def absorb(key: Key, word: Bits) -> Key:
+    """Add a word to a key. Both halves take all of it, each through its own scramble."""
+    return mix(key[0] ^ word), mix((key[1] + word) * _SECOND_MIX)
+
+
+@inline
+def absorb_stacks(key: Key, side: Record, stacks: Bits) -> Key:
+    """Add the heights of up to 16 stacks."""
+    heights = NONE
+    for stack in each(stacks):
+        heights = heights << np.uint64(4) | np.uint64(side.sheep[stack] - 1)
+    return absorb(key, heights)
+
+
+@inline
+def bucket_for(table: Pointer, buckets: int, key: Key) -> Pointer:
+    return advance(table, BUCKET_WORDS * as_int((key[1] & _LOW_HALF) * np.uint64(buckets) >> _HALF))
+
+
+@inline
+def _holds(bucket: Pointer, slot: int, facts: Bits, key: Key) -> bool:
+    return bucket[slot] ^ facts == key[0] and (facts ^ key[1]) & _KEY_MASK == NONE
+
+
+@inline
+def narrow(bucket: Pointer, key: Key, lower: int, upper: int, move: int) -> tuple[int, int, int]:
+    """Tighten the bounds and better the move by what is known."""
+    for slot in range(0, BUCKET_WORDS, 2):
+        facts = bucket[slot + 1]
+        if _holds(bucket, slot, facts, key):
+            known = as_int(facts)
+            move = encode(known >> 10 & (MAX_HEXES - 1), known >> 4 & (MAX_HEXES - 1), known & (MAX_SHEEP - 1)) or move
+            lower = max(lower, (known >> _LOWER_SHIFT & _SCORE_MASK) - UNBOUNDED)
+            upper = min(upper, (known >> _UPPER_SHIFT & _SCORE_MASK) - UNBOUNDED)
+            break
+    return lower, upper, move
+
+
+@inline
+def store(bucket: Pointer, key: Key, lower: int, upper: int, move: int, nodes: int) -> None:
+    """Write over this key's entry, or else the one that took the fewest nodes to find."""
+    chosen, least = 0, _WORK_MASK + 1
+    for slot in range(0, BUCKET_WORDS, 2):
+        facts = bucket[slot + 1]
+        work = -1 if _holds(bucket, slot, facts, key) else as_int(facts) >> _WORK_SHIFT & _WORK_MASK
+        if work < least:
+            chosen, least = slot, work
+    origin, target, sheep = decode(move)
+    known = min(highest(np.uint64(nodes) | ONE) + 1, _WORK_MASK) << _WORK_SHIFT | origin << 10 | target << 4 | sheep
+    known |= (upper + UNBOUNDED) << _UPPER_SHIFT | (lower + UNBOUNDED) << _LOWER_SHIFT
+    facts = np.uint64(known) | key[1] & _KEY_MASK
+    bucket[chosen], bucket[chosen + 1] = key[0] ^ facts, facts

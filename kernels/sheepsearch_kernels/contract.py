@@ -1,0 +1,231 @@
+"""The contract between the games and the searchers.
+
+A game is two record types. Its `rules` are read-only in a search: the board's shape, the house rulings. Its `state`
+is small, for searchers copy it before each move; there is no undo. A move is a `uint32` code, handled as `int64`.
+A game supplies each hook below with `@implements(hook, STATE)`. A hook that has a body is optional, and that body
+is the default. The state's type picks the implementation at compile time, so the game is inlined into the searcher.
+
+*Moves* are what the rules allow, one by one. *Choices* are what a search considers: by default the same, but a
+game may merge moves with one result, chain the moves of a turn into one code, or leave poor ones out.
+"""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import numba
+import numpy as np
+from numba import extending
+
+from .lowlevel import cache
+from .lowlevel.bits import as_int, popcount
+from .lowlevel.jit import HELPER_OPTIONS, Bits, Function, Pointer, Record, inline
+from .lowlevel.memory import assign, scratch
+from .lowlevel.random import random_below, random_weighted
+
+MAX_PLAYERS = 4
+CHANCE = MAX_PLAYERS  # what `mover` gives on chance's turn
+OVER = MAX_PLAYERS + 1  # and when the game has ended
+MAX_MOVES = 1 << 15  # the room behind every `moves` and `weights` pointer
+
+_implementations: dict[Callable[..., Any], dict[Any, Callable[..., Any]]] = {}
+
+
+def _hook(default: Function) -> Function:
+    by_state = _implementations[default] = {}
+
+    def choose(rules: Any, state: Any, *_: Any) -> Any:
+        return by_state.get(state, default)
+
+    extending.overload(default, jit_options={**HELPER_OPTIONS, "forceinline": True}, strict=False)(choose)
+    return default
+
+
+def implements(hook: Callable[..., Any], state: np.dtype[np.void]) -> Callable[[Function], Function]:
+    """Supply a hook for the game with this state. It is inlined, so a large one should call a `routine`."""
+
+    def register(function: Function) -> Function:
+        _implementations[hook][numba.from_dtype(state)] = function
+        if not inspect.getfile(function).startswith(str(cache.PACKAGE)):
+            cache.foreign_types.add(numba.from_dtype(state))
+        return inline(function)
+
+    return register
+
+
+# ---- The rules. `rules.players` is the number of players.
+
+
+@_hook
+def mover(rules: Record, state: Record) -> int:
+    """A player from 0, CHANCE or OVER. Whoever is named has a move.
+
+    After `play` this is the first hook to be called, so a game may leave the passing of the turn to it.
+    """
+    raise NotImplementedError
+
+
+@_hook
+def list_moves(rules: Record, state: Record, moves: Pointer) -> int:
+    """Write the legal moves and return how many. The game is not over."""
+    raise NotImplementedError
+
+
+@_hook
+def play(rules: Record, state: Record, move: int) -> None:
+    """Apply a move or a choice in place."""
+    raise NotImplementedError
+
+
+@_hook
+def winners(rules: Record, state: Record) -> int:
+    """Bit p is set if player p has won or shares the win; 0 if nobody has. The game is over."""
+    raise NotImplementedError
+
+
+@_hook
+def play_into(rules: Record, state: Record, child: Record, move: int) -> None:
+    """Make `child` the state after a move. A game can save a little by reading from `state`, not the fresh copy."""
+    assign(child, state)
+    play(rules, child, move)
+
+
+@_hook
+def count_moves(rules: Record, state: Record, moves: Pointer) -> int:
+    """What `list_moves` returns; `moves` is only scratch space."""
+    return list_moves(rules, state, moves)
+
+
+@_hook
+def weight(rules: Record, state: Record, move: int) -> int:
+    """How likely a chance move is, against the others of its turn."""
+    return 1
+
+
+@_hook
+def allies(rules: Record, state: Record, player: int) -> int:
+    """The bits of the players who win together with this one, its own included."""
+    return 1 << player
+
+
+@_hook
+def random_move(rules: Record, state: Record, moves: Pointer, generator: Pointer) -> int:
+    """A player's move drawn uniformly, or chance's by its weight; `moves` is scratch space."""
+    count = list_moves(rules, state, moves)
+    if mover(rules, state) != CHANCE:
+        return as_int(moves[random_below(generator, count)])
+    total = 0
+    for index in range(count):
+        total += weight(rules, state, as_int(moves[index]))
+    rest, index = random_below(generator, total), -1
+    while rest >= 0:
+        index += 1
+        rest -= weight(rules, state, as_int(moves[index]))
+    return as_int(moves[index])
+
+
+# ---- Search
+
+
+@_hook
+def key(rules: Record, state: Record) -> Bits:
+    """A hash of everything that the rest of the game depends on, with all 64 bits well mixed."""
+    raise NotImplementedError
+
+
+@_hook
+def evaluate(rules: Record, state: Record, shares: Pointer) -> None:
+    """Guess each player's share of the win, from 0 to 1, in any unfinished state. Allies get the same."""
+    raise NotImplementedError
+
+
+@_hook
+def estimate(rules: Record, state: Record, shares: Pointer, moves: Pointer, generator: Pointer) -> None:
+    """What MCTS does at a leaf. Like `evaluate`, but it may play on at random and spoil the state."""
+    evaluate(rules, state, shares)
+
+
+@_hook
+def list_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer, exact: bool) -> int:
+    """Write the choices with positive `float32` weights, and return how many.
+
+    Chance's weights are in proportion to the probabilities; whole numbers keep sums exact. A player's say how promising
+    each choice is: alpha-beta orders by them, and MCTS takes them as priors. With `exact`, no result may be left out.
+    """
+    count = list_moves(rules, state, moves)
+    by_chance = mover(rules, state) == CHANCE
+    for index in range(count):
+        weights[index] = weight(rules, state, as_int(moves[index])) if by_chance else 1
+    return count
+
+
+@_hook
+def is_exhaustive(rules: Record, state: Record) -> bool:
+    """Whether `list_choices` leaves nothing out here even without `exact`. Proofs rest on it."""
+    return True
+
+
+@_hook
+def random_outcome(rules: Record, state: Record, moves: Pointer, weights: Pointer, generator: Pointer) -> int:
+    """The choice that chance makes in one MCTS simulation; `moves` and `weights` are scratch space."""
+    count = list_choices(rules, state, moves, weights, False)
+    return as_int(moves[random_weighted(generator, weights, count)])
+
+
+# ---- Secrets. A search starts from the view of the player to move.
+
+
+@_hook
+def has_secrets(rules: Record, state: Record) -> bool:
+    """Whether `redeal` has anything to fill in. Nothing is proven from such a state."""
+    return False
+
+
+@_hook
+def redeal(rules: Record, state: Record, generator: Pointer) -> None:
+    """Turn a view into one of the worlds that it allows, at random. The mover's choices stay the same."""
+
+
+@_hook
+def list_view_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer) -> int:
+    """`list_choices` for MCTS. Its nodes pool the worlds, so a game may offer more there without leaking a secret."""
+    return list_choices(rules, state, moves, weights, False)
+
+
+@_hook
+def view_key(rules: Record, state: Record) -> Bits:
+    """A hash of just what the mover knows, which must fix their choices. MCTS keeps its statistics under it."""
+    return key(rules, state)
+
+
+# ---- Built on the hooks
+
+
+@inline
+def share(rules: Record, state: Record, won: int, player: int) -> float:
+    """A player's part of the win, when the players in `won` have it."""
+    return popcount(won & allies(rules, state, player)) / max(1, popcount(won))
+
+
+@inline
+def final_shares(rules: Record, state: Record, shares: Pointer) -> None:
+    won = winners(rules, state)
+    for player in range(rules.players):
+        shares[player] = share(rules, state, won, player)
+
+
+@inline
+def guessed_share(rules: Record, state: Record, player: int) -> float:
+    shares = scratch(np.float64, MAX_PLAYERS)
+    evaluate(rules, state, shares)
+    return shares[player]
+
+
+@inline
+def play_out(rules: Record, state: Record, moves: Pointer, generator: Pointer) -> int:
+    """Play random moves to the end of the game, and return how many."""
+    length = 0
+    while mover(rules, state) != OVER:
+        play(rules, state, random_move(rules, state, moves, generator))
+        length += 1
+    return length

@@ -1,0 +1,124 @@
+"""Listing the legal moves, in full positions and in views."""
+
+import numpy as np
+
+from sheepsearch_kernels import contract as game
+from sheepsearch_kernels.contract import implements
+from sheepsearch_kernels.lowlevel.bits import as_int, popcount
+from sheepsearch_kernels.lowlevel.jit import Pointer, Record, compact, inline
+from sheepsearch_kernels.lowlevel.uint128 import Cells, first, rest
+
+from .board import DIRECTIONS, EVERYWHERE, KIND_OF, KINDS, STARTING_TILES, TILES_OF_KIND, among, only, union
+from .lays import list_lays
+from .play import drawer
+from .state import (
+    ACTING,
+    DIE,
+    DRAW,
+    GREEN,
+    LAY,
+    NO_MOVE,
+    PASS,
+    PICK,
+    PICKING,
+    RED,
+    REVEAL,
+    REVEALING,
+    ROLL,
+    ROLLING,
+    STATE,
+    UNSEEN,
+    WALKING,
+    WAVE,
+    WAVE_FACE,
+    decode,
+    encode,
+    paths_of,
+    tile_at,
+)
+from .walks import list_walks
+
+
+@inline
+def list_acts(rules: Record, state: Record, within: Cells, moves: Pointer) -> int:
+    """A roll, and then the lays on these cells of each tile that the mover may hold."""
+    tiles = 0
+    for kind in range(KINDS):
+        if state.hands[state.turn, kind] or (state.hands[state.turn, UNSEEN] and state.pool[kind]):
+            tiles |= TILES_OF_KIND[kind]
+    moves[0] = encode(ROLL, 0, 0, 0)
+    return list_lays(
+        rules.blocking, paths_of(state), within, tiles, encode(LAY, 0, 0, 0), as_int(NO_MOVE), moves, as_int(1)
+    )
+
+
+@inline
+def loose_tiles(rules: Record, state: Record) -> Cells:
+    loose = union(paths_of(state)) & ~STARTING_TILES
+    for pawn in range(rules.pawns):
+        loose &= ~only(as_int(state.pawns[pawn]))
+    return loose
+
+
+@compact
+def list_waves(rules: Record, state: Record, origins: Cells, within: Cells, moves: Pointer) -> int:
+    """The waves that take a tile from one of `origins` to a cell `within`; there may be none."""
+    count = as_int(0)
+    while origins:
+        origin, origins = first(origins), rest(origins)
+        tile, lifted = tile_at(state, origin), among(paths_of(state), ~only(origin))
+        stem, unmoved = encode(WAVE, 0, origin, 0), encode(WAVE, tile, origin, origin)
+        count = list_lays(rules.blocking, lifted, within, TILES_OF_KIND[KIND_OF[tile]], stem, unmoved, moves, count)
+    return count
+
+
+@inline
+def _list_outcomes(rules: Record, state: Record, moves: Pointer) -> int:
+    count = 0
+    if state.phase == ROLLING:
+        for face in range(1, WAVE_FACE + 1):
+            moves[count] = encode(DIE, face, 0, 0)
+            count += rules.faces[face] > 0
+    elif state.phase == PICKING:
+        for entrance in range(DIRECTIONS):
+            moves[count] = encode(PICK, entrance, 0, 0)
+            count += state.green >> entrance & 1
+    elif state.phase == REVEALING:
+        moves[0], moves[1], count = encode(REVEAL, GREEN, 0, 0), encode(REVEAL, RED, 0, 0), 2
+    elif state.hands[drawer(rules, state), UNSEEN]:
+        moves[0], count = encode(DRAW, UNSEEN, 0, 0), 1
+    else:
+        for kind in range(KINDS):
+            moves[count] = encode(DRAW, kind, 0, 0)
+            count += state.pool[kind] > 0
+    return count
+
+
+@compact
+def legal_moves(rules: Record, state: Record, moves: Pointer) -> int:
+    if state.phase <= REVEALING:
+        return _list_outcomes(rules, state, moves)
+    if state.phase == ACTING:
+        return list_acts(rules, state, EVERYWHERE, moves)
+    if state.phase == WALKING:
+        count = list_walks(rules, state, as_int(state.pips), moves)
+    else:
+        count = list_waves(rules, state, loose_tiles(rules, state), EVERYWHERE, moves)
+    if count == 0:
+        moves[0] = encode(PASS, 0, 0, 0)
+    return max(count, 1)
+
+
+@implements(game.list_moves, STATE)
+def list_moves(rules: Record, state: Record, moves: Pointer) -> int:
+    return legal_moves(rules, state, moves)
+
+
+@implements(game.weight, STATE)
+def weight(rules: Record, state: Record, move: int) -> int:
+    action, detail, _, _ = decode(move)
+    if action == DIE:
+        return as_int(rules.faces[detail])
+    if action == DRAW and detail != UNSEEN:
+        return as_int(state.pool[detail])
+    return popcount(np.uint64(state.green)) - 1 if action == REVEAL and detail == RED else 1

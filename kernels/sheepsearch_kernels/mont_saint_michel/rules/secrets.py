@@ -1,0 +1,90 @@
+"""Who knows what, and the worlds that a search deals from a view.
+
+A world fixes the other hands and the order of the bag. It leaves the green sheep undecided: chance decides a colour,
+at its exact odds, only once somebody has seen it. So a world's `green` sums up what all players know between them.
+"""
+
+import numpy as np
+
+from sheepsearch_kernels.contract import MAX_PLAYERS
+from sheepsearch_kernels.lowlevel.bits import NONE, as_int, mix
+from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, compact, inline
+from sheepsearch_kernels.lowlevel.memory import address, assign
+from sheepsearch_kernels.lowlevel.random import random_below, random_bits
+
+from .board import DIRECTIONS, KINDS
+from .state import ALL_ENTRANCES, STATE, UNSEEN, is_single
+
+_STATE_WORDS = STATE.itemsize // 8
+_HALF = np.uint64(32)
+
+
+@inline
+def knowledge(state: Record, player: int, green: int) -> int:
+    """The entrances that the player holds possible, if those in `green` are what all know between them."""
+    if is_single(green) and green & state.seen[player]:
+        return green
+    possible = ALL_ENTRANCES & ~state.failed & ~(state.seen[player] & ~green)
+    if state.viewer >> player & 1:  # a view may know more than its `seen` accounts for
+        possible &= state.dealt_from if state.dealt_from else state.green
+    return possible
+
+
+@compact
+def write_movers_view(state: Record, view: Record) -> None:
+    """Copy only what the mover has seen. Every choice is made from this copy, so none can rest on a secret."""
+    assign(view, state)
+    mover = as_int(state.turn)
+    view.green = knowledge(state, mover, as_int(state.green))
+    view.viewer, view.dealt_from, view.shuffle = 1 << mover, 0, 0
+    for entrance in range(DIRECTIONS):
+        view.odds[entrance] = 1
+    for kind in range(KINDS):
+        view.pool[kind] = 0
+    for player in range(MAX_PLAYERS):
+        for kind in range(KINDS + 1):
+            view.hands[player, kind] *= player == mover
+
+
+@compact
+def digest(state: Record) -> Bits:
+    words, hashed = address(state.north), NONE
+    for index in range(_STATE_WORDS):
+        hashed = mix(hashed + words[index] + np.uint64(index))
+    return hashed
+
+
+@inline
+def _kind_at(state: Record, place: int) -> int:
+    """The kind of a tile of the pool, which is counted in order of kind."""
+    kind = 0
+    while place >= state.pool[kind]:
+        place -= state.pool[kind]
+        kind += 1
+    return kind
+
+
+@inline
+def _pool_size(state: Record) -> int:
+    size = 0
+    for kind in range(KINDS):
+        size += state.pool[kind]
+    return size
+
+
+@compact
+def deal_hands(rules: Record, state: Record, generator: Pointer) -> None:
+    for player in range(rules.players):
+        while state.hands[player, UNSEEN] and not state.viewer >> player & 1:
+            kind = _kind_at(state, random_below(generator, _pool_size(state)))
+            state.pool[kind] -= 1
+            state.hands[player, kind] += 1
+            state.hands[player, UNSEEN] -= 1
+    state.shuffle = random_bits(generator) >> _HALF
+
+
+@inline
+def next_in_bag(state: Record) -> int:
+    """The kind of tile that is drawn next in this world."""
+    luck = mix(np.uint64(state.shuffle) << _HALF | np.uint64(state.bag)) >> _HALF
+    return _kind_at(state, as_int(luck * np.uint64(_pool_size(state)) >> _HALF))

@@ -1,0 +1,58 @@
+"""Where a sheep or the wolf can get with the AP and sprints left, for all cells at once."""
+
+from sheepsearch_kernels.lowlevel.jit import Array, Record, compact, inline
+
+from ..rules.board import ACTION_POINTS, ROUNDS, SPRINT_COST, SPRINT_STEPS, SPRINTS
+from ..rules.grid import DELTA, WAYS, WORDS, Cells, both, either, load, neighbours, shifted
+
+REACH = ("u8", (ROUNDS * ACTION_POINTS + 1, SPRINTS + 1, WORDS))  # by the day's AP left, then sprints left
+
+
+@inline
+def ap_left(state: Record) -> int:
+    """The mover's, for the rest of the day."""
+    return state.ap + (ROUNDS - state.round) * ACTION_POINTS
+
+
+@inline
+def fits_sprint(ap: int) -> bool:
+    """Whether the round has enough for a sprint, when the day has this many AP left."""
+    return ap > 0 and (ap - 1) % ACTION_POINTS + 1 >= SPRINT_COST
+
+
+@inline
+def most_steps(ap: int, sprints: int) -> int:
+    return ap + min(sprints, ap // SPRINT_COST) * (SPRINT_STEPS - SPRINT_COST)
+
+
+@inline
+def _after_sprint(rules: Record, cells: Cells) -> Cells:
+    ground = load(rules.ground)
+    if not rules.straight:
+        for _ in range(SPRINT_STEPS):
+            cells = neighbours(cells, ground)
+        return cells
+    ends = cells
+    for way in range(WAYS):
+        run = cells
+        for _ in range(SPRINT_STEPS):
+            run = both(shifted(run, DELTA[way]), ground)
+        ends = either(ends, run)
+    return ends
+
+
+@compact
+def fill_reach(rules: Record, goal: Cells, most_ap: int, reach: Array) -> None:
+    """Note in a REACH table the cells from which a piece can get to the goal.
+
+    Every move can be made backwards, so within one turn they are also the cells that it can get to from there.
+    """
+    for ap in range(most_ap + 1):
+        for sprints in range(SPRINTS + 1):
+            cells = load(reach[ap - 1, sprints]) if ap else goal
+            if ap:
+                cells = either(cells, neighbours(cells, load(rules.ground)))
+            if sprints and fits_sprint(ap):
+                cells = either(cells, _after_sprint(rules, load(reach[ap - SPRINT_COST, sprints - 1])))
+            for word in range(WORDS):
+                reach[ap, sprints, word] = cells[word]

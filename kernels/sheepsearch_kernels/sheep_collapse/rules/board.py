@@ -1,0 +1,120 @@
+"""The rules record: the layout, the counts and the cards, with tables worked out from them."""
+
+import numpy as np
+
+from sheepsearch_kernels.contract import MAX_PLAYERS
+from sheepsearch_kernels.lowlevel.bits import NONE, ONE, WORD_BITS, as_int, bit, each
+from sheepsearch_kernels.lowlevel.jit import Pointer, Record, inline, kernel, layout
+
+from .grid import CELLS, DELTA, WAYS, WORDS, either, holds, load, neighbours, only, word_of
+
+ROUNDS, ACTION_POINTS, SPRINTS = 4, 5, 2
+SPRINT_STEPS, SPRINT_COST = 4, 2
+WAY_BITS = 2  # a path holds its first step in the lowest bits
+SPRINT_PATHS = WAYS**SPRINT_STEPS
+PATH_WORDS = SPRINT_PATHS // WORD_BITS
+STRAIGHT = 0b01010101  # times a way: the sprint that goes only that way
+
+BLOCK, KINDS = 0, 5  # the other kinds of item are coins
+COIN_VALUE = (0, 8, 5, 3, 1)
+AREAS = 5  # the forest, then the fields
+QUOTAS = KINDS * AREAS  # a scatter fills them in order: kind by kind, and each area by area
+
+WOLF_CARDS, SHEPHERD_CARDS = 9, 4
+FENCE, WATCH, NO_CARD = 2, 3, 4
+MAX_BLOCKS = 200
+NOBODY = -1
+FAR = 255  # the distance to a lot, or to ground that is cut off
+
+# The sizes of the table in outlook.py
+OUTLOOK_NIGHTS, OUTLOOK_STURDY, OUTLOOK_THIN, OUTLOOK_GUARDS = 12, 20, 60, 7
+
+THREAT = layout(("count", "i2"), ("falls", "i2"), ("keeps", "i2"), ("percent", "i2"), ("scares", "?"), ("steals", "?"))
+RULES = layout(
+    # Set by Python
+    ("players", "i8"),
+    ("days", "i8"),
+    ("straight", "?"),
+    ("sturdy_blocks", "i8"),
+    ("den", "i8"),  # where the wolf starts each day
+    ("ground", "u8", WORDS),  # all but the lots
+    ("areas", "u8", (AREAS, WORDS)),
+    ("bases", "u8", (MAX_PLAYERS, WORDS)),  # by player, not by corner
+    ("quota", "i2", QUOTAS),
+    ("deck", THREAT, WOLF_CARDS),
+    ("price", "i2", SHEPHERD_CARDS + 1),
+    ("stops", "i2", SHEPHERD_CARDS + 1),  # a bit for each wolf card
+    # Set by `survey`
+    ("base_of", "i1", CELLS),  # the player whose base line this is, or NOBODY
+    ("exits", "u1", CELLS),  # a bit for each way
+    ("sprints", "u8", (CELLS, PATH_WORDS)),  # a bit for each legal path
+    ("distance", "u1", (CELLS, CELLS)),
+    ("way_home", "u1", (MAX_PLAYERS, CELLS)),  # the distance to the base line
+    # Set by `fill_outlook`
+    ("outlook", "f4", (OUTLOOK_NIGHTS, OUTLOOK_STURDY + 1, OUTLOOK_THIN, OUTLOOK_GUARDS)),
+)
+
+
+@inline
+def way_at(path: int, step: int) -> int:
+    return path >> WAY_BITS * step & WAYS - 1
+
+
+@inline
+def can_step(rules: Record, cell: int, way: int) -> bool:
+    return rules.exits[cell] >> way & 1 != 0
+
+
+@inline
+def can_sprint(rules: Record, cell: int, path: int) -> bool:
+    return holds(rules.sprints[cell], path)
+
+
+@inline
+def way_down(rules: Record, distance: Pointer, cell: int) -> int:
+    """The way to the neighbour with the least distance."""
+    chosen, least = 0, FAR + 1
+    for way in range(WAYS):
+        if can_step(rules, cell, way) and distance[cell + DELTA[way]] < least:
+            chosen, least = way, as_int(distance[cell + DELTA[way]])
+    return chosen
+
+
+@inline
+def _flood(rules: Record, start: int) -> None:
+    reached, seen, steps = only(start), (NONE, NONE, NONE, NONE, NONE), 0
+    while reached != seen:
+        for word in range(WORDS):
+            for index in each(reached[word] ^ seen[word]):
+                rules.distance[start, word * WORD_BITS + index] = steps
+        seen, reached, steps = reached, either(reached, neighbours(reached, load(rules.ground))), steps + 1
+
+
+@inline
+def _stays_on_ground(rules: Record, cell: int, path: int) -> bool:
+    for step in range(SPRINT_STEPS):
+        if not can_step(rules, cell, way_at(path, step)):
+            return False
+        cell += DELTA[way_at(path, step)]
+    return True
+
+
+@kernel
+def survey(rules: Record) -> None:
+    """Work out the tables. Python has filled `distance` and `way_home` with FAR, and `base_of` with NOBODY."""
+    for cell in range(CELLS):
+        if not holds(rules.ground, cell):
+            continue
+        _flood(rules, cell)
+        for way in range(WAYS):
+            if 0 <= cell + DELTA[way] < CELLS and holds(rules.ground, cell + DELTA[way]):
+                rules.exits[cell] |= ONE << np.uint64(way)
+    for cell in range(CELLS):
+        for path in range(0, SPRINT_PATHS, STRAIGHT if rules.straight else 1):
+            if _stays_on_ground(rules, cell, path):
+                rules.sprints[cell, word_of(path)] |= bit(path)
+        for player in range(rules.players):
+            if holds(rules.bases[player], cell):
+                rules.base_of[cell] = player
+                for other in range(CELLS):
+                    rules.way_home[player, other] = min(rules.way_home[player, other], rules.distance[cell, other])

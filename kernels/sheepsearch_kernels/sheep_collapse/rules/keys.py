@@ -1,0 +1,60 @@
+"""A position's hash. It leaves out what can no longer matter, which is what makes the last evening solvable."""
+
+import numpy as np
+
+from sheepsearch_kernels.lowlevel.bits import ONE, WORD_BITS, as_int, each, mix
+from sheepsearch_kernels.lowlevel.jit import Bits, Record, compact, inline
+
+from ..planner.reach import most_steps
+from .board import ACTION_POINTS, KINDS, ROUNDS, SHEPHERD_CARDS
+from .grid import WORDS
+from .state import DAY, is_home, is_last_day
+
+
+@inline
+def _packed(first: int, second: int, third: int, fourth: int) -> Bits:
+    """Four numbers from -1 that fit in 16 bits each."""
+    return np.uint64(first + 1 | second + 1 << 16 | third + 1 << 32 | fourth + 1 << 48)
+
+
+@inline
+def _is_in_reach(rules: Record, state: Record, cell: int) -> bool:
+    """Whether a sheep may yet enter the cell, in the last round."""
+    for player in range(state.turn, rules.players):
+        steps = most_steps(as_int(state.ap) if player == state.turn else ACTION_POINTS, as_int(state.sprints[player]))
+        if rules.distance[state.sheep[player], cell] <= steps:
+            return True
+    return False
+
+
+@compact
+def position_key(rules: Record, state: Record) -> Bits:
+    is_evening, is_last_round = state.phase > DAY, state.phase == DAY and state.round == ROUNDS
+    is_last = state.phase >= DAY and is_last_day(rules, state)
+    wolf = rules.base_of[state.wolf] if is_evening else state.wolf
+    key = mix(_packed(state.phase, state.round, state.turn, state.ap))
+    key = mix(key ^ _packed(wolf, state.day, state.supply, state.damaged))
+    key = mix(key ^ _packed(state.shop[0], state.shop[1], state.shop[2], state.shop[3]))
+    dearest = 0
+    for card in range(SHEPHERD_CARDS):
+        dearest = max(dearest, rules.price[card])
+
+    for player in range(rules.players):
+        sheep, sprints, coins = as_int(state.sheep[player]), as_int(state.sprints[player]), as_int(state.coins[player])
+        if is_evening or (is_last_round and player < state.turn):
+            sheep, sprints = as_int(is_home(rules, state, player)), 0
+            coins *= sheep or not is_last
+        key = mix(key ^ _packed(sheep, sprints, state.cards[player], state.blocks[player]))
+        key = mix(key ^ _packed(state.sturdy[player], state.thin[player], 0, 0))
+        key = mix(key ^ np.uint64(min(coins, dearest) if is_last else coins))
+
+    if is_last and is_evening:
+        return key ^ ONE
+    for word in range(WORDS):
+        wanted = state.filled[word]
+        if is_last and is_last_round:
+            for index in each(state.filled[word]):
+                wanted ^= np.uint64(not _is_in_reach(rules, state, word * WORD_BITS + index)) << np.uint64(index)
+        for kind in range(KINDS):
+            key = mix(key ^ state.items[kind, word] & wanted)
+    return mix(key ^ np.uint64(is_last) << ONE)
