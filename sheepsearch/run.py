@@ -13,7 +13,7 @@ import numpy as np
 
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Array
-from sheepsearch_kernels.search.counters import METER
+from sheepsearch_kernels.search.counters import COUNTERS
 
 from .cores import MAX_THREADS, all_cores
 from .errors import MalformedError
@@ -92,7 +92,7 @@ class Run:
         self._stop = stop
         self._started = _clock()
         self._finished_nodes = 0
-        self._meters: Array = np.zeros(0, METER)
+        self._all_counters: Array = np.zeros(0, COUNTERS)
         self._next_report = _REPORT_SECONDS
 
     @property
@@ -101,7 +101,7 @@ class Run:
 
     @property
     def nodes(self) -> int:
-        return self._finished_nodes + int(self._meters["nodes"].sum())
+        return self._finished_nodes + int(self._all_counters["nodes"].sum())
 
     @property
     def interrupted(self) -> bool:
@@ -124,26 +124,28 @@ class Run:
         memory = max(self.limits.memory / 2, self.limits.memory - _MIB_A_THREAD * self.threads)
         return int(min(memory * MIB, per_node * nodes + MIB / 16))
 
-    def meters(self, share: float = 1.0) -> Array:
-        """A fresh meter for each thread. Together they stop at this share of the node limit."""
+    def all_counters(self, share: float = 1.0) -> Array:
+        """Fresh counters for each thread. Together they stop at this share of the node limit."""
         self._finished_nodes = self.nodes
-        self._meters = np.zeros(self.threads, METER)
+        self._all_counters = np.zeros(self.threads, COUNTERS)
         left = int(self.limits.nodes * share) - self._finished_nodes if self.limits.nodes else MAX_COUNT
-        self._meters["node_limit"] = -(-left // self.threads)
-        self._meters["random"] = [(self.limits.seed + thread * _SEED_STRIDE) % 2**64 for thread in range(self.threads)]
-        return self._meters
+        self._all_counters["node_limit"] = -(-left // self.threads)
+        self._all_counters["random"] = [
+            (self.limits.seed + thread * _SEED_STRIDE) % 2**64 for thread in range(self.threads)
+        ]
+        return self._all_counters
 
     def aside(self, limits: Limits) -> "Run":
         """A small search within this one. It stops with it."""
         return Run(limits, stop=self._stop)
 
     def credit(self, nodes: int) -> None:
-        """Count nodes that were searched without this run's meters."""
+        """Count nodes that were searched without this run's counters."""
         self._finished_nodes += nodes
 
     def halt(self) -> None:
-        """Stop the threads of the current meters."""
-        self._meters["stop"] = 1
+        """Stop the threads of the current counters."""
+        self._all_counters["stop"] = 1
 
     def report(self, describe: Describe) -> None:
         """Tell the caller how it stands, if that is due."""

@@ -19,7 +19,9 @@ from .run import Limits, Run, usable_threads
 def play_randomly(position: Position, count: int, threads: int = 1) -> tuple[int, float]:
     """Play `count` random games on each thread. Returns the moves made and the seconds taken."""
     game, run = game_of(position), Run(Limits(threads=threads))
-    arguments = [(game.rules, game.state, np.empty(MAX_MOVES, np.uint32), count, meter) for meter in run.meters()]
+    arguments = [
+        (game.rules, game.state, np.empty(MAX_MOVES, np.uint32), count, counters) for counters in run.all_counters()
+    ]
 
     def play(thread: int) -> None:
         arguments[thread][-1]["nodes"] = playouts(*arguments[thread])

@@ -19,9 +19,9 @@ GAMES = ["battle-sheep", "sheep-collapse"]
 # A small kernel that calls functions of other files
 MOVES_LEFT = """
 import logging
-from sheepsearch_kernels.battle_sheep import moves, regions
-from sheepsearch_kernels.jit import new
-from sheepsearch_kernels.battle_sheep.board import BOARD
+from sheepsearch_kernels.battle_sheep.rules import moves, regions
+from sheepsearch_kernels.lowlevel.jit import new
+from sheepsearch_kernels.battle_sheep.rules.board import BOARD
 logging.basicConfig(level=logging.INFO)
 print(regions.moves_left(new(BOARD), new(moves.STATE)))
 """
@@ -65,7 +65,7 @@ def test_an_edit_to_any_kernel_file_recompiles(tmp_path):
     source = f"import sys; sys.path.insert(0, {str(package.parent)!r})" + MOVES_LEFT
     assert finish(start(source, tmp_path)) == ("0", True)
     assert finish(start(source, tmp_path)) == ("0", False)
-    with (package / "bits.py").open("a") as callee:
+    with (package / "lowlevel" / "bits.py").open("a") as callee:
         callee.write("\n\n@inline\ndef popcount(bits):\n    return 7\n")
     assert finish(start(source, tmp_path)) == ("7", True)
 

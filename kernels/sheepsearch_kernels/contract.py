@@ -27,6 +27,7 @@ MAX_PLAYERS = 4
 CHANCE = MAX_PLAYERS  # what `mover` gives on chance's turn
 OVER = MAX_PLAYERS + 1  # and when the game has ended
 MAX_MOVES = 1 << 15  # the room behind every `moves` and `weights` pointer
+SHARE_ROUNDING = 1e-5  # how far a sum of probabilities may miss 0 to 1
 
 _implementations: dict[Callable[..., Any], dict[Any, Callable[..., Any]]] = {}
 
@@ -112,12 +113,14 @@ def allies(rules: Record, state: Record, player: int) -> int:
 def random_move(rules: Record, state: Record, moves: Pointer, generator: Pointer) -> int:
     """A player's move drawn uniformly, or chance's by its weight; `moves` is scratch space."""
     count = list_moves(rules, state, moves)
+    assert 0 < count <= MAX_MOVES
     if mover(rules, state) != CHANCE:
         return as_int(moves[random_below(generator, count)])
     total = 0
     for index in range(count):
         total += weight(rules, state, as_int(moves[index]))
-    rest, index = random_below(generator, total), -1
+    rest = random_below(generator, total)
+    index = -1
     while rest >= 0:
         index += 1
         rest -= weight(rules, state, as_int(moves[index]))
@@ -135,7 +138,7 @@ def key(rules: Record, state: Record) -> Bits:
 
 @_hook
 def evaluate(rules: Record, state: Record, shares: Pointer) -> None:
-    """Guess each player's share of the win, from 0 to 1, in any unfinished state. Allies get the same."""
+    """Estimate each player's share of the win, from 0 to 1, in any unfinished state. Allies get the same."""
     raise NotImplementedError
 
 
@@ -215,9 +218,10 @@ def final_shares(rules: Record, state: Record, shares: Pointer) -> None:
 
 
 @inline
-def guessed_share(rules: Record, state: Record, player: int) -> float:
+def estimated_share(rules: Record, state: Record, player: int) -> float:
     shares = scratch(np.float64, MAX_PLAYERS)
     evaluate(rules, state, shares)
+    assert -SHARE_ROUNDING <= shares[player] <= 1 + SHARE_ROUNDING
     return shares[player]
 
 

@@ -1,6 +1,6 @@
 """The game contract one step at a time, for Python to call."""
 
-from . import contract as game
+from . import contract
 from .lowlevel.bits import as_int
 from .lowlevel.jit import Array, Record, kernel
 from .lowlevel.memory import address
@@ -9,26 +9,26 @@ from .lowlevel.memory import address
 @kernel
 def inspect(rules: Record, state: Record, moves: Array, weights: Array) -> tuple[int, int, int]:
     """Write the legal moves and their weights. Returns the mover, the number of moves and the winners."""
-    mover = game.mover(rules, state)
-    if mover == game.OVER:
-        return mover, 0, game.winners(rules, state)
-    count = game.list_moves(rules, state, address(moves))
+    mover = contract.mover(rules, state)
+    if mover == contract.OVER:
+        return mover, 0, contract.winners(rules, state)
+    count = contract.list_moves(rules, state, address(moves))
     for index in range(count):
-        weights[index] = game.weight(rules, state, as_int(moves[index])) if mover == game.CHANCE else 1
+        weights[index] = contract.weight(rules, state, as_int(moves[index])) if mover == contract.CHANCE else 1
     return mover, count, 0
 
 
 @kernel
 def play(rules: Record, state: Record, move: int) -> None:
-    game.play(rules, state, move)
-    game.mover(rules, state)  # may finish the move, and later threads will share the state
+    contract.play(rules, state, move)
+    contract.mover(rules, state)  # may finish the move, and later threads will share the state
 
 
 @kernel
 def choices(rules: Record, state: Record, moves: Array, weights: Array, exact: bool) -> int:
-    return game.list_choices(rules, state, address(moves), address(weights), exact)
+    return contract.list_choices(rules, state, address(moves), address(weights), exact)
 
 
 @kernel
 def evaluate(rules: Record, state: Record, shares: Array) -> None:
-    game.evaluate(rules, state, address(shares))
+    contract.evaluate(rules, state, address(shares))

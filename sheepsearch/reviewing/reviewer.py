@@ -174,7 +174,7 @@ class _Judge:
             chance = found.win_chance if game.side(seat) == game.side(game.turn.mover) else 1 - found.win_chance
             return self._exact(chance) if found.proven else _Value(chance, None)
         if (key := (str(view), effort)) not in self._appraisals:
-            self._appraisals[key] = mcts.appraise(game, self._run(effort))
+            self._appraisals[key] = mcts.win_chances(game, self._run(effort))
         chance = self._appraisals[key][seat]
         return self._exact(chance) if chance in (0, 1) else _Value(chance, None)
 

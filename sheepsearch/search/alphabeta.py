@@ -7,39 +7,40 @@ import numpy as np
 
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Record
-from sheepsearch_kernels.search import alphabeta
-from sheepsearch_kernels.search import transposition as table
+from sheepsearch_kernels.search import alphabeta, transposition
 
 from ..game import Analysis, Game, Ranked
 from ..run import Run
 from .candidates import as_estimate
 
-_ENTRY_BYTES = 8 * table.ENTRY_WORDS
+_ENTRY_BYTES = 8 * transposition.ENTRY_WORDS
 _ENTRIES_A_SECOND = 1e6
 
 
 def search(game: Game, run: Run, top: int, *, exact: bool = False, share: float = 1.0) -> Analysis:
     """With `exact`, no choice is left out or reduced. `share` is the part of the run's limits that it may use."""
-    entries = np.zeros(run.table_bytes(_ENTRY_BYTES, _ENTRIES_A_SECOND) // _ENTRY_BYTES * table.ENTRY_WORDS, np.uint64)
+    entries = np.zeros(
+        run.table_bytes(_ENTRY_BYTES, _ENTRIES_A_SECOND) // _ENTRY_BYTES * transposition.ENTRY_WORDS, np.uint64
+    )
     tuning = game.tuned(run)
-    meters = run.meters(share)
-    meters["random"] = meters["random"][0]  # all threads see the same worlds
-    jobs = [jit.new(alphabeta.JOB) for _ in meters]
+    all_counters = run.all_counters(share)
+    all_counters["random"] = all_counters["random"][0]  # all threads see the same worlds
+    jobs = [jit.new(alphabeta.JOB) for _ in all_counters]
     for thread, job in enumerate(jobs):
         job["exact"], job["top"], job["reduction"] = exact, top, tuning.reduction
         job["depth_limit"] = run.limits.depth or alphabeta.MAX_DEPTH
-        job["entries"] = len(entries) // table.ENTRY_WORDS
+        job["entries"] = len(entries) // transposition.ENTRY_WORDS
         job["depth"] = min(thread % 2, job["depth_limit"] - 1)  # out of step, threads repeat less of each other's work
         if exact and not tuning.deepen_proofs:
             job["depth"] = job["depth_limit"] - 1
 
     def arguments(thread: int) -> tuple[Any, ...]:
         worlds = np.zeros(1 if exact else tuning.worlds, game.state.dtype)
-        return game.rules, jit.copy(game.state), worlds, jobs[thread], meters[thread], entries
+        return game.rules, jit.copy(game.state), worlds, jobs[thread], all_counters[thread], entries
 
     def deepen(thread: int) -> None:
         alphabeta.deepen(*arguments(thread))
-        if not meters[thread]["stop"]:
+        if not all_counters[thread]["stop"]:
             run.halt()
 
     def describe() -> dict[str, Any]:

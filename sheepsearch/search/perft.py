@@ -21,8 +21,8 @@ Job = tuple[str, Game, int]  # the first move that leads to it, a position, and 
 
 
 def count(game: Game, run: Run, depth: int, divide: bool, bulk: bool) -> Perft:
-    meters = run.meters()
-    buffers = [np.empty((depth + 1) * MAX_MOVES, np.uint32) for _ in meters]
+    all_counters = run.all_counters()
+    buffers = [np.empty((depth + 1) * MAX_MOVES, np.uint32) for _ in all_counters]
     jobs: deque[Job] = deque([("", game, depth)])
     if divide and depth:
         jobs = deque(_split(jobs[0]))
@@ -31,20 +31,20 @@ def count(game: Game, run: Run, depth: int, divide: bool, bulk: bool) -> Perft:
     while run.threads > 1 and 0 < len(jobs) < _JOBS_A_THREAD * run.threads and jobs[0][2] > _LEAST_JOB_DEPTH:
         jobs.extend(_split(jobs.popleft()))
     for start in {start.state.dtype: start for _, start, _ in jobs}.values():
-        jit.prepare(perft.perft, start.rules, start.state, buffers[0], depth, bulk, meters[0])
+        jit.prepare(perft.perft, start.rules, start.state, buffers[0], depth, bulk, all_counters[0])
 
     waiting, done = deque(jobs), list[tuple[str, int]]()
 
-    def work(meter: Record, moves: Array) -> None:
-        while not meter["stop"]:
+    def work(counters: Record, moves: Array) -> None:
+        while not counters["stop"]:
             try:
                 move, start, left = waiting.popleft()
             except IndexError:
                 return
-            done.append((move, perft.perft(start.rules, start.state, moves, left, bulk, meter)))
-            meter["nodes"] += done[-1][1]
+            done.append((move, perft.perft(start.rules, start.state, moves, left, bulk, counters)))
+            counters["nodes"] += done[-1][1]
 
-    tasks = [partial(work, meter, moves) for meter, moves in zip(meters, buffers, strict=True)]
+    tasks = [partial(work, counters, moves) for counters, moves in zip(all_counters, buffers, strict=True)]
     run.together(tasks, lambda: {"note": f"{len(done)} of {len(jobs)} branches"})
     for move, leaves in done:
         counts[move] = counts.get(move, 0) + leaves

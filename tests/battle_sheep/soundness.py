@@ -21,7 +21,7 @@ from sheepsearch_kernels.lowlevel.bits import NONE, as_int, bit, has
 from sheepsearch_kernels.lowlevel.jit import kernel, new
 from sheepsearch_kernels.lowlevel.memory import address, advance, blank, scratch
 from sheepsearch_kernels.lowlevel.random import random_below
-from sheepsearch_kernels.search.counters import METER
+from sheepsearch_kernels.search.counters import COUNTERS
 
 POSITIONS_A_BOARD = 10
 PLAIN_NODES = 10_000
@@ -29,24 +29,24 @@ SIDE = 9
 
 
 @kernel
-def plain(board, state, codes, budget, hero, alpha, beta):
+def plain(board, state, codes, budget, root_player, alpha, beta):
     """Minimax with nothing but the cut-offs of alpha-beta."""
     mover = moves.mover(board, state)
     budget[0] -= 1
     if mover == OVER or budget[0] < 0:
         rival = 0
         for player in range(board.players):
-            if player != hero:
+            if player != root_player:
                 rival = max(rival, moves.score(board, state.own[player]))
-        return moves.score(board, state.own[hero]) - rival
+        return moves.score(board, state.own[root_player]) - rival
     count, child = moves.list_moves(board, state, codes), blank(state)
     for index in range(count):
         moves.play_into(board, state, child, as_int(codes[index]))
-        score = plain(board, child, advance(codes, count), budget, hero, alpha, beta)
-        alpha, beta = (max(alpha, score), beta) if mover == hero else (alpha, min(beta, score))
+        score = plain(board, child, advance(codes, count), budget, root_player, alpha, beta)
+        alpha, beta = (max(alpha, score), beta) if mover == root_player else (alpha, min(beta, score))
         if alpha >= beta or budget[0] < 0:
             break
-    return alpha if mover == hero else beta
+    return alpha if mover == root_player else beta
 
 
 @kernel
@@ -89,24 +89,24 @@ def random_board(generator, players):
             break
         cell = (cell[0] + boards.ROW_STEP[direction]) % SIDE, (cell[1] + boards.COLUMN_STEP[direction]) % SIDE
     board["row"][: len(cells)], board["column"][: len(cells)] = zip(*sorted(cells), strict=True)
-    board["players"], board["sheep"], board["network"] = players, 16, shipped_address()
+    board["players"], board["sheep"], board["weights"] = players, 16, shipped_address()
     boards.survey(board, len(cells))
     return board, len(cells)
 
 
 def solved_score(board, state, prunings, entries):
-    job, meter, bounds = new(JOB), new(METER), Bounds()
-    job["prunings"], job["buckets"], job["hero"], meter["node_limit"] = (
+    job, counters, bounds = new(JOB), new(COUNTERS), Bounds()
+    job["prunings"], job["buckets"], job["root_player"], counters["node_limit"] = (
         prunings,
         len(entries) // 8,
         state["turn"],
         MAX_COUNT,
     )
-    attempt = root.attempt_duel if board["players"] == 2 else root.attempt_coalition
+    attempt = root.attempt_two_player if board["players"] == 2 else root.attempt_paranoid
     entries[:] = 0
     while bounds.lower < bounds.upper:
         target = bounds.next_target()
-        attempt(board, state, job, meter, entries, target)
+        attempt(board, state, job, counters, entries, target)
         setattr(bounds, "lower" if job["score"] >= target else "upper", int(job["score"]))
     return bounds.lower, bounds.upper
 

@@ -9,12 +9,11 @@ import pytest
 import sheepsearch
 from sheepsearch.games.battle_sheep import weights
 from sheepsearch.games.battle_sheep.training import stages
-from sheepsearch.games.battle_sheep.training.model import Lessons, Model, QuickPolicy
+from sheepsearch.games.battle_sheep.training.model import Dataset, Model, QuickPolicy
 from sheepsearch.games.battle_sheep.training.tape import Rows, Tape
 from sheepsearch.position import game_of
 from sheepsearch_kernels import steps
-from sheepsearch_kernels.battle_sheep.network import forward as judge
-from sheepsearch_kernels.battle_sheep.network import graph, policy
+from sheepsearch_kernels.battle_sheep.network import forward, graph, policy
 from sheepsearch_kernels.battle_sheep.rules import regions
 from sheepsearch_kernels.battle_sheep.training import samples
 from sheepsearch_kernels.lowlevel import jit
@@ -38,8 +37,8 @@ def positions(players):
 
 def lesson_of(game):
     sample = np.zeros(1, samples.SAMPLE)
-    sample["state"], sample["context"], sample["merits"] = game.state, game.players, 1
-    return Lessons(np.array([game.rules]), sample)
+    sample["state"], sample["context"], sample["policy_targets"] = game.state, game.players, 1
+    return Dataset(np.array([game.rules]), sample)
 
 
 def softmax(logits):
@@ -47,8 +46,8 @@ def softmax(logits):
     return odds / odds.sum()
 
 
-def plain_judge(stored, game):
-    """Each player's figures, and each move's chance."""
+def plain_network(stored, game):
+    """Each player's outputs, and each move's chance."""
     lists, lengths = np.zeros((samples.LISTS, 2, samples.MAX_ITEMS), np.int64), np.zeros(samples.LISTS, np.int64)
     nodes, players, slides = samples.gather(*lesson_of(game), lists, lengths)
     lists = [each[:, :length] for each, length in zip(lists, lengths, strict=True)]
@@ -67,19 +66,19 @@ def plain_judge(stored, game):
         states = (states + times(sums(states, samples.LINKS, nodes, 4), layer)).clip(0)
     pooled = times(sums(states, samples.POOLS, players, 4), stored["pooling"])
     summaries = (sums(rows, samples.PLAYER_ROWS, players) + pooled).clip(0)
-    figures = times((summaries + times(summaries, stored["summary"])).clip(0), stored["figures"])
+    outputs = times((summaries + times(summaries, stored["summary"])).clip(0), stored["outputs"])
     ends = times(sums(states, samples.ENDS, slides, 2), stored["slide"])
     splits = times((sums(slide_rows, samples.SLIDE_ROWS, slides) + ends).clip(0), stored["splits"]).ravel()
-    return figures, softmax(splits[lists[samples.MOVED][1]] + splits[lists[samples.STAYED][1]])
+    return outputs, softmax(splits[lists[samples.MOVED][1]] + splits[lists[samples.STAYED][1]])
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_inference_agrees_with_plain_arithmetic(players):
     shares, codes, priors = np.zeros(4), np.zeros(200, np.uint32), np.zeros(200, np.float32)
     for game in map(game_of, positions(players)):
-        figures, chances = plain_judge(SHIPPED["judge"], game)
+        outputs, chances = plain_network(SHIPPED["network"], game)
         steps.evaluate(game.rules, game.state, shares)
-        expected = 0.85 * softmax(figures[:, judge.WINNING]) + 0.015 * (5 + figures[:, judge.HEX_LEAD].clip(-5, 5))
+        expected = 0.85 * softmax(outputs[:, forward.WINNING]) + 0.015 * (5 + outputs[:, forward.HEX_LEAD].clip(-5, 5))
         assert shares[:players] == pytest.approx(expected, abs=0.015)
         count = steps.choices(game.rules, game.state, codes, priors, False)
         assert codes[:count].tolist() == game.turn.codes
@@ -87,12 +86,12 @@ def test_inference_agrees_with_plain_arithmetic(players):
 
 
 def test_training_computes_what_it_exports():
-    model, network = Model(np.random.default_rng(0)), weights.blank()[0]
-    model.export_judge(network["judge"])
+    model, learned = Model(np.random.default_rng(0)), weights.blank()[0]
+    model.export_network(learned["network"])
     for game in map(game_of, list(positions(3))[::7]):
-        figures = model.think(lesson_of(game), Tape())[0].figures.values
-        assert figures == pytest.approx(plain_judge(network["judge"], game)[0], abs=0.02)
-        assert figures.std() > 0.05
+        outputs = model.think(lesson_of(game), Tape())[0].outputs.values
+        assert outputs == pytest.approx(plain_network(learned["network"], game)[0], abs=0.02)
+        assert outputs.std() > 0.05
 
 
 @jit.kernel
@@ -150,26 +149,26 @@ def test_slopes_agree_with_finite_differences():
         return np.sum((values[:10] + inputs.reshape(10, 64) @ values[10:]).clip(0) * aim)
 
     tape, rows, matrix = Tape(), Rows(start[:10].astype(np.float32)), Rows(start[10:].astype(np.float32))
-    tape.rectified(rows, tape.times(tape.sums(rows, links, 20), matrix)).slopes[:] = aim
+    tape.rectified(rows, tape.times(tape.sums(rows, links, 20), matrix)).gradients[:] = aim
     tape.rewind()
     for direction in generator.normal(0, 1e-7, (5, *start.shape)):
         expected = (plain(start + direction) - plain(start - direction)) / 2
-        assert np.sum(np.vstack([rows.slopes, matrix.slopes]) * direction) == pytest.approx(expected, rel=1e-3)
+        assert np.sum(np.vstack([rows.gradients, matrix.gradients]) * direction) == pytest.approx(expected, rel=1e-3)
 
 
 def test_training_from_nothing_learns(monkeypatch, tmp_path):
     for name, value in {"_PLAYERS": [2] * 14 + [3], "_SIMULATIONS": 30, "_PROBLEMS": 60, "_REPEATS": 8}.items():
         monkeypatch.setattr(stages, name, value)
-    model, network = Model(np.random.default_rng(0)), weights.blank()
+    model, learned = Model(np.random.default_rng(0)), weights.blank()
     with ThreadPoolExecutor(1) as pool:
-        (games,) = stages.learn_to_play(model, network, 1, pool)
-        (proofs,) = stages.learn_to_prove(QuickPolicy(np.random.default_rng(0), model.quick), network, games, 1, pool)
-    weights.save(network, tmp_path / "weights.npz")
+        (games,) = stages.learn_to_play(model, learned, 1, pool)
+        (proofs,) = stages.learn_to_prove(QuickPolicy(np.random.default_rng(0), model.quick), learned, games, 1, pool)
+    weights.save(learned, tmp_path / "weights.npz")
     learned = weights.load(tmp_path / "weights.npz")[0]
     assert (learned["proving"] != learned["playing"]).any()
-    assert set(proofs.samples["merits"].max(axis=1)) == {samples.TOP_MERIT}
+    assert set(proofs.samples["policy_targets"].max(axis=1)) == {samples.TOP_TARGET}
 
     def guesses(stored):
-        return [softmax(plain_judge(stored, game_of(each))[0][:, judge.WINNING])[0] for each in positions(2)]
+        return [softmax(plain_network(stored, game_of(each))[0][:, forward.WINNING])[0] for each in positions(2)]
 
-    assert np.corrcoef(guesses(learned["judge"]), guesses(SHIPPED["judge"]))[0, 1] > 0.5
+    assert np.corrcoef(guesses(learned["network"]), guesses(SHIPPED["network"]))[0, 1] > 0.5

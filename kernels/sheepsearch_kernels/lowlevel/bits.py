@@ -17,6 +17,7 @@ ALL = ~NONE
 WORD_BITS = 64
 
 as_int = cast(Callable[[Any], int], np.int64)  # Numba's int() leaves unsigned numbers unsigned
+as_bool = cast(Callable[[Any], bool], np.bool_)  # a literal would be a type of its own
 
 _WORD = ir.IntType(WORD_BITS)
 _MICROCODED_BMI2 = ("znver1", "znver2", "bdver4")  # these take up to 300 cycles for a pext
@@ -66,7 +67,7 @@ def bit(index: int) -> Bits:
 
 @inline
 def has(bits: Bits, index: int) -> bool:
-    return bits & bit(index) != NONE
+    return (bits & bit(index)) != NONE
 
 
 @inline
@@ -77,9 +78,9 @@ def lowest_bit(bits: Bits) -> Bits:
 @inline
 def mix(bits: Bits) -> Bits:
     """A one-to-one scramble, for hash keys."""
-    bits = (bits ^ bits >> _HALF) * _MIX
-    bits = (bits ^ bits >> _HALF) * _MIX
-    return bits ^ bits >> _HALF
+    bits = (bits ^ (bits >> _HALF)) * _MIX
+    bits = (bits ^ (bits >> _HALF)) * _MIX
+    return bits ^ (bits >> _HALF)
 
 
 # ---- Gathering and spreading bits under a mask

@@ -24,6 +24,8 @@ import platformdirs
 from numba.core import compiler, serialize, types
 from numba.core.runtime import rtsys
 
+from .checks import IS_CHECKED
+
 PACKAGE = Path(__file__).parents[1]
 CHECKSUM_BYTES = hashlib.sha256().digest_size
 
@@ -69,7 +71,7 @@ class KernelCache:
     def _path(self, signature: Any, codegen: Any) -> Path | None:
         if foreign_types.intersection(signature) or PACKAGE not in Path(self._function.__code__.co_filename).parents:
             return None
-        settings = codegen.magic_tuple(), numba.config.BOUNDSCHECK, numba.config.OPT
+        settings = codegen.magic_tuple(), IS_CHECKED, numba.config.BOUNDSCHECK, numba.config.OPT
         key = _digest((self._function.__module__, [str(argument) for argument in signature], settings))
         return folder() / f"{self._function.__name__}-{key}"
 

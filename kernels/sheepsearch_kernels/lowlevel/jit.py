@@ -14,7 +14,8 @@ import numpy as np
 from numba import extending
 
 from .cache import KernelCache
-from .linking import CompactCompiler, HelperCompiler
+from .checks import IS_CHECKED
+from .linking import CompactCompiler, HelperCompiler, KernelCompiler
 
 Record: TypeAlias = Any  # a NumPy structured scalar, passed by address
 Array: TypeAlias = Any
@@ -24,7 +25,7 @@ Bits: TypeAlias = Any  # uint64
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No reference counts, no division checks and no GIL.
-OPTIONS = {"_nrt": False, "error_model": "numpy", "nogil": True, "no_cfunc_wrapper": True}
+OPTIONS = {"_nrt": False, "error_model": "numpy", "nogil": True, "no_cfunc_wrapper": True, "boundscheck": IS_CHECKED}
 HELPER_OPTIONS = {**OPTIONS, "no_cpython_wrapper": True, "pipeline_class": HelperCompiler}
 
 
@@ -35,7 +36,8 @@ class _Stopwatch(threading.local):
 
     def timed(self, work: Callable[..., Any]) -> Callable[..., Any]:
         def timed_work(*arguments: Any) -> Any:
-            before, started = self.seconds, time.perf_counter()
+            before = self.seconds
+            started = time.perf_counter()
             try:
                 return work(*arguments)
             finally:
@@ -52,7 +54,7 @@ def kernel(function: Function) -> Function:
 
     A kernel must not pass a literal (`0`, `True`) to itself: loaded from the cache, it would crash.
     """
-    dispatcher = numba.njit(**OPTIONS)(function)
+    dispatcher = numba.njit(**OPTIONS, pipeline_class=KernelCompiler)(function)
     dispatcher._cache = KernelCache(function)
     dispatcher.compile = compiling.timed(dispatcher.compile)
     return cast(Function, dispatcher)

@@ -9,6 +9,8 @@ from typing import Any
 
 from numba.core import codegen, compiler
 
+from .checks import strip_assertions
+
 
 class _HelperLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
     codegen = SimpleNamespace(set_env=lambda *_: None)  # with no machine code there is nowhere to note an environment
@@ -33,7 +35,13 @@ class _CompactLibrary(_HelperLibrary):
         super().add_ir_module(module)
 
 
-class HelperCompiler(compiler.Compiler):  # type: ignore[misc]
+class KernelCompiler(compiler.Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Any) -> Any:
+        strip_assertions(function)
+        return super().compile_extra(function)
+
+
+class HelperCompiler(KernelCompiler):
     library_class = _HelperLibrary
 
     def compile_extra(self, function: Any) -> Any:

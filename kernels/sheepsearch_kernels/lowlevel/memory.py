@@ -11,11 +11,13 @@ from numba.core import cgutils
 
 from .bits import call_llvm
 from .jit import intrinsic
+from .pointers import access, make_pointer, moved, pointer_to
 
 _INT32 = ir.IntType(32)
 _INT64 = ir.IntType(64)
 _STACK_ALIGNMENT = 32  # one AVX2 vector
-_CACHE_LINE, _LARGE = 64, 1024  # bytes. What is large starts on a cache line.
+_CACHE_LINE = 64
+_LARGE = 1024  # bytes. What is this large starts on a cache line.
 
 
 def _reserve(context: Any, builder: Any, kind: Any, count: int = 1) -> Any:
@@ -59,8 +61,11 @@ def assign(_: Any, target: Any, source: Any) -> Any:
 
 @intrinsic
 def copy_bytes(_: Any, target: Any, source: Any, count: Any) -> Any:
+    """Between two pointers to bytes."""
+
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        cgutils.raw_memcpy(builder, *values, 1)
+        ends = (access(context, builder, pointer, count=values[2]) for pointer in values[:2])
+        cgutils.raw_memcpy(builder, *ends, values[2], 1)
 
     return types.void(target, source, types.int64), emit
 
@@ -73,9 +78,9 @@ def scratch(_: Any, kind: Any, count: Any) -> Any:
     number = kind.instance_type
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return _reserve(context, builder, number, count.literal_value)
+        return make_pointer(builder, _reserve(context, builder, number, count.literal_value), count.literal_value)
 
-    return types.CPointer(number)(kind, count), emit
+    return pointer_to(number)(kind, count), emit
 
 
 @intrinsic
@@ -83,9 +88,10 @@ def address(_: Any, array: Any) -> Any:
     """A pointer to an array's first number. Indexing it skips the test for a negative index."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return context.make_array(array)(context, builder, values[0]).data
+        parts = context.make_array(array)(context, builder, values[0])
+        return make_pointer(builder, parts.data, parts.nitems)
 
-    return types.CPointer(array.dtype)(array), emit
+    return pointer_to(array.dtype)(array), emit
 
 
 @intrinsic
@@ -93,19 +99,30 @@ def field_address(_: Any, record: Any, name: Any) -> Any:
     """A pointer to the number in a record's field."""
     if not isinstance(name, types.StringLiteral):
         return None
-    pointer = types.CPointer(record.typeof(name.literal_value))
+    pointer = pointer_to(record.typeof(name.literal_value))
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         llvm_type = context.get_data_type(pointer.dtype)
-        return cgutils.get_record_member(builder, values[0], record.offset(name.literal_value), llvm_type)
+        data = cgutils.get_record_member(builder, values[0], record.offset(name.literal_value), llvm_type)
+        return make_pointer(builder, data, 1)
 
     return pointer(record, name), emit
 
 
 @intrinsic
+def words_of(_: Any, record: Any) -> Any:
+    """A pointer to a whole record as `uint64` words."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return make_pointer(builder, builder.bitcast(values[0], _INT64.as_pointer()), record.size // 8)
+
+    return pointer_to(types.uint64)(record), emit
+
+
+@intrinsic
 def advance(_: Any, pointer: Any, count: Any) -> Any:
     """C's `pointer + count`."""
-    return pointer(pointer, types.int64), lambda context, builder, signature, values: builder.gep(values[0], values[1:])
+    return pointer(pointer, types.int64), lambda context, builder, signature, values: moved(builder, *values)
 
 
 @intrinsic
@@ -131,8 +148,10 @@ def keep(_: Any, record: Any) -> Any:
 @intrinsic
 def prefetch(_: Any, pointer: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        for_reading, into_all_levels, of_data = _INT32(0), _INT32(3), _INT32(1)
-        location = builder.bitcast(values[0], cgutils.voidptr_t)
+        for_reading = _INT32(0)
+        into_all_levels = _INT32(3)
+        of_data = _INT32(1)
+        location = builder.bitcast(access(context, builder, values[0]), cgutils.voidptr_t)
         call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), location, for_reading, into_all_levels, of_data)
 
     return types.void(pointer), emit
@@ -144,7 +163,7 @@ def prefetch(_: Any, pointer: Any) -> Any:
 @intrinsic
 def atomic_load(_: Any, pointer: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load_atomic(values[0], "acquire", pointer.dtype.bitwidth // 8)
+        return builder.load_atomic(access(context, builder, values[0]), "acquire", pointer.dtype.bitwidth // 8)
 
     return pointer.dtype(pointer), emit
 
@@ -152,7 +171,7 @@ def atomic_load(_: Any, pointer: Any) -> Any:
 @intrinsic
 def atomic_store(_: Any, pointer: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        builder.store_atomic(values[1], values[0], "release", pointer.dtype.bitwidth // 8)
+        builder.store_atomic(values[1], access(context, builder, values[0]), "release", pointer.dtype.bitwidth // 8)
 
     return types.void(pointer, pointer.dtype), emit
 
@@ -163,7 +182,7 @@ def atomic_add(_: Any, pointer: Any, value: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         operation = "fadd" if isinstance(pointer.dtype, types.Float) else "add"
-        return builder.atomic_rmw(operation, values[0], values[1], "monotonic")
+        return builder.atomic_rmw(operation, access(context, builder, values[0]), values[1], "monotonic")
 
     return pointer.dtype(pointer, pointer.dtype), emit
 
@@ -173,6 +192,7 @@ def compare_and_swap(_: Any, pointer: Any, expected: Any, value: Any) -> Any:
     """Store the value if the number is as expected, and return whether it was."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.extract_value(builder.cmpxchg(*values, "acq_rel", "acquire"), 1)
+        place = access(context, builder, values[0])
+        return builder.extract_value(builder.cmpxchg(place, *values[1:], "acq_rel", "acquire"), 1)
 
     return types.boolean(pointer, pointer.dtype, pointer.dtype), emit

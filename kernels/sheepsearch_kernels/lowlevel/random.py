@@ -15,15 +15,16 @@ _HALF = np.uint64(32)
 def random_bits(generator: Pointer) -> Bits:
     bits = generator[0] + _STEP
     generator[0] = bits
-    bits = (bits ^ bits >> np.uint64(30)) * _FIRST
-    bits = (bits ^ bits >> np.uint64(27)) * _SECOND
-    return bits ^ bits >> np.uint64(31)
+    bits = (bits ^ (bits >> np.uint64(30))) * _FIRST
+    bits = (bits ^ (bits >> np.uint64(27))) * _SECOND
+    return bits ^ (bits >> np.uint64(31))
 
 
 @inline
 def random_below(generator: Pointer, count: int) -> int:
     """For a count below 2**32."""
-    return as_int((random_bits(generator) >> _HALF) * np.uint64(count) >> _HALF)
+    assert 0 < count < 2**32
+    return as_int(((random_bits(generator) >> _HALF) * np.uint64(count)) >> _HALF)
 
 
 @inline

@@ -9,6 +9,7 @@ from typing import Any
 from numba import types
 from numba.core import cgutils
 
+from .checks import IS_CHECKED
 from .jit import intrinsic
 
 
@@ -25,6 +26,10 @@ def call_back(_: Any, kernel: Any, arguments: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         function = builder.bitcast(values[0], context.call_conv.get_function_type(types.int64, arguments).as_pointer())
         unpacked = cgutils.unpack_tuple(builder, values[1])
-        return context.call_conv.call_function(builder, function, types.int64, tuple(arguments), unpacked)[1]
+        status, result = context.call_conv.call_function(builder, function, types.int64, tuple(arguments), unpacked)
+        if IS_CHECKED:  # only then can a kernel raise
+            with builder.if_then(status.is_error, likely=False):
+                context.call_conv.return_status_propagate(builder, status)
+        return result
 
     return types.int64(kernel, arguments), emit

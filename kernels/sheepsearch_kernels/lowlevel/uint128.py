@@ -16,7 +16,8 @@ from .jit import intrinsic
 
 Cells: TypeAlias = int
 
-_WIDE, _WORD = ir.IntType(128), ir.IntType(64)
+_WIDE = ir.IntType(128)
+_WORD = ir.IntType(64)
 _WORD_BYTES = 8
 
 
@@ -51,7 +52,8 @@ def _define(operations: list[Any], signature: Any, emit: Callable[..., Any]) -> 
         extending.lower_builtin(operation, *signature.args)(lambda _, builder, __, values: emit(builder, *values))
 
 
-_BINARY, _SHIFT = _CELLS(_CELLS, _CELLS), _CELLS(_CELLS, types.int64)
+_BINARY = _CELLS(_CELLS, _CELLS)
+_SHIFT = _CELLS(_CELLS, types.int64)
 _define([operator.and_, operator.iand], _BINARY, ir.IRBuilder.and_)
 _define([operator.or_, operator.ior], _BINARY, ir.IRBuilder.or_)
 _define([operator.xor, operator.ixor], _BINARY, ir.IRBuilder.xor)

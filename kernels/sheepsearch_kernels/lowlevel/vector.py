@@ -8,6 +8,7 @@ from numba.core import cgutils
 
 from .bits import call_llvm
 from .jit import intrinsic
+from .pointers import access
 
 LANES = 32
 LANE_MIN = -(2**15)
@@ -35,7 +36,8 @@ def store_run(_: Any, pointer: Any, first: Any, count: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         vector = ir.VectorType(values[1].type, count.literal_value)
         run = builder.add(_broadcast(builder, vector, values[1]), vector(list(range(vector.count))))
-        builder.store(run, builder.bitcast(values[0], vector.as_pointer()), align=1)
+        place = access(context, builder, values[0], count=vector.count)
+        builder.store(run, builder.bitcast(place, vector.as_pointer()), align=1)
 
     return types.void(pointer, pointer.dtype, count), emit
 
@@ -57,12 +59,17 @@ class _LanesModel(extending.models.PrimitiveModel):  # type: ignore[misc]
 _LANES = _Lanes()
 
 
+def _row_at(context: Any, builder: Any, rows: Any, index: Any) -> Any:
+    first = builder.mul(index, index.type(LANES))
+    return builder.bitcast(access(context, builder, rows, first, LANES), _SHORTS.as_pointer())
+
+
 @intrinsic
 def load_row(_: Any, rows: Any, index: Any) -> Any:
     """One row of a table of `int16` that is LANES wide."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(builder.gep(builder.bitcast(values[0], _SHORTS.as_pointer()), values[1:]), align=2)
+        return builder.load(_row_at(context, builder, *values), align=2)
 
     return _LANES(rows, types.int64), emit
 
@@ -70,7 +77,7 @@ def load_row(_: Any, rows: Any, index: Any) -> Any:
 @intrinsic
 def store_row(_: Any, rows: Any, index: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        builder.store(values[2], builder.gep(builder.bitcast(values[0], _SHORTS.as_pointer()), values[1:2]), align=2)
+        builder.store(values[2], _row_at(context, builder, *values[:2]), align=2)
 
     return types.void(rows, types.int64, _LANES), emit
 
@@ -112,10 +119,14 @@ def transform_two(_: Any, matrix: Any, inputs: Any, width: Any) -> Any:
 
     The sums are `int32`, and whoever loads a matrix must check that they fit. The results saturate.
     """
-    pairs, products = ir.VectorType(_SHORTS.element, 2 * LANES), ir.VectorType(_INDEX, 2 * LANES)
+    pairs = ir.VectorType(_SHORTS.element, 2 * LANES)
+    products = ir.VectorType(_INDEX, 2 * LANES)
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        rows, first = builder.bitcast(values[0], pairs.as_pointer()), builder.bitcast(values[1], _INDEX.as_pointer())
+        rows = access(context, builder, values[0], count=builder.mul(values[2], values[2].type(LANES)))
+        rows = builder.bitcast(rows, pairs.as_pointer())
+        first = access(context, builder, values[1], count=builder.add(values[2], values[2]))
+        first = builder.bitcast(first, _INDEX.as_pointer())
         count = builder.lshr(values[2], values[2].type(1))
         totals = [cgutils.alloca_once_value(builder, _INTS([MATRIX_SCALE // 2] * LANES)) for _ in range(2)]
         with cgutils.for_range(builder, count) as loop:
@@ -150,7 +161,9 @@ def add_floats(_: Any, target: Any, source: Any) -> Any:
     """Add LANES `float32` numbers to as many others."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        places = [builder.bitcast(value, _FLOATS.as_pointer()) for value in values]
+        places = [
+            builder.bitcast(access(context, builder, value, count=LANES), _FLOATS.as_pointer()) for value in values
+        ]
         builder.store(builder.fadd(*(builder.load(place, align=4) for place in places)), places[0], align=4)
 
     return types.void(target, source), emit

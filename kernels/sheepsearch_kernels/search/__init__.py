@@ -1,1 +1,1 @@
-"""The searchers, each written once against the contract in `game.py`."""
+"""The searchers, each written once against the contract in `contract.py`."""

@@ -1,38 +1,42 @@
-"""Principal variation search with iterative deepening, and pruned expectimax (Star1) on chance's turns.
+"""Alpha-beta for any game: iterative deepening, principal variation search, and Star1 on chance's turns.
 
-There are two sides: the player at the root with their allies, and everybody else together (the paranoid rule).
-A value is `2 * share - 1` for the root's side and its negative for the other. Guesses stay inside ±SURE, so that
-±1 is always a proof. Threads search the same root and help each other only through the table.
+There are two sides: the root player with their allies, and everybody else together (the paranoid rule). A value is
+`2 * share - 1` for the root's side, and its negative for the other. Estimates stay inside ±SURE, so a value of ±WIN is
+always a proof. Threads search the same root, and help each other only through the transposition table (lazy SMP).
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from .. import contract as game
+from .. import contract
 from ..contract import CHANCE, MAX_MOVES, OVER
 from ..lowlevel.bits import as_int
 from ..lowlevel.jit import Array, Pointer, Record, inline, kernel, layout
 from ..lowlevel.memory import address, advance, assign, blank, clone, field_address
-from . import transposition as table
+from . import transposition
 from .counters import count_node, is_stopped
 from .ordering import bring_forward, put_first, sort_by_weight
 from .transposition import EXACT, LOWER, MISS, TO_THE_END, UPPER
 
-WIN, SURE = 1.0, 0.9999
+WIN = 1.0
+SURE = 0.9999
 MAX_DEPTH = 200
 MAX_LINE = 32
+_ROOT_SIDE = 1.0
+_OTHER_SIDE = -1.0
 _NULL_WINDOW = 1e-9
-_STACK = 5 * MAX_MOVES
+_MOVE_STACK = 5 * MAX_MOVES
 _FULL_DEPTH_MOVES = 2  # later ones are tried at a reduced depth first
 
 JOB = layout(
     # Set by Python
     ("exact", "?"),  # leave no choice out and reduce none
     ("depth_limit", "i8"),
-    ("top", "i8"),  # how many root choices get a true value, not only a bound
+    ("top", "i8"),  # how many root choices get a true value, not only a bound (MultiPV)
     ("reduction", "f8"),  # of late moves, in plies for each log(depth) * log(place)
-    ("entries", "i8"),
+    ("entries", "i8"),  # in the transposition table
     # The answer so far
     ("depth", "i8"),
     ("ranked", "i8"),
@@ -43,31 +47,165 @@ JOB = layout(
     ("ranked_moves", "u4", MAX_MOVES),
     ("ranked_values", "f8", MAX_MOVES),
     # Working space
-    ("player", "i8"),
-    ("guesses", "i8"),  # rises whenever a value may be inexact
+    ("root_player", "i8"),
+    ("estimates", "i8"),  # rises whenever a value may be inexact. A subtree that leaves it unchanged is proven.
     ("root_values", "f8", MAX_MOVES),
-    ("moves", "u4", _STACK),  # the choices of each node on the current path, the root's first
-    ("weights", "f4", _STACK),
+    ("moves", "u4", _MOVE_STACK),  # the choices of each node on the current path, the root's first
+    ("weights", "f4", _MOVE_STACK),
 )
 
 
-@inline
-def _guess(rules: Record, state: Record, job: Record) -> float:
-    job.guesses += 1
-    return max(-SURE, min(SURE, 2 * game.guessed_share(rules, state, job.player) - 1))
+class _Thread(NamedTuple):
+    """What all the nodes of one thread's search share."""
+
+    rules: Record
+    job: Record
+    counters: Record
+    table: Pointer
+
+
+@kernel
+def _search(thread: _Thread, state: Record, used: int, depth: int, caller: float, alpha: float, beta: float) -> float:
+    """The value of a state for the `caller` side, searched `depth` decisions deep. Chance's turns cost no depth.
+
+    A value between `alpha` and `beta` is exact. One at or below `alpha` is an upper bound, and one at or above `beta`
+    is a lower bound. It means nothing once the search has been stopped. `used` is the height of the move stack.
+    """
+    assert depth >= 0
+    assert abs(caller) == 1
+    rules, job, counters, table = thread
+    count_node(counters)
+
+    # Step 1. Score a finished game, and evaluate at the horizon.
+    mover = contract.mover(rules, state)
+    if mover == OVER:
+        return caller * (2 * contract.share(rules, state, contract.winners(rules, state), job.root_player) - 1)
+    if depth == 0 or used > _MOVE_STACK - MAX_MOVES:
+        return caller * _evaluate(rules, state, job)
+
+    # Step 2. Turn the window to the mover's side, since turns need not alternate.
+    side = _side_of(rules, state, job, mover)
+    flip = side * caller
+    if flip < 0:
+        alpha, beta = -beta, -alpha
+    # Rounding in Star1 can push a window past ±WIN. It must not close, or a cutoff would be stored as the wrong bound.
+    alpha = min(max(alpha, -WIN), WIN - _NULL_WINDOW)
+    beta = max(min(beta, WIN), _NULL_WINDOW - WIN)
+
+    # Step 3. Look for a cutoff in the transposition table.
+    key = contract.key(rules, state)
+    entry = transposition.entry_for(table, job.entries, key)
+    bound, known_depth, best_move, best = transposition.load(entry, key)
+    if known_depth >= depth and _is_cutoff(bound, best, alpha, beta):
+        job.estimates += known_depth != TO_THE_END
+        return flip * best
+
+    # Step 4. List the choices on the move stack.
+    estimates_before = job.estimates
+    moves = advance(address(job.moves), used)
+    weights = advance(address(job.weights), used)
+    count = contract.list_choices(rules, state, moves, weights, job.exact)
+    assert 0 < count <= MAX_MOVES
+    used += count
+    child = blank(state)
+
+    if mover == CHANCE:
+        # Step 5. Average over chance's outcomes, until the rest cannot bring the mean into the window (Star1).
+        total = _total(weights, count)
+        known, rest = 0.0, total
+        for place in range(count):
+            part = np.float64(weights[place])
+            rest -= part
+            low, high = _window_for_part(alpha * total, beta * total, known, part, rest)
+            contract.play_into(rules, state, child, as_int(moves[place]))
+            value = _search(thread, child, used, depth, side, low, high)
+            if is_stopped(counters):
+                return 0.0
+            known += part * value
+            best = known / total
+            if value <= low:
+                best = min(alpha, (known + rest * WIN) / total)
+                break
+            if value >= high:
+                best = max(beta, (known - rest * WIN) / total)
+                break
+    else:
+        # Step 6. Try a player's choices: the table's move first, and then the others by weight.
+        if bound != MISS:
+            put_first(moves, weights, count, best_move)
+        best = -math.inf
+        for place in range(count):
+            bring_forward(moves, weights, place, count)
+            contract.play_into(rules, state, child, as_int(moves[place]))
+            floor = max(alpha, best)
+            value = math.inf
+
+            # Step 6a. A later choice first gets a null window, at a reduced depth (PVS and late move reductions).
+            if place > 0 and depth > 1:
+                reduced = _reduced_depth(job, depth, place)
+                value = _search(thread, child, used, reduced, side, floor, floor + _NULL_WINDOW)
+                if value >= beta and reduced == depth - 1:
+                    floor = value  # it is a cutoff already
+
+            # Step 6b. If it may be the best, it gets the whole window and the whole depth.
+            if value > floor:
+                value = _search(thread, child, used, depth - 1, side, floor, beta)
+            if is_stopped(counters):
+                return 0.0
+            if value > best:
+                best = value
+                best_move = as_int(moves[place])
+            if best >= beta:
+                break
+
+    # Step 7. Where choices were left out, the value is an estimate. Only a win stays a proof.
+    bound = _bound_of(best, alpha, beta)
+    is_won = mover != CHANCE and best == WIN
+    if not (job.exact or contract.is_exhaustive(rules, state) or is_won):
+        job.estimates += 1
+        best = max(-SURE, min(SURE, best))
+
+    # Step 8. Store the value. One that rests on no estimate holds at any depth.
+    stored_depth = TO_THE_END if job.estimates == estimates_before else depth
+    transposition.store(entry, key, bound, stored_depth, best_move, best)
+    return flip * best
 
 
 @inline
-def _side(rules: Record, state: Record, job: Record, mover: int) -> float:
-    """1 on the root's side and on chance's turn, else -1."""
-    return 1.0 if mover == CHANCE or game.allies(rules, state, job.player) >> mover & 1 else -1.0
+def _evaluate(rules: Record, state: Record, job: Record) -> float:
+    job.estimates += 1
+    value = 2 * contract.estimated_share(rules, state, job.root_player) - 1
+    return max(-SURE, min(SURE, value))
 
 
 @inline
-def _reduced(job: Record, depth: int, place: int) -> int:
-    if job.exact or place < _FULL_DEPTH_MOVES or depth < 2:
+def _side_of(rules: Record, state: Record, job: Record, mover: int) -> float:
+    """Chance's values are those of the root's side."""
+    if mover == CHANCE or ((contract.allies(rules, state, job.root_player) >> mover) & 1):
+        return _ROOT_SIDE
+    return _OTHER_SIDE
+
+
+@inline
+def _bound_of(value: float, alpha: float, beta: float) -> int:
+    if value <= alpha:
+        return UPPER
+    return LOWER if value >= beta else EXACT
+
+
+@inline
+def _is_cutoff(bound: int, value: float, alpha: float, beta: float) -> bool:
+    if bound == LOWER:
+        return value >= beta
+    return bound == EXACT or value <= alpha
+
+
+@inline
+def _reduced_depth(job: Record, depth: int, place: int) -> int:
+    if job.exact or place < _FULL_DEPTH_MOVES:
         return depth - 1
-    return max(0, depth - 1 - as_int(job.reduction * math.log(depth) * math.log(place)))
+    reduction = as_int(job.reduction * math.log(depth) * math.log(place))
+    return max(0, depth - 1 - reduction)
 
 
 @inline
@@ -81,119 +219,91 @@ def _total(weights: Pointer, count: int) -> float:
 @inline
 def _window_for_part(alpha: float, beta: float, known: float, part: float, rest: float) -> tuple[float, float]:
     """Star1. Given a weighted sum so far, the values of the next part outside which the `rest` cannot matter."""
-    return (alpha - known - rest * WIN) / part, (beta - known + rest * WIN) / part
+    low = (alpha - known - rest * WIN) / part
+    high = (beta - known + rest * WIN) / part
+    return low, high
+
+
+# ---- The root
 
 
 @kernel
-def _search(
-    rules: Record,
-    state: Record,
-    job: Record,
-    meter: Record,
-    hashed: Pointer,
-    used: int,
-    depth: int,
-    caller: float,
-    alpha: float,
-    beta: float,
-) -> float:
-    """The value for the `caller` side: exact inside the window, an upper bound at or below it, a lower at or above.
+def deepen(rules: Record, root: Record, worlds: Array, job: Record, counters: Record, entries: Array) -> None:
+    """Search one ply deeper at a time, until the depth limit, a stop or a proof. `job` always holds an answer.
 
-    Meaningless once the meter has stopped. Chance's turns cost no depth. `used` is the height of the move stack.
+    `worlds` is space for the root's redeals. In a game with no secrets there is one, and it is the root.
     """
-    count_node(meter)
-    mover = game.mover(rules, state)
-    if mover == OVER:
-        return caller * (2 * game.share(rules, state, game.winners(rules, state), job.player) - 1)
-    if depth == 0 or used > _STACK - MAX_MOVES:
-        return caller * _guess(rules, state, job)
+    assert len(entries) >= job.entries * transposition.ENTRY_WORDS
+    thread = _Thread(rules, job, counters, address(entries))
+    job.root_player = contract.mover(rules, root)
+    job.has_secrets = contract.has_secrets(rules, root)
+    assert job.root_player < CHANCE
 
-    # From here on, values are the mover's.
-    side = _side(rules, state, job, mover)
-    flip = side * caller
-    if flip < 0:
-        alpha, beta = -beta, -alpha
-    # Rounding in Star1 can push a window past ±WIN. It must not close, or a cut-off would be stored as the wrong bound.
-    alpha, beta = min(max(alpha, -WIN), WIN - _NULL_WINDOW), max(min(beta, WIN), _NULL_WINDOW - WIN)
+    # Step 1. Deal the worlds that the root's view allows.
+    for world in range(len(worlds)):
+        assign(worlds[world], root)
+        contract.redeal(rules, worlds[world], field_address(counters, "random"))
 
-    key = game.key(rules, state)
-    entry = table.entry_for(hashed, job.entries, key)
-    bound, known_depth, best_move, best = table.load(entry, key)
-    if known_depth >= depth and (bound == EXACT or (best >= beta if bound == LOWER else best <= alpha)):
-        job.guesses += known_depth != TO_THE_END
-        return flip * best
+    # Step 2. List the choices. The most promising is the answer until one has been searched.
+    count = contract.list_choices(rules, root, address(job.moves), address(job.weights), job.exact)
+    sort_by_weight(address(job.moves), address(job.weights), count)
+    top = min(job.top, count)
+    job.root_values[0] = _evaluate(rules, root, job)
+    _publish(job, 1)
 
-    guesses = job.guesses
-    moves, weights = advance(address(job.moves), used), advance(address(job.weights), used)
-    count = game.list_choices(rules, state, moves, weights, job.exact)
-    used += count
-    child = blank(state)
+    is_exhaustive = job.exact or contract.is_exhaustive(rules, root)
+    while job.depth < job.depth_limit and not is_stopped(counters):
+        # Step 3. Search each choice one ply deeper than before.
+        job.estimates = 0 if is_exhaustive else 1
+        _search_root(thread, worlds, count, top)
+        if is_stopped(counters):
+            break
+        job.depth += 1
 
-    if mover == CHANCE:
-        total = _total(weights, count)
-        known, rest = 0.0, total
-        for place in range(count):
-            part = np.float64(weights[place])
-            rest -= part
-            low, high = _window_for_part(alpha * total, beta * total, known, part, rest)
-            game.play_into(rules, state, child, as_int(moves[place]))
-            value = _search(rules, child, job, meter, hashed, used, depth, side, low, high)
-            if is_stopped(meter):
-                return 0.0
-            known += part * value
-            best = known / total
-            if value <= low:
-                best = min(alpha, (known + rest * WIN) / total)
-                break
-            if value >= high:
-                best = max(beta, (known - rest * WIN) / total)
-                break
-    else:
-        if bound != MISS:
-            put_first(moves, weights, count, best_move)
-        best = -math.inf
-        for place in range(count):
-            bring_forward(moves, weights, place, count)
-            game.play_into(rules, state, child, as_int(moves[place]))
-            floor, value = max(alpha, best), math.inf
-            if place and depth > 1:
-                reduced = _reduced(job, depth, place)
-                value = _search(rules, child, job, meter, hashed, used, reduced, side, floor, floor + _NULL_WINDOW)
-                if value >= beta and reduced == depth - 1:
-                    floor = value  # already a cut-off
-            if value > floor:
-                value = _search(rules, child, job, meter, hashed, used, depth - 1, side, floor, beta)
-            if is_stopped(meter):
-                return 0.0
-            if value > best:
-                best, best_move = value, as_int(moves[place])
-            if best >= beta:
-                break
+        # Step 4. Finish once a deeper search could change nothing.
+        if job.estimates == 0 or _is_decided(job, top, is_exhaustive):
+            job.proven = not job.has_secrets
+            break
 
-    bound = UPPER if best <= alpha else LOWER if best >= beta else EXACT
-    if not (job.exact or game.is_exhaustive(rules, state) or (mover != CHANCE and best == WIN)):
-        job.guesses += 1
-        best = max(-SURE, min(SURE, best))
-    table.store(entry, key, bound, TO_THE_END if job.guesses == guesses else depth, best_move, best)
-    return flip * best
+    # Step 5. Read the principal variation from the table.
+    _trace_line(thread, root)
 
 
 @inline
-def _value_of(
-    rules: Record, worlds: Array, job: Record, meter: Record, hashed: Pointer, count: int, move: int, floor: float
-) -> float:
-    """A root choice's mean value over the worlds, or a bound once that cannot be above `floor`."""
+def _search_root(thread: _Thread, worlds: Array, count: int, top: int) -> None:
+    """One iteration. It keeps the choices sorted by value, and only the `top` ones get more than a bound."""
+    job = thread.job
+    for place in range(count):
+        floor = job.root_values[top - 1] if place >= top else -WIN
+        if floor == WIN:
+            return
+        value = _mean_over_worlds(thread, worlds, count, as_int(job.moves[place]), max(floor, -WIN))
+        if is_stopped(thread.counters):
+            return
+        _promote(job, place, value)
+        if place + 1 >= top:
+            _publish(job, top)
+        if top == 1 and job.root_values[0] == -WIN and place + 1 < count:  # if stopped, play one not yet refuted
+            job.ranked_moves[0] = job.moves[place + 1]
+            job.ranked_values[0] = -SURE
+
+
+@inline
+def _mean_over_worlds(thread: _Thread, worlds: Array, used: int, move: int, floor: float) -> float:
+    """A root choice's mean value, or a bound once that cannot be above `floor`."""
+    depth = thread.job.depth
     child = blank(worlds[0])
-    total, known = np.float64(len(worlds)), 0.0
+    total = np.float64(len(worlds))
+    known = 0.0
     for world in range(len(worlds)):
         rest = total - world - 1
         low, high = _window_for_part(floor * total, WIN * total, known, 1.0, rest)
-        game.play_into(rules, worlds[world], child, move)
+        contract.play_into(thread.rules, worlds[world], child, move)
         value = math.inf
-        if rest == 0 and low > -WIN and job.depth:
-            value = _search(rules, child, job, meter, hashed, count, job.depth, 1.0, low, low + _NULL_WINDOW)
+        if rest == 0 and low > -WIN and depth > 0:
+            value = _search(thread, child, used, depth, _ROOT_SIDE, low, low + _NULL_WINDOW)
         if value > low:
-            value = _search(rules, child, job, meter, hashed, count, job.depth, 1.0, low, high)
+            value = _search(thread, child, used, depth, _ROOT_SIDE, low, high)
         known += value
         if value <= low:
             return min(floor, (known + rest * WIN) / total)
@@ -204,77 +314,47 @@ def _value_of(
 def _promote(job: Record, place: int, value: float) -> None:
     """Move a root choice ahead of those with lower values."""
     move = job.moves[place]
-    while place and job.root_values[place - 1] < value:
-        job.moves[place], job.root_values[place] = job.moves[place - 1], job.root_values[place - 1]
+    while place > 0 and job.root_values[place - 1] < value:
+        job.moves[place] = job.moves[place - 1]
+        job.root_values[place] = job.root_values[place - 1]
         place -= 1
-    job.moves[place], job.root_values[place] = move, value
+    job.moves[place] = move
+    job.root_values[place] = value
 
 
 @inline
 def _publish(job: Record, count: int) -> None:
+    """Make the first root choices the answer."""
     for place in range(count):
-        job.ranked_moves[place], job.ranked_values[place] = job.moves[place], job.root_values[place]
+        job.ranked_moves[place] = job.moves[place]
+        job.ranked_values[place] = job.root_values[place]
     job.ranked = count
 
 
 @inline
-def _trace_line(rules: Record, root: Record, job: Record, hashed: Pointer) -> None:
-    """Follow the table from the best choice, up to chance's next turn."""
-    state, move = clone(root), as_int(job.ranked_moves[0])
-    while job.line_length < MAX_LINE:
-        job.line[job.line_length] = move
-        job.line_length += 1
-        game.play(rules, state, move)
-        if game.mover(rules, state) >= CHANCE or game.has_secrets(rules, root):
-            return
-        key = game.key(rules, state)
-        bound, _, move, _ = table.load(table.entry_for(hashed, job.entries, key), key)
-        if bound == MISS:
-            return
-
-
-@kernel
-def deepen(rules: Record, root: Record, worlds: Array, job: Record, meter: Record, entries: Array) -> None:
-    """Search one ply deeper at a time, keeping the answer in `job`. `worlds` is space for the root's redeals."""
-    hashed = address(entries)
-    job.player = game.mover(rules, root)
-    job.has_secrets = game.has_secrets(rules, root)
-    for world in range(len(worlds)):
-        assign(worlds[world], root)
-        game.redeal(rules, worlds[world], field_address(meter, "random"))
-    count = game.list_choices(rules, root, address(job.moves), address(job.weights), job.exact)
-    sort_by_weight(address(job.moves), address(job.weights), count)
-    top = min(job.top, count)
-    job.root_values[0] = _guess(rules, root, job)
-    _publish(job, 1)
-
-    while job.depth < job.depth_limit and not is_stopped(meter):
-        job.guesses = 0 if job.exact or game.is_exhaustive(rules, root) else 1
-        for place in range(count):
-            floor = job.root_values[top - 1] if place >= top else -math.inf
-            if floor == WIN:
-                break
-            value = _value_of(rules, worlds, job, meter, hashed, count, as_int(job.moves[place]), max(floor, -WIN))
-            if is_stopped(meter):
-                break
-            _promote(job, place, value)
-            if place + 1 >= top:
-                _publish(job, top)
-            if top == 1 and job.root_values[0] == -WIN and place + 1 < count:  # if stopped, play one not yet refuted
-                job.ranked_moves[0], job.ranked_values[0] = job.moves[place + 1], -SURE
-        if is_stopped(meter):
-            break
-        job.depth += 1
-        if job.guesses == 0 or _is_decided(rules, root, job, top):
-            job.proven = not job.has_secrets
-            break
-    _trace_line(rules, root, job, hashed)
-
-
-@inline
-def _is_decided(rules: Record, root: Record, job: Record, top: int) -> bool:
+def _is_decided(job: Record, top: int, is_exhaustive: bool) -> bool:
     """Whether each ranked choice is a proven win or loss, and none that was left out could be better."""
     for place in range(top):
         if abs(job.root_values[place]) != WIN:
             return False
-    return job.root_values[0] == WIN or job.exact or game.is_exhaustive(rules, root)
+    return job.root_values[0] == WIN or is_exhaustive
+
+
+@inline
+def _trace_line(thread: _Thread, root: Record) -> None:
+    """Follow the table from the best choice, up to chance's next turn."""
+    rules = thread.rules
+    job = thread.job
+    table = thread.table
+    state = clone(root)
+    move = as_int(job.ranked_moves[0])
+    while job.line_length < MAX_LINE:
+        job.line[job.line_length] = move
+        job.line_length += 1
+        contract.play(rules, state, move)
+        if contract.mover(rules, state) >= CHANCE or job.has_secrets:
+            return
+        key = contract.key(rules, state)
+        bound, _, move, _ = transposition.load(transposition.entry_for(table, job.entries, key), key)
+        if bound == MISS:
+            return

@@ -25,17 +25,20 @@ def put_first(moves: Pointer, weights: Pointer, count: int, move: int) -> None:
 @inline
 def bring_forward(moves: Pointer, weights: Pointer, start: int, count: int) -> None:
     """Move the heaviest from `start` on to `start`. Cheaper than a sort where the first few usually cut off."""
-    heaviest, most = start, weights[start]
+    heaviest = start
+    most = weights[start]
     for index in range(start + 1, count):
         if weights[index] > most:
-            heaviest, most = index, weights[index]
+            heaviest = index
+            most = weights[index]
     swap(moves, weights, start, heaviest)
 
 
 @inline
 def bring_likely_forward(moves: Pointer, weights: Pointer, count: int) -> int:
     """Put those with a negligible weight last, where their order does not matter. Returns how many others there are."""
-    most, likely = weights[0], 0
+    most = weights[0]
+    likely = 0
     for index in range(1, count):
         most = max(most, weights[index])
     for index in range(count):
@@ -50,8 +53,11 @@ def sort_by_weight(moves: Pointer, weights: Pointer, count: int) -> None:
     """Heaviest first."""
     for gap in _SHELL_GAPS:
         for index in range(gap, count):
-            move, weight = moves[index], weights[index]
+            move = moves[index]
+            weight = weights[index]
             while index >= gap and weights[index - gap] < weight:
-                moves[index], weights[index] = moves[index - gap], weights[index - gap]
+                moves[index] = moves[index - gap]
+                weights[index] = weights[index - gap]
                 index -= gap
-            moves[index], weights[index] = move, weight
+            moves[index] = move
+            weights[index] = weight

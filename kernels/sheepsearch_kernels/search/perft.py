@@ -1,6 +1,6 @@
 """Move generation at full speed: counting move sequences, and playing random games."""
 
-from .. import contract as game
+from .. import contract
 from ..lowlevel.bits import as_int
 from ..lowlevel.jit import Array, Pointer, Record, inline, kernel
 from ..lowlevel.memory import address, advance, blank, clone, field_address, keep
@@ -9,10 +9,10 @@ from .counters import is_stopped
 
 @inline
 def _play_leaves(rules: Record, state: Record, moves: Pointer) -> int:
-    count = game.list_moves(rules, state, moves)
+    count = contract.list_moves(rules, state, moves)
     for index in range(count):
         leaf = blank(state)
-        game.play_into(rules, state, leaf, as_int(moves[index]))
+        contract.play_into(rules, state, leaf, as_int(moves[index]))
         keep(leaf)
     return count
 
@@ -23,51 +23,53 @@ def _count_leaves(rules: Record, state: Record, moves: Pointer, count: int) -> i
     leaves = 0
     for index in range(count):
         child = blank(state)
-        game.play_into(rules, state, child, as_int(moves[index]))
-        if game.mover(rules, child) != game.OVER:
-            leaves += game.count_moves(rules, child, advance(moves, count))
+        contract.play_into(rules, state, child, as_int(moves[index]))
+        if contract.mover(rules, child) != contract.OVER:
+            leaves += contract.count_moves(rules, child, advance(moves, count))
     return leaves
 
 
 @kernel
-def _descend(rules: Record, state: Record, moves: Pointer, depth: int, bulk: bool, meter: Record) -> int:
+def _descend(rules: Record, state: Record, moves: Pointer, depth: int, bulk: bool, counters: Record) -> int:
     """The leaves at a depth of 2 or more. The last ply is handled here, which saves most of the calls."""
-    if is_stopped(meter):
+    if is_stopped(counters):
         return 0
-    count = game.list_moves(rules, state, moves)
+    count = contract.list_moves(rules, state, moves)
     if bulk and depth == 2:
         return _count_leaves(rules, state, moves, count)
     leaves = 0
     for index in range(count):
         child = blank(state)
-        game.play_into(rules, state, child, as_int(moves[index]))
-        if game.mover(rules, child) == game.OVER:
+        contract.play_into(rules, state, child, as_int(moves[index]))
+        if contract.mover(rules, child) == contract.OVER:
             continue
         if depth == 2:
             leaves += _play_leaves(rules, child, advance(moves, count))
         else:
-            leaves += _descend(rules, child, advance(moves, count), depth - 1, bulk, meter)
+            leaves += _descend(rules, child, advance(moves, count), depth - 1, bulk, counters)
     return leaves
 
 
 @kernel
-def perft(rules: Record, state: Record, moves: Array, depth: int, bulk: bool, meter: Record) -> int:
+def perft(rules: Record, state: Record, moves: Array, depth: int, bulk: bool, counters: Record) -> int:
     """The number of move sequences of this length. `moves` has room for MAX_MOVES at each depth."""
     if depth == 0:
         return 1
-    if game.mover(rules, state) == game.OVER:
+    if contract.mover(rules, state) == contract.OVER:
         return 0
     if depth == 1:
-        return game.count_moves(rules, state, address(moves)) if bulk else _play_leaves(rules, state, address(moves))
-    return _descend(rules, state, address(moves), depth, bulk, meter)
+        return (
+            contract.count_moves(rules, state, address(moves)) if bulk else _play_leaves(rules, state, address(moves))
+        )
+    return _descend(rules, state, address(moves), depth, bulk, counters)
 
 
 @kernel
-def playouts(rules: Record, state: Record, moves: Array, games: int, meter: Record) -> int:
+def playouts(rules: Record, state: Record, moves: Array, games: int, counters: Record) -> int:
     """Play random games to their end, and return the number of moves made."""
     length = 0
     for _ in range(games):
         copy = clone(state)
-        length += game.play_out(rules, copy, address(moves), field_address(meter, "random"))
+        length += contract.play_out(rules, copy, address(moves), field_address(counters, "random"))
         keep(copy)
     return length

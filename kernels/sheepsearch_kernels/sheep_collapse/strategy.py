@@ -2,7 +2,7 @@
 
 import math
 
-from .. import contract as game
+from .. import contract
 from ..contract import MAX_PLAYERS, implements
 from ..lowlevel.bits import NONE, as_int
 from ..lowlevel.jit import Bits, Pointer, Record, compact, inline, layout
@@ -38,11 +38,13 @@ _ROUTES = layout(
 
 @compact
 def _note_route(rules: Record, state: Record, job: Record, routes: Record) -> None:
-    player, alone = as_int(state.turn), clone(state)
+    player = as_int(state.turn)
+    alone = clone(state)
     alone.sheep[player] = job.start
     for round_ in range(state.round - 1, ROUNDS):
         routes.turns[player, round_] = job.turns[round_]
-        alone.phase, alone.turn = DAY, player
+        alone.phase = DAY
+        alone.turn = player
         apply(rules, alone, as_int(job.turns[round_]))
     for word in range(WORDS):
         routes.blocks[player, word] = state.items[BLOCK, word] & ~alone.items[BLOCK, word]
@@ -51,11 +53,13 @@ def _note_route(rules: Record, state: Record, job: Record, routes: Record) -> No
 @compact
 def _play_day(rules: Record, state: Record) -> None:
     """All follow their routes, and plan again when a rival has taken one of their blocks."""
-    job, routes = blank(JOB), blank(_ROUTES)
+    job = blank(JOB)
+    routes = blank(_ROUTES)
     for player in range(MAX_PLAYERS):
         routes.is_planned[player] = False
     while state.phase <= DAY:
-        player, lost = as_int(state.turn), NONE
+        player = as_int(state.turn)
+        lost = NONE
         for word in range(WORDS * routes.is_planned[player]):
             lost |= routes.blocks[player, word] & ~state.items[BLOCK, word]
         if lost or not routes.is_planned[player]:
@@ -68,7 +72,7 @@ def _play_day(rules: Record, state: Record) -> None:
 
 
 @compact
-def _judge(rules: Record, position: Record, shares: Pointer) -> None:
+def _evaluate(rules: Record, position: Record, shares: Pointer) -> None:
     for player in range(rules.players):
         shares[player] = 0.0
     state = clone(position)
@@ -82,7 +86,8 @@ def _judge(rules: Record, position: Record, shares: Pointer) -> None:
         apply(rules, state, best_building(rules, state, nights, as_int(state.turn))[1])
     while state.phase == BUY:
         player = as_int(state.turn)
-        sturdy, thin = as_int(state.sturdy[player]), as_int(state.thin[player])
+        sturdy = as_int(state.sturdy[player])
+        thin = as_int(state.thin[player])
         apply(rules, state, best_card(rules, state, nights, player, sturdy, thin)[1])
     for drawn in range(WOLF_CARDS):
         dawn = clone(state)
@@ -90,20 +95,23 @@ def _judge(rules: Record, position: Record, shares: Pointer) -> None:
         add_dawn_shares(rules, dawn, nights, rules.deck[drawn].count / deck_size(rules), shares)
 
 
-@implements(game.evaluate, STATE)
+@implements(contract.evaluate, STATE)
 def evaluate(rules: Record, state: Record, shares: Pointer) -> None:
-    _judge(rules, state, shares)
+    _evaluate(rules, state, shares)
 
 
-@implements(game.key, STATE)
+@implements(contract.key, STATE)
 def key(rules: Record, state: Record) -> Bits:
     return position_key(rules, state)
 
 
 @inline
 def _weigh_evening(rules: Record, state: Record, moves: Pointer, weights: Pointer, count: int) -> None:
-    player, nights, top = as_int(state.turn), nights_to_come(rules, state, 0), -math.inf
-    sturdy, thin = as_int(state.sturdy[player]), as_int(state.thin[player])
+    player = as_int(state.turn)
+    nights = nights_to_come(rules, state, 0)
+    top = -math.inf
+    sturdy = as_int(state.sturdy[player])
+    thin = as_int(state.thin[player])
     for index in range(count):
         if state.phase == BUILD:
             weights[index] = building_worth(rules, state, nights, player, as_int(moves[index]))
@@ -121,9 +129,11 @@ def _list_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer
         return list_turns(rules, state, moves, weights)
     if state.phase == SCATTER and not exact:
         for index in range(_SCATTERS):
-            moves[index], weights[index] = WHOLE_SCATTER | state.day * _SCATTERS + index, 1
+            moves[index] = WHOLE_SCATTER | (state.day * _SCATTERS + index)
+            weights[index] = 1
         return _SCATTERS
-    count, job = legal_moves(rules, state, moves), blank(JOB)
+    count = legal_moves(rules, state, moves)
+    job = blank(JOB)
     for index in range(count):
         weights[index] = weight(rules, state, as_int(moves[index]))
     if BUILD <= state.phase <= BUY and count > 1:
@@ -133,16 +143,17 @@ def _list_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer
         for index in range(count):
             weights[index] = _FAVOURITE if moves[index] == job.start else 1
     elif state.phase == DAY and state.ap == ACTION_POINTS:
-        moves[count], weights[count] = usual_turn(rules, state, job)[0], _FAVOURITE
+        moves[count] = usual_turn(rules, state, job)[0]
+        weights[count] = _FAVOURITE
         count += 1
     return count
 
 
-@implements(game.list_choices, STATE)
+@implements(contract.list_choices, STATE)
 def list_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer, exact: bool) -> int:
     return _list_choices(rules, state, moves, weights, exact)
 
 
-@implements(game.is_exhaustive, STATE)
+@implements(contract.is_exhaustive, STATE)
 def is_exhaustive(rules: Record, state: Record) -> bool:
     return state.phase != SCATTER and state.phase != DAY

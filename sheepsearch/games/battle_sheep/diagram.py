@@ -8,11 +8,11 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
+from sheepsearch.cells import Cell, cell_name, parse_cell
+from sheepsearch.errors import quote
+from sheepsearch.lines import Line, warn
 from sheepsearch_kernels.battle_sheep.rules.board import MAX_HEXES
 
-from ...cells import Cell, cell_name, parse_cell
-from ...errors import quote
-from ...lines import Line, warn
 from .notation import STACK, Pasture, Stack, shifted, stack_of
 from .picture import HALF_STEP
 from .shapes import why_not_tiled

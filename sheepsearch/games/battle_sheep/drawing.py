@@ -3,10 +3,10 @@
 import math
 from collections.abc import Sequence
 
+from sheepsearch.cells import PLAYERS, Cell, cell_name
+from sheepsearch.svg import EDGE, FAINT_INK, GRASS, MARGIN, PLAYER_FILLS, Drawing, Point, points
 from sheepsearch_kernels.contract import OVER
 
-from ...cells import PLAYERS, Cell, cell_name
-from ...svg import EDGE, FAINT_INK, GRASS, MARGIN, PLAYER_FILLS, Drawing, Point, points
 from .game import BattleSheep
 from .notation import read_placement, read_slide, read_tile
 from .words import board_size, count_hexes, tie_break

@@ -9,9 +9,9 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from sheepsearch.environments.encoding import BaseEncoding, planes
 from sheepsearch_kernels.battle_sheep.rules import moves, tiles
 
-from ...environments.encoding import BaseEncoding, planes
 from .game import BattleSheep
 from .notation import STEPS
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 from urllib.parse import unquote
 
+from sheepsearch.cells import PLAYERS, Cell, cell_name
+from sheepsearch.errors import IllegalError, MalformedError, quote
+from sheepsearch.files import check_size
+from sheepsearch.lines import Line, warn
 from sheepsearch_kernels.battle_sheep.rules.board import MAX_HEXES
 from sheepsearch_kernels.battle_sheep.rules.moves import MAX_SHEEP
 from sheepsearch_kernels.battle_sheep.rules.tiles import INSET, TILE_HEXES
 
-from ...cells import PLAYERS, Cell, cell_name
-from ...errors import IllegalError, MalformedError, quote
-from ...files import check_size
-from ...lines import Line, warn
 from .game import BattleSheep
 from .notation import (
     Pasture,

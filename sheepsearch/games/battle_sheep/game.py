@@ -7,18 +7,18 @@ from typing import Self
 
 import numpy as np
 
+from sheepsearch.cells import PLAYERS, Cell, cell_name, parse_cell
+from sheepsearch.document import Fields, Line
+from sheepsearch.game import Analysis, Game, Tuning, Workload
+from sheepsearch.results import Solution
+from sheepsearch.rulebook import Table
+from sheepsearch.run import Run
+from sheepsearch.style import Style
 from sheepsearch_kernels.battle_sheep import strategy  # noqa: F401 - strategy supplies hooks
 from sheepsearch_kernels.battle_sheep.rules import moves, regions, tiles
 from sheepsearch_kernels.contract import OVER
 from sheepsearch_kernels.lowlevel import jit
 
-from ...cells import PLAYERS, Cell, cell_name, parse_cell
-from ...document import Fields, Line
-from ...game import Analysis, Game, Tuning, Workload
-from ...results import Solution
-from ...rulebook import Table
-from ...run import Run
-from ...style import Style
 from . import picture, words
 from .diagram import read_diagram
 from .notation import Pasture, Slide, Stack, read_board, read_tile, write_board, write_tile

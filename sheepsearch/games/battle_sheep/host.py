@@ -1,6 +1,7 @@
 """Battle Sheep at the table."""
 
-from ...host import Host
+from sheepsearch.host import Host
+
 from .game import BattleSheep
 
 _QUESTIONS = {

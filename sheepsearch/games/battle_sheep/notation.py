@@ -3,11 +3,10 @@
 import re
 from typing import NamedTuple
 
+from sheepsearch.cells import PLAYERS, Cell, cell_name, parse_cell
+from sheepsearch.document import Fields
+from sheepsearch.errors import quote
 from sheepsearch_kernels.battle_sheep.rules.board import COLUMN_STEP, MAX_HEXES, ROW_STEP
-
-from ...cells import PLAYERS, Cell, cell_name, parse_cell
-from ...document import Fields
-from ...errors import quote
 
 DIRECTION_NAMES = ("east", "south-east", "south-west", "west", "north-west", "north-east")
 STEPS = tuple(zip(COLUMN_STEP, ROW_STEP, strict=True))

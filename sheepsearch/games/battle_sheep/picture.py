@@ -7,10 +7,10 @@
 
 from collections.abc import Sequence
 
+from sheepsearch.cells import PLAYERS, Cell, cell_name
+from sheepsearch.style import FAINT, MARKED, PLAYER_COLOURS, Style
 from sheepsearch_kernels.battle_sheep.rules.tiles import INSET
 
-from ...cells import PLAYERS, Cell, cell_name
-from ...style import FAINT, MARKED, PLAYER_COLOURS, Style
 from .notation import STEPS, Pasture, Stack, ahead, read_placement, read_slide, read_tile
 from .words import board_size, count_hexes, tie_break
 

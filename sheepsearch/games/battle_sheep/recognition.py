@@ -3,9 +3,10 @@
 import re
 from itertools import pairwise
 
-from ...cells import Cell
-from ...document import fields_of_title
-from ...lines import FIELD_NAME, Line, check_title, row_or_title, without_remarks
+from sheepsearch.cells import Cell
+from sheepsearch.document import fields_of_title
+from sheepsearch.lines import FIELD_NAME, Line, check_title, row_or_title, without_remarks
+
 from .diagram import is_place
 from .formats import is_softserve, is_solver_diagram, read_softserve, read_solver
 from .game import BattleSheep

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from sheepsearch.cells import PLAYERS, cell_name
+from sheepsearch.document import Fields
 from sheepsearch_kernels.battle_sheep.rules import board, moves, tiles
 from sheepsearch_kernels.contract import MAX_PLAYERS
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Record
 
-from ...cells import PLAYERS, cell_name
-from ...document import Fields
 from .notation import Pasture, shifted
 from .weights import shipped_address
 
@@ -38,7 +38,7 @@ def build(fields: Fields, pasture: Pasture) -> tuple[Record, Record]:
 
     turn = fields.player("turn", -left % players, players)
     rules = jit.new(board.BOARD)
-    rules["players"], rules["sheep"], rules["network"] = players, sheep, shipped_address()
+    rules["players"], rules["sheep"], rules["weights"] = players, sheep, shipped_address()
     for index, (column, row) in enumerate(pasture):
         rules["column"][index], rules["row"][index] = column, row
     if left:

@@ -3,9 +3,9 @@
 import functools
 from collections.abc import Collection, Iterable
 
+from sheepsearch.cells import Cell
 from sheepsearch_kernels.battle_sheep.rules.tiles import SHAPES, TILE_HEXES
 
-from ...cells import Cell
 from .notation import STEPS, ahead, reading_order
 
 

@@ -1,9 +1,9 @@
 """Battle Sheep's moves in words, and why a move is illegal."""
 
+from sheepsearch.cells import PLAYERS, Cell, cell_name
+from sheepsearch.errors import wrong_mover
 from sheepsearch_kernels.battle_sheep.rules.tiles import SHAPES
 
-from ...cells import PLAYERS, Cell, cell_name
-from ...errors import wrong_mover
 from .notation import DIRECTION_NAMES, Pasture, Slide, ahead, read_placement, read_slide, read_tile, shifted
 from .shapes import group_sizes
 

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from sheepsearch.game import Game
 from sheepsearch_kernels.mont_saint_michel.evaluation.baseline import measure_ways
-
-from ...game import Game
 
 
 def walker(view: Game, generator: random.Random) -> Sequence[str]:

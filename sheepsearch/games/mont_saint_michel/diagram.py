@@ -5,11 +5,11 @@ A box character gives its tile's paths by itself. Any other tile has the paths t
 
 import re
 
+from sheepsearch.cells import PLAYERS, Cell, cell_name, column_name
+from sheepsearch.document import Line
+from sheepsearch.errors import quote
 from sheepsearch_kernels.mont_saint_michel.rules.board import SIZE
 
-from ...cells import PLAYERS, Cell, cell_name, column_name
-from ...document import Line
-from ...errors import quote
 from .notation import MENHIRS, STARTING_TILES, TILE_CODES
 from .picture import GLYPHS, MARGIN, PITCH, WIDTH
 

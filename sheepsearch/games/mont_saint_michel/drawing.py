@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from sheepsearch.cells import PLAYERS, Cell
+from sheepsearch.svg import EDGE, FAINT_INK, GRASS, INK, PAPER, PLAYER_FILLS, Drawing, Grid, points
 from sheepsearch_kernels.mont_saint_michel.rules.board import SIZE
 
-from ...cells import PLAYERS, Cell
-from ...svg import EDGE, FAINT_INK, GRASS, INK, PAPER, PLAYER_FILLS, Drawing, Grid, points
 from .game import MontSaintMichel
 from .notation import MENHIRS, MONT, SHEEP, STEPS, TILE_CODES, cells_in, path_sides
 from .snapshot import Snapshot

@@ -9,11 +9,11 @@ from typing import ClassVar
 
 from numpy.typing import ArrayLike
 
+from sheepsearch.cells import PLAYERS
+from sheepsearch.environments.encoding import BaseEncoding, flags, planes
 from sheepsearch_kernels.mont_saint_michel.rules.board import SIZE
 from sheepsearch_kernels.mont_saint_michel.rules.state import HAND_SIZE
 
-from ...cells import PLAYERS
-from ...environments.encoding import BaseEncoding, flags, planes
 from .game import MontSaintMichel
 from .notation import CELLS, KIND_OF, KINDS, MENHIRS, NUMBERS, SIDES, UNSEEN, cells_in
 from .snapshot import Snapshot

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
+from sheepsearch.cells import Cell, cell_name
 from sheepsearch_kernels.lowlevel.jit import Record
 from sheepsearch_kernels.mont_saint_michel.rules.lays import blockage
 
-from ...cells import Cell, cell_name
 from .notation import CELLS, NUMBERS, OPPOSITE, SIDE_NAMES, SIDES, beside
 
 

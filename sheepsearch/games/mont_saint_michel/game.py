@@ -6,18 +6,18 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import Self
 
+from sheepsearch.cells import PLAYERS, cell_name
+from sheepsearch.document import Fields, Line
+from sheepsearch.errors import IllegalError
+from sheepsearch.game import Analysis, Game, Ranked, Tuning, Workload
+from sheepsearch.results import Solution
+from sheepsearch.rulebook import Table
+from sheepsearch.run import Run
+from sheepsearch.style import Style
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.mont_saint_michel import strategy  # noqa: F401 - it supplies the hooks
 from sheepsearch_kernels.mont_saint_michel.rules import state as codes
 
-from ...cells import PLAYERS, cell_name
-from ...document import Fields, Line
-from ...errors import IllegalError
-from ...game import Analysis, Game, Ranked, Tuning, Workload
-from ...results import Solution
-from ...rulebook import Table
-from ...run import Run
-from ...style import Style
 from . import notation, picture, words
 from .baseline import walker
 from .notation import MONT, UNSEEN

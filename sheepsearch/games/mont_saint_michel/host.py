@@ -2,7 +2,8 @@
 
 import re
 
-from ...host import Host
+from sheepsearch.host import Host
+
 from .game import MontSaintMichel
 from .notation import MONT, UNSEEN
 

@@ -1,5 +1,7 @@
 """The rules record of a game: its variant, and the checked values of the rules file."""
 
+from sheepsearch import rulebook
+from sheepsearch.document import Fields
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Record
 from sheepsearch_kernels.mont_saint_michel.rules.board import CORNERS
@@ -12,8 +14,6 @@ from sheepsearch_kernels.mont_saint_michel.rules.state import (
     WAVE_FACE,
 )
 
-from ... import rulebook
-from ...document import Fields
 from .notation import KINDS
 
 _MAX_TURNS_PER_PLAYER = 10_000

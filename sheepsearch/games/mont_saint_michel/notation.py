@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping
 
+from sheepsearch.cells import Cell, cell_name
 from sheepsearch_kernels.mont_saint_michel.rules import board, state
-
-from ...cells import Cell, cell_name
 
 SIDES = "nesw"  # also the entrances
 SIDE_NAMES = dict(zip(SIDES, ("north", "east", "south", "west"), strict=True))

@@ -8,10 +8,10 @@
 
 from collections.abc import Sequence
 
+from sheepsearch.cells import PLAYERS, Cell, cell_name, column_name
+from sheepsearch.style import BOLD, FAINT, MARKED, PLAYER_COLOURS, Style
 from sheepsearch_kernels.mont_saint_michel.rules.board import SIZE
 
-from ...cells import PLAYERS, Cell, cell_name, column_name
-from ...style import BOLD, FAINT, MARKED, PLAYER_COLOURS, Style
 from .notation import MENHIRS, MONT, SHEEP, SIDE_NAMES, beside, cells_in
 from .snapshot import Snapshot
 

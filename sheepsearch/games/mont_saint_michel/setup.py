@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
+from sheepsearch.cells import PLAYERS, Cell, cell_name, letters
+from sheepsearch.document import Fields, Line
+from sheepsearch.errors import quote
+from sheepsearch.rulebook import Table
 from sheepsearch_kernels.lowlevel.jit import Record
 from sheepsearch_kernels.mont_saint_michel.rules.state import HAND_SIZE, MAX_PIPS
 
-from ...cells import PLAYERS, Cell, cell_name, letters
-from ...document import Fields, Line
-from ...errors import quote
-from ...rulebook import Table
 from . import faults
 from .diagram import read_diagram
 from .house import read_rules, variant_of

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
+from sheepsearch.cells import PLAYERS, Cell, cell_name, letters
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Record
 from sheepsearch_kernels.mont_saint_michel.rules import state as codes
 
-from ...cells import PLAYERS, Cell, cell_name, letters
 from .house import variant_of
 from .notation import (
     CELLS,

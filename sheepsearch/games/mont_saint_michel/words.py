@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
+from sheepsearch.cells import PLAYERS, Cell, cell_name
+from sheepsearch.errors import wrong_mover
 from sheepsearch_kernels.lowlevel.jit import Record
 
-from ...cells import PLAYERS, Cell, cell_name
-from ...errors import wrong_mover
 from . import faults
 from .notation import (
     KIND_OF,

@@ -4,8 +4,9 @@ import random
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, cast
 
-from ...game import Game
-from ...run import Limits, Run
+from sheepsearch.game import Game
+from sheepsearch.run import Limits, Run
+
 from .notation import SHEPHERD_CARDS, WOLF_CARDS
 from .routes import DEFAULT_TIME, find_route
 from .scene import Scene

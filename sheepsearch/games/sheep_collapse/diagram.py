@@ -7,11 +7,11 @@ and for routes are ignored: the layout comes from the rules.
 import re
 from dataclasses import dataclass, field
 
+from sheepsearch.cells import PLAYERS, Cell, cell_name, column_name
+from sheepsearch.document import Line
+from sheepsearch.errors import IllegalError, quote
 from sheepsearch_kernels.sheep_collapse.rules.grid import COLUMNS, ROWS
 
-from ...cells import PLAYERS, Cell, cell_name, column_name
-from ...document import Line
-from ...errors import IllegalError, quote
 from .rulings import Rulings
 
 _IGNORED = str.maketrans("", "", ".:+-x^>v<↑→↓←*~")

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from sheepsearch.cells import PLAYERS, Cell
+from sheepsearch.svg import EDGE, GRASS, INK, PAPER, PLAYER_FILLS, Drawing, Grid
 from sheepsearch_kernels.sheep_collapse.rules.grid import COLUMNS, ROWS
 
-from ...cells import PLAYERS, Cell
-from ...svg import EDGE, GRASS, INK, PAPER, PLAYER_FILLS, Drawing, Grid
 from .game import SheepCollapse
 from .notation import BLOCK, read_action, read_cell
 from .scene import Scene, Seat

@@ -6,11 +6,11 @@ from typing import ClassVar
 
 from numpy.typing import ArrayLike
 
+from sheepsearch.cells import cell_name
+from sheepsearch.environments.encoding import BaseEncoding, flags, planes
 from sheepsearch_kernels.sheep_collapse.rules.board import ACTION_POINTS, ROUNDS, SPRINT_STEPS, SPRINTS
 from sheepsearch_kernels.sheep_collapse.rules.grid import COLUMNS, ROWS
 
-from ...cells import cell_name
-from ...environments.encoding import BaseEncoding, flags, planes
 from .game import SheepCollapse
 from .notation import ITEMS, PHASES, PURCHASES, SHEPHERD_CARDS, WAYS, WOLF_CARDS
 

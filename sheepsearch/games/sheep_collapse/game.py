@@ -5,19 +5,19 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
+from sheepsearch.cells import Cell, cell_name
+from sheepsearch.document import Fields, Line
+from sheepsearch.errors import IllegalError
+from sheepsearch.game import Analysis, Game, Tuning, Workload
+from sheepsearch.rulebook import Table
+from sheepsearch.run import Run
+from sheepsearch.style import Style
 from sheepsearch_kernels import steps
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Record
 from sheepsearch_kernels.sheep_collapse import strategy  # noqa: F401 - it supplies hooks
 from sheepsearch_kernels.sheep_collapse.rules.board import AREAS, ROUNDS
 
-from ...cells import Cell, cell_name
-from ...document import Fields, Line
-from ...errors import IllegalError
-from ...game import Analysis, Game, Tuning, Workload
-from ...rulebook import Table
-from ...run import Run
-from ...style import Style
 from . import picture, words
 from .baseline import follow_plan
 from .diagram import read_diagram
@@ -104,7 +104,7 @@ class SheepCollapse(Game):
         return Tuning(searcher="alphabeta", exploration=0.2, deepen_proofs=False)
 
     def settle(self, run: Run, top: int) -> Analysis | None:
-        from ...search import alphabeta
+        from sheepsearch.search import alphabeta
 
         if not self.scene.is_last_day or (self.phase in ("place", "day") and self.scene.round < ROUNDS):
             return None

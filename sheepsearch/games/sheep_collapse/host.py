@@ -2,8 +2,9 @@
 
 import re
 
-from ...errors import MalformedError, quote
-from ...host import Host
+from sheepsearch.errors import MalformedError, quote
+from sheepsearch.host import Host
+
 from .game import SheepCollapse
 from .notation import BLOCK
 

@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sheepsearch.cells import Cell, cell_name, parse_cell
 from sheepsearch_kernels.lowlevel.jit import Array
 from sheepsearch_kernels.sheep_collapse.rules import moves
 from sheepsearch_kernels.sheep_collapse.rules.board import SPRINT_STEPS, way_at
 from sheepsearch_kernels.sheep_collapse.rules.grid import COLUMNS, ROWS, STRIDE, WORDS
-
-from ...cells import Cell, cell_name, parse_cell
 
 # Each in the kernels' order
 PHASES = ("scatter", "place", "day", "build", "buy", "night", "over")

@@ -7,10 +7,10 @@
 
 from collections.abc import Sequence
 
+from sheepsearch.cells import PLAYERS, Cell, column_name
+from sheepsearch.style import BOLD, FAINT, MARKED, PLAYER_COLOURS, Style
 from sheepsearch_kernels.sheep_collapse.rules.grid import COLUMNS, ROWS
 
-from ...cells import PLAYERS, Cell, column_name
-from ...style import BOLD, FAINT, MARKED, PLAYER_COLOURS, Style
 from .notation import BLOCK, WAYS, read_action, read_cell
 from .scene import Scene, Seat
 from .setup import write_fields

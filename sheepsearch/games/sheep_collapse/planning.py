@@ -4,14 +4,14 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from sheepsearch.cells import PLAYERS
+from sheepsearch.errors import IllegalError
+from sheepsearch.position import Position, game_of
+from sheepsearch.results import Progress
+from sheepsearch.run import Limits, Run, check_range
+from sheepsearch.style import Style
 from sheepsearch_kernels.sheep_collapse.planner.bounds import BLOCKS_FIRST
 
-from ...cells import PLAYERS
-from ...errors import IllegalError
-from ...position import Position, game_of
-from ...results import Progress
-from ...run import Limits, Run, check_range
-from ...style import Style
 from . import picture
 from .game import SheepCollapse
 from .notation import BLOCK

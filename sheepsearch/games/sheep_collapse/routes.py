@@ -3,13 +3,13 @@
 from functools import partial
 from typing import NamedTuple
 
+from sheepsearch.cells import Cell
+from sheepsearch.game import Game
+from sheepsearch.run import Run
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.sheep_collapse.planner.bounds import BLOCKS_FIRST, JOB, NOWHERE
 from sheepsearch_kernels.sheep_collapse.planner.routes import plan_day
 
-from ...cells import Cell
-from ...game import Game
-from ...run import Run
 from .notation import cell_at, read_action, spell_chain
 
 DEFAULT_TIME = 10.0
@@ -23,14 +23,14 @@ class Route(NamedTuple):
 
 
 def find_route(game: Game, run: Run, block_worth: int = BLOCKS_FIRST, home: bool = True) -> Route:
-    job, meter = jit.new(JOB), run.meters()[0]
-    job["block_worth"], job["home"], job["target"] = block_worth, home, NOWHERE
-    meter["node_limit"] = _QUICK_EFFORT
-    jit.prepare(plan_day, game.rules, game.state, job, meter)
-    plan_day(game.rules, game.state, job, meter)
+    job, counters = jit.new(JOB), run.all_counters()[0]
+    job["block_worth"], job["home"], job["first_block"] = block_worth, home, NOWHERE
+    counters["node_limit"] = _QUICK_EFFORT
+    jit.prepare(plan_day, game.rules, game.state, job, counters)
+    plan_day(game.rules, game.state, job, counters)
     if not job["proven"] and not run.is_spent():
-        quick, job, meter = job, jit.copy(job), run.meters()[0]
-        run.together([partial(plan_day, game.rules, game.state, job, meter)])
+        quick, job, counters = job, jit.copy(job), run.all_counters()[0]
+        run.together([partial(plan_day, game.rules, game.state, job, counters)])
         job = max(job, quick, key=lambda each: each["value"])
 
     turns = [spell_chain(code) for code in job["turns"][game.state["round"] - 1 :].tolist()]

@@ -6,16 +6,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from sheepsearch import rulebook
+from sheepsearch.cells import Cell, cell_name
+from sheepsearch.errors import quote, suggestion
+from sheepsearch.rulebook import Table
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Record
 from sheepsearch_kernels.sheep_collapse.evaluation import outlook
 from sheepsearch_kernels.sheep_collapse.rules import board
 from sheepsearch_kernels.sheep_collapse.rules.grid import COLUMNS, ROWS
 
-from ... import rulebook
-from ...cells import Cell, cell_name
-from ...errors import quote, suggestion
-from ...rulebook import Table
 from .notation import BOARD_SPAN, SHEPHERD_CARDS, WOLF_CARDS, cell_index, pack, read_cell
 
 SPRINT_STYLES = ("free", "straight")

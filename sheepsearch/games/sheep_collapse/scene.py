@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
+from sheepsearch.cells import Cell
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Record
 from sheepsearch_kernels.sheep_collapse.rules import moves
 from sheepsearch_kernels.sheep_collapse.rules.board import NO_CARD
 from sheepsearch_kernels.sheep_collapse.rules.state import OFF_BOARD, STATE
 
-from ...cells import Cell
 from .notation import BLOCK, ITEMS, PHASES, SHEPHERD_CARDS, cell_at, cell_index, pack, unpack
 from .rulings import Area, Rulings, rules_record
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from sheepsearch.cells import PLAYERS, Cell, cell_name
+from sheepsearch.document import Fields
+from sheepsearch.errors import quote, suggestion
 from sheepsearch_kernels.contract import MAX_PLAYERS
 from sheepsearch_kernels.sheep_collapse.rules.board import ACTION_POINTS, ROUNDS, SPRINTS
 from sheepsearch_kernels.sheep_collapse.rules.grid import COLUMNS, ROWS
 
-from ...cells import PLAYERS, Cell, cell_name
-from ...document import Fields
-from ...errors import quote, suggestion
 from .diagram import Pieces
 from .notation import BLOCK, BOARD_SPAN, ITEMS, PHASES, SHEPHERD_CARDS, read_cell
 from .rulings import MAX_DAYS, SPRINT_STYLES, Rulings

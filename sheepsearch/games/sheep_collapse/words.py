@@ -3,10 +3,10 @@
 import itertools
 import re
 
+from sheepsearch.cells import PLAYERS, cell_name
+from sheepsearch.errors import suggestion, wrong_mover
 from sheepsearch_kernels.sheep_collapse.rules.board import SPRINT_COST, SPRINT_STEPS
 
-from ...cells import PLAYERS, cell_name
-from ...errors import suggestion, wrong_mover
 from .notation import BLOCK, PURCHASES, SHEPHERD_CARDS, WOLF_CARDS, Action, is_on_board, read_action, read_cell
 from .scene import Scene
 

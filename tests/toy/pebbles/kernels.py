@@ -6,7 +6,7 @@ a 1 and plays again, keeps a 2, and throws a 3 away. If nobody has kept a pebble
 
 import numpy as np
 
-from sheepsearch_kernels import contract as game
+from sheepsearch_kernels import contract
 from sheepsearch_kernels.contract import CHANCE, MAX_PLAYERS, OVER, implements
 from sheepsearch_kernels.lowlevel.bits import mix
 from sheepsearch_kernels.lowlevel.jit import layout
@@ -19,12 +19,12 @@ RULES = layout(("players", "i8"), ("sides", "i8"), ("die", "?"))
 STATE = layout(("pile", "i8"), ("turn", "i8"), ("rolling", "i8"), ("kept", "i8", MAX_PLAYERS))  # kept, by side
 
 
-@implements(game.mover, STATE)
+@implements(contract.mover, STATE)
 def mover(rules, state):
     return OVER if state.pile == 0 else CHANCE if state.rolling else state.turn
 
 
-@implements(game.list_moves, STATE)
+@implements(contract.list_moves, STATE)
 def list_moves(rules, state, moves):
     count = 3 if rules.die else 2
     for index in range(count):
@@ -32,12 +32,12 @@ def list_moves(rules, state, moves):
     return count
 
 
-@implements(game.weight, STATE)
+@implements(contract.weight, STATE)
 def weight(rules, state, move):
     return 2 if move == TWO else 1
 
 
-@implements(game.play, STATE)
+@implements(contract.play, STATE)
 def play(rules, state, move):
     drawn = min(DRAWN[move], state.pile)
     state.pile -= drawn
@@ -48,7 +48,7 @@ def play(rules, state, move):
         state.turn = (state.turn + 1) % rules.players
 
 
-@implements(game.winners, STATE)
+@implements(contract.winners, STATE)
 def winners(rules, state):
     most, won = 1, 0
     for side in range(rules.sides):
@@ -58,12 +58,12 @@ def winners(rules, state):
     return won
 
 
-@implements(game.allies, STATE)
+@implements(contract.allies, STATE)
 def allies(rules, state, player):
     return 1 << player | 1 << (player + rules.sides) % rules.players
 
 
-@implements(game.key, STATE)
+@implements(contract.key, STATE)
 def key(rules, state):
     packed = state.pile << 3 | state.turn << 1 | state.rolling
     for side in range(rules.sides):
@@ -71,7 +71,7 @@ def key(rules, state):
     return mix(np.uint64(packed))
 
 
-@implements(game.evaluate, STATE)
+@implements(contract.evaluate, STATE)
 def evaluate(rules, state, shares):
     total = 0
     for side in range(rules.sides):

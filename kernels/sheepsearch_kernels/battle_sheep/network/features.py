@@ -22,9 +22,13 @@ class Tables(list[Table]):
 
 @inline
 def row(table: Table, first: int, second: int, third: int) -> int:
-    """No number is negative. One past its range counts as the last."""
+    """A number past its range counts as the last."""
+    assert first >= 0 and second >= 0 and third >= 0
     start, firsts, seconds, thirds = table
-    return start + (min(first, firsts - 1) * seconds + min(second, seconds - 1)) * thirds + min(third, thirds - 1)
+    index = min(first, firsts - 1)
+    index = index * seconds + min(second, seconds - 1)
+    index = index * thirds + min(third, thirds - 1)
+    return start + index
 
 
 @inline

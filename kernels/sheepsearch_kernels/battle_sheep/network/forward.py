@@ -1,10 +1,10 @@
-"""The judge: a small quantised graph network that values a position and its moves.
+"""The forward pass of the small quantised graph network that values a position and its moves.
 
     node    = rectify(its features' rows + the game's)
     node    = rectify(node + [node, and the sums along three kinds of link] × a matrix)          LAYERS times
     player  = rectify(their features' rows + [the sums of own and other stacks and land] × a matrix)
-    figures = rectify(player + player × a matrix) × a matrix
-    splits  = rectify(a slide's rows + [its origin, its target] × a matrix) × a matrix       in the lanes of `policy`
+    outputs = rectify(player + player × a matrix) × a matrix
+    splits  = rectify(a slide's rows + [its origin, its destination] × a matrix) × a matrix  in `policy`'s lanes
 
 Every value is LANES numbers of 16 bits.
 """
@@ -35,27 +35,29 @@ from .policy import FEATURES
 
 SCALE = policy.SCALE  # units to 1.0
 LAYERS = 3
-WINNING, HEX_LEAD, FLOCK_LEAD = range(3)  # a player's figures: a logit, and two leads at the end of the game
+WINNING, HEX_LEAD, FLOCK_LEAD = range(3)  # a player's outputs: a logit, and two leads at the end of the game
 
-_WIDE, _PAIR = INPUTS * LANES, 2 * LANES
-_ALL_STATES, _ALL_INPUTS = MAX_HEXES * LANES, MAX_HEXES * _WIDE
+_WIDE = INPUTS * LANES
+_PAIR = 2 * LANES
+_ALL_STATES = MAX_HEXES * LANES
+_ALL_INPUTS = MAX_HEXES * _WIDE
 
-JUDGE = layout(
+NETWORK = layout(
     ("rows", "i2", (graph.TABLES.rows, LANES)),
     ("slide_rows", "i2", (policy.TABLES.rows, LANES)),
     # Matrices, in the order of `transform_two`
     ("layers", "i2", (LAYERS, _WIDE, LANES)),
     ("pooling", "i2", (_WIDE, LANES)),
     ("summary", "i2", (LANES, LANES)),
-    ("figures", "i2", (LANES, LANES)),
+    ("outputs", "i2", (LANES, LANES)),
     ("slide", "i2", (_PAIR, LANES)),
     ("splits", "i2", (LANES, LANES)),
 )
-MATRICES = ("layers", "pooling", "summary", "figures", "slide", "splits")
+MATRICES = ("layers", "pooling", "summary", "outputs", "slide", "splits")
 
-THOUGHT = layout(
+ACTIVATIONS = layout(
     ("states", "i2", (MAX_HEXES, LANES)),  # of the nodes
-    ("figures", "i2", (MAX_PLAYERS, LANES)),
+    ("outputs", "i2", (MAX_PLAYERS, LANES)),
     ("side", SIDE),
     ("land", LAND),
     ("graph", GRAPH),
@@ -89,16 +91,20 @@ def _conclude(matrix: Array, inputs: Pointer, rows: Pointer, count: int) -> None
 
 
 @compact
-def consider(board: Record, state: Record, judge: Record, extra_hexes: int, extra_flock: int, thought: Record) -> None:
+def run_trunk(
+    board: Record, state: Record, network: Record, extra_hexes: int, extra_flock: int, activations: Record
+) -> None:
     """Work out the nodes' states. The extras are those of `graph.describe`."""
-    seen, states, inputs = thought.graph, address(thought.states), scratch(np.int16, _ALL_INPUTS)
-    graph.describe(board, state, extra_hexes, extra_flock, thought.side, thought.land, seen)
-    game = sum_rows(address(judge.rows), address(seen.game_rows), GAME_FEATURES)
+    seen = activations.graph
+    states = address(activations.states)
+    inputs = scratch(np.int16, _ALL_INPUTS)
+    graph.describe(board, state, extra_hexes, extra_flock, activations.side, activations.land, seen)
+    game = sum_rows(address(network.rows), address(seen.game_rows), GAME_FEATURES)
     for node in range(seen.hexes):
-        own = sum_rows(address(judge.rows), address(seen.node_rows[node]), HEX_FEATURES)
+        own = sum_rows(address(network.rows), address(seen.node_rows[node]), HEX_FEATURES)
         store_row(states, node, at_least(plus(game, own), 0))
     for node in range(seen.hexes, seen.nodes):
-        own = sum_rows(address(judge.rows), address(seen.node_rows[node]), STACK_FEATURES)
+        own = sum_rows(address(network.rows), address(seen.node_rows[node]), STACK_FEATURES)
         store_row(states, node, at_least(plus(game, own), 0))
     for layer in range(LAYERS):
         for node in range(seen.nodes):
@@ -107,28 +113,32 @@ def consider(board: Record, state: Record, judge: Record, extra_hexes: int, extr
         for index in range(seen.link_count):
             link = seen.links[index]
             _add_to(inputs, link.slot, load_row(states, link.node))
-        _advance(judge.layers[layer], inputs, states, seen.nodes)
+        _advance(network.layers[layer], inputs, states, seen.nodes)
 
 
 @compact
-def appraise(board: Record, judge: Record, thought: Record) -> None:
-    """After `consider`, work out each player's figures."""
-    seen, summaries, inputs = thought.graph, scratch(np.int16, _ALL_STATES), scratch(np.int16, _ALL_INPUTS)
+def value_head(board: Record, network: Record, activations: Record) -> None:
+    """After `run_trunk`, work out each player's outputs."""
+    seen = activations.graph
+    summaries = scratch(np.int16, _ALL_STATES)
+    inputs = scratch(np.int16, _ALL_INPUTS)
     for player in range(board.players):
-        for way, cells in enumerate(graph.parts_for(seen, thought.side, player)):
+        for way, cells in enumerate(graph.parts_for(seen, activations.side, player)):
             total = zeros()
             for cell in each(cells):
-                total = plus(total, load_row(address(thought.states), seen.node_at[cell]))
+                total = plus(total, load_row(address(activations.states), seen.node_at[cell]))
             store_row(inputs, INPUTS * player + way, total)
-        store_row(summaries, player, sum_rows(address(judge.rows), address(seen.player_rows[player]), PLAYER_FEATURES))
-    _advance(judge.pooling, inputs, summaries, board.players)
-    _advance(judge.summary, summaries, summaries, board.players)
-    _conclude(judge.figures, summaries, address(thought.figures), board.players)
+        store_row(
+            summaries, player, sum_rows(address(network.rows), address(seen.player_rows[player]), PLAYER_FEATURES)
+        )
+    _advance(network.pooling, inputs, summaries, board.players)
+    _advance(network.summary, summaries, summaries, board.players)
+    _conclude(network.outputs, summaries, address(activations.outputs), board.players)
 
 
 @inline
-def figure(thought: Record, player: int, lane: int) -> float:
-    return thought.figures[player, lane] / SCALE
+def output(activations: Record, player: int, lane: int) -> float:
+    return activations.outputs[player, lane] / SCALE
 
 
 @compact
@@ -136,31 +146,37 @@ def score_slides(
     board: Record,
     side: Record,
     land: Record,
-    judge: Record,
-    thought: Record,
+    network: Record,
+    activations: Record,
     context: int,
     moves: Pointer,
     scores: Pointer,
 ) -> int:
-    """After `consider`, the same as `policy.score_slides` but wiser."""
-    node_at, states = thought.graph.node_at, address(thought.states)
-    outlook, rows, runs = blank(policy.OUTLOOK), scratch(np.int64, FEATURES), scratch(np.uint64, MAX_HEXES)
-    origins, ends, slides = scratch(np.int64, MAX_HEXES), scratch(np.int16, _ALL_INPUTS), scratch(np.int16, _ALL_STATES)
+    """After `run_trunk`, the same as `policy.score_slides` but wiser."""
+    node_at = activations.graph.node_at
+    states = address(activations.states)
+    outlook = blank(policy.OUTLOOK)
+    rows = scratch(np.int64, FEATURES)
+    runs = scratch(np.uint64, MAX_HEXES)
+    origins = scratch(np.int64, MAX_HEXES)
+    ends = scratch(np.int16, _ALL_INPUTS)
+    slides = scratch(np.int16, _ALL_STATES)
     policy.look_out(board, side, land, context, outlook)
     count = 0
     for origin in each(side.mine):
         exits = board.around[origin] & side.free
         while exits:
-            origins[count], runs[count] = origin, run(board, side.free, origin, lowest_bit(exits))
+            origins[count] = origin
+            runs[count] = run(board, side.free, origin, lowest_bit(exits))
             exits &= ~runs[count]
             policy.describe_slide(board, side, land, outlook, origin, runs[count], rows)
-            store_row(slides, count, sum_rows(address(judge.slide_rows), rows, FEATURES))
+            store_row(slides, count, sum_rows(address(network.slide_rows), rows, FEATURES))
             store_row(ends, 2 * count, load_row(states, node_at[origin]))
             store_row(ends, 2 * count + 1, load_row(states, node_at[end_of(runs[count], origin)]))
             count += 1
-    _advance(judge.slide, ends, slides, count)
+    _advance(network.slide, ends, slides, count)
     splits, listed = ends, 0  # the ends are no longer needed
-    _conclude(judge.splits, slides, splits, count)
+    _conclude(network.splits, slides, splits, count)
     for slide in range(count):
         lanes = advance(splits, slide * LANES)
         listed = policy.list_splits(side, origins[slide], runs[slide], lanes, moves, scores, listed)

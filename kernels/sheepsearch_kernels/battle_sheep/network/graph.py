@@ -1,4 +1,4 @@
-"""A position as the judge sees it: a node for each free hex and each stack that can move, and links between them.
+"""A position as the network sees it: a node for each free hex and each stack that can move, and links between them.
 
 Each node and each player has features. They are counts, such as exits, room and who gets where first, and players
 go by their seat after the mover. So they carry over to any board, however it is turned.
@@ -101,9 +101,11 @@ def seat_of(board: Record, state: Record, player: int) -> int:
 @inline
 def _claim_homes(board: Record, free: Bits, graph: Record) -> Bits:
     """Returns the hexes that are a tie."""
-    edges, disputed = scratch(np.uint64, MAX_PLAYERS), NONE
+    edges = scratch(np.uint64, MAX_PLAYERS)
+    disputed = NONE
     for player in range(board.players):
-        edges[player], graph.home[player] = graph.stacks[player], NONE
+        edges[player] = graph.stacks[player]
+        graph.home[player] = NONE
     while free:
         reached = NONE
         for player in range(board.players):
@@ -133,15 +135,19 @@ def _measure_flocks(board: Record, hexes: Bits, nodes: Bits, joins: Pointer) -> 
 @inline
 def _link(graph: Record, count: int, node: int, way: int, source: int) -> int:
     link = graph.links[np.uint64(count)]
-    link.slot, link.node = INPUTS * node + way, source
+    link.slot = INPUTS * node + way
+    link.node = source
     return count + 1
 
 
 @compact
 def _connect(board: Record, free: Bits, stacks: Bits, graph: Record) -> None:
     """Number the nodes, and link each to its neighbours and to where a slide from it would end."""
-    node_at, ends, count = address(graph.node_at), scratch(np.uint8, MAX_HEXES), 0
-    graph.hexes, graph.nodes = popcount(free), 0
+    node_at = address(graph.node_at)
+    ends = scratch(np.uint8, MAX_HEXES)
+    count = 0
+    graph.hexes = popcount(free)
+    graph.nodes = 0
     for group in (free, stacks):
         for cell in each(group):
             node_at[cell] = graph.nodes
@@ -175,8 +181,11 @@ def _join_row(table: tuple[int, int, int, int], graph: Record, player: int, cell
 
 @compact
 def _describe_hexes(board: Record, state: Record, side: Record, land: Record, graph: Record) -> None:
-    mover, narrow = as_int(state.turn), bottlenecks(board, side.free)
-    after, far_runs, far_landings = as_int(board.next_player[mover]), NONE, NONE
+    mover = as_int(state.turn)
+    narrow = bottlenecks(board, side.free)
+    after = as_int(board.next_player[mover])
+    far_runs = NONE
+    far_landings = NONE
     claimants = scratch(np.uint8, MAX_HEXES)
     for cell in range(MAX_HEXES):
         claimants[cell] = MAX_PLAYERS
@@ -189,7 +198,8 @@ def _describe_hexes(board: Record, state: Record, side: Record, land: Record, gr
     for index in range(land.count):
         region = land.regions[index]
         shore = neighbours(board, region)
-        mine, theirs = total_spare(side, side.mine & shore), total_spare(side, side.theirs & shore)
+        mine = total_spare(side, side.mine & shore)
+        theirs = total_spare(side, side.theirs & shore)
         for cell in each(region):
             rows = address(graph.node_rows[graph.node_at[cell]])
             far = as_int(has(far_runs, cell)) + as_int(has(far_landings, cell))
@@ -202,11 +212,14 @@ def _describe_hexes(board: Record, state: Record, side: Record, land: Record, gr
 
 @compact
 def _describe_stacks(board: Record, state: Record, side: Record, land: Record, graph: Record, player: int) -> None:
-    free, seat, home = side.free, seat_of(board, state, player), graph.home[player]
+    free = side.free
+    seat = seat_of(board, state, player)
+    home = graph.home[player]
     private = ~reach(land, _others(board, address(graph.stacks), player))
     rival_landings = _others(board, address(graph.landings), player)
     for stack in each(graph.stacks[player]):
-        sheep, exits = spare(side, stack), board.around[stack] & free
+        sheep = spare(side, stack)
+        exits = board.around[stack] & free
         near = (exits | neighbours(board, exits)) & home
         threats = 2 * min(2, popcount(exits & rival_landings)) + (seat > 0)
         flock = as_int(graph.joins[player, stack])
@@ -216,7 +229,7 @@ def _describe_stacks(board: Record, state: Record, side: Record, land: Record, g
         rows[2] = row(_RUNS, sheep, popcount(slides_of(board, free, bit(stack))[0]) - 1, 0)
         rows[3] = row(_ROOM, sheep, popcount(land.room[stack]) - 1, 0)
         rows[4] = row(_PRIVATE_ROOM, sheep, popcount(land.room[stack] & private), 0)
-        rows[5] = row(_HOME, sheep, popcount(near | neighbours(board, near) & home), 0)
+        rows[5] = row(_HOME, sheep, popcount(near | (neighbours(board, near) & home)), 0)
         rows[6] = row(_OWN_FLOCK, flock - 1, graph.flock[player] - flock, seat)
 
 
@@ -228,29 +241,38 @@ def describe(
     mover = as_int(state.turn)
     look_from(state, mover, board, side)
     divide(board, side, land)
-    free, live, unplaced = side.free, side.mine | side.theirs, 0
+    free = side.free
+    live = side.mine | side.theirs
+    unplaced = 0
     _connect(board, free, live, graph)
 
-    floors, ceilings = scratch(np.int64, MAX_PLAYERS), scratch(np.int64, MAX_PLAYERS)
-    most, flocks = scratch(np.int64, MAX_PLAYERS), scratch(np.int64, MAX_PLAYERS)
+    floors = scratch(np.int64, MAX_PLAYERS)
+    ceilings = scratch(np.int64, MAX_PLAYERS)
+    most = scratch(np.int64, MAX_PLAYERS)
+    flocks = scratch(np.int64, MAX_PLAYERS)
     for player in range(board.players):
-        own, stacks = state.own[player], live & state.own[player]
+        own = state.own[player]
+        stacks = live & state.own[player]
         graph.stacks[player] = stacks
         graph.runs[player], graph.landings[player] = slides_of(board, free, stacks)
         graph.flock[player] = _measure_flocks(board, own, free | stacks, address(graph.joins[player]))
         flocks[player] = graph.flock[player] + extra_flock * (player == mover)
-        held, most[player] = popcount(own) + extra_hexes * (player == mover), most_moves(side, land, stacks)
+        held = popcount(own) + extra_hexes * (player == mover)
+        most[player] = most_moves(side, land, stacks)
         floors[player] = held + sure_moves(board, side, land, stacks, live ^ stacks)[1]
         ceilings[player] = held + most[player] if own else board.sheep
         unplaced += own == NONE
-    disputed, room = _claim_homes(board, free, graph), popcount(free) // 3
+    disputed = _claim_homes(board, free, graph)
+    room = popcount(free) // 3
 
     graph.game_rows[0] = row(_GAME, board.players - 2, room, unplaced)
     graph.game_rows[1] = row(_STANDING, _lead(board, ceilings, mover), _lead(board, flocks, mover), 0)
     _describe_hexes(board, state, side, land, graph)
     for player in range(board.players):
-        seat, sheep = seat_of(board, state, player), total_spare(side, graph.stacks[player])
-        lead, rows = _lead(board, ceilings, player), address(graph.player_rows[player])
+        seat = seat_of(board, state, player)
+        sheep = total_spare(side, graph.stacks[player])
+        lead = _lead(board, ceilings, player)
+        rows = address(graph.player_rows[player])
         rows[0] = row(_SEAT, seat, board.players - 2, state.own[player] == NONE)
         rows[1] = row(_CEILING, lead, room, seat)
         rows[2] = row(_FLOOR, lead, ceilings[player] - floors[player], 0)
@@ -265,5 +287,6 @@ def describe(
 @inline
 def parts_for(graph: Record, side: Record, player: int) -> tuple[Bits, Bits, Bits, Bits]:
     """The hexes whose nodes are summed for each input of a player: own and other stacks, own and other land."""
-    stacks, home = graph.stacks[player], graph.home[player]
+    stacks = graph.stacks[player]
+    home = graph.home[player]
     return stacks, (side.mine | side.theirs) ^ stacks, home, side.free ^ home

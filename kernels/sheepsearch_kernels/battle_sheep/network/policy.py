@@ -28,14 +28,14 @@ TABLES = Tables()
 _EXITS = TABLES.add(MAX_SHEEP, 6, 6)
 _ROOMS = TABLES.add(14, 14, 2)
 _ORIGIN = TABLES.add(6, 4, 8)
-_TARGET = TABLES.add(6, 4, 8)
+_DESTINATION = TABLES.add(6, 4, 8)
 _URGENCY = TABLES.add(10, 6, 4)
 _RIVAL_BLOCKED = TABLES.add(10, 5, 3)
 _FRIEND_BLOCKED = TABLES.add(10, 5, 3)
 _PATH = TABLES.add(5, 16, 8)
 _STRANDED = TABLES.add(7, 5, CONTEXTS)
 _ORIGIN_COMPANY = TABLES.add(8, 8, 5)
-_TARGET_COMPANY = TABLES.add(8, 8, 5)
+_DESTINATION_COMPANY = TABLES.add(8, 8, 5)
 _FLOCKS = TABLES.add(4, 4, CONTEXTS)
 FEATURES = len(TABLES)
 
@@ -66,7 +66,8 @@ def _most_blocked(board: Record, side: Record, stacks: Bits) -> tuple[int, int]:
     for stack in each(stacks):
         ways = popcount(board.around[stack] & side.free)
         if spare(side, stack) * exits > sheep * ways:
-            sheep, exits = spare(side, stack), ways
+            sheep = spare(side, stack)
+            exits = ways
     return sheep, exits - 1
 
 
@@ -75,7 +76,7 @@ def _room_after(board: Record, land: Record, stack: int, free: Bits, parts: Part
     """A stack's room once a landing has left one region in these parts."""
     room = land.room[stack] & free
     for part in parts:
-        room &= ~part if board.around[stack] & part == NONE else room
+        room &= ~part if (board.around[stack] & part) == NONE else room
     return room
 
 
@@ -84,9 +85,13 @@ def _company(
     board: Record, side: Record, land: Record, stacks: Bits, free: Bits, parts: Parts, here: Bits, there: Bits
 ) -> tuple[Bits, int, int, int]:
     """After a landing: these stacks' reach, their newly stranded sheep, and their sheep that reach `here`, `there`."""
-    reached, stranded, sheep_here, sheep_there = NONE, 0, 0, 0
+    reached = NONE
+    stranded = 0
+    sheep_here = 0
+    sheep_there = 0
     for stack in each(stacks):
-        after, sheep = _room_after(board, land, stack, free, parts), spare(side, stack)
+        after = _room_after(board, land, stack, free, parts)
+        sheep = spare(side, stack)
         reached |= after
         stranded += max(0, min(sheep, popcount(land.room[stack])) - popcount(after))
         sheep_here += sheep if after & here else 0
@@ -98,14 +103,16 @@ def _company(
 def describe_slide(
     board: Record, side: Record, land: Record, outlook: Record, origin: int, crossed: Bits, rows: Pointer
 ) -> None:
-    target = end_of(crossed, origin)
-    free, friends = side.free ^ bit(target), side.mine ^ bit(origin)
-    here, there = board.around[origin] & free, board.around[target] & free
+    destination = end_of(crossed, origin)
+    free = side.free ^ bit(destination)
+    friends = side.mine ^ bit(origin)
+    here = board.around[origin] & free
+    there = board.around[destination] & free
 
     region, second = NONE, NONE
     for index in range(land.count):
-        region |= land.regions[index] & free if has(land.regions[index], target) else NONE
-    if has(outlook.bottlenecks, target):
+        region |= land.regions[index] & free if has(land.regions[index], destination) else NONE
+    if has(outlook.bottlenecks, destination):
         first = region_at(board, lowest_bit(there), free)[0]
         second = region_at(board, lowest_bit(there & ~first), free)[0]
         parts = first, second, region ^ first ^ second
@@ -119,15 +126,21 @@ def describe_slide(
     rival_reach, rivals_stranded, rivals_here, rivals_there = rivals
     _, friends_stranded, friends_here, friends_there = own
 
-    height, around, exits = spare(side, origin), board.around[target], board.around[origin] & side.free
+    height = spare(side, origin)
+    around = board.around[destination]
+    exits = board.around[origin] & side.free
     threats = outlook.rival_landings
-    if has(outlook.rival_runs, target):  # a slide that is cut short ends beside the target
+    if has(outlook.rival_runs, destination):  # a slide that is cut short ends beside the destination
         threats |= outlook.rival_runs & around
-    kind = 8 * has(threats, target) + 4 * has(outlook.rival_runs, target) + 2 * has(outlook.rival_reach, target)
+    kind = (
+        8 * has(threats, destination)
+        + 4 * has(outlook.rival_runs, destination)
+        + 2 * has(outlook.rival_reach, destination)
+    )
     rows[0] = row(_EXITS, height, popcount(here), popcount(there))
-    rows[1] = row(_ROOMS, popcount(room), popcount(region), room & region != NONE)
+    rows[1] = row(_ROOMS, popcount(room), popcount(region), (room & region) != NONE)
     rows[2] = row(_ORIGIN, popcount(here), popcount(here & threats), popcount(room & ~rival_reach))
-    rows[3] = row(_TARGET, popcount(there), popcount(there & threats), popcount(region & ~rival_reach))
+    rows[3] = row(_DESTINATION, popcount(there), popcount(there & threats), popcount(region & ~rival_reach))
     rows[4] = row(_URGENCY, height - 1, popcount(exits) - 1, popcount(exits & outlook.rival_landings))
     sheep, ways = _most_blocked(board, side, around & side.theirs)
     rows[5] = row(_RIVAL_BLOCKED, sheep, ways, popcount(around & side.theirs))
@@ -136,7 +149,7 @@ def describe_slide(
     rows[7] = row(_PATH, popcount(crossed) - 1, kind + (second != NONE), popcount(side.free) >> 2)
     rows[8] = row(_STRANDED, rivals_stranded, friends_stranded, outlook.context)
     rows[9] = row(_ORIGIN_COMPANY, rivals_here, friends_here, popcount(room) >> 1)
-    rows[10] = row(_TARGET_COMPANY, rivals_there, friends_there, popcount(region) >> 1)
+    rows[10] = row(_DESTINATION_COMPANY, rivals_there, friends_there, popcount(region) >> 1)
     rows[11] = row(_FLOCKS, popcount(around & side.my_hexes), popcount(around & side.their_hexes), outlook.context)
 
 
@@ -157,7 +170,9 @@ def score_slides(
     board: Record, side: Record, land: Record, weights: Pointer, context: int, moves: Pointer, scores: Pointer
 ) -> int:
     """Write the moves of `side.mine` and their scores, and return how many."""
-    outlook, rows, lanes = blank(OUTLOOK), scratch(np.int64, FEATURES), scratch(np.int16, LANES)
+    outlook = blank(OUTLOOK)
+    rows = scratch(np.int64, FEATURES)
+    lanes = scratch(np.int16, LANES)
     look_out(board, side, land, context, outlook)
     count = 0
     for origin in each(side.mine):

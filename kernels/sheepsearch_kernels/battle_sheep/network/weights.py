@@ -5,10 +5,10 @@ from sheepsearch_kernels.lowlevel.memory import record_at
 from sheepsearch_kernels.lowlevel.vector import LANES
 
 from . import policy
-from .forward import JUDGE
+from .forward import NETWORK
 
-NETWORK = layout(
-    ("judge", JUDGE),
+WEIGHTS = layout(
+    ("network", NETWORK),
     # The quick policy: as learned from self-play, and from proofs
     ("playing", "i2", (policy.TABLES.rows, LANES)),
     ("proving", "i2", (policy.TABLES.rows, LANES)),
@@ -16,5 +16,5 @@ NETWORK = layout(
 
 
 @inline
-def network_of(board: Record) -> Record:
-    return record_at(NETWORK, board.network)
+def weights_of(board: Record) -> Record:
+    return record_at(WEIGHTS, board.weights)

@@ -1,0 +1,1 @@
+"""The board, the moves, and the regions that a position falls into."""

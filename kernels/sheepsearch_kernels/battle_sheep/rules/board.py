@@ -42,7 +42,7 @@ BOARD = layout(
     ("players", "i8"),
     ("next_player", "u1", MAX_PLAYERS),
     ("sheep", "i8"),  # in a starting stack
-    ("network", "u8"),  # the address of the evaluation's weights
+    ("weights", "u8"),  # the address of the evaluation's weights
     ("hexes", "u8"),
     ("border", "u8"),  # the outside border
     ("can_step", "u8", DIRECTIONS),  # the hexes with a neighbour in each direction
@@ -107,7 +107,8 @@ def run(board: Record, free: Bits, origin: int, exit_bit: Bits) -> Bits:
     """The hexes that sheep cross when they leave `origin` through the free neighbour `exit_bit`, the last included."""
     ray = board.rays[np.uint64(origin), np.uint64(popcount(board.around[np.uint64(origin)] & (exit_bit - ONE)))]
     blockers = ray & ~free
-    rising, falling = lowest_bit(blockers) - ONE, free & ALL << np.uint64(highest(blockers | ONE))
+    rising = lowest_bit(blockers) - ONE
+    falling = free & (ALL << np.uint64(highest(blockers | ONE)))
     return ray & (rising if exit_bit > bit(origin) else falling)
 
 
@@ -125,7 +126,9 @@ def slide(board: Record, free: Bits, origin: int, exit_bit: Bits) -> int:
 @inline
 def bottlenecks(board: Record, free: Bits) -> Bits:
     """The hexes whose free neighbours form two or more arcs. Only such a hex can cut a region in two."""
-    once, twice, before = NONE, NONE, step(board, free, DIRECTIONS - 1)
+    once = NONE
+    twice = NONE
+    before = step(board, free, DIRECTIONS - 1)
     for direction in range(DIRECTIONS):
         beside = step(board, free, direction)
         twice |= once & beside & ~before
@@ -153,9 +156,11 @@ def survey(board: Record, count: int) -> None:
         board.can_step[direction] = NONE
     for cell in range(count):
         board.hexes |= bit(cell)
-        board.around[cell], board.lines[cell] = NONE, NONE
+        board.around[cell] = NONE
+        board.lines[cell] = NONE
         for direction in range(DIRECTIONS):
-            column, row = board.column[cell] + COLUMN_STEP[direction], board.row[cell] + ROW_STEP[direction]
+            column = board.column[cell] + COLUMN_STEP[direction]
+            row = board.row[cell] + ROW_STEP[direction]
             neighbour = _find(board, count, column, row)
             board.next_to[cell, direction] = neighbour
             if neighbour:

@@ -44,8 +44,9 @@ def place_of(grid: Record, column: int, row: int) -> int:
 @inline
 def window(plane: Pointer, place: int) -> Bits:
     """The 64 bits from any place on."""
-    word, shift = place >> 6, np.uint64(place & (WORD_BITS - 1))
-    return plane[word] >> shift | plane[word + 1] << ONE << (np.uint64(WORD_BITS - 1) - shift)
+    word = place >> 6
+    shift = np.uint64(place & (WORD_BITS - 1))
+    return (plane[word] >> shift) | ((plane[word + 1] << ONE) << (np.uint64(WORD_BITS - 1) - shift))
 
 
 @inline
@@ -61,7 +62,8 @@ def beside(grid: Record, plane: Pointer, place: int) -> Bits:
 def draw(grid: Record, columns: Array, rows: Array, count: int) -> None:
     width = height = 0
     for cell in range(count):
-        width, height = max(width, columns[cell] + 1), max(height, rows[cell] + 1)
+        width = max(width, columns[cell] + 1)
+        height = max(height, rows[cell] + 1)
     grid.stride = width + 2 * MARGIN
     grid.words = grid.stride * (height + 2 * MARGIN) // WORD_BITS + 1
     plane = cleared(grid, address(grid.pasture))

@@ -1,15 +1,15 @@
 """The rules on a finished board: starting stacks, slides and the score.
 
-A move:   bits 16-21 origin | bits 8-13 target | bits 0-3 sheep that slide
+A move:   bits 16-21 origin | bits 8-13 destination | bits 0-3 sheep that slide
 
-A starting stack has only a target. The splits of one slide are consecutive codes.
+A starting stack has only a destination. The splits of one slide are consecutive codes.
 """
 
 import numpy as np
 
-from sheepsearch_kernels import contract as game
+from sheepsearch_kernels import contract
 from sheepsearch_kernels.contract import MAX_PLAYERS, OVER, implements
-from sheepsearch_kernels.lowlevel.bits import NONE, ONE, as_int, bit, each, lowest, lowest_bit, mix, pdep, popcount
+from sheepsearch_kernels.lowlevel.bits import NONE, ONE, as_int, bit, each, has, lowest, lowest_bit, mix, pdep, popcount
 from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, inline, layout, routine
 from sheepsearch_kernels.lowlevel.memory import advance, assign
 from sheepsearch_kernels.lowlevel.random import random_below
@@ -18,7 +18,8 @@ from sheepsearch_kernels.lowlevel.vector import store_run
 from .board import MAX_HEXES, largest_flock, neighbours, slide
 
 MAX_SHEEP = 16
-ORIGIN_SHIFT, TARGET_SHIFT = 16, 8
+ORIGIN_SHIFT = 16
+DESTINATION_SHIFT = 8
 HEX_SCORE = 64  # a hex outweighs any difference in flocks, which is within ±MAX_SHEEP
 UNCOUNTED = -1
 
@@ -33,13 +34,17 @@ STATE = layout(
 
 
 @inline
-def encode(origin: int, target: int, sheep: int) -> int:
-    return origin << ORIGIN_SHIFT | target << TARGET_SHIFT | sheep
+def encode(origin: int, destination: int, sheep: int) -> int:
+    return (origin << ORIGIN_SHIFT) | (destination << DESTINATION_SHIFT) | sheep
 
 
 @inline
 def decode(move: int) -> tuple[int, int, int]:
-    return move >> ORIGIN_SHIFT & (MAX_HEXES - 1), move >> TARGET_SHIFT & (MAX_HEXES - 1), move & (MAX_SHEEP - 1)
+    return (
+        (move >> ORIGIN_SHIFT) & (MAX_HEXES - 1),
+        (move >> DESTINATION_SHIFT) & (MAX_HEXES - 1),
+        move & (MAX_SHEEP - 1),
+    )
 
 
 @inline
@@ -79,7 +84,7 @@ def _pass_over_blocked(board: Record, state: Record) -> None:
     state.turn = OVER
 
 
-@implements(game.mover, STATE)
+@implements(contract.mover, STATE)
 def mover(board: Record, state: Record) -> int:
     if state.count == UNCOUNTED:
         state.count = _count(board, state)
@@ -91,40 +96,44 @@ def mover(board: Record, state: Record) -> int:
 @inline
 def _write_move(board: Record, state: Record, child: Record, move: int) -> None:
     """Write what a move changes into `child`, which is the state itself or a copy of it."""
-    origin, target, sheep = decode(move)
-    player, free, tall = _seat(state), state.free, state.tall
+    origin, destination, sheep = decode(move)
+    player = _seat(state)
+    free = state.free
+    tall = state.tall
     own = state.own[player]
+    assert has(free, destination)
     if sheep:
         left = state.sheep[origin] - sheep
+        assert left > 0 and has(own, origin)
         child.sheep[origin] = left
         tall ^= np.uint64(left == 1) << np.uint64(origin)
     else:
         sheep = board.sheep
-    child.sheep[target] = sheep
-    child.own[player] = own | bit(target)
-    child.tall = tall | np.uint64(sheep > 1) << np.uint64(target)
-    child.free = free ^ bit(target)
+    child.sheep[destination] = sheep
+    child.own[player] = own | bit(destination)
+    child.tall = tall | (np.uint64(sheep > 1) << np.uint64(destination))
+    child.free = free ^ bit(destination)
     child.turn = board.next_player[player]
     child.count = UNCOUNTED
 
 
-@implements(game.play, STATE)
+@implements(contract.play, STATE)
 def play(board: Record, state: Record, move: int) -> None:
     _write_move(board, state, state, move)
 
 
-@implements(game.play_into, STATE)
+@implements(contract.play_into, STATE)
 def play_into(board: Record, state: Record, child: Record, move: int) -> None:
     assign(child, state)
     _write_move(board, state, child, move)
 
 
-@implements(game.list_moves, STATE)
+@implements(contract.list_moves, STATE)
 def list_moves(board: Record, state: Record, moves: Pointer) -> int:
     count = 0
     if is_placing(state):
-        for target in each(board.border & state.free):
-            moves[count] = encode(0, target, 0)
+        for destination in each(board.border & state.free):
+            moves[count] = encode(0, destination, 0)
             count += 1
     for origin in each(stacks(state)):
         exits = board.around[origin] & state.free
@@ -136,12 +145,12 @@ def list_moves(board: Record, state: Record, moves: Pointer) -> int:
     return count
 
 
-@implements(game.count_moves, STATE)
+@implements(contract.count_moves, STATE)
 def count_moves(board: Record, state: Record, moves: Pointer) -> int:
     return state.count
 
 
-@implements(game.random_move, STATE)
+@implements(contract.random_move, STATE)
 def random_move(board: Record, state: Record, moves: Pointer, generator: Pointer) -> int:
     pick = random_below(generator, state.count)
     for origin in each(stacks(state)):
@@ -159,7 +168,7 @@ def score(board: Record, hexes: Bits) -> int:
     return HEX_SCORE * popcount(hexes) + largest_flock(board, hexes)
 
 
-@implements(game.winners, STATE)
+@implements(contract.winners, STATE)
 def winners(board: Record, state: Record) -> int:
     top = won = 0
     for player in range(board.players):
@@ -171,7 +180,7 @@ def winners(board: Record, state: Record) -> int:
     return won
 
 
-@implements(game.key, STATE)
+@implements(contract.key, STATE)
 def key(board: Record, state: Record) -> Bits:
     hashed = state.turn
     for player in range(board.players):

@@ -24,7 +24,7 @@ SIDE = layout(
     ("my_flock", "i4"),  # the largest flock, or 0 until it is needed
     ("their_flock", "i4"),
     ("ply", "u1"),  # counts round, below PLIES
-    ("doomed", "?"),  # a guess that every move will fail
+    ("is_all_node", "?"),  # an expected all-node: a guess that every move will fail
 )
 
 LAND = layout(
@@ -37,11 +37,17 @@ LAND = layout(
 @inline
 def look_from(state: Record, player: int, board: Record, side: Record) -> None:
     copy_bytes(address(side.sheep), address(state.sheep), MAX_HEXES)
-    side.free, side.my_hexes = state.free, state.own[player]
+    side.free = state.free
+    side.my_hexes = state.own[player]
     side.their_hexes = board.hexes & ~state.free & ~side.my_hexes
-    side.mine, side.theirs = state.tall & side.my_hexes, state.tall & side.their_hexes
-    side.my_waits, side.their_waits, side.my_flock, side.their_flock = 0, 0, 0, 0
-    side.ply, side.doomed = -popcount(state.free) % PLIES, False
+    side.mine = state.tall & side.my_hexes
+    side.theirs = state.tall & side.their_hexes
+    side.my_waits = 0
+    side.their_waits = 0
+    side.my_flock = 0
+    side.their_flock = 0
+    side.ply = -popcount(state.free) % PLIES
+    side.is_all_node = False
 
 
 @inline
@@ -60,7 +66,8 @@ def total_spare(side: Record, stacks: Bits) -> int:
 @inline
 def region_at(board: Record, start: Bits, free: Bits) -> tuple[Bits, Bits]:
     """The free hexes joined to `start`, and all hexes beside them."""
-    region, beside = start, neighbours(board, start)
+    region = start
+    beside = neighbours(board, start)
     while beside & free & ~region:
         region |= beside & free
         beside = neighbours(board, region)
@@ -70,11 +77,14 @@ def region_at(board: Record, start: Bits, free: Bits) -> tuple[Bits, Bits]:
 @inline
 def divide(board: Record, side: Record, land: Record) -> None:
     """Find the regions. Stacks with no exit and hexes that nobody can reach drop out of `side`."""
-    stacks, exits = side.mine | side.theirs, NONE
+    stacks = side.mine | side.theirs
+    exits = NONE
     for stack in each(stacks):
         land.room[stack] = NONE
         exits |= board.around[stack] & side.free
-    count, reached, touching = 0, NONE, NONE
+    count = 0
+    reached = NONE
+    touching = NONE
     while exits:
         region, beside = region_at(board, lowest_bit(exits), side.free)
         for stack in each(beside & stacks):
@@ -84,7 +94,8 @@ def divide(board: Record, side: Record, land: Record) -> None:
         reached |= region
         touching |= beside
         exits &= ~region
-    land.count, side.free = count, reached
+    land.count = count
+    side.free = reached
     side.mine &= touching
     side.theirs &= touching
 
@@ -104,11 +115,14 @@ def most_moves(side: Record, land: Record, stacks: Bits) -> int:
         return min(total_spare(side, stacks), popcount(side.free))
     crowded = NONE
     for stack in each(stacks):
-        room, sheep = land.room[stack], 0
+        room = land.room[stack]
+        sheep = 0
         for other in each(stacks):
-            sheep += spare(side, other) if land.room[other] & ~room == NONE else 0
+            sheep += spare(side, other) if (land.room[other] & ~room) == NONE else 0
         crowded |= room if sheep > popcount(room) else NONE
-    most, all_sheep, reached = popcount(crowded), 0, NONE
+    most = popcount(crowded)
+    all_sheep = 0
+    reached = NONE
     for stack in each(stacks):
         most += spare(side, stack) if land.room[stack] & ~crowded else 0
         all_sheep += spare(side, stack)
@@ -132,23 +146,29 @@ def sure_moves(board: Record, side: Record, land: Record, stacks: Bits, rivals: 
     A stack claims the regions that it has to itself, then rays. No claimed slide can land on a hex that another claim
     needs. A ray with an exit that a rival can block is half a move: when one of a pair is blocked, the other is played.
     """
-    rival_reach, threatened = reach(land, rivals), within_range(board, side, land, rivals)
+    rival_reach = reach(land, rivals)
+    threatened = within_range(board, side, land, rivals)
     once, shared = NONE, NONE
     for stack in each(stacks):
         shared |= once & land.room[stack]
         once |= land.room[stack]
 
-    safe, pairs, halves, free_move = 0, 0, 0, False
+    safe = 0
+    pairs = 0
+    halves = 0
+    free_move = False
     needed, crossed = NONE, NONE
     for stack in each(stacks):
         private = land.room[stack] & ~rival_reach & ~shared
-        if land.room[stack] & crossed == NONE and spare(side, stack) >= popcount(land.room[stack] & ~rival_reach):
+        if (land.room[stack] & crossed) == NONE and spare(side, stack) >= popcount(land.room[stack] & ~rival_reach):
             private = land.room[stack] & ~rival_reach
         sheep = max(0, spare(side, stack) - popcount(private))
         safe += spare(side, stack) - sheep
         needed |= private
         crossed |= private
-        exits, rays, has_long_ray = board.around[stack] & side.free & ~crossed, 0, False
+        exits = board.around[stack] & side.free & ~crossed
+        rays = 0
+        has_long_ray = False
         while exits and 2 * sheep > rays:
             exit_bit = lowest_bit(exits)
             exits ^= exit_bit
@@ -169,14 +189,16 @@ def sure_moves(board: Record, side: Record, land: Record, stacks: Bits, rivals: 
         pairs += rays >> 1
         halves += rays & 1
         free_move |= has_long_ray and 2 * sheep > rays + 1
+    assert safe <= total_spare(side, stacks)
     second = safe + pairs + (halves >> 1)
-    return safe, second, second + (free_move or halves & 1 == 1)
+    return safe, second, second + (free_move or (halves & 1) == 1)
 
 
 @kernel
 def moves_left(board: Record, state: Record) -> int:
     """An upper bound for all players' stacks together."""
-    side, land = blank(SIDE), blank(LAND)
+    side = blank(SIDE)
+    land = blank(LAND)
     look_from(state, 0, board, side)
     divide(board, side, land)
     return min(most_moves(side, land, side.mine) + most_moves(side, land, side.theirs), popcount(side.free))

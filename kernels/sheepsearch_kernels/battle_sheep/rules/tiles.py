@@ -9,7 +9,7 @@ A tile:   bit 31 set | bits 18-19 shape | bits 9-17 row | bits 0-8 column      o
 
 import numpy as np
 
-from sheepsearch_kernels import contract as game
+from sheepsearch_kernels import contract
 from sheepsearch_kernels.contract import MAX_PLAYERS, implements
 from sheepsearch_kernels.lowlevel.bits import NONE, WORD_BITS, each, mix
 from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, inline, layout, routine
@@ -41,12 +41,12 @@ STATE = layout(
 
 @inline
 def encode(shape: int, column: int, row: int) -> int:
-    return TILE_FLAG | (shape << _COORDINATE_BITS | row) << _COORDINATE_BITS | column
+    return TILE_FLAG | (((shape << _COORDINATE_BITS) | row) << _COORDINATE_BITS) | column
 
 
 @inline
 def decode(move: int) -> tuple[int, int, int]:
-    return move >> 2 * _COORDINATE_BITS & 3, move & _COORDINATE_MASK, move >> _COORDINATE_BITS & _COORDINATE_MASK
+    return (move >> (2 * _COORDINATE_BITS)) & 3, move & _COORDINATE_MASK, (move >> _COORDINATE_BITS) & _COORDINATE_MASK
 
 
 @routine
@@ -57,7 +57,8 @@ def list_tiles(state: Record, codes: Pointer) -> int:
         return len(SHAPES)
     plan = blank(grid.GRID)
     grid.draw(plan, state.board.column, state.board.row, state.count)
-    pasture, shore = grid.pasture(plan), grid.cleared(plan, scratch(np.uint64, PLANE_WORDS))
+    pasture = grid.pasture(plan)
+    shore = grid.cleared(plan, scratch(np.uint64, PLANE_WORDS))
     for word in range(plan.words):
         shore[word] = grid.beside(plan, pasture, word * WORD_BITS)
     count = 0
@@ -77,19 +78,25 @@ def list_tiles(state: Record, codes: Pointer) -> int:
 @inline
 def _insert(state: Record, column: int, row: int) -> None:
     """Add a hex, keeping them in order of row, then column."""
-    columns, rows = state.board.column, state.board.row
+    columns = state.board.column
+    rows = state.board.row
+    assert state.count < MAX_HEXES
     cell = state.count
     while cell and (rows[cell - 1] > row or (rows[cell - 1] == row and columns[cell - 1] > column)):
-        columns[cell], rows[cell] = columns[cell - 1], rows[cell - 1]
+        columns[cell] = columns[cell - 1]
+        rows[cell] = rows[cell - 1]
         cell -= 1
-    columns[cell], rows[cell] = column, row
+    columns[cell] = column
+    rows[cell] = row
     state.count += 1
 
 
 @inline
 def _shift_to(state: Record, corner: int) -> None:
-    columns, rows = state.board.column, state.board.row
-    left, top = columns[0], rows[0]
+    columns = state.board.column
+    rows = state.board.row
+    left = columns[0]
+    top = rows[0]
     for cell in range(state.count):
         left = min(left, columns[cell])
     for cell in range(state.count):
@@ -105,7 +112,9 @@ def _open_pasture(state: Record) -> None:
         flocks.sheep[cell] = 0
     for player in range(MAX_PLAYERS):
         flocks.own[player] = NONE
-    flocks.free, flocks.tall, flocks.turn = state.board.hexes, NONE, state.turn
+    flocks.free = state.board.hexes
+    flocks.tall = NONE
+    flocks.turn = state.turn
     flocks.count = moves.UNCOUNTED
 
 
@@ -121,17 +130,17 @@ def lay(state: Record, move: int) -> None:
         _open_pasture(state)
 
 
-@implements(game.mover, STATE)
+@implements(contract.mover, STATE)
 def mover(rules: Record, state: Record) -> int:
     return state.turn if state.tiles else moves.mover(state.board, state.flocks)
 
 
-@implements(game.list_moves, STATE)
+@implements(contract.list_moves, STATE)
 def list_moves(rules: Record, state: Record, codes: Pointer) -> int:
     return list_tiles(state, codes) if state.tiles else moves.list_moves(state.board, state.flocks, codes)
 
 
-@implements(game.play, STATE)
+@implements(contract.play, STATE)
 def play(rules: Record, state: Record, move: int) -> None:
     if state.tiles:
         lay(state, move)
@@ -139,12 +148,12 @@ def play(rules: Record, state: Record, move: int) -> None:
         moves.play(state.board, state.flocks, move)
 
 
-@implements(game.winners, STATE)
+@implements(contract.winners, STATE)
 def winners(rules: Record, state: Record) -> int:
     return moves.winners(state.board, state.flocks)
 
 
-@implements(game.key, STATE)
+@implements(contract.key, STATE)
 def key(rules: Record, state: Record) -> Bits:
     hashed = np.uint64(state.turn) if state.tiles else moves.key(state.board, state.flocks)
     for cell in range(state.count):

@@ -35,12 +35,17 @@ def slack_of(side: Record, land: Record, target: int) -> int:
 @inline
 def hex_bounds(board: Record, side: Record, land: Record, job: Record, target: int) -> tuple[int, int, int]:
     """A lower and an upper bound on the mover's score, and the slack. Only what could settle the target is counted."""
-    room, level = popcount(side.free), hexes_in(target)
-    my_most, their_most, my_least, their_least = room, room, 0, 0
+    room = popcount(side.free)
+    level = hexes_in(target)
+    my_most = room
+    their_most = room
+    my_least = 0
+    their_least = 0
     if job.prunings & CEILINGS:
-        my_most, their_most = most_moves(side, land, side.mine), most_moves(side, land, side.theirs)
+        my_most = most_moves(side, land, side.mine)
+        their_most = most_moves(side, land, side.theirs)
     slack = my_most - their_most - level
-    if job.prunings & SURE_MOVES and -their_most <= level <= my_most:
+    if (job.prunings & SURE_MOVES) and -their_most <= level <= my_most:
         if slack >= 0:
             my_least = sure_moves(board, side, land, side.mine, side.theirs)[2]
         else:
@@ -70,7 +75,8 @@ def flock_bound(board: Record, side: Record, land: Record, needed: int) -> tuple
     """Whether it is settled that the final lead in flocks is or is not `needed`, and the bound that settles it."""
     mine = side.my_flock or largest_flock(board, side.my_hexes)
     theirs = side.their_flock or largest_flock(board, side.their_hexes)
-    side.my_flock, side.their_flock = mine, theirs
+    side.my_flock = mine
+    side.their_flock = theirs
     if mine - theirs >= needed:
         least = mine - _flock_ceiling(board, side, land, side.their_hexes, side.theirs, theirs)
         return least >= needed, least

@@ -9,8 +9,8 @@ import numpy as np
 from sheepsearch_kernels.lowlevel.bits import NONE, as_int, mix
 from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, inline, layout
 from sheepsearch_kernels.lowlevel.memory import address, advance, atomic_load, record_at
+from sheepsearch_kernels.search.ordering import bring_forward
 
-from ...search.ordering import bring_forward
 from ..rules.moves import MAX_SHEEP
 from ..rules.regions import PLIES
 from .killers import PLY
@@ -21,7 +21,8 @@ TABLE, CEILINGS, SURE_MOVES, FLOCK_BOUNDS, SET_ASIDE, PARTS = (1 << flag for fla
 ALL_PRUNINGS = (1 << 6) - 1
 
 FLOCK_SPAN = MAX_SHEEP  # no lead in flocks is greater
-LAST, _PUT_OFF = -(2.0**29), -(2.0**30)  # scores that order moves
+LAST = -(2.0**29)  # the score of a move that should be tried last
+_PUT_OFF = -(2.0**30)  # and of one that another thread is in
 _MARKS = 1 << 12
 
 MARKS = layout(("marks", "u8", _MARKS))
@@ -29,13 +30,11 @@ JOB = layout(
     ("prunings", "i8"),
     ("buckets", "i8"),
     ("marks", "u8"),  # the address of the threads' MARKS; 0 for a thread that is alone
-    ("hero", "i8"),  # whose score it is
+    ("root_player", "i8"),  # whose score it is
     ("move", "i8"),  # the answer: the move that reaches the target, or else the one with the highest bound
     ("score", "i8"),
     ("finished", "?"),
-    ("hopeful", "?"),  # the judge expects the hero to reach the target; never with more than two players
-    ("glancing", "?"),  # a search gives up where it would have to try moves
-    ("gave_up", "?"),
+    ("hopeful", "?"),  # the network expects the root player to reach the target; never with more than two players
     ("plies", PLY, PLIES),
     ("padding", "u1", 64),  # keeps other threads' jobs out of this cache line
 )

@@ -43,6 +43,6 @@ def favour(ply: Record, moves: Pointer, scores: Pointer, count: int) -> None:
 
 @inline
 def is_slide(board: Record, side: Record, move: int) -> bool:
-    origin, target, sheep = decode(move)
+    origin, destination, sheep = decode(move)
     can_split = has(side.mine, origin) and 0 < sheep < side.sheep[origin]
-    return can_split and has(slides_of(board, side.free, bit(origin))[1], target)
+    return can_split and has(slides_of(board, side.free, bit(origin))[1], destination)

@@ -1,7 +1,7 @@
-"""The solver for three and four players: one, the hero, against all the others together.
+"""The solver for three and four players: the root player against all the others together.
 
 The bounds, the table and the move order carry over from two players. Setting regions aside does not: with several
-rivals, more hexes are not always what a player of the coalition wants.
+rivals, more hexes are not always what one of them wants.
 """
 
 import numpy as np
@@ -11,14 +11,14 @@ from sheepsearch_kernels.lowlevel.bits import as_int, popcount
 from sheepsearch_kernels.lowlevel.jit import Pointer, Record, inline, kernel
 from sheepsearch_kernels.lowlevel.memory import address, blank, scratch
 from sheepsearch_kernels.search.counters import count_node, is_stopped
+from sheepsearch_kernels.search.ordering import put_first
 
-from ...search.ordering import put_first
 from ..network.policy import MAX_SLIDE_MOVES, score_slides
-from ..network.weights import network_of
+from ..network.weights import weights_of
 from ..rules import moves
 from ..rules.moves import HEX_SCORE
 from ..rules.regions import LAND, SIDE, divide, look_from, most_moves, sure_moves
-from . import transposition as table
+from . import transposition
 from .job import CEILINGS, FLOCK_SPAN, SURE_MOVES, TABLE, has_company, next_move, release
 from .transposition import NO_MOVE, UNBOUNDED, Key
 
@@ -26,78 +26,108 @@ _SHARED_FROM = 9  # free hexes; smaller searches are not worth a mark
 
 
 @inline
-def final_score(board: Record, state: Record, hero: int) -> int:
+def final_score(board: Record, state: Record, root_player: int) -> int:
     rival = 0
     for player in range(board.players):
-        rival = max(rival, moves.score(board, state.own[player]) if player != hero else 0)
-    return moves.score(board, state.own[hero]) - rival
+        rival = max(rival, moves.score(board, state.own[player]) if player != root_player else 0)
+    return moves.score(board, state.own[root_player]) - rival
 
 
 @inline
 def _bounds(board: Record, state: Record, side: Record, land: Record, job: Record) -> tuple[int, int]:
-    live, hero_least, hero_most, rival_least, rival_most = side.mine | side.theirs, 0, 0, 0, 0
+    live = side.mine | side.theirs
+    own_least = 0
+    own_most = 0
+    rival_least = 0
+    rival_most = 0
     for player in range(board.players):
-        stacks, held = live & state.own[player], popcount(state.own[player])
+        stacks = live & state.own[player]
+        held = popcount(state.own[player])
         most = held + (most_moves(side, land, stacks) if job.prunings & CEILINGS else popcount(side.free))
         least = held + (sure_moves(board, side, land, stacks, live ^ stacks)[0] if job.prunings & SURE_MOVES else 0)
-        if player == job.hero:
-            hero_least, hero_most = least, most
+        if player == job.root_player:
+            own_least, own_most = least, most
         else:
-            rival_least, rival_most = max(rival_least, least), max(rival_most, most)
-    return HEX_SCORE * (hero_least - rival_most) - FLOCK_SPAN, HEX_SCORE * (hero_most - rival_least) + FLOCK_SPAN
+            rival_least = max(rival_least, least)
+            rival_most = max(rival_most, most)
+    return HEX_SCORE * (own_least - rival_most) - FLOCK_SPAN, HEX_SCORE * (own_most - rival_least) + FLOCK_SPAN
 
 
 @inline
 def _key_of(board: Record, state: Record, side: Record) -> Key:
-    key = table.first_key(as_int(state.turn))
+    key = transposition.first_key(as_int(state.turn))
     for player in range(board.players):
         stacks = (side.mine | side.theirs) & state.own[player]
-        key = table.absorb_stacks(table.absorb(table.absorb(key, state.own[player]), stacks), side, stacks)
+        key = transposition.absorb(key, state.own[player])
+        key = transposition.absorb(key, stacks)
+        key = transposition.absorb_stacks(key, side, stacks)
     return key
 
 
 @kernel
-def search(board: Record, state: Record, job: Record, meter: Record, hashed: Pointer, target: int, ply: int) -> int:
-    """A bound on the hero's score: a lower one if it reaches `target`, else an upper one.
+def search(board: Record, state: Record, job: Record, counters: Record, table: Pointer, target: int, ply: int) -> int:
+    """Test whether the root player's score reaches `target`.
 
-    Meaningless once the meter has stopped. At ply 0 it cuts nothing short, and puts the move in `job`.
+    A result at or above the target is a lower bound on the true score, and one below it is an upper bound. It means
+    nothing once the search has been stopped. Ply 0 takes no cutoff, since it must put a move in `job`.
     """
-    count_node(meter)
+    assert 0 <= job.root_player < board.players
+    count_node(counters)
+
+    # Step 1. Score a finished game.
     mover = moves.mover(board, state)
     if mover == OVER:
-        return final_score(board, state, job.hero)
-    side, land, child = blank(SIDE), blank(LAND), blank(state)
+        return final_score(board, state, job.root_player)
+
+    # Step 2. Bound the hexes by each player's most moves and sure moves.
+    side = blank(SIDE)
+    land = blank(LAND)
     look_from(state, mover, board, side)
     divide(board, side, land)
     lower, upper = _bounds(board, state, side, land, job)
-    if ply and (lower >= target or upper < target):
+    assert lower <= upper
+    if ply > 0 and (lower >= target or upper < target):
         return lower if lower >= target else upper
+
+    # Step 3. Look in the transposition table.
     key = _key_of(board, state, side)
-    bucket, hint = table.bucket_for(hashed, job.buckets, key), NO_MOVE
+    bucket = transposition.bucket_for(table, job.buckets, key)
+    hint = NO_MOVE
     if job.prunings & TABLE:
-        lower, upper, hint = table.narrow(bucket, key, lower, upper, hint)
-        if ply and (lower >= target or upper < target):
+        lower, upper, hint = transposition.narrow(bucket, key, lower, upper, hint)
+        if ply > 0 and (lower >= target or upper < target):
             return lower if lower >= target else upper
 
-    codes, scores = scratch(np.uint32, MAX_SLIDE_MOVES), scratch(np.float32, MAX_SLIDE_MOVES)
-    count = score_slides(board, side, land, address(network_of(board).playing), board.players, codes, scores)
+    # Step 4. Order the moves by the quick policy, with the table's move first.
+    codes = scratch(np.uint32, MAX_SLIDE_MOVES)
+    scores = scratch(np.float32, MAX_SLIDE_MOVES)
+    count = score_slides(board, side, land, address(weights_of(board).playing), board.players, codes, scores)
     put_first(codes, scores, count, hint)
-    sign = 1 if mover == job.hero else -1
-    shared = has_company(job) and popcount(side.free) >= _SHARED_FROM
-    started, best = meter.nodes, -sign * UNBOUNDED
+
+    # Step 5. Search them until the root player reaches the target, or a rival keeps them from it.
+    sign = 1 if mover == job.root_player else -1
+    is_shared = has_company(job) and popcount(side.free) >= _SHARED_FROM
+    nodes_before = counters.nodes
+    child = blank(state)
+    best = -sign * UNBOUNDED
     for place in range(count):
-        move = next_move(job, shared, place > 0, key, codes, scores, place, count)
+        move = next_move(job, is_shared, place > 0, key, codes, scores, place, count)
         moves.play_into(board, state, child, move)
-        score = search(board, child, job, meter, hashed, target, ply + 1)
-        release(job, shared, key, move)
-        if is_stopped(meter):
+        score = search(board, child, job, counters, table, target, ply + 1)
+        release(job, is_shared, key, move)
+        if is_stopped(counters):
             return 0
         if sign * score > sign * best:
             best, hint = score, move
-        if (best >= target) == (mover == job.hero):
+        if (best >= target) == (mover == job.root_player):
             break
+
+    # Step 6. Store the bounds.
     if job.prunings & TABLE:
-        lower, upper = (best, upper) if best >= target else (lower, best)
-        table.store(bucket, key, lower, upper, hint, meter.nodes - started)
+        if best >= target:
+            lower = best
+        else:
+            upper = best
+        transposition.store(bucket, key, lower, upper, hint, counters.nodes - nodes_before)
     job.move = hint  # ply 0 is the last to write it
     return best

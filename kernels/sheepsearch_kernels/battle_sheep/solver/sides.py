@@ -1,13 +1,13 @@
 """A two-player position in the solver: moving, hashing, and taking it apart."""
 
-from sheepsearch_kernels.lowlevel.bits import NONE, bit, each, lowest_bit, popcount
+from sheepsearch_kernels.lowlevel.bits import NONE, bit, each, has, lowest_bit, popcount
 from sheepsearch_kernels.lowlevel.jit import Bits, Record, inline, routine
 from sheepsearch_kernels.lowlevel.memory import address, copy_bytes
 
 from ..rules.board import MAX_HEXES
 from ..rules.moves import HEX_SCORE, decode
 from ..rules.regions import PLIES, divide, most_moves, reach, sure_moves
-from . import transposition as table
+from . import transposition
 from .job import SET_ASIDE
 from .transposition import Key
 
@@ -18,29 +18,39 @@ ENDLESS_WAITS = 31  # more than any player has: they may pass for ever
 @inline
 def follow(board: Record, side: Record, child: Record, move: int) -> int:
     """Write the position after a move from the other player's side. Returns the score that the move gains."""
-    origin, target, sheep = decode(move)
+    origin, destination, sheep = decode(move)
     copy_bytes(address(child.sheep), address(side.sheep), MAX_HEXES)
-    child.free, child.mine, child.my_hexes, child.my_waits = side.free, side.theirs, side.their_hexes, side.their_waits
-    child.theirs, child.their_hexes, child.their_waits = side.mine, side.my_hexes, side.my_waits
-    child.my_flock, child.their_flock = side.their_flock, side.my_flock
-    child.ply, child.doomed = (side.ply + 1) % PLIES, not side.doomed
+    child.free = side.free
+    child.mine = side.theirs
+    child.my_hexes = side.their_hexes
+    child.my_waits = side.their_waits
+    child.theirs = side.mine
+    child.their_hexes = side.my_hexes
+    child.their_waits = side.my_waits
+    child.my_flock = side.their_flock
+    child.their_flock = side.my_flock
+    child.ply = (side.ply + 1) % PLIES
+    child.is_all_node = not side.is_all_node
     if not sheep:
         child.their_waits -= 0 < side.my_waits < ENDLESS_WAITS
         return 0
     left = side.sheep[origin] - sheep
-    child.sheep[origin], child.sheep[target] = left, sheep
-    child.theirs = side.mine ^ (bit(origin) if left == 1 else NONE) | (bit(target) if sheep > 1 else NONE)
-    child.free, child.their_hexes = side.free ^ bit(target), side.my_hexes | bit(target)
-    child.their_flock = 0 if board.around[target] & side.my_hexes else side.my_flock
+    assert left > 0 and has(side.mine, origin) and has(side.free, destination)
+    child.sheep[origin] = left
+    child.sheep[destination] = sheep
+    child.theirs = (side.mine ^ (bit(origin) if left == 1 else NONE)) | (bit(destination) if sheep > 1 else NONE)
+    child.free = side.free ^ bit(destination)
+    child.their_hexes = side.my_hexes | bit(destination)
+    child.their_flock = 0 if board.around[destination] & side.my_hexes else side.my_flock
     return HEX_SCORE
 
 
 @inline
 def key_of(side: Record) -> Key:
     """Of all that the hexes still to be taken depend on."""
-    key = table.first_key(side.my_waits * (ENDLESS_WAITS + 1) + side.their_waits)
-    key = table.absorb(table.absorb(table.absorb(key, side.free), side.mine), side.theirs)
-    return table.absorb_stacks(key, side, side.mine | side.theirs)
+    key = transposition.first_key(side.my_waits * (ENDLESS_WAITS + 1) + side.their_waits)
+    key = transposition.absorb(transposition.absorb(transposition.absorb(key, side.free), side.mine), side.theirs)
+    return transposition.absorb_stacks(key, side, side.mine | side.theirs)
 
 
 @inline
@@ -68,11 +78,14 @@ def _known_yield(board: Record, side: Record, land: Record, alone: Bits, flocks_
 
     While flocks count, only stacks that fill their room: otherwise it matters which hexes they take.
     """
-    stacks, hexes, total = NONE, NONE, 0
+    stacks = NONE
+    hexes = NONE
+    total = 0
     while alone:
         part = first_part(land, alone)
         alone ^= part
-        room, most = reach(land, part), most_moves(side, land, part)
+        room = reach(land, part)
+        most = most_moves(side, land, part)
         if flocks_count and most < popcount(room):
             continue
         if part == lowest_bit(part) or sure_moves(board, side, land, part, NONE)[0] == most:
@@ -87,21 +100,26 @@ def simplify(board: Record, side: Record, land: Record, job: Record, flocks_coun
     """Find the regions, and turn land that only one player can reach into waiting moves and score, which it returns."""
     divide(board, side, land)
     gained = 0
-    if job.prunings & SET_ASIDE and (land.count > 1 or not (side.mine and side.theirs)):
+    if (job.prunings & SET_ASIDE) and (land.count > 1 or not (side.mine and side.theirs)):
         mine = undisturbed(land, side.mine, reach(land, side.theirs))
         theirs = undisturbed(land, side.theirs, reach(land, side.mine))
         if mine:
             stacks, hexes, moves = _known_yield(board, side, land, mine, flocks_count)
-            side.mine, side.free, side.my_hexes = side.mine ^ stacks, side.free ^ hexes, side.my_hexes | hexes
+            side.mine = side.mine ^ stacks
+            side.free = side.free ^ hexes
+            side.my_hexes = side.my_hexes | hexes
             side.my_waits = min(side.my_waits + moves, ENDLESS_WAITS)
             side.my_flock = 0 if hexes else side.my_flock
             gained += moves
         if theirs:
             stacks, hexes, moves = _known_yield(board, side, land, theirs, flocks_count)
-            side.theirs, side.free, side.their_hexes = side.theirs ^ stacks, side.free ^ hexes, side.their_hexes | hexes
+            side.theirs = side.theirs ^ stacks
+            side.free = side.free ^ hexes
+            side.their_hexes = side.their_hexes | hexes
             side.their_waits = min(side.their_waits + moves, ENDLESS_WAITS)
             side.their_flock = 0 if hexes else side.their_flock
             gained -= moves
     if not (side.mine and side.theirs):  # nobody is left to wait for
-        side.my_waits, side.their_waits = 0, 0
+        side.my_waits = 0
+        side.their_waits = 0
     return HEX_SCORE * gained

@@ -9,7 +9,7 @@ with a chance of 2**-81, and 10**12 probes with a chance of 4e-13.
 
 import numpy as np
 
-from sheepsearch_kernels.lowlevel.bits import NONE, ONE, as_int, each, highest, mix
+from sheepsearch_kernels.lowlevel.bits import ALL, NONE, ONE, as_int, each, highest, mix, popcount
 from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, inline
 from sheepsearch_kernels.lowlevel.memory import advance
 
@@ -20,10 +20,17 @@ BUCKET_WORDS = 8
 UNBOUNDED = 2047
 NO_MOVE = 0
 
-_LOWER_SHIFT, _UPPER_SHIFT, _WORK_SHIFT = 16, 28, 40
-_SCORE_MASK, _WORK_MASK = (1 << 12) - 1, (1 << 5) - 1
-_KEY_MASK = np.uint64(~0 << 45 & (1 << 64) - 1)
-_LOW_HALF, _HALF = np.uint64((1 << 32) - 1), np.uint64(32)
+_DESTINATION_SHIFT = 4
+_ORIGIN_SHIFT = 10
+_LOWER_SHIFT = 16
+_UPPER_SHIFT = 28
+_WORK_SHIFT = 40
+_SCORE_MASK = (1 << 12) - 1
+_WORK_MASK = (1 << 5) - 1
+_KEY_SHIFT = 45
+_KEY_MASK = ALL << np.uint64(_KEY_SHIFT)
+_LOW_HALF = np.uint64((1 << 32) - 1)
+_HALF = np.uint64(32)
 _SPREAD = np.uint64(0xA0761D6478BD642F)
 _SECOND_MIX = np.uint64(0x9E3779B97F4A7C15)
 
@@ -46,20 +53,34 @@ def absorb(key: Key, word: Bits) -> Key:
 @inline
 def absorb_stacks(key: Key, side: Record, stacks: Bits) -> Key:
     """Add the heights of up to 16 stacks."""
+    assert popcount(stacks) <= MAX_SHEEP
     heights = NONE
     for stack in each(stacks):
-        heights = heights << np.uint64(4) | np.uint64(side.sheep[stack] - 1)
+        heights = (heights << np.uint64(4)) | np.uint64(side.sheep[stack] - 1)
     return absorb(key, heights)
 
 
 @inline
 def bucket_for(table: Pointer, buckets: int, key: Key) -> Pointer:
-    return advance(table, BUCKET_WORDS * as_int((key[1] & _LOW_HALF) * np.uint64(buckets) >> _HALF))
+    return advance(table, BUCKET_WORDS * as_int(((key[1] & _LOW_HALF) * np.uint64(buckets)) >> _HALF))
 
 
 @inline
 def _holds(bucket: Pointer, slot: int, facts: Bits, key: Key) -> bool:
-    return bucket[slot] ^ facts == key[0] and (facts ^ key[1]) & _KEY_MASK == NONE
+    return (bucket[slot] ^ facts) == key[0] and ((facts ^ key[1]) & _KEY_MASK) == NONE
+
+
+@inline
+def _pack_move(move: int) -> int:
+    origin, destination, sheep = decode(move)
+    return (origin << _ORIGIN_SHIFT) | (destination << _DESTINATION_SHIFT) | sheep
+
+
+@inline
+def _unpack_move(facts: int) -> int:
+    origin = (facts >> _ORIGIN_SHIFT) & (MAX_HEXES - 1)
+    destination = (facts >> _DESTINATION_SHIFT) & (MAX_HEXES - 1)
+    return encode(origin, destination, facts & (MAX_SHEEP - 1))
 
 
 @inline
@@ -69,9 +90,9 @@ def narrow(bucket: Pointer, key: Key, lower: int, upper: int, move: int) -> tupl
         facts = bucket[slot + 1]
         if _holds(bucket, slot, facts, key):
             known = as_int(facts)
-            move = encode(known >> 10 & (MAX_HEXES - 1), known >> 4 & (MAX_HEXES - 1), known & (MAX_SHEEP - 1)) or move
-            lower = max(lower, (known >> _LOWER_SHIFT & _SCORE_MASK) - UNBOUNDED)
-            upper = min(upper, (known >> _UPPER_SHIFT & _SCORE_MASK) - UNBOUNDED)
+            move = _unpack_move(known) or move
+            lower = max(lower, ((known >> _LOWER_SHIFT) & _SCORE_MASK) - UNBOUNDED)
+            upper = min(upper, ((known >> _UPPER_SHIFT) & _SCORE_MASK) - UNBOUNDED)
             break
     return lower, upper, move
 
@@ -79,14 +100,17 @@ def narrow(bucket: Pointer, key: Key, lower: int, upper: int, move: int) -> tupl
 @inline
 def store(bucket: Pointer, key: Key, lower: int, upper: int, move: int, nodes: int) -> None:
     """Write over this key's entry, or else the one that took the fewest nodes to find."""
-    chosen, least = 0, _WORK_MASK + 1
+    assert -UNBOUNDED <= lower <= upper <= UNBOUNDED
+    chosen = 0
+    least = _WORK_MASK + 1
     for slot in range(0, BUCKET_WORDS, 2):
         facts = bucket[slot + 1]
-        work = -1 if _holds(bucket, slot, facts, key) else as_int(facts) >> _WORK_SHIFT & _WORK_MASK
+        work = -1 if _holds(bucket, slot, facts, key) else (as_int(facts) >> _WORK_SHIFT) & _WORK_MASK
         if work < least:
             chosen, least = slot, work
-    origin, target, sheep = decode(move)
-    known = min(highest(np.uint64(nodes) | ONE) + 1, _WORK_MASK) << _WORK_SHIFT | origin << 10 | target << 4 | sheep
-    known |= (upper + UNBOUNDED) << _UPPER_SHIFT | (lower + UNBOUNDED) << _LOWER_SHIFT
-    facts = np.uint64(known) | key[1] & _KEY_MASK
-    bucket[chosen], bucket[chosen + 1] = key[0] ^ facts, facts
+    work = min(highest(np.uint64(nodes) | ONE) + 1, _WORK_MASK)  # the logarithm of the nodes
+    known = (work << _WORK_SHIFT) | _pack_move(move)
+    known |= ((upper + UNBOUNDED) << _UPPER_SHIFT) | ((lower + UNBOUNDED) << _LOWER_SHIFT)
+    facts = np.uint64(known) | (key[1] & _KEY_MASK)
+    bucket[chosen] = key[0] ^ facts
+    bucket[chosen + 1] = facts

@@ -1,4 +1,4 @@
-"""The solver for two players.
+"""The solver for two players: a null-window negamax, with the prunings that docs/solver.md argues.
 
 Scores here count only the hexes still to be taken, plus the final lead in flocks. So positions that differ in who
 holds the dead ground share a table entry, for as long as flocks decide nothing.
@@ -8,219 +8,281 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sheepsearch_kernels.lowlevel.bits import NONE, as_int, popcount
+from sheepsearch_kernels.lowlevel.bits import NONE, as_bool, as_int, popcount
 from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, inline, kernel
 from sheepsearch_kernels.lowlevel.memory import assign, blank, prefetch, scratch
 from sheepsearch_kernels.lowlevel.recursion import call_back, itself
 from sheepsearch_kernels.search.counters import count_node, is_stopped
+from sheepsearch_kernels.search.ordering import bring_forward, put_first
 
-from ...search.ordering import bring_forward, put_first
 from ..network.policy import MAX_SLIDE_MOVES
 from ..rules.moves import HEX_SCORE
 from ..rules.regions import LAND, most_moves, reach
-from . import killers
-from . import ordering as order
-from . import transposition as table
+from . import killers, ordering, transposition
 from .bounds import flock_bound, flocks_decide, hex_bounds, hexes_in, lead_of
 from .job import FLOCK_BOUNDS, FLOCK_SPAN, LAST, PARTS, TABLE, has_company, next_move, release
 from .sides import ENDLESS_WAITS, WAIT, first_part, follow, key_of, simplify
 from .transposition import NO_MOVE, UNBOUNDED, Key
 
-# By the free hexes that are left. Smaller searches do not repay these costs.
-_KILLERS_FROM, _GLANCE_FROM, _PARTS_FROM, _SHARED_FROM = 4, 7, 4, 15
-_KILLERS_TO_GLANCE_AT, _MOVES_TO_GLANCE_AT = 2, 6
+# Each of these costs more than it saves in a small search. So it starts from so many free hexes.
+_KILLER_CUTOFFS_FROM = 4
+_CHILD_CUTOFFS_FROM = 7
+_PARTS_FROM = 4
+_SHARED_FROM = 15
+
+_KILLERS_TO_PROBE = 2
+_CHILDREN_TO_PROBE = 6
 _PATIENCE = 2  # moves that fail before all are expected to
-_UNSEEN = -2 * UNBOUNDED
+_UNSETTLED = -2 * UNBOUNDED  # what a probe gives where it would have to try moves
 
 
-class _Proof(NamedTuple):
-    """What every node of a proof has in common."""
+class Proof(NamedTuple):
+    """What all the nodes of one thread's proof share."""
 
-    search: Pointer
     board: Record
     job: Record
-    meter: Record
-    hashed: Pointer
+    counters: Record
+    table: Pointer
 
 
 @kernel
-def search(board: Record, side: Record, job: Record, meter: Record, hashed: Pointer, target: int) -> int:
-    """A bound on the mover's score: a lower one if it reaches `target`, else an upper one. Spoils `side`.
+def search(proof: Proof, side: Record, target: int, is_probe: bool) -> int:
+    """Test whether the mover's score reaches `target`. It overwrites `side`.
 
-    Meaningless once the meter has stopped, or when a glance has given up.
+    A result at or above the target is a lower bound on the true score, and one below it is an upper bound. It means
+    nothing once the search has been stopped. A probe tries no moves, and gives _UNSETTLED if it would have to.
     """
-    count_node(meter)
+    assert (side.mine & side.theirs) == NONE
+    assert (side.free & (side.my_hexes | side.their_hexes)) == NONE
+    board, job, counters, table = proof
+    count_node(counters)
+
+    # Step 1. Find the regions, and count at once the land that only one player can reach.
     land = blank(LAND)
     gained = simplify(board, side, land, job, flocks_decide(target))
-    return gained + _bound(_Proof(itself(), board, job, meter, hashed), side, land, target - gained)
+    target -= gained
+    level = hexes_in(target)
+    key = key_of(side)
+    bucket = transposition.bucket_for(table, job.buckets, key)
+    prefetch(bucket)
+
+    # Step 2. Bound the hexes by each player's most moves and sure moves.
+    lower, upper, slack = hex_bounds(board, side, land, job, target)
+    assert lower <= upper
+    if _is_settled(lower, upper, target):
+        return gained + _settling_bound(lower, upper, target)
+
+    # Step 3. Look in the transposition table.
+    hint = NO_MOVE
+    if job.prunings & TABLE:
+        lower, upper, hint = transposition.narrow(bucket, key, lower, upper, hint)
+
+    # Step 4. If level hexes would leave it to the flocks, bound those. Once they are settled, only hexes count.
+    full_key = key
+    if flocks_decide(target) and not _is_settled(lower, upper, target):
+        if (job.prunings & FLOCK_BOUNDS) or side.free == NONE:
+            are_flocks_settled, flocks = flock_bound(board, side, land, target - HEX_SCORE * level)
+            if are_flocks_settled:
+                score = _by_hexes_alone(itself(), proof, side, target, HEX_SCORE * level + flocks, is_probe)
+                return score if score == _UNSETTLED else gained + score
+        full_key = transposition.absorb(transposition.absorb(key, side.my_hexes), side.their_hexes)
+        if job.prunings & TABLE:
+            lower, upper, hint = transposition.narrow(bucket, full_key, lower, upper, hint)
+    if _is_settled(lower, upper, target):
+        return gained + _settling_bound(lower, upper, target)
+    if is_probe:
+        return _UNSETTLED
+
+    # Step 5. If the board has fallen into parts, try the sum of their values.
+    nodes_before = counters.nodes
+    has_parts = land.count > 1 and side.mine != NONE and side.theirs != NONE
+    if (job.prunings & PARTS) and has_parts and popcount(side.free) >= _PARTS_FROM:
+        lower, upper = _by_parts(itself(), proof, side, land, target, slack, lower, upper)
+
+    # Step 6. Try the moves.
+    if not _is_settled(lower, upper, target):
+        best, hint = _by_moves(itself(), proof, side, land, target, slack, full_key, hint)
+        if best >= target:
+            lower = best
+        else:
+            upper = best
+
+    # Step 7. Store the bounds. If the flocks had no say, their hexes hold whoever owns the dead ground. So they are
+    # widened to any flocks, and stored under the key that leaves the owners out.
+    score = _settling_bound(lower, upper, target)
+    if (job.prunings & TABLE) and not is_stopped(counters):
+        flocks_had_a_say = flocks_decide(target) and hexes_in(score) == level
+        if not flocks_had_a_say:
+            lower = HEX_SCORE * hexes_in(lower) - FLOCK_SPAN
+            upper = HEX_SCORE * hexes_in(upper) + FLOCK_SPAN
+            full_key = key
+        transposition.store(bucket, full_key, lower, upper, hint, counters.nodes - nodes_before)
+    return gained + score
 
 
 @inline
-def _search(proof: _Proof, side: Record, target: int) -> int:
-    return call_back(proof.search, (proof.board, side, proof.job, proof.meter, proof.hashed, as_int(target)))
+def _is_settled(lower: int, upper: int, target: int) -> bool:
+    return lower >= target or upper < target
 
 
 @inline
-def _try(proof: _Proof, side: Record, move: int, target: int) -> int:
+def _settling_bound(lower: int, upper: int, target: int) -> int:
+    return lower if lower >= target else upper
+
+
+@inline
+def _search(recurse: Pointer, proof: Proof, side: Record, target: int, is_probe: bool) -> int:
+    """`search`, for its helpers. `recurse` is its address."""
+    return call_back(recurse, (proof, side, as_int(target), as_bool(is_probe)))
+
+
+@inline
+def _search_move(recurse: Pointer, proof: Proof, side: Record, move: int, target: int, is_probe: bool) -> int:
+    """Negamax: a move reaches the target if the other player then fails to reach its opposite."""
     child = blank(side)
     gain = follow(proof.board, side, child, move)
-    return gain - _search(proof, child, gain + 1 - target)
+    score = _search(recurse, proof, child, gain + 1 - target, is_probe)
+    return score if score == _UNSETTLED else gain - score
 
 
 @inline
-def _bound(proof: _Proof, side: Record, land: Record, target: int) -> int:
-    """From the cheapest way to settle the target to the dearest."""
-    job, level, hint = proof.job, hexes_in(target), NO_MOVE
-    key = key_of(side)
-    bucket = table.bucket_for(proof.hashed, job.buckets, key)
-    prefetch(bucket)
-    lower, upper, slack = hex_bounds(proof.board, side, land, job, target)
-    if not lower < target <= upper:
-        return lower if lower >= target else upper
-    if job.prunings & TABLE:
-        lower, upper, hint = table.narrow(bucket, key, lower, upper, hint)
+def _by_moves(
+    recurse: Pointer, proof: Proof, side: Record, land: Record, target: int, slack: int, key: Key, hint: int
+) -> tuple[int, int]:
+    """The bound, and the move that reaches the target if one does."""
+    board, job, counters, _ = proof
+    free_hexes = popcount(side.free)
+    ply = job.plies[side.ply]
+    nodes_before = counters.nodes
 
-    full_key = key
-    if lower < target <= upper and flocks_decide(target):
-        if job.prunings & FLOCK_BOUNDS or side.free == NONE:
-            is_settled, flocks = flock_bound(proof.board, side, land, target - HEX_SCORE * level)
-            if is_settled:
-                return _by_hexes_alone(proof, side, target, HEX_SCORE * level + flocks)
-        full_key = table.absorb(table.absorb(key, side.my_hexes), side.their_hexes)
-        if job.prunings & TABLE:
-            lower, upper, hint = table.narrow(bucket, full_key, lower, upper, hint)
-    if not lower < target <= upper:
-        return lower if lower >= target else upper
-    if job.glancing:
-        job.gave_up = True
-        return 0
+    # Step 6a. Before any move is listed, probe the killers for a cutoff by their bounds or the table.
+    if free_hexes >= _KILLER_CUTOFFS_FROM and not side.is_all_node:
+        for place in range(_KILLERS_TO_PROBE):
+            move = as_int(ply.killers[place])
+            if killers.is_slide(board, side, move):
+                score = _search_move(recurse, proof, side, move, target, True)
+                if score >= target:
+                    killers.remember(ply, move, 0)
+                    return score, move
 
-    started = proof.meter.nodes
-    if job.prunings & PARTS and land.count > 1 and popcount(side.free) >= _PARTS_FROM and side.mine and side.theirs:
-        lower, upper = _by_parts(proof, side, land, target, slack, lower, upper)
-    if lower < target <= upper:
-        best, hint = _by_moves(proof, side, land, target, slack, full_key, hint)
-        lower, upper = (best, upper) if best >= target else (lower, best)
+    # Step 6b. List the moves by the quick policy, and probe the likeliest (enhanced transposition cutoffs).
+    moves = scratch(np.uint32, MAX_SLIDE_MOVES)
+    scores = scratch(np.float32, MAX_SLIDE_MOVES)
+    count = ordering.score_moves(board, side, land, ordering.context_of(slack, target), moves, scores)
+    if free_hexes >= _CHILD_CUTOFFS_FROM and not side.is_all_node:
+        for place in range(min(count, _CHILDREN_TO_PROBE)):
+            bring_forward(moves, scores, place, count)
+            move = as_int(moves[place])
+            score = _search_move(recurse, proof, side, move, target, True)
+            if score >= target:
+                killers.remember(ply, move, 0)
+                return score, move
+            if score != _UNSETTLED:
+                scores[place] = LAST
 
-    score = lower if lower >= target else upper
-    if job.prunings & TABLE and not is_stopped(proof.meter):
-        if not (flocks_decide(target) and hexes_in(score) == level):  # the flocks had no say
-            lower, upper = HEX_SCORE * hexes_in(lower) - FLOCK_SPAN, HEX_SCORE * hexes_in(upper) + FLOCK_SPAN
-            full_key = key
-        table.store(bucket, full_key, lower, upper, hint, proof.meter.nodes - started)
-    return score
+    # Step 6c. Order them: by the network if the proof will be large, then by the killers and the table's move.
+    if count > 1 and side.theirs and ordering.is_large(side, ply):
+        ordering.score_by_network(board, side, land, target, ply, moves, scores)
+    killers.favour(ply, moves, scores, count)
+    if hint != NO_MOVE:
+        put_first(moves, scores, count, hint)
+    if side.my_waits or count == 0:
+        moves[count] = WAIT
+        scores[count] = LAST
+        count += 1
+
+    # Step 6d. Search them until one reaches the target.
+    is_shared = has_company(job) and free_hexes >= _SHARED_FROM
+    best = -UNBOUNDED
+    for place in range(count):
+        side.is_all_node |= place >= _PATIENCE
+        move = next_move(job, is_shared, side.is_all_node, key, moves, scores, place, count)
+        best = max(best, _search_move(recurse, proof, side, move, target, False))
+        release(job, is_shared, key, move)
+        if best >= target or is_stopped(counters):
+            killers.remember(ply, move, counters.nodes - nodes_before)
+            return best, move
+    return best, hint
 
 
 @inline
-def _by_hexes_alone(proof: _Proof, side: Record, target: int, tie: int) -> int:
-    """The flocks are settled: `tie` bounds the score at the lead in hexes where they count."""
+def _by_hexes_alone(recurse: Pointer, proof: Proof, side: Record, target: int, tie: int, is_probe: bool) -> int:
+    """The flocks are settled: `tie` bounds the score at the lead in hexes where they count.
+
+    If they favour the mover, that lead is enough. If not, it takes one hex more.
+    """
     level = hexes_in(target)
-    if tie >= target:
-        score = _search(proof, side, lead_of(level))
+    wins_tie = tie >= target
+    score = _search(recurse, proof, side, lead_of(level if wins_tie else level + 1), is_probe)
+    if score == _UNSETTLED:
+        return score
+    if wins_tie:
         return max(score, tie) if hexes_in(score) >= level else score
-    score = _search(proof, side, lead_of(level + 1))
     return min(score, tie) if hexes_in(score) <= level else score
 
 
 @inline
-def _holds_part(proof: _Proof, side: Record, stacks: Bits, for_mover: bool, moves_first: bool, lead: int) -> int:
+def _by_parts(
+    recurse: Pointer, proof: Proof, side: Record, land: Record, target: int, slack: int, lower: int, upper: int
+) -> tuple[int, int]:
+    """Where the board has fallen into parts, a player who answers each move in its own part gets the parts' sum.
+
+    It is tried for the player who is ahead. It returns the bounds, one of them tighter if that settles the target.
+    """
+    for_mover = slack >= 0
+    waits = side.my_waits if for_mover else side.their_waits
+    if waits == ENDLESS_WAITS or (slack == 0 and flocks_decide(target)):  # it would hardly ever succeed
+        return lower, upper
+
+    # Step 5a. Find the smallest part.
+    stacks = side.mine | side.theirs
+    small, rest = stacks, stacks
+    while rest:
+        part = first_part(land, rest)
+        if popcount(reach(land, part)) < popcount(reach(land, small)):
+            small = part
+        rest ^= part
+    if small == stacks:
+        return lower, upper
+
+    # Step 5b. Find its exact value, moving second there.
+    most = popcount(reach(land, small))
+    least = -most
+    guess = most_moves(side, land, small & side.mine) - most_moves(side, land, small & side.theirs)
+    if not for_mover:
+        guess = -guess
+    while least < most and not is_stopped(proof.counters):
+        guess = max(least + 1, min(most, guess))
+        found = _test_part(recurse, proof, side, small, for_mover, False, guess)
+        if found >= guess:
+            least = found
+        else:
+            most = found
+
+    # Step 5c. Test whether the rest of the board gives what is still needed.
+    needed = hexes_in(target) + flocks_decide(target) if for_mover else 1 - hexes_in(target)
+    lead = least + _test_part(recurse, proof, side, stacks ^ small, for_mover, for_mover, needed - least)
+    if lead < needed:
+        return lower, upper
+    if for_mover:
+        return HEX_SCORE * lead - FLOCK_SPAN, upper
+    return lower, FLOCK_SPAN - HEX_SCORE * lead
+
+
+@inline
+def _test_part(
+    recurse: Pointer, proof: Proof, side: Record, stacks: Bits, for_mover: bool, moves_first: bool, lead: int
+) -> int:
     """A bound on one player's lead in hexes with just these stacks, when the other may pass at will."""
     part = blank(side)
     if for_mover == moves_first:
         assign(part, side)
     else:
         follow(proof.board, side, part, WAIT)
-    part.mine, part.theirs = part.mine & stacks, part.theirs & stacks
-    part.my_waits, part.their_waits = (0, ENDLESS_WAITS) if moves_first else (ENDLESS_WAITS, 0)
+    part.mine &= stacks
+    part.theirs &= stacks
+    part.my_waits = 0 if moves_first else ENDLESS_WAITS
+    part.their_waits = ENDLESS_WAITS if moves_first else 0
     if moves_first:
-        return hexes_in(_search(proof, part, lead_of(lead)))
-    return hexes_in(-_search(proof, part, 1 - lead_of(lead)))
-
-
-@inline
-def _by_parts(
-    proof: _Proof, side: Record, land: Record, target: int, slack: int, lower: int, upper: int
-) -> tuple[int, int]:
-    """Where the board has fallen into parts, a player who answers each move in its own part gets the parts' sum.
-
-    It is tried for the player who is ahead, with the exact value of the smallest part and one test of the rest.
-    """
-    for_mover, stacks = slack >= 0, side.mine | side.theirs
-    waits = side.my_waits if for_mover else side.their_waits
-    if waits == ENDLESS_WAITS or (slack == 0 and flocks_decide(target)):  # it would hardly ever succeed
-        return lower, upper
-    small, rest = stacks, stacks
-    while rest:
-        part = first_part(land, rest)
-        small = part if popcount(reach(land, part)) < popcount(reach(land, small)) else small
-        rest ^= part
-    if small == stacks:
-        return lower, upper
-
-    most = popcount(reach(land, small))
-    guess = most_moves(side, land, small & side.mine) - most_moves(side, land, small & side.theirs)
-    least, guess = -most, guess if for_mover else -guess
-    while least < most and not is_stopped(proof.meter):
-        guess = max(least + 1, min(most, guess))
-        found = _holds_part(proof, side, small, for_mover, False, guess)
-        least, most = (found, most) if found >= guess else (least, found)
-
-    needed = hexes_in(target) + flocks_decide(target) if for_mover else 1 - hexes_in(target)
-    lead = least + _holds_part(proof, side, stacks ^ small, for_mover, for_mover, needed - least)
-    if lead < needed:
-        return lower, upper
-    return (HEX_SCORE * lead - FLOCK_SPAN, upper) if for_mover else (lower, FLOCK_SPAN - HEX_SCORE * lead)
-
-
-@inline
-def _glance(proof: _Proof, side: Record, move: int, target: int) -> int:
-    """A move's bound if it comes with no search, else _UNSEEN."""
-    job = proof.job
-    job.glancing, job.gave_up = True, False
-    score = _try(proof, side, move, target)
-    job.glancing = False
-    return _UNSEEN if job.gave_up else score
-
-
-@inline
-def _by_moves(
-    proof: _Proof, side: Record, land: Record, target: int, slack: int, key: Key, hint: int
-) -> tuple[int, int]:
-    """The bound, and the move that reaches the target if one does."""
-    job, room, ply, started = proof.job, popcount(side.free), proof.job.plies[side.ply], proof.meter.nodes
-    for place in range(_KILLERS_TO_GLANCE_AT if room >= _KILLERS_FROM and not side.doomed else 0):
-        move = as_int(ply.killers[place])
-        score = _glance(proof, side, move, target) if killers.is_slide(proof.board, side, move) else _UNSEEN
-        if score >= target:
-            killers.remember(ply, move, 0)
-            return score, move
-
-    moves, scores = scratch(np.uint32, MAX_SLIDE_MOVES), scratch(np.float32, MAX_SLIDE_MOVES)
-    count = order.score_moves(proof.board, side, land, order.context_of(slack, target), moves, scores)
-    for place in range(min(count, _MOVES_TO_GLANCE_AT) if room >= _GLANCE_FROM and not side.doomed else 0):
-        bring_forward(moves, scores, place, count)
-        move = as_int(moves[place])
-        score = _glance(proof, side, move, target)
-        if score >= target:
-            killers.remember(ply, move, 0)
-            return score, move
-        scores[place] = scores[place] if score == _UNSEEN else LAST
-
-    if count > 1 and side.theirs and order.is_large(side, ply):
-        order.reconsider(proof.board, side, land, target, ply, moves, scores)
-    killers.favour(ply, moves, scores, count)
-    put_first(moves, scores, count if hint else 0, hint)
-    if side.my_waits or not count:
-        moves[count], scores[count] = WAIT, LAST
-        count += 1
-
-    shared, best = has_company(job) and room >= _SHARED_FROM, -UNBOUNDED
-    for place in range(count):
-        side.doomed |= place >= _PATIENCE
-        move = next_move(job, shared, side.doomed, key, moves, scores, place, count)
-        best = max(best, _try(proof, side, move, target))
-        release(job, shared, key, move)
-        if best >= target or is_stopped(proof.meter):
-            killers.remember(ply, move, proof.meter.nodes - started)
-            return best, move
-    return best, hint
+        return hexes_in(_search(recurse, proof, part, lead_of(lead), False))
+    return hexes_in(-_search(recurse, proof, part, 1 - lead_of(lead), False))

@@ -15,8 +15,8 @@ from ..rules.board import DIRECTIONS, end_of, run
 from ..rules.moves import MAX_SHEEP, STATE
 from ..rules.regions import LAND, SIDE, spare
 
-FIGURES = 3
-TOP_MERIT = 255
+OUTPUTS = 3
+TOP_TARGET = 255
 MAX_SLIDES = DIRECTIONS * (MAX_SHEEP - 1)
 
 SAMPLE = layout(
@@ -24,8 +24,8 @@ SAMPLE = layout(
     ("board", "i8"),  # an index
     ("context", "i1"),
     # What to learn
-    ("merits", "u1", MAX_SLIDES),  # of the moves, in proportion; all 0 if they are not known
-    ("figures", "f4", (MAX_PLAYERS, FIGURES)),  # the share of the win, then as in `judge`
+    ("policy_targets", "u1", MAX_SLIDES),  # of the moves, in proportion; all 0 if they are not known
+    ("outputs", "f4", (MAX_PLAYERS, OUTPUTS)),  # the share of the win, then as in `network`
     ("own", "u8", MAX_PLAYERS),  # at the end of the game; empty if it was not played out
 )
 
@@ -38,7 +38,7 @@ SAMPLE = layout(
     SLIDE_ROWS,  # slide, row of weights
     ENDS,  # input of a slide, node
     MOVED,  # sample, a move's first lane among all slides
-    STAYED,  # the move's merit, its second lane
+    STAYED,  # the move's policy_target, its second lane
     OWNERS,  # node, the seat that takes it, or MAX_PLAYERS
 ) = range(9)
 LISTS = OWNERS + 1
@@ -47,18 +47,26 @@ MAX_ITEMS = GRAPH["links"].shape[0]  # that one sample adds to a list
 
 @inline
 def _note(lists: Array, counts: Pointer, kind: int, first: int, second: int) -> None:
-    lists[kind, 0, counts[kind]], lists[kind, 1, counts[kind]] = first, second
+    lists[kind, 0, counts[kind]] = first
+    lists[kind, 1, counts[kind]] = second
     counts[kind] += 1
 
 
 @kernel
 def gather(boards: Array, samples: Array, lists: Array, lengths: Array) -> tuple[int, int, int]:
     """Fill in the lists and their lengths. Returns the numbers of nodes, players and slides."""
-    side, land, seen, outlook = blank(SIDE), blank(LAND), blank(GRAPH), blank(policy.OUTLOOK)
-    counts, rows = address(lengths), scratch(np.int64, FEATURES)
-    nodes, players, slides = 0, 0, 0
+    side = blank(SIDE)
+    land = blank(LAND)
+    seen = blank(GRAPH)
+    outlook = blank(policy.OUTLOOK)
+    counts = address(lengths)
+    rows = scratch(np.int64, FEATURES)
+    nodes = 0
+    players = 0
+    slides = 0
     for number, sample in enumerate(samples):
-        board, state = boards[sample.board], sample.state
+        board = boards[sample.board]
+        state = sample.state
         graph.describe(board, state, as_int(0), as_int(0), side, land, seen)
         for node in range(seen.nodes):
             for index in range(GAME_FEATURES):
@@ -82,8 +90,9 @@ def gather(boards: Array, samples: Array, lists: Array, lengths: Array) -> tuple
 
         policy.look_out(board, side, land, as_int(sample.context), outlook)
         move = 0
-        for origin in each(side.mine if _has_merits(sample) else NONE):
-            exits, splits = board.around[origin] & side.free, spare(side, origin)
+        for origin in each(side.mine if _has_policy_targets(sample) else NONE):
+            exits = board.around[origin] & side.free
+            splits = spare(side, origin)
             while exits:
                 crossed = run(board, side.free, origin, lowest_bit(exits))
                 exits &= ~crossed
@@ -94,7 +103,13 @@ def gather(boards: Array, samples: Array, lists: Array, lengths: Array) -> tuple
                     _note(lists, counts, ENDS, 2 * slides + way, nodes + seen.node_at[cell])
                 for split in range(splits):
                     _note(lists, counts, MOVED, number, LANES * slides + split)
-                    _note(lists, counts, STAYED, sample.merits[move], LANES * slides + MAX_SHEEP + splits - 1 - split)
+                    _note(
+                        lists,
+                        counts,
+                        STAYED,
+                        sample.policy_targets[move],
+                        LANES * slides + MAX_SHEEP + splits - 1 - split,
+                    )
                     move += 1
                 slides += 1
         nodes += seen.nodes
@@ -110,8 +125,8 @@ def _owner(board: Record, sample: Record, cell: int) -> int:
 
 
 @compact
-def _has_merits(sample: Record) -> bool:
+def _has_policy_targets(sample: Record) -> bool:
     for move in range(MAX_SLIDES):
-        if sample.merits[move]:
+        if sample.policy_targets[move]:
             return True
     return False

@@ -41,9 +41,13 @@ def _add(
 ) -> None:
     if chance < aims.least_chance:
         return
-    aim, paths = aims.of[aims.count], paths_of(view)
+    aim = aims.of[aims.count]
+    paths = paths_of(view)
     aims.count += 1
-    aim.player, aim.origin, aim.goal, aim.stake = player, origin, goal, chance
+    aim.player = player
+    aim.origin = origin
+    aim.goal = goal
+    aim.stake = chance
     aim.turns = turns_to_goal(rules, view, player, origin, goal, goals)
     store(aim.goals, goals)
     borders = open_borders(paths)
@@ -54,7 +58,8 @@ def _add(
 @inline
 def _add_own(rules: Record, view: Record, survey: Record, aims: Record) -> float:
     """The mover's plan, and the ways on from that sheep or from the corner. Returns the mover's speed."""
-    mover, green = as_int(view.turn), as_int(view.green)
+    mover = as_int(view.turn)
+    green = as_int(view.green)
     plan = best_plan(rules, view, survey, mover, green, as_int(ANY_PLAN))
     _add(rules, view, aims, mover, plan.origin, plan.goal, plan.goals, 1.0)
     origin = plan.goal if plan.goal == SHEEP[plan.entrance] else as_int(rules.starts[pawn_on(rules, view, plan.origin)])
@@ -68,13 +73,15 @@ def _add_own(rules: Record, view: Record, survey: Record, aims: Record) -> float
 @inline
 def _add_other(rules: Record, view: Record, survey: Record, aims: Record, player: int) -> float:
     """Another player's plans, for each thing that they may know. Returns their mean speed."""
-    mean, left = 0.0, as_int(view.green)
+    mean = 0.0
+    left = as_int(view.green)
     while left:
         possible = knowledge(view, player, left & -left)
         chance = total_odds(view, left & possible) / total_odds(view, as_int(view.green))
         left &= ~possible
         risk = best_plan(rules, view, survey, player, possible, as_int(RISK))
-        turns, looks = risk.turns, 0.0
+        turns = risk.turns
+        looks = 0.0
         if not is_single(possible):
             look = best_plan(rules, view, survey, player, possible, as_int(LOOK))
             turns, looks = min(turns, look.turns), 1 / (1 + math.exp((look.turns - _LOOKING_BIAS - turns) / _DOUBT))
@@ -87,19 +94,23 @@ def _add_other(rules: Record, view: Record, survey: Record, aims: Record, player
 @compact
 def take_aims(rules: Record, view: Record, aims: Record, least_chance: float) -> None:
     """Journeys that are less likely than `least_chance` are left out."""
-    survey, speeds = blank(SURVEY), scratch(np.float64, MAX_PLAYERS)
+    survey = blank(SURVEY)
+    speeds = scratch(np.float64, MAX_PLAYERS)
     take_survey(rules, view, survey)
-    aims.count, aims.least_chance = 0, least_chance
+    aims.count = 0
+    aims.least_chance = least_chance
     speeds[view.turn] = _add_own(rules, view, survey, aims)
-    team, ours, theirs = team_of(rules, as_int(view.turn)), 0.0, 0.0
+    team = team_of(rules, as_int(view.turn))
+    ours = 0.0
+    theirs = 0.0
     for player in range(rules.players):
         if player != view.turn:
             speeds[player] = _add_other(rules, view, survey, aims, player)
-        ours += speeds[player] * (team >> player & 1)
-        theirs += speeds[player] * (~team >> player & 1)
+        ours += speeds[player] * ((team >> player) & 1)
+        theirs += speeds[player] * ((~team >> player) & 1)
     for index in range(aims.count):
         aim = aims.of[index]
-        aim.stake *= speeds[aim.player] * (1 / ours if team >> aim.player & 1 else -SPITE / theirs)
+        aim.stake *= speeds[aim.player] * (1 / ours if (team >> aim.player) & 1 else -SPITE / theirs)
 
 
 @compact
@@ -108,7 +119,7 @@ def turns_gained(rules: Record, after: Record, aims: Record, changed: Cells) -> 
     gain = 0.0
     for index in range(aims.count):
         aim = aims.of[index]
-        if index == 0 or load(aim.route) & changed:
+        if index == 0 or (load(aim.route) & changed):
             turns = turns_to_goal(rules, after, aim.player, aim.origin, aim.goal, load(aim.goals))
             gain += aim.stake * (aim.turns - turns)
     return gain

@@ -15,7 +15,8 @@ from .distances import FAR, spread
 @kernel
 def measure_ways(rules: Record, view: Record, moves: Array, costs: Array) -> None:
     """Write the cost of the mover's way after each move: 0 for a win, and FAR for any other entry."""
-    knows, found = is_single(view.green), scratch(np.uint8, CELLS)
+    knows = is_single(view.green)
+    found = scratch(np.uint8, CELLS)
     for index in range(len(moves)):
         after = clone(view)
         apply_move(rules, after, as_int(moves[index]))

@@ -42,22 +42,25 @@ WAVE_GAIN = 2.5  # turns, on average
 TEMPERATURE = 0.7  # a choice that gains this many turns more has e times the weight
 _SPARE_PATH = 0.02  # of tiles that gain the same, keep the one with more paths
 _FAR_AHEAD = 0.01  # and lay near the pawn, for each cell
-_LEAST_SHARE, _LEAST_WEIGHT = 1e-12, 0.02
+_LEAST_SHARE = 1e-12
+_LEAST_WEIGHT = 0.02
 _THOROUGH_CHANCE, _HASTY_CHANCE = 0.06, 0.35  # journeys less likely are ignored: for several choices, and for one
 
 
 @compact
 def _tile_gain(rules: Record, view: Record, aims: Record, move: int) -> float:
-    action, tile, origin, target = decode(move)
-    after, changed, pawn = clone(view), only(target), aims.of[0].origin
-    gain = -_FAR_AHEAD * (abs(pawn % SIZE - target % SIZE) + abs(pawn // SIZE - target // SIZE))
+    action, tile, origin, destination = decode(move)
+    after = clone(view)
+    changed = only(destination)
+    pawn = aims.of[0].origin
+    gain = -_FAR_AHEAD * (abs(pawn % SIZE - destination % SIZE) + abs(pawn // SIZE - destination // SIZE))
     if action == LAY:
         after.hands[view.turn, KIND_OF[tile]] -= 1
         gain -= _SPARE_PATH * popcount(np.uint64(tile))
     else:
         flip_tile(after, origin, tile_at(view, origin))
         changed |= only(origin)
-    flip_tile(after, target, tile)
+    flip_tile(after, destination, tile)
     return gain + turns_gained(rules, after, aims, changed)
 
 
@@ -65,7 +68,8 @@ def _tile_gain(rules: Record, view: Record, aims: Record, move: int) -> float:
 def _roll_gain(rules: Record, view: Record, aim: Record) -> float:
     """The mean over the die's faces, with the best walk for each number."""
     gain = rules.faces[WAVE_FACE] * WAVE_GAIN - rules.faces[QUICKSAND_FACE]
-    faces, turns = as_int(rules.faces[WAVE_FACE] + rules.faces[QUICKSAND_FACE]), scratch(np.float64, CELLS)
+    faces = as_int(rules.faces[WAVE_FACE] + rules.faces[QUICKSAND_FACE])
+    turns = scratch(np.float64, CELLS)
     chart_journey(rules, view, aim.player, aim.origin, aim.goal, load(aim.goals), turns)
     for pips in range(1, MAX_PIPS + 1):
         if rules.faces[pips]:
@@ -78,7 +82,8 @@ def _roll_gain(rules: Record, view: Record, aim: Record) -> float:
 @compact
 def _walk_gain(rules: Record, view: Record, move: int) -> float:
     """The lead in turns that the mover's side has after it."""
-    after, shares = clone(view), scratch(np.float64, MAX_PLAYERS)
+    after = clone(view)
+    shares = scratch(np.float64, MAX_PLAYERS)
     apply_move(rules, after, move)
     if after.phase == ENDED:
         share = np.float64(after.winners != 0)
@@ -91,17 +96,22 @@ def _walk_gain(rules: Record, view: Record, move: int) -> float:
 @inline
 def _tiles_to_lift(rules: Record, view: Record, aims: Record) -> Cells:
     """Of each kind, the tile whose loss helps most."""
-    cells, gains = scratch(np.int64, KINDS), scratch(np.float64, KINDS)
+    cells = scratch(np.int64, KINDS)
+    gains = scratch(np.float64, KINDS)
     for kind in range(KINDS):
         gains[kind] = -math.inf
     loose = loose_tiles(rules, view)
     while loose:
-        cell, loose = first(loose), rest(loose)
-        after, tile = clone(view), tile_at(view, cell)
+        cell = first(loose)
+        loose = rest(loose)
+        after = clone(view)
+        tile = tile_at(view, cell)
         flip_tile(after, cell, tile)
-        kind, gain = KIND_OF[tile], turns_gained(rules, after, aims, only(cell))
+        kind = KIND_OF[tile]
+        gain = turns_gained(rules, after, aims, only(cell))
         if gain > gains[kind]:
-            cells[kind], gains[kind] = cell, gain
+            cells[kind] = cell
+            gains[kind] = gain
     lifted: Cells = NOWHERE
     for kind in range(KINDS):
         lifted |= only(cells[kind]) if gains[kind] > -math.inf else NOWHERE
@@ -125,7 +135,8 @@ def _list_candidates(rules: Record, view: Record, aims: Record, moves: Pointer, 
 @compact
 def rank_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer, most: int) -> int:
     """Write at most so many of the mover's moves, the best first with a weight of 1, and return how many."""
-    view, aims = blank(state), blank(AIMS)
+    view = blank(state)
+    aims = blank(AIMS)
     write_movers_view(state, view)
     if view.phase == WALKING and legal_moves(rules, view, moves) == 1:
         weights[0] = 1

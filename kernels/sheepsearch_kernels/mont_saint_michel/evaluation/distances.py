@@ -12,7 +12,8 @@ from sheepsearch_kernels.lowlevel.uint128 import Cells, first, rest
 
 from ..rules.board import CELLS, EVERYWHERE, NOWHERE, THE_MONT, Sides, avoiding, holds, only, open_borders, step, union
 
-TILE_COST, EMPTY_COST = 2, 5
+TILE_COST = 2
+EMPTY_COST = 5
 FAR = 200  # the cost of a cell that no way leads to
 TURNS_A_UNIT = 0.3
 
@@ -20,11 +21,18 @@ TURNS_A_UNIT = 0.3
 @compact
 def spread(paths: Sides, start: Cells, wanted: Cells, costs: Pointer) -> None:
     """Write the cost of the cheapest way from `start` to each wanted cell."""
-    borders, laid = avoiding(open_borders(paths), THE_MONT), union(paths)
+    borders = avoiding(open_borders(paths), THE_MONT)
+    laid = union(paths)
     # The cells whose cost is `cost`, and those whose cost is 1 to 4 more.
-    cost, touched, dearest = TILE_COST, start, EMPTY_COST
+    cost = TILE_COST
+    touched = start
+    dearest = EMPTY_COST
     nothing: Cells = NOWHERE
-    now, in_1, in_2, in_3, in_4 = start & laid, nothing, nothing, start & ~laid, nothing
+    now = start & laid
+    in_1 = nothing
+    in_2 = nothing
+    in_3 = start & ~laid
+    in_4 = nothing
     while wanted and cost <= min(dearest, FAR):
         found = now & wanted
         wanted ^= found
@@ -34,7 +42,11 @@ def spread(paths: Sides, start: Cells, wanted: Cells, costs: Pointer) -> None:
         fresh = step(borders, now) & ~touched
         touched |= fresh
         dearest = cost + EMPTY_COST if fresh else dearest
-        now, in_1, in_2, in_3, in_4 = in_1, in_2 | fresh & laid, in_3, in_4, fresh & ~laid
+        now = in_1
+        in_1 = in_2 | (fresh & laid)
+        in_2 = in_3
+        in_3 = in_4
+        in_4 = fresh & ~laid
         cost += 1
     while wanted:
         costs[first(wanted)] = FAR
@@ -44,10 +56,12 @@ def spread(paths: Sides, start: Cells, wanted: Cells, costs: Pointer) -> None:
 @compact
 def route(paths: Sides, origin: int, goal: int) -> Cells:
     """The cells of the cheapest ways, and of those that one tile would make cheaper."""
-    there, back = scratch(np.uint8, CELLS), scratch(np.uint8, CELLS)
+    there = scratch(np.uint8, CELLS)
+    back = scratch(np.uint8, CELLS)
     spread(paths, only(origin), EVERYWHERE, there)
     spread(paths, only(goal), EVERYWHERE, back)
-    laid, limit = union(paths), there[goal] + EMPTY_COST - TILE_COST
+    laid = union(paths)
+    limit = there[goal] + EMPTY_COST - TILE_COST
     cells: Cells = NOWHERE
     for cell in range(CELLS):
         if there[cell] + back[cell] < limit + (TILE_COST if holds(laid, cell) else EMPTY_COST):
@@ -58,7 +72,8 @@ def route(paths: Sides, origin: int, goal: int) -> Cells:
 @compact
 def cheapest_way(paths: Sides, cell: int, costs: Pointer) -> Cells:
     """The cells of one cheapest way from this cell back to where `costs` were spread from."""
-    borders, way = avoiding(open_borders(paths), THE_MONT), only(cell)
+    borders = avoiding(open_borders(paths), THE_MONT)
+    way = only(cell)
     while True:
         around = step(borders, only(cell))
         while around:

@@ -29,10 +29,12 @@ def infer_odds(rules: Record, state: Record) -> None:
     """
     for entrance in range(DIRECTIONS):
         state.odds[entrance] = 1
-    paths, costs = paths_of(state), scratch(np.uint8, CELLS)
+    paths = paths_of(state)
+    costs = scratch(np.uint8, CELLS)
     for player in range(rules.players):
-        seen, unseen = state.seen[player] & ~state.failed, ALL_ENTRANCES & ~state.failed & ~state.seen[player]
-        if state.viewer >> player & 1 or not seen or not unseen:
+        seen = state.seen[player] & ~state.failed
+        unseen = ALL_ENTRANCES & ~state.failed & ~state.seen[player]
+        if ((state.viewer >> player) & 1) or not seen or not unseen:
             continue
         pawns: Cells = NOWHERE
         for pawn in range(player, rules.pawns, rules.players):

@@ -46,11 +46,12 @@ _THROWS = layout(("of", _THROW, CELLS * MAX_PIPS))
 @compact
 def walk_ends(state: Record, paths: Sides, origin: int, pips: int, goals: Cells) -> Cells:
     """Where the pawn can be afterwards. The Mont stands for a hit on one of the goals, which are sheep or gates."""
-    came, menhirs = arrivals(paths, origin, pips), load(state.menhirs)
-    if goals & (union(came) & THE_SHEEP | union(across(among(came, THE_MONT))) & THE_GATES):
+    came = arrivals(paths, origin, pips)
+    menhirs = load(state.menhirs)
+    if goals & ((union(came) & THE_SHEEP) | (union(across(among(came, THE_MONT))) & THE_GATES)):
         return THE_MONT
     ends = union(came) & ~THE_MONT
-    if ends & menhirs and rest(menhirs):
+    if (ends & menhirs) and rest(menhirs):
         return ends | menhirs if rest(ends & menhirs) else ends ^ menhirs
     return ends if ends else only(origin)
 
@@ -59,26 +60,34 @@ def walk_ends(state: Record, paths: Sides, origin: int, pips: int, goals: Cells)
 def least_of(turns: Pointer, cells: Cells) -> float:
     least = math.inf
     while cells:
-        least, cells = min(least, turns[first(cells)]), rest(cells)
+        least = min(least, turns[first(cells)])
+        cells = rest(cells)
     return least
 
 
 @compact
 def _refine(rules: Record, state: Record, paths: Sides, goal: int, goals: Cells, afar: Cells, turns: Pointer) -> None:
     """Value iteration, outwards from the goal, over the cells that are near it or among `afar`."""
-    throws, count, faces, numbers = blank(_THROWS), 0, 0, 0
+    throws = blank(_THROWS)
+    count = 0
+    faces = 0
+    numbers = 0
     for pips in range(1, MAX_PIPS + 1):
         faces += rules.faces[pips]
         numbers += rules.faces[pips] > 0
-    ring, reached, steps = only(goal), only(goal) | THE_MONT, 0
+    ring = only(goal)
+    reached = only(goal) | THE_MONT
+    steps = 0
     while ring:
         cells = ring
         while cells:
-            cell, cells = first(cells), rest(cells)
+            cell = first(cells)
+            cells = rest(cells)
             for pips in range(1, MAX_PIPS + 1):
                 if rules.faces[pips]:
                     throw = throws.of[count]
-                    throw.cell, throw.share = cell, rules.faces[pips] / faces
+                    throw.cell = cell
+                    throw.share = rules.faces[pips] / faces
                     store(throw.ends, walk_ends(state, paths, cell, pips, goals))
                     count += 1
         steps += 1
@@ -97,10 +106,14 @@ def chart_journey(
     rules: Record, state: Record, player: int, origin: int, goal: int, goals: Cells, rolling: Pointer
 ) -> float:
     """The turns to hit one of `goals`, by the way to `goal`. Writes those of rolling alone, from each cell."""
-    paths, costs = paths_of(state), scratch(np.uint8, CELLS)
+    paths = paths_of(state)
+    costs = scratch(np.uint8, CELLS)
     spread(paths, only(goal), EVERYWHERE, costs)
-    borders, laid, way = open_borders(paths), union(paths), cheapest_way(paths, origin, costs)
-    finished, gaps = avoiding(borders, ~(laid | way)), way & ~laid
+    borders = open_borders(paths)
+    laid = union(paths)
+    way = cheapest_way(paths, origin, costs)
+    finished = avoiding(borders, ~(laid | way))
+    gaps = way & ~laid
     offset = TILE_COST * bool(goals & THE_GATES) - (EMPTY_COST - TILE_COST) * size(gaps)
     for cell in range(CELLS):
         rolling[cell] = _LANDING + TURNS_A_UNIT * max(_LEAST_COST, costs[cell] + offset)

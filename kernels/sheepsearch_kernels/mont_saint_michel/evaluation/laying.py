@@ -14,7 +14,7 @@ TURNS_A_DRAW = 0.3  # waiting for a tile is cheap, since most draws come with a 
 
 def _fitting_kinds(needed: int, allowed: int) -> int:
     """A bit for each kind that can lie with paths on all the needed sides, and only on allowed ones."""
-    fitting = {tile for tiles in TILES for tile in tiles if not needed & ~tile and not tile & ALL_SIDES & ~allowed}
+    fitting = {tile for tiles in TILES for tile in tiles if not (needed & ~tile) and not (tile & ALL_SIDES & ~allowed)}
     return sum(1 << kind for kind in range(KINDS) if fitting.intersection(TILES[kind]))
 
 
@@ -24,17 +24,22 @@ _FITTING_KINDS = np.array([[_fitting_kinds(needed, allowed) for allowed in _SIDE
 
 @compact
 def turns_to_lay(rules: Record, state: Record, player: int, needed: Sides, allowed: Sides, gaps: Cells) -> float:
-    hand, unknown, turns = scratch(np.int64, KINDS), HAND_SIZE, 0.0
+    hand = scratch(np.int64, KINDS)
+    unknown = HAND_SIZE
+    turns = 0.0
     tiles = 1  # one more that fits anywhere, so that no wait is endless
     for kind in range(KINDS):
         hand[kind] = state.hands[player, kind]
         unknown -= hand[kind]
         tiles += rules.mix[kind]
     while gaps:
-        gap, gaps = first(gaps), rest(gaps)
-        kinds, misfits, held = _FITTING_KINDS[sides_at(needed, gap), sides_at(allowed, gap)], 0, False
+        gap = first(gaps)
+        gaps = rest(gaps)
+        kinds = _FITTING_KINDS[sides_at(needed, gap), sides_at(allowed, gap)]
+        misfits = 0
+        held = False
         for kind in range(KINDS):
-            if not kinds >> kind & 1:
+            if not ((kinds >> kind) & 1):
                 misfits += rules.mix[kind]
             elif hand[kind] and not held:
                 hand[kind] -= 1

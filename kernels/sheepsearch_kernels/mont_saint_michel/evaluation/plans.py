@@ -61,10 +61,12 @@ def take_survey(rules: Record, state: Record, survey: Record) -> None:
 
 @inline
 def _nearest_entrance(costs: Pointer, entrances: int) -> int:
-    least, nearest = FAR + 1, 0
+    least = FAR + 1
+    nearest = 0
     for entrance in each(np.uint64(entrances)):
         if costs[GATES[entrance]] < least:
-            least, nearest = as_int(costs[GATES[entrance]]), entrance
+            least = as_int(costs[GATES[entrance]])
+            nearest = entrance
     return nearest
 
 
@@ -79,11 +81,13 @@ def total_odds(state: Record, entrances: int) -> float:
 @compact
 def _turns_afterwards(survey: Record, odds: Pointer, entrance: int, others: int, kind: int) -> tuple[float, float]:
     """What is left to do once this entrance proves green, and once it proves red. The likeliest is tried next."""
-    onward, total, if_red = _costs_from(survey, MAX_PAWNS + entrance), 0.0, 0.0
+    onward = _costs_from(survey, MAX_PAWNS + entrance)
+    total = 0.0
+    if_red = 0.0
     for other in each(np.uint64(others)):
         total += odds[other]
         if_red += odds[other] * (ENTERING + TURNS_A_UNIT * onward[GATES[other]] if kind == LOOK else RETRY)
-        for earlier in each(np.uint64(others & (1 << other) - 1)):
+        for earlier in each(np.uint64(others & ((1 << other) - 1))):
             if_red += RETRY * min(odds[other], odds[earlier])
     if_green = ENTERING + TURNS_A_UNIT * onward[GATES[entrance]] if kind == LOOK else 0.0
     return if_green, if_red / total if others else RETRY
@@ -92,16 +96,19 @@ def _turns_afterwards(survey: Record, odds: Pointer, entrance: int, others: int,
 @compact
 def best_plan(rules: Record, state: Record, survey: Record, player: int, possible: int, kinds: int) -> Plan:
     """For a player who holds these entrances possible. Only the viewer goes by the state's odds."""
-    odds, total = scratch(np.float64, DIRECTIONS), 0.0
+    odds = scratch(np.float64, DIRECTIONS)
+    total = 0.0
     for entrance in each(np.uint64(possible)):
-        odds[entrance] = state.odds[entrance] if state.viewer >> player & 1 else 1.0
+        odds[entrance] = state.odds[entrance] if (state.viewer >> player) & 1 else 1.0
         total += odds[entrance]
     best = Plan(math.inf, 0.0, 0.0, 0, 0, 0, NOWHERE)
     for pawn in range(player, rules.pawns, rules.players):
-        origin, costs = as_int(state.pawns[pawn]), _costs_from(survey, pawn)
+        origin = as_int(state.pawns[pawn])
+        costs = _costs_from(survey, pawn)
         for place in each(np.uint64(RISK if is_single(possible) else kinds)):
             for entrance in each(np.uint64(possible)):
-                kind, chance = 1 << place, odds[entrance] / total
+                kind = 1 << place
+                chance = odds[entrance] / total
                 goal = SHEEP[entrance] if kind == LOOK else GATES[entrance]
                 if_green, if_red = _turns_afterwards(survey, odds, entrance, possible & ~(1 << entrance), kind)
                 afterwards = chance * if_green + (1 - chance) * if_red

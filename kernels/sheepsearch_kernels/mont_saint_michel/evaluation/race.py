@@ -30,20 +30,23 @@ def _wait(rules: Record, state: Record, player: int) -> float:
     """The turns that the player is behind in the order of play."""
     has_played = as_int(state.phase == DRAWING or state.phase == REVEALING)
     place = (player - state.turn - has_played + rules.players) % rules.players
-    return place / rules.players + (state.skips >> player & 1)
+    return place / rules.players + ((state.skips >> player) & 1)
 
 
 @compact
 def _race(rules: Record, state: Record, survey: Record, shares: Pointer) -> None:
     """Each player follows the plan that their own knowledge gives. The truth decides only how it turns out."""
-    speeds, green = scratch(np.float64, _OUTCOMES), as_int(state.green)
+    speeds = scratch(np.float64, _OUTCOMES)
+    green = as_int(state.green)
     for player in range(rules.players):
         shares[player] = 0.0
-        wait, rest = _wait(rules, state, player), green
+        wait = _wait(rules, state, player)
+        rest = green
         while rest:
             possible = knowledge(state, player, rest & -rest)
             plan = best_plan(rules, state, survey, player, possible, as_int(ANY_PLAN))
-            if_green, if_red = speed(plan.if_green + wait), speed(plan.if_red + wait)
+            if_green = speed(plan.if_green + wait)
+            if_red = speed(plan.if_red + wait)
             for entrance in each(np.uint64(rest & possible)):
                 speeds[entrance * MAX_PLAYERS + player] = if_green if entrance == plan.entrance else if_red
             rest &= ~possible
@@ -61,7 +64,9 @@ def _race(rules: Record, state: Record, survey: Record, shares: Pointer) -> None
 
 @compact
 def evaluate_shares(rules: Record, state: Record, shares: Pointer) -> None:
-    survey, sure, team = blank(SURVEY), 0.0, team_of(rules, as_int(state.turn))
+    survey = blank(SURVEY)
+    sure = 0.0
+    team = team_of(rules, as_int(state.turn))
     if state.pawns[pawn_on(rules, state, MONT)] == MONT:  # its colour is about to be shown
         sure = state.odds[state.sheep] / total_odds(state, as_int(state.green))
         state = clone(state)
@@ -69,4 +74,4 @@ def evaluate_shares(rules: Record, state: Record, shares: Pointer) -> None:
     take_survey(rules, state, survey)
     _race(rules, state, survey, shares)
     for player in range(rules.players):
-        shares[player] = (1 - sure) * shares[player] + sure * (team >> player & 1)
+        shares[player] = (1 - sure) * shares[player] + sure * ((team >> player) & 1)

@@ -1,0 +1,1 @@
+"""The board, the state, the moves, and who knows what."""

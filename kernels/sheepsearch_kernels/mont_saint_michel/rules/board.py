@@ -38,11 +38,11 @@ THE_SHEEP = Constant(sum(1 << cell for cell in SHEEP))
 STARTING_TILES = Constant(sum(1 << cell for cell in (MONT, *SHEEP, *CORNERS)))
 _FIRST_CELL = Constant(1)
 _WEST_RIM = Constant(sum(1 << cell for cell in range(0, CELLS, SIZE)))
-_EAST_RIM = Constant(_WEST_RIM << SIZE - 1)
+_EAST_RIM = Constant(_WEST_RIM << (SIZE - 1))
 
 KINDS = 5
 STRAIGHT, BEND, FORK, CROSSING, MENHIRS = range(KINDS)
-MENHIR_TILE = 1 << DIRECTIONS | ALL_SIDES
+MENHIR_TILE = (1 << DIRECTIONS) | ALL_SIDES
 TILES = (
     (0b0101, 0b1010),
     (0b0011, 0b0110, 0b1100, 0b1001),
@@ -61,7 +61,7 @@ def only(cell: int) -> Cells:
 
 @inline
 def holds(cells: Cells, cell: int) -> bool:
-    return bool(cells >> cell & _FIRST_CELL)
+    return bool((cells >> cell) & _FIRST_CELL)
 
 
 @inline
@@ -88,25 +88,35 @@ def across(sides: Sides) -> Sides:
 @inline
 def towards(cells: Cells) -> Sides:
     """For each direction, the cells whose neighbour there is one of these."""
-    return cells << SIZE & EVERYWHERE, cells >> 1 & ~_EAST_RIM, cells >> SIZE, cells << 1 & ~_WEST_RIM & EVERYWHERE
+    return (
+        (cells << SIZE) & EVERYWHERE,
+        (cells >> 1) & ~_EAST_RIM,
+        cells >> SIZE,
+        (cells << 1) & ~_WEST_RIM & EVERYWHERE,
+    )
 
 
 @inline
 def sides_at(sides: Sides, cell: int) -> int:
     """A bit for each direction whose set holds the cell."""
-    return holds(sides[0], cell) | holds(sides[1], cell) << 1 | holds(sides[2], cell) << 2 | holds(sides[3], cell) << 3
+    return (
+        holds(sides[0], cell)
+        | (holds(sides[1], cell) << 1)
+        | (holds(sides[2], cell) << 2)
+        | (holds(sides[3], cell) << 3)
+    )
 
 
 @inline
 def two_or_more(sides: Sides) -> Cells:
     north, east, south, west = sides
-    return north & east | south & west | (north | east) & (south | west)
+    return (north & east) | (south & west) | ((north | east) & (south | west))
 
 
 @inline
 def three_or_more(sides: Sides) -> Cells:
     north, east, south, west = sides
-    return north & east & (south | west) | south & west & (north | east)
+    return (north & east & (south | west)) | (south & west & (north | east))
 
 
 @inline
@@ -119,28 +129,29 @@ def both_ways(east: Cells, south: Cells) -> Sides:
 def open_borders(paths: Sides) -> Sides:
     """The borders where each of the two cells is empty or has a path."""
     empty = EVERYWHERE & ~union(paths)
-    east = (empty | paths[EAST]) & (empty | paths[WEST]) >> 1 & ~_EAST_RIM
-    return both_ways(east, (empty | paths[SOUTH]) & (empty | paths[NORTH]) >> SIZE)
+    east = (empty | paths[EAST]) & ((empty | paths[WEST]) >> 1) & ~_EAST_RIM
+    return both_ways(east, (empty | paths[SOUTH]) & ((empty | paths[NORTH]) >> SIZE))
 
 
 @inline
 def avoiding(borders: Sides, cells: Cells) -> Sides:
     """The borders that touch none of these cells."""
-    return both_ways(borders[EAST] & ~(cells | cells >> 1), borders[SOUTH] & ~(cells | cells >> SIZE))
+    return both_ways(borders[EAST] & ~(cells | (cells >> 1)), borders[SOUTH] & ~(cells | (cells >> SIZE)))
 
 
 @inline
 def step(borders: Sides, cells: Cells) -> Cells:
     """Where these cells lead over one border."""
-    east, south = borders[EAST], borders[SOUTH]
-    return (cells & east) << 1 | cells >> 1 & east | (cells & south) << SIZE | cells >> SIZE & south
+    east = borders[EAST]
+    south = borders[SOUTH]
+    return ((cells & east) << 1) | ((cells >> 1) & east) | ((cells & south) << SIZE) | ((cells >> SIZE) & south)
 
 
 @inline
 def flood(borders: Sides, start: Cells, goals: Cells) -> Cells:
     """All that is joined to `start`, or just enough of it to hold the goals."""
     reached, edge = start, start
-    while edge and goals & ~reached:
+    while edge and (goals & ~reached):
         edge = step(borders, edge) & ~reached
         reached |= edge
     return reached

@@ -49,26 +49,27 @@ def must_be_joined(paths: Sides) -> Cells:
 def on_paths(tile: int, sides: Sides, otherwise: Sides) -> Sides:
     """From `sides` where the tile has a path, and from `otherwise` where it has grass."""
     return (
-        sides[NORTH] if tile >> NORTH & 1 else otherwise[NORTH],
-        sides[EAST] if tile >> EAST & 1 else otherwise[EAST],
-        sides[SOUTH] if tile >> SOUTH & 1 else otherwise[SOUTH],
-        sides[WEST] if tile >> WEST & 1 else otherwise[WEST],
+        sides[NORTH] if (tile >> NORTH) & 1 else otherwise[NORTH],
+        sides[EAST] if (tile >> EAST) & 1 else otherwise[EAST],
+        sides[SOUTH] if (tile >> SOUTH) & 1 else otherwise[SOUTH],
+        sides[WEST] if (tile >> WEST) & 1 else otherwise[WEST],
     )
 
 
 @inline
 def _open_squares(borders: Sides) -> Sides:
     """For each direction, the cells in an open square of four that lies between it and the next, clockwise."""
-    east, south = borders[EAST], borders[SOUTH]
-    top_left = east & south & east >> SIZE & south >> 1
-    return top_left << SIZE, top_left, top_left << 1, top_left << SIZE + 1
+    east = borders[EAST]
+    south = borders[SOUTH]
+    top_left = east & south & (east >> SIZE) & (south >> 1)
+    return top_left << SIZE, top_left, top_left << 1, top_left << (SIZE + 1)
 
 
 @inline
 def _bypassed(squares: Sides, tile: int) -> Sides:
     """For each direction, the cells where a path of the tile leads round a square to the neighbour there."""
     nothing = NOWHERE, NOWHERE, NOWHERE, NOWHERE
-    after = on_paths((tile & 0b1110) >> 1 | tile << DIRECTIONS - 1, squares, nothing)
+    after = on_paths(((tile & 0b1110) >> 1) | (tile << (DIRECTIONS - 1)), squares, nothing)
     before = on_paths(tile, squares, nothing)
     return after[0] | before[3], after[1] | before[0], after[2] | before[1], after[3] | before[2]
 
@@ -77,9 +78,11 @@ def _bypassed(squares: Sides, tile: int) -> Sides:
 def _blocks(borders: Sides, empty: Cells, pointed: Cells, joined: Cells, cell: int, tile: int) -> bool:
     """Both tests in full, for one tile on one cell."""
     here = only(cell)
-    north, west = here >> SIZE, here >> 1
+    north = here >> SIZE
+    west = here >> 1
     grass = on_paths(tile, (NOWHERE, NOWHERE, NOWHERE, NOWHERE), (north, here, here, west))
-    east, south = borders[EAST] & ~(grass[EAST] | grass[WEST]), borders[SOUTH] & ~(grass[NORTH] | grass[SOUTH])
+    east = borders[EAST] & ~(grass[EAST] | grass[WEST])
+    south = borders[SOUTH] & ~(grass[NORTH] | grass[SOUTH])
     after = south << SIZE, east, south, east << 1
     vital = pointed | step(after, here)
     if dead_cells(after, empty & ~here, vital) & vital:
@@ -99,18 +102,22 @@ def list_lays(
     """
     laid = union(paths)
     empty = EVERYWHERE & ~laid
-    borders, needed = open_borders(paths), among(across(paths), empty)
-    pointed, joined = union(needed), must_be_joined(paths)
+    borders = open_borders(paths)
+    needed = among(across(paths), empty)
+    pointed = union(needed)
+    joined = must_be_joined(paths)
     within &= empty & union(towards(laid))
     if not blocking:
         dead = dead_cells(borders, empty, NOWHERE)
-        borders, empty = avoiding(borders, dead), empty & ~dead
+        borders = avoiding(borders, dead)
+        empty = empty & ~dead
         within &= empty
         within &= flood(avoiding(borders, THE_MONT), joined, within)
     nothing = NOWHERE, NOWHERE, NOWHERE, NOWHERE
     closed = ~borders[NORTH], ~borders[EAST], ~borders[SOUTH], ~borders[WEST]
     frail = empty & ~three_or_more(borders)
-    fatal, killing = common(borders, towards(frail & pointed)), towards(frail)
+    fatal = common(borders, towards(frail & pointed))
+    killing = towards(frail)
     squares = _open_squares(avoiding(borders, THE_MONT))
 
     for tile in each(np.uint64(tiles)):
@@ -125,7 +132,7 @@ def list_lays(
                     cells ^= only(first(doubtful))
                 doubtful = rest(doubtful)
         while cells:
-            move = stem | tile << DETAIL_SHIFT | first(cells)
+            move = stem | (tile << DETAIL_SHIFT) | first(cells)
             moves[count] = move
             count += move != barred
             cells = rest(cells)
@@ -136,6 +143,7 @@ def list_lays(
 def blockage(state: Record) -> tuple[int, int]:
     """A dead cell that a path points into, and a cell that is cut off from a1. Past the board if there is none."""
     paths = paths_of(state)
-    borders, joined = open_borders(paths), must_be_joined(paths)
+    borders = open_borders(paths)
+    joined = must_be_joined(paths)
     dead = dead_cells(borders, EVERYWHERE & ~union(paths), NOWHERE)
     return first(dead & union(across(paths))), first(joined & ~flood(avoiding(borders, THE_MONT), only(0), joined))

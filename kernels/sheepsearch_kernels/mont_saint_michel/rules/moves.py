@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sheepsearch_kernels import contract as game
+from sheepsearch_kernels import contract
 from sheepsearch_kernels.contract import implements
 from sheepsearch_kernels.lowlevel.bits import as_int, popcount
 from sheepsearch_kernels.lowlevel.jit import Pointer, Record, compact, inline
@@ -65,9 +65,12 @@ def list_waves(rules: Record, state: Record, origins: Cells, within: Cells, move
     """The waves that take a tile from one of `origins` to a cell `within`; there may be none."""
     count = as_int(0)
     while origins:
-        origin, origins = first(origins), rest(origins)
-        tile, lifted = tile_at(state, origin), among(paths_of(state), ~only(origin))
-        stem, unmoved = encode(WAVE, 0, origin, 0), encode(WAVE, tile, origin, origin)
+        origin = first(origins)
+        origins = rest(origins)
+        tile = tile_at(state, origin)
+        lifted = among(paths_of(state), ~only(origin))
+        stem = encode(WAVE, 0, origin, 0)
+        unmoved = encode(WAVE, tile, origin, origin)
         count = list_lays(rules.blocking, lifted, within, TILES_OF_KIND[KIND_OF[tile]], stem, unmoved, moves, count)
     return count
 
@@ -82,11 +85,14 @@ def _list_outcomes(rules: Record, state: Record, moves: Pointer) -> int:
     elif state.phase == PICKING:
         for entrance in range(DIRECTIONS):
             moves[count] = encode(PICK, entrance, 0, 0)
-            count += state.green >> entrance & 1
+            count += (state.green >> entrance) & 1
     elif state.phase == REVEALING:
-        moves[0], moves[1], count = encode(REVEAL, GREEN, 0, 0), encode(REVEAL, RED, 0, 0), 2
+        moves[0] = encode(REVEAL, GREEN, 0, 0)
+        moves[1] = encode(REVEAL, RED, 0, 0)
+        count = 2
     elif state.hands[drawer(rules, state), UNSEEN]:
-        moves[0], count = encode(DRAW, UNSEEN, 0, 0), 1
+        moves[0] = encode(DRAW, UNSEEN, 0, 0)
+        count = 1
     else:
         for kind in range(KINDS):
             moves[count] = encode(DRAW, kind, 0, 0)
@@ -109,12 +115,12 @@ def legal_moves(rules: Record, state: Record, moves: Pointer) -> int:
     return max(count, 1)
 
 
-@implements(game.list_moves, STATE)
+@implements(contract.list_moves, STATE)
 def list_moves(rules: Record, state: Record, moves: Pointer) -> int:
     return legal_moves(rules, state, moves)
 
 
-@implements(game.weight, STATE)
+@implements(contract.weight, STATE)
 def weight(rules: Record, state: Record, move: int) -> int:
     action, detail, _, _ = decode(move)
     if action == DIE:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sheepsearch_kernels import contract as game
+from sheepsearch_kernels import contract
 from sheepsearch_kernels.contract import CHANCE, OVER, implements
 from sheepsearch_kernels.lowlevel.bits import as_int, lowest
 from sheepsearch_kernels.lowlevel.jit import Record, compact, inline
@@ -41,17 +41,17 @@ from .state import (
 )
 
 
-@implements(game.mover, STATE)
+@implements(contract.mover, STATE)
 def mover(rules: Record, state: Record) -> int:
     return CHANCE if state.phase <= REVEALING else OVER if state.phase == ENDED else as_int(state.turn)
 
 
-@implements(game.winners, STATE)
+@implements(contract.winners, STATE)
 def winners(rules: Record, state: Record) -> int:
     return as_int(state.winners)
 
 
-@implements(game.allies, STATE)
+@implements(contract.allies, STATE)
 def allies(rules: Record, state: Record, player: int) -> int:
     return team_of(rules, player)
 
@@ -73,23 +73,25 @@ def drawer(rules: Record, state: Record) -> int:
 @inline
 def _end_turn(rules: Record, state: Record) -> None:
     state.turns += 1
-    state.pips, state.sheep = 0, 0
+    state.pips = 0
+    state.sheep = 0
     if state.winners or state.turns >= rules.turn_limit:
         state.phase = ENDED
         return
     player = as_int(state.turn)
     while True:
         player = player + 1 if player + 1 < rules.players else 0
-        if not state.skips >> player & 1:
+        if not ((state.skips >> player) & 1):
             break
         state.skips ^= 1 << player
-    state.phase, state.turn = ACTING, player
+    state.phase = ACTING
+    state.turn = player
 
 
 @inline
-def _judge_entry(rules: Record, state: Record, entrance: int) -> None:
+def _resolve_entry(rules: Record, state: Record, entrance: int) -> None:
     """The mover has a pawn on the Mont, and the colour of this entrance is known."""
-    if state.green >> entrance & 1:
+    if (state.green >> entrance) & 1:
         state.winners = team_of(rules, as_int(state.turn))
     else:
         pawn = pawn_on(rules, state, MONT)
@@ -101,25 +103,27 @@ def _judge_entry(rules: Record, state: Record, entrance: int) -> None:
 @inline
 def _awaits_colour(state: Record, sheep: int) -> bool:
     """Hand over to chance if the colour of one of these sheep is undecided, and return whether it is."""
-    if not sheep & state.green or is_single(state.green):
+    if not (sheep & state.green) or is_single(state.green):
         return False
-    state.phase, state.pips, state.sheep = REVEALING, 0, lowest(np.uint64(sheep & state.green))
+    state.phase = REVEALING
+    state.pips = 0
+    state.sheep = lowest(np.uint64(sheep & state.green))
     return True
 
 
 @inline
-def _walk(rules: Record, state: Record, entrance: int, origin: int, target: int) -> bool:
+def _walk(rules: Record, state: Record, entrance: int, origin: int, destination: int) -> bool:
     """Returns whether the turn ends. It does not in a view that must learn a colour first."""
-    state.pawns[pawn_on(rules, state, origin)] = target
-    shown = 1 << entrance if target == MONT else 0
+    state.pawns[pawn_on(rules, state, origin)] = destination
+    shown = 1 << entrance if destination == MONT else 0
     for sheep in range(DIRECTIONS):
-        if target == SHEEP[sheep]:
+        if destination == SHEEP[sheep]:
             state.seen[state.turn] |= 1 << sheep
             shown = 0 if state.hands[state.turn, UNSEEN] else 1 << sheep
     if _awaits_colour(state, shown):
         return False
-    if target == MONT:
-        _judge_entry(rules, state, entrance)
+    if destination == MONT:
+        _resolve_entry(rules, state, entrance)
     return True
 
 
@@ -128,7 +132,7 @@ def _reveal(rules: Record, state: Record, colour: int) -> None:
     if colour != UNSEEN:
         state.green &= 1 << state.sheep if colour == GREEN else ~(1 << state.sheep)
     if state.pawns[pawn_on(rules, state, MONT)] == MONT:
-        _judge_entry(rules, state, as_int(state.sheep))
+        _resolve_entry(rules, state, as_int(state.sheep))
 
 
 @inline
@@ -142,8 +146,8 @@ def _go_on_dealing(rules: Record, state: Record) -> None:
 
 
 @inline
-def _lay(state: Record, tile: int, target: int) -> None:
-    flip_tile(state, target, tile)
+def _lay(state: Record, tile: int, destination: int) -> None:
+    flip_tile(state, destination, tile)
     kind = KIND_OF[tile]
     if not state.hands[state.turn, kind]:
         state.pool[kind] -= 1
@@ -153,14 +157,15 @@ def _lay(state: Record, tile: int, target: int) -> None:
 
 @compact
 def apply_move(rules: Record, state: Record, move: int) -> None:
-    action, detail, origin, target = decode(move)
+    action, detail, origin, destination = decode(move)
     ends = True
     if action == LAY:
-        _lay(state, detail, target)
-        state.phase, ends = DRAWING, state.bag == 0
+        _lay(state, detail, destination)
+        state.phase = DRAWING
+        ends = state.bag == 0
     elif action == WAVE:
         flip_tile(state, origin, tile_at(state, origin))
-        flip_tile(state, target, detail)
+        flip_tile(state, destination, detail)
     elif action == DRAW:
         state.hands[drawer(rules, state), detail] += 1
         state.bag -= 1
@@ -170,14 +175,15 @@ def apply_move(rules: Record, state: Record, move: int) -> None:
         if not ends:
             _go_on_dealing(rules, state)
     elif action == ROLL:
-        state.phase, ends = ROLLING, False
+        state.phase = ROLLING
+        ends = False
     elif action == DIE and detail == QUICKSAND_FACE:
         state.skips |= 1 << state.turn
     elif action == DIE:
         state.phase, state.pips = (WAVING, 0) if detail == WAVE_FACE else (WALKING, detail)
         ends = False
     elif WALK <= action <= ENTER:
-        ends = _walk(rules, state, detail, origin, target)
+        ends = _walk(rules, state, detail, origin, destination)
     elif action == REVEAL:
         _reveal(rules, state, detail)
     elif action == PICK:
@@ -190,6 +196,6 @@ def apply_move(rules: Record, state: Record, move: int) -> None:
         _end_turn(rules, state)
 
 
-@implements(game.play, STATE)
+@implements(contract.play, STATE)
 def play(rules: Record, state: Record, move: int) -> None:
     apply_move(rules, state, move)

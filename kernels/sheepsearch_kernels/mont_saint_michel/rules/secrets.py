@@ -9,7 +9,7 @@ import numpy as np
 from sheepsearch_kernels.contract import MAX_PLAYERS
 from sheepsearch_kernels.lowlevel.bits import NONE, as_int, mix
 from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, compact, inline
-from sheepsearch_kernels.lowlevel.memory import address, assign
+from sheepsearch_kernels.lowlevel.memory import assign, words_of
 from sheepsearch_kernels.lowlevel.random import random_below, random_bits
 
 from .board import DIRECTIONS, KINDS
@@ -22,10 +22,10 @@ _HALF = np.uint64(32)
 @inline
 def knowledge(state: Record, player: int, green: int) -> int:
     """The entrances that the player holds possible, if those in `green` are what all know between them."""
-    if is_single(green) and green & state.seen[player]:
+    if is_single(green) and (green & state.seen[player]):
         return green
     possible = ALL_ENTRANCES & ~state.failed & ~(state.seen[player] & ~green)
-    if state.viewer >> player & 1:  # a view may know more than its `seen` accounts for
+    if (state.viewer >> player) & 1:  # a view may know more than its `seen` accounts for
         possible &= state.dealt_from if state.dealt_from else state.green
     return possible
 
@@ -36,7 +36,9 @@ def write_movers_view(state: Record, view: Record) -> None:
     assign(view, state)
     mover = as_int(state.turn)
     view.green = knowledge(state, mover, as_int(state.green))
-    view.viewer, view.dealt_from, view.shuffle = 1 << mover, 0, 0
+    view.viewer = 1 << mover
+    view.dealt_from = 0
+    view.shuffle = 0
     for entrance in range(DIRECTIONS):
         view.odds[entrance] = 1
     for kind in range(KINDS):
@@ -48,7 +50,8 @@ def write_movers_view(state: Record, view: Record) -> None:
 
 @compact
 def digest(state: Record) -> Bits:
-    words, hashed = address(state.north), NONE
+    words = words_of(state)
+    hashed = NONE
     for index in range(_STATE_WORDS):
         hashed = mix(hashed + words[index] + np.uint64(index))
     return hashed
@@ -75,7 +78,7 @@ def _pool_size(state: Record) -> int:
 @compact
 def deal_hands(rules: Record, state: Record, generator: Pointer) -> None:
     for player in range(rules.players):
-        while state.hands[player, UNSEEN] and not state.viewer >> player & 1:
+        while state.hands[player, UNSEEN] and not ((state.viewer >> player) & 1):
             kind = _kind_at(state, random_below(generator, _pool_size(state)))
             state.pool[kind] -= 1
             state.hands[player, kind] += 1
@@ -86,5 +89,5 @@ def deal_hands(rules: Record, state: Record, generator: Pointer) -> None:
 @inline
 def next_in_bag(state: Record) -> int:
     """The kind of tile that is drawn next in this world."""
-    luck = mix(np.uint64(state.shuffle) << _HALF | np.uint64(state.bag)) >> _HALF
-    return _kind_at(state, as_int(luck * np.uint64(_pool_size(state)) >> _HALF))
+    luck = mix((np.uint64(state.shuffle) << _HALF) | np.uint64(state.bag)) >> _HALF
+    return _kind_at(state, as_int((luck * np.uint64(_pool_size(state))) >> _HALF))

@@ -1,6 +1,6 @@
 """The records of Mont Saint-Michel, and the codes of its moves.
 
-A move:   bits 24-27 action | bits 16-22 detail | bits 8-14 origin | bits 0-6 target
+A move:   bits 24-27 action | bits 16-22 detail | bits 8-14 origin | bits 0-6 destination
 
 The detail is the tile of a lay or a wave, the menhirs that a jump passes, an entrance, a kind of tile, a face of the
 die or a colour. Sets of players and of entrances have a bit for each.
@@ -30,7 +30,8 @@ from .board import (
 HAND_SIZE = 5
 MAX_PAWNS = 4
 MAX_PIPS = 12
-QUICKSAND_FACE, WAVE_FACE = MAX_PIPS + 1, MAX_PIPS + 2
+QUICKSAND_FACE = MAX_PIPS + 1
+WAVE_FACE = MAX_PIPS + 2
 UNSEEN = KINDS  # as a kind of tile, an entrance or a colour: one that a view does not show
 RED, GREEN = range(2)
 ALL_ENTRANCES = (1 << DIRECTIONS) - 1
@@ -40,7 +41,9 @@ PICKING, DEALING, DRAWING, ROLLING, REVEALING, ACTING, WALKING, WAVING, ENDED = 
 
 # Actions. A jump is a walk through menhirs.
 LAY, WAVE, DRAW, ROLL, DIE, WALK, JUMP, ENTER, PASS, PICK, REVEAL = range(11)
-ACTION_SHIFT, DETAIL_SHIFT, ORIGIN_SHIFT = 24, 16, 8
+ACTION_SHIFT = 24
+DETAIL_SHIFT = 16
+ORIGIN_SHIFT = 8
 _PART = (1 << 7) - 1
 NO_MOVE = -1
 
@@ -84,13 +87,13 @@ STATE = layout(
 
 
 @inline
-def encode(action: int, detail: int, origin: int, target: int) -> int:
-    return action << ACTION_SHIFT | detail << DETAIL_SHIFT | origin << ORIGIN_SHIFT | target
+def encode(action: int, detail: int, origin: int, destination: int) -> int:
+    return (action << ACTION_SHIFT) | (detail << DETAIL_SHIFT) | (origin << ORIGIN_SHIFT) | destination
 
 
 @inline
 def decode(move: int) -> tuple[int, int, int, int]:
-    return move >> ACTION_SHIFT, move >> DETAIL_SHIFT & _PART, move >> ORIGIN_SHIFT & _PART, move & _PART
+    return move >> ACTION_SHIFT, (move >> DETAIL_SHIFT) & _PART, (move >> ORIGIN_SHIFT) & _PART, move & _PART
 
 
 @inline
@@ -107,16 +110,16 @@ def tile_at(state: Record, cell: int) -> int:
 def flip_tile(state: Record, cell: int, tile: int) -> None:
     """Put the tile on an empty cell, or take it off again."""
     here = only(cell)
-    store(state.north, load(state.north) ^ (here if tile >> NORTH & 1 else NOWHERE))
-    store(state.east, load(state.east) ^ (here if tile >> EAST & 1 else NOWHERE))
-    store(state.south, load(state.south) ^ (here if tile >> SOUTH & 1 else NOWHERE))
-    store(state.west, load(state.west) ^ (here if tile >> WEST & 1 else NOWHERE))
+    store(state.north, load(state.north) ^ (here if (tile >> NORTH) & 1 else NOWHERE))
+    store(state.east, load(state.east) ^ (here if (tile >> EAST) & 1 else NOWHERE))
+    store(state.south, load(state.south) ^ (here if (tile >> SOUTH) & 1 else NOWHERE))
+    store(state.west, load(state.west) ^ (here if (tile >> WEST) & 1 else NOWHERE))
     store(state.menhirs, load(state.menhirs) ^ (here if tile > ALL_SIDES else NOWHERE))
 
 
 @inline
 def is_single(entrances: int) -> bool:
-    return entrances & entrances - 1 == 0
+    return (entrances & (entrances - 1)) == 0
 
 
 @inline

@@ -46,18 +46,21 @@ def arrivals(paths: Sides, origin: int, pips: int) -> Sides:
 @compact
 def list_walks(rules: Record, state: Record, pips: int, moves: Pointer) -> int:
     """The mover's walks; there may be none."""
-    count, menhirs = 0, load(state.menhirs)
+    count = 0
+    menhirs = load(state.menhirs)
     for pawn in range(state.turn, rules.pawns, rules.players):
         origin = as_int(state.pawns[pawn])
         if pawn != state.turn and origin == state.pawns[state.turn]:
             break
         came = arrivals(paths_of(state), origin, pips)
-        entrances, ends = sides_at(came, MONT), union(came) & ~THE_MONT
+        entrances = sides_at(came, MONT)
+        ends = union(came) & ~THE_MONT
         for entrance in range(DIRECTIONS):
             moves[count] = encode(ENTER, entrance, origin, MONT)
-            count += entrances >> entrance & 1
+            count += (entrances >> entrance) & 1
         while ends:
-            end, ends = first(ends), rest(ends)
+            end = first(ends)
+            ends = rest(ends)
             others = menhirs & ~only(end) if holds(menhirs, end) else NOWHERE
             moves[count] = encode(WALK, 0, origin, end)
             count += others == NOWHERE

@@ -1,0 +1,1 @@
+"""What a position is worth, and which turns a search considers."""

@@ -5,7 +5,7 @@ import numpy as np
 from sheepsearch_kernels.lowlevel.bits import WORD_BITS, as_int, each
 from sheepsearch_kernels.lowlevel.jit import Pointer, Record, compact, inline
 from sheepsearch_kernels.lowlevel.memory import address, blank, clone, scratch
-from sheepsearch_kernels.search.counters import METER
+from sheepsearch_kernels.search.counters import COUNTERS
 
 from ..planner.bounds import BLOCKS_FIRST, JOB, NOWHERE, distances
 from ..planner.reach import ap_left, most_steps
@@ -29,17 +29,21 @@ _USUAL, _OTHER, _LONG_SHOT = 4.0, 1.0, 0.5  # weights
 
 
 @compact
-def route(rules: Record, state: Record, job: Record, home: bool, block_worth: int, target: int) -> int:
+def route(rules: Record, state: Record, job: Record, home: bool, block_worth: int, first_block: int) -> int:
     """Plan the mover's day with a bounded effort, and return this turn of it."""
-    meter = blank(METER)
-    meter.stop, meter.nodes, meter.node_limit = 0, 0, _EFFORT
-    job.home, job.block_worth, job.target = home, block_worth, target
-    plan_day(rules, state, job, meter)
+    counters = blank(COUNTERS)
+    counters.stop = 0
+    counters.nodes = 0
+    counters.node_limit = _EFFORT
+    job.home = home
+    job.block_worth = block_worth
+    job.first_block = first_block
+    plan_day(rules, state, job, counters)
     return as_int(job.turns[state.round - 1])
 
 
 @compact
-def _target_of_shoo(rules: Record, state: Record, spare_steps: int) -> int:
+def _rival_to_shoo_at(rules: Record, state: Record, spare_steps: int) -> int:
     """The rival with the most to lose of those whose base line the wolf can be brought to, or NOBODY."""
     host, most = NOBODY, -1
     for rival in range(rules.players):
@@ -62,7 +66,8 @@ def _choose_aim(rules: Record, state: Record) -> tuple[bool, int]:
 
     Each costs steps that could gather blocks, and is weighed against what it does for the house tonight.
     """
-    player, evening = as_int(state.turn), clone(state)
+    player = as_int(state.turn)
+    evening = clone(state)
     steps = most_steps(ap_left(state), as_int(state.sprints[player]))
     nights = nights_to_come(rules, state, as_int(steps * _BLOCKS_A_STEP * rules.players))
     evening.blocks[player] += as_int(steps * _BLOCKS_A_STEP)
@@ -72,7 +77,7 @@ def _choose_aim(rules: Record, state: Record) -> tuple[bool, int]:
     evening.sheep[player] = _nearest_on_base(rules, player, rules.den)
     home = best_building(rules, evening, nights, player)[0]
     if state.phase == DAY and is_exposed(rules, evening, player):
-        host = _target_of_shoo(rules, state, steps - rules.way_home[player, state.sheep[player]])
+        host = _rival_to_shoo_at(rules, state, steps - rules.way_home[player, state.sheep[player]])
         if host != NOBODY:
             evening.wolf = _nearest_on_base(rules, host, as_int(state.wolf))
             gain = best_building(rules, evening, nights, player)[0] - home
@@ -85,17 +90,26 @@ def _choose_aim(rules: Record, state: Record) -> tuple[bool, int]:
 @compact
 def _shoo_towards(rules: Record, state: Record, distance: Pointer) -> int:
     """The chain that brings the wolf as near to distance 0 as this turn can."""
-    chain, wolf, ap, sprints = EMPTY_CHAIN, as_int(state.wolf), as_int(state.ap), as_int(state.sprints[state.turn])
+    chain = EMPTY_CHAIN
+    wolf = as_int(state.wolf)
+    ap = as_int(state.ap)
+    sprints = as_int(state.sprints[state.turn])
     while ap and distance[wolf]:
         path, end = 0, wolf
         for step in range(SPRINT_STEPS):
             way = way_down(rules, distance, end)
-            path, end = path | way << WAY_BITS * step, end + DELTA[way]
+            path = path | (way << (WAY_BITS * step))
+            end = end + DELTA[way]
         if sprints and ap >= SPRINT_COST and distance[wolf] >= SPRINT_STEPS and can_sprint(rules, wolf, path):
-            chain, wolf, ap, sprints = joined(chain, sprint_code(path, SHOO)), end, ap - SPRINT_COST, sprints - 1
+            chain = joined(chain, sprint_code(path, SHOO))
+            wolf = end
+            ap = ap - SPRINT_COST
+            sprints = sprints - 1
         else:
             way = way_down(rules, distance, wolf)
-            chain, wolf, ap = joined(chain, step_code(way, SHOO)), wolf + DELTA[way], ap - 1
+            chain = joined(chain, step_code(way, SHOO))
+            wolf = wolf + DELTA[way]
+            ap = ap - 1
     return chain
 
 
@@ -120,14 +134,17 @@ def usual_turn(rules: Record, state: Record, job: Record) -> tuple[int, bool]:
 
 @compact
 def _keep_distinct(rules: Record, state: Record, moves: Pointer, weights: Pointer, count: int) -> int:
-    keys, kept = scratch(np.uint64, _MAX_TURNS), 0
+    keys = scratch(np.uint64, _MAX_TURNS)
+    kept = 0
     for index in range(count):
         after = clone(state)
         apply(rules, after, as_int(moves[index]))
-        keys[kept], earlier = position_key(rules, after), 0
+        keys[kept] = position_key(rules, after)
+        earlier = 0
         while keys[earlier] != keys[kept]:
             earlier += 1
-        moves[kept], weights[kept] = moves[index], weights[index]
+        moves[kept] = moves[index]
+        weights[kept] = weights[index]
         kept += earlier == kept
     return kept
 
@@ -138,20 +155,25 @@ def _nearest_blocks(rules: Record, state: Record, start: int, farthest: int, cel
     count = 0
     for word in range(WORDS):
         for index in each(state.items[BLOCK, word]):
-            cell, place = word * WORD_BITS + index, count
+            cell = word * WORD_BITS + index
+            place = count
             if 0 < rules.distance[start, cell] <= farthest:
                 while place and rules.distance[start, cells[place - 1]] > rules.distance[start, cell]:
                     cells[place] = cells[place - 1]
                     place -= 1
-                cells[place], count = cell, min(count + 1, _RACES)
+                cells[place] = cell
+                count = min(count + 1, _RACES)
     return count
 
 
 @compact
 def list_turns(rules: Record, state: Record, moves: Pointer, weights: Pointer) -> int:
     """A short list of turns with different results."""
-    job, cells, player = blank(JOB), scratch(np.int64, _RACE_ROOM), as_int(state.turn)
-    home, steps = _choose_aim(rules, state)[0], most_steps(ap_left(state), as_int(state.sprints[player]))
+    job = blank(JOB)
+    cells = scratch(np.int64, _RACE_ROOM)
+    player = as_int(state.turn)
+    home = _choose_aim(rules, state)[0]
+    steps = most_steps(ap_left(state), as_int(state.sprints[player]))
     moves[0] = route(rules, state, job, home, BLOCKS_FIRST, NOWHERE)
     moves[1] = route(rules, state, job, not home, BLOCKS_FIRST, NOWHERE)
     moves[2] = route(rules, state, job, home, _THRIFTY_BLOCK, NOWHERE)

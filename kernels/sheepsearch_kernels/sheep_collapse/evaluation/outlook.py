@@ -33,7 +33,8 @@ DAILY_BLOCKS = 3
 _DAILY_COINS = 10
 _RUBBLE = OUTLOOK_STURDY  # the row of damaged houses, by their blocks
 _STRANDED = 11  # steps from every base line: nobody is likely to fetch such a block
-_COIN_WORTH, _USEFUL_COINS = 0.03, 32
+_COIN_WORTH = 0.03
+_USEFUL_COINS = 32
 _SPRINTS_WORTH = 0.5
 _SPREAD, _SPREAD_A_NIGHT = 0.4, 1.2  # of the final storeys; the second grows with the root of the nights
 
@@ -42,10 +43,12 @@ _SPREAD, _SPREAD_A_NIGHT = 0.4, 1.2  # of the final storeys; the second grows wi
 def _look_up(rules: Record, nights: int, sturdy: int, thin: int, damaged: bool, guards: int) -> float:
     """Storeys beyond the table are taken to stay."""
     if damaged and nights:
-        row, column = _RUBBLE, thin + sturdy * rules.sturdy_blocks
+        row = _RUBBLE
+        column = thin + sturdy * rules.sturdy_blocks
         beyond = max(0, column - OUTLOOK_THIN + 1) // rules.sturdy_blocks
     else:
-        row, column = min(sturdy, OUTLOOK_STURDY - 1), thin
+        row = min(sturdy, OUTLOOK_STURDY - 1)
+        column = thin
         beyond = sturdy - row + max(0, thin - OUTLOOK_THIN + 1)
     return rules.outlook[nights, row, min(column, OUTLOOK_THIN - 1), guards] + beyond
 
@@ -63,7 +66,8 @@ def _face_night(rules: Record, nights: int, sturdy: int, thin: int, values: Poin
     """Write for each number of guards the worth of a house just built, with `nights` to come after this one."""
     guarded = scratch(np.float64, OUTLOOK_GUARDS)
     for guards in range(OUTLOOK_GUARDS):
-        values[guards], guarded[guards] = 0.0, 0.0
+        values[guards] = 0.0
+        guarded[guards] = 0.0
     size = deck_size(rules)
     for card in range(WOLF_CARDS):
         chance = rules.deck[card].count / size
@@ -71,7 +75,7 @@ def _face_night(rules: Record, nights: int, sturdy: int, thin: int, values: Poin
         for guards in range(OUTLOOK_GUARDS):
             value = _look_up(rules, nights, low, high, low + high < sturdy + thin, guards)
             values[guards] += chance * value
-            if rules.stops[FENCE] >> card & 1:
+            if (rules.stops[FENCE] >> card) & 1:
                 value = _look_up(rules, nights, sturdy, thin, False, guards)
             guarded[guards] += chance * value
     for guards in range(OUTLOOK_GUARDS - 1, 0, -1):  # rivals empty the shop, so a guard that is not used is lost
@@ -107,7 +111,8 @@ def nights_to_come(rules: Record, state: Record, gathered: int) -> int:
     """A guess at how many follow tonight's, if this many more blocks are gathered today."""
     if is_last_day(rules, state):
         return 0
-    most, blocks = min(rules.days - state.day, OUTLOOK_NIGHTS - 1), as_int(state.supply)
+    most = min(rules.days - state.day, OUTLOOK_NIGHTS - 1)
+    blocks = as_int(state.supply)
     for word in range(WORDS):
         for index in each(state.items[BLOCK, word]):
             nearest = FAR
@@ -116,7 +121,8 @@ def nights_to_come(rules: Record, state: Record, gathered: int) -> int:
             if nearest > _STRANDED:
                 return most
             blocks += 1
-    blocks, daily = max(as_int(state.supply), blocks - gathered), DAILY_BLOCKS * rules.players + 1
+    blocks = max(as_int(state.supply), blocks - gathered)
+    daily = DAILY_BLOCKS * rules.players + 1
     return min(most, (blocks + daily - 1) // daily)
 
 
@@ -137,12 +143,14 @@ def worth(rules: Record, nights: int, stock: int, sturdy: int, thin: int, damage
 def prospect(rules: Record, state: Record, nights: int, player: int, sturdy: int, thin: int, card: int) -> float:
     """The worth of facing tonight with this house, after buying this card."""
     stock = state.shop[FENCE] + state.shop[WATCH] - (FENCE <= card <= WATCH)
-    coins, total = state.coins[player] - rules.price[card], 0.0
+    coins = state.coins[player] - rules.price[card]
+    total = 0.0
     stopped = rules.stops[card] if is_exposed(rules, state, player) else -1
     unharmed = worth(rules, nights, stock, sturdy, thin, False, coins)
     for drawn in range(WOLF_CARDS):
-        threat, value = rules.deck[drawn], unharmed
-        if not stopped >> drawn & 1:
+        threat = rules.deck[drawn]
+        value = unharmed
+        if not ((stopped >> drawn) & 1):
             low, high = left_standing(threat, sturdy, thin)
             damaged = low + high < sturdy + thin
             if damaged or threat.steals:
@@ -154,7 +162,8 @@ def prospect(rules: Record, state: Record, nights: int, player: int, sturdy: int
 
 @compact
 def best_card(rules: Record, state: Record, nights: int, player: int, sturdy: int, thin: int) -> tuple[float, int]:
-    best, chosen = -math.inf, NO_CARD
+    best = -math.inf
+    chosen = NO_CARD
     for card in range(NO_CARD + 1):
         if can_buy(rules, state, player, card):
             value = prospect(rules, state, nights, player, sturdy, thin, card)
@@ -171,7 +180,8 @@ def building_worth(rules: Record, state: Record, nights: int, player: int, added
 
 @compact
 def best_building(rules: Record, state: Record, nights: int, player: int) -> tuple[float, int]:
-    best, chosen = -math.inf, 0
+    best = -math.inf
+    chosen = 0
     for added in range(most_sturdy(rules, state, player) + 1):
         value = building_worth(rules, state, nights, player, added)
         if value > best:
@@ -182,11 +192,15 @@ def best_building(rules: Record, state: Record, nights: int, player: int) -> tup
 @compact
 def add_dawn_shares(rules: Record, state: Record, nights: int, part: float, shares: Pointer) -> None:
     """Add a `part` of each player's chance to win, judged after a night."""
-    odds, top, total = scratch(np.float64, MAX_PLAYERS), -math.inf, 0.0
+    odds = scratch(np.float64, MAX_PLAYERS)
+    top = -math.inf
+    total = 0.0
     stock = as_int(state.shop[FENCE] + state.shop[WATCH])
     for player in range(rules.players):
-        sturdy, thin, coins = as_int(state.sturdy[player]), as_int(state.thin[player]), as_int(state.coins[player])
-        odds[player] = worth(rules, nights, stock, sturdy, thin, state.damaged >> player & 1 != 0, coins)
+        sturdy = as_int(state.sturdy[player])
+        thin = as_int(state.thin[player])
+        coins = as_int(state.coins[player])
+        odds[player] = worth(rules, nights, stock, sturdy, thin, ((state.damaged >> player) & 1) != 0, coins)
         odds[player] -= _SPRINTS_WORTH * (nights > 0 and state.sprints[player] == 0)
         top = max(top, odds[player])
     for player in range(rules.players):

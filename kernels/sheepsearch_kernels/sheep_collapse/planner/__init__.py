@@ -1,0 +1,1 @@
+"""The best route for the rest of a day."""

@@ -21,7 +21,7 @@ JOB = layout(
     # The question
     ("block_worth", "i8"),  # in coins
     ("home", "?"),  # whether the route must end on the base line; cleared if none can
-    ("target", "i8"),  # a block to go to first, or NOWHERE; the search move by move ignores it
+    ("first_block", "i8"),  # a block to go to first, or NOWHERE; the search move by move ignores it
     # The answer
     ("proven", "?"),
     ("start", "i8"),
@@ -51,18 +51,19 @@ def distances(rules: Record, cell: int) -> Pointer:
 
 
 @inline
-def spend(meter: Record, job: Record, effort: int) -> bool:
+def spend(counters: Record, job: Record, effort: int) -> bool:
     """Count the items looked at, and return whether to give up. There is always some route first."""
-    meter.nodes += effort + 1
-    if meter.nodes >= meter.node_limit:
-        meter.stop = 1
-    return job.value >= 0 and is_stopped(meter)
+    counters.nodes += effort + 1
+    if counters.nodes >= counters.node_limit:
+        counters.stop = 1
+    return job.value >= 0 and is_stopped(counters)
 
 
 @compact
 def list_items(rules: Record, state: Record, job: Record, kinds: int, steps: int) -> int:
     """Start a search for the first `kinds` of item. The list is in order of worth for each step of the gap."""
-    items, count = address(job.lists), 0
+    items = address(job.lists)
+    count = 0
     for cell in range(CELLS):
         job.worth[cell] = 0
     for index in range(job.slots):
@@ -73,10 +74,13 @@ def list_items(rules: Record, state: Record, job: Record, kinds: int, steps: int
                 cell = word * WORD_BITS + index
                 worth = job.block_worth if kind == BLOCK else COIN_VALUE[kind]
                 if worth and cell != state.wolf and job.first[cell] + job.last[cell] <= steps:
-                    items[count], job.worth[cell], job.is_block[cell] = cell, worth, kind == BLOCK
+                    items[count] = cell
+                    job.worth[cell] = worth
+                    job.is_block[cell] = kind == BLOCK
                     count += 1
     for place in range(count):
-        cell, gap = as_int(items[place]), FAR
+        cell = as_int(items[place])
+        gap = FAR
         for other in range(count):
             gap = min(gap, as_int(job.first[cell] if other == place else rules.distance[cell, items[other]]))
         job.gap[cell] = gap
@@ -97,10 +101,10 @@ def with_item(taken: Bits, cell: int) -> Bits:
 def is_repeat(job: Record, taken: Bits, place: int, left: int) -> bool:
     """Whether an earlier path had the same items and place, with as much left."""
     key = mix(taken ^ np.uint64(place + 1))
-    slot = key >> np.uint64(WORD_BITS // 2) & np.uint64(job.slots - 1)
-    if job.seen[slot] | _LEFT_MASK == key | _LEFT_MASK and as_int(job.seen[slot] & _LEFT_MASK) >= left:
+    slot = (key >> np.uint64(WORD_BITS // 2)) & np.uint64(job.slots - 1)
+    if (job.seen[slot] | _LEFT_MASK) == (key | _LEFT_MASK) and as_int(job.seen[slot] & _LEFT_MASK) >= left:
         return True
-    job.seen[slot] = key & ~_LEFT_MASK | np.uint64(left)
+    job.seen[slot] = (key & ~_LEFT_MASK) | np.uint64(left)
     return False
 
 
@@ -108,41 +112,49 @@ def is_repeat(job: Record, taken: Bits, place: int, left: int) -> bool:
 def offer(job: Record, value: int, left: int, length: int) -> None:
     """Keep the path if it is the best route so far. Of equal hauls the quicker is better."""
     if (value, left) > (job.value, job.left):
-        job.value, job.left, job.length = value, left, length
+        job.value = value
+        job.left = left
+        job.length = length
         for index in range(length):
             job.route[index] = job.path[index]
 
 
 @kernel
 def _can_gather(
-    rules: Record, job: Record, meter: Record, row: Pointer, steps: int, blocks: Pointer, count: int, wanted: int
+    rules: Record, job: Record, counters: Record, row: Pointer, steps: int, blocks: Pointer, count: int, wanted: int
 ) -> bool:
     """Whether some route takes this many of the listed blocks. All are in reach, at the distances in `row`."""
-    if wanted == 1 or spend(meter, job, count * (count // 4 + 1)):
+    if wanted == 1 or spend(counters, job, count * (count // 4 + 1)):
         return True
-    rest, last = advance(blocks, count), address(job.last)
+    rest = advance(blocks, count)
+    last = address(job.last)
     for place in range(count):
         cell = as_int(blocks[place])
-        onward, left, kept = distances(rules, cell), steps - as_int(row[cell]), 0
+        onward = distances(rules, cell)
+        left = steps - as_int(row[cell])
+        kept = 0
         for other in range(count):
             rest[kept] = blocks[other]
             kept += (other != place) & (as_int(onward[blocks[other]] + last[blocks[other]]) <= left)
-        if min(kept, left) >= wanted - 1 and _can_gather(rules, job, meter, onward, left, rest, kept, wanted - 1):
+        if min(kept, left) >= wanted - 1 and _can_gather(rules, job, counters, onward, left, rest, kept, wanted - 1):
             return True
     return False
 
 
 @compact
 def narrow(
-    rules: Record, job: Record, meter: Record, row: Pointer, steps: int, items: Pointer, count: int, value: int
+    rules: Record, job: Record, counters: Record, row: Pointer, steps: int, items: Pointer, count: int, value: int
 ) -> int:
     """List after `items` those still in reach, and return how many: none if they cannot beat the best route.
 
     Each item takes at least its gap in steps, so filling the steps in the list's order bounds the gain. That is
     loose for blocks, which are few and worth most. So a small search asks if as many as are needed can really be had.
     """
-    kept, last = advance(items, count), address(job.last)
-    found, gain, coins = 0, 0, 0
+    kept = advance(items, count)
+    last = address(job.last)
+    found = 0
+    gain = 0
+    coins = 0
     head_start = 0  # a sheep between items may be nearer to its next than the gap
     for place in range(count):
         cell = as_int(items[place])
@@ -150,7 +162,8 @@ def narrow(
             kept[found] = cell
             found += 1
             head_start = max(head_start, as_int(job.gap[cell]) - max(1, as_int(row[cell])))
-    room, coin_room = steps + head_start, steps + head_start
+    room = steps + head_start
+    coin_room = steps + head_start
     for place in range(found):
         cell = as_int(kept[place])
         gain += job.worth[cell] * (room > 0)
@@ -162,13 +175,14 @@ def narrow(
         return 0
     if value + coins > job.value:
         return found
-    blocks, block_count = advance(kept, found), 0
+    blocks = advance(kept, found)
+    block_count = 0
     for place in range(found):
         blocks[block_count] = kept[place]
         block_count += job.is_block[kept[place]]
     wanted = (job.value - value - coins) // job.block_worth + 1
     return (
         found
-        if wanted <= block_count and _can_gather(rules, job, meter, row, steps, blocks, block_count, wanted)
+        if wanted <= block_count and _can_gather(rules, job, counters, row, steps, blocks, block_count, wanted)
         else 0
     )

@@ -62,13 +62,16 @@ def _measure(rules: Record, state: Record, job: Record) -> None:
     """Set up a search: the distances at both ends of a route, and no best so far."""
     way_home = address(rules.way_home[state.turn])
     for cell in range(CELLS):
-        job.first[cell], job.last[cell] = FAR, way_home[cell] * job.home
+        job.first[cell] = FAR
+        job.last[cell] = way_home[cell] * job.home
     for start in range(CELLS):
         if _is_start(rules, state, start):
-            job.start, job.last[_START] = start, job.last[start]
+            job.start = start
+            job.last[_START] = job.last[start]
             for cell in range(CELLS):
                 job.first[cell] = min(as_int(job.first[cell]), _steps_to_enter(rules, start, cell))
-    job.value, job.left = -1, 0
+    job.value = -1
+    job.left = 0
 
 
 # ---- From item to item
@@ -88,7 +91,7 @@ def _is_behind_another(rules: Record, row: Pointer, items: Pointer, count: int, 
 def _visit(
     rules: Record,
     job: Record,
-    meter: Record,
+    counters: Record,
     items: Pointer,
     count: int,
     depth: int,
@@ -99,20 +102,23 @@ def _visit(
     """Go on from the last of the path's `depth` stops."""
     here = as_int(job.path[depth - 1]) if depth else _START
     row = distances(rules, here) if depth else address(job.first)
-    is_racing = job.target != NOWHERE and job.worth[job.target] > 0
+    is_racing = job.first_block != NOWHERE and job.worth[job.first_block] > 0
     if not is_racing:
         offer(job, value, steps - as_int(job.last[here]), depth)
-    if spend(meter, job, count) or is_repeat(job, taken, here, steps):
+    if spend(counters, job, count) or is_repeat(job, taken, here, steps):
         return
-    found, kept = narrow(rules, job, meter, row, steps, items, count, value), advance(items, count)
+    found = narrow(rules, job, counters, row, steps, items, count, value)
+    kept = advance(items, count)
     for place in range(found):
         cell = as_int(kept[place])
-        if is_racing and row[cell] + rules.distance[cell, job.target] > row[job.target]:
+        if is_racing and row[cell] + rules.distance[cell, job.first_block] > row[job.first_block]:
             continue
         if not _is_behind_another(rules, row, kept, found, cell):
-            worth, left = as_int(job.worth[cell]), steps - as_int(row[cell])
-            job.path[depth], job.worth[cell] = cell, 0
-            _visit(rules, job, meter, kept, found, depth + 1, left, value + worth, with_item(taken, cell))
+            worth = as_int(job.worth[cell])
+            left = steps - as_int(row[cell])
+            job.path[depth] = cell
+            job.worth[cell] = 0
+            _visit(rules, job, counters, kept, found, depth + 1, left, value + worth, with_item(taken, cell))
             job.worth[cell] = worth
 
 
@@ -122,13 +128,16 @@ def _walk(rules: Record, state: Record, job: Record, ways: Pointer) -> int:
     for start in range(CELLS * (job.length > 0)):
         if _is_start(rules, state, start) and _steps_to_enter(rules, start, job.route[0]) == job.first[job.route[0]]:
             job.start = start
-    here, length = job.start, 0
+    here = job.start
+    length = 0
     for stop in range(job.length + 1):
         row = distances(rules, job.route[stop]) if stop < job.length else address(job.last)
         must_leave = stop < job.length and here == job.route[stop]
         while row[here] or must_leave:
             ways[length] = way_down(rules, row, here)
-            here, length, must_leave = here + DELTA[ways[length]], length + 1, False
+            here = here + DELTA[ways[length]]
+            length = length + 1
+            must_leave = False
     return length
 
 
@@ -139,19 +148,24 @@ def _split_walk(rules: Record, state: Record, job: Record) -> bool:
     That happens only if it is one step short of the sprints that take all the AP, for a sprint is exactly four steps.
     """
     ways = scratch(np.int64, MAX_STEPS)
-    length, ap = _walk(rules, state, job, ways), ap_left(state)
-    sprints, done = min(as_int(state.sprints[state.turn]), length // SPRINT_STEPS, ap // SPRINT_COST), 0
+    length = _walk(rules, state, job, ways)
+    ap = ap_left(state)
+    sprints = min(as_int(state.sprints[state.turn]), length // SPRINT_STEPS, ap // SPRINT_COST)
+    done = 0
     job.length = 0
     while done < length:
         if sprints and (fits_sprint(ap) or length - done == sprints * SPRINT_STEPS):
             path = 0
             for step in range(SPRINT_STEPS):
-                path |= ways[done + step] << WAY_BITS * step
+                path |= ways[done + step] << (WAY_BITS * step)
             job.route[job.length] = sprint_code(path, 0)
-            ap, sprints, done = _ap_after_sprint(ap), sprints - 1, done + SPRINT_STEPS
+            ap = _ap_after_sprint(ap)
+            sprints = sprints - 1
+            done = done + SPRINT_STEPS
         else:
             job.route[job.length] = step_code(ways[done], 0)
-            ap, done = ap - 1, done + 1
+            ap = ap - 1
+            done = done + 1
         job.length += 1
     return ap >= 0
 
@@ -163,14 +177,14 @@ def _ap_after_sprint(ap: int) -> int:
 
 
 @compact
-def _plan_by_items(rules: Record, state: Record, job: Record, meter: Record) -> bool:
+def _plan_by_items(rules: Record, state: Record, job: Record, counters: Record) -> bool:
     steps = most_steps(ap_left(state), as_int(state.sprints[state.turn]))
     job.home &= state.phase == PLACE or rules.way_home[state.turn, state.sheep[state.turn]] <= steps
     _measure(rules, state, job)
-    job.slots = MANY_PATHS if meter.node_limit > _LONG_SEARCH else FEW_PATHS
+    job.slots = MANY_PATHS if counters.node_limit > _LONG_SEARCH else FEW_PATHS
     for kinds in (1, KINDS):  # blocks alone are quickly done, and set a high mark
         count = list_items(rules, state, job, kinds, steps)
-        _visit(rules, job, meter, address(job.lists), count, as_int(0), steps, as_int(0), NONE)
+        _visit(rules, job, counters, address(job.lists), count, as_int(0), steps, as_int(0), NONE)
     return _split_walk(rules, state, job)
 
 
@@ -181,7 +195,7 @@ def _plan_by_items(rules: Record, state: Record, job: Record, meter: Record) -> 
 def _move_on(
     rules: Record,
     job: Record,
-    meter: Record,
+    counters: Record,
     items: Pointer,
     count: int,
     depth: int,
@@ -192,37 +206,45 @@ def _move_on(
     taken: Bits,
 ) -> None:
     """Make the last of the path's `depth` moves from `here`, and go on. The path begins with the start, not a move."""
-    move, cells, worths = job.path[depth - 1], scratch(np.int64, SPRINT_STEPS), scratch(np.int64, SPRINT_STEPS)
+    move = job.path[depth - 1]
+    cells = scratch(np.int64, SPRINT_STEPS)
+    worths = scratch(np.int64, SPRINT_STEPS)
     length = 0 if depth == 1 else SPRINT_STEPS if move & SPRINT else 1
     for step in range(length):
         here += DELTA[way_at(move >> PATH_SHIFT, step)]
-        cells[step], worths[step] = here, job.worth[here]
+        cells[step] = here
+        worths[step] = job.worth[here]
         if worths[step]:
-            value, taken, job.worth[here] = value + worths[step], with_item(taken, here), 0
+            value = value + worths[step]
+            taken = with_item(taken, here)
+            job.worth[here] = 0
 
     if holds(job.reach[ap, sprints], here) and not is_repeat(job, taken, here + sprints * CELLS, ap):
         if job.last[here] == 0:
             offer(job, value, ap, depth)
-        steps, kept = most_steps(ap, sprints), advance(items, count)
-        found = narrow(rules, job, meter, distances(rules, here), steps, items, count, value)
+        steps = most_steps(ap, sprints)
+        kept = advance(items, count)
+        found = narrow(rules, job, counters, distances(rules, here), steps, items, count, value)
         may_be_quicker = value >= job.value and (value > job.value or ap > job.left + 1)
-        if ap and (found or may_be_quicker) and not spend(meter, job, count):
+        if ap and (found or may_be_quicker) and not spend(counters, job, count):
             for word in range(PATH_WORDS * (sprints > 0 and _ap_after_sprint(ap) >= 0)):
                 for index in each(rules.sprints[here, word]):
-                    job.path[depth], rest = sprint_code(word * WORD_BITS + index, 0), _ap_after_sprint(ap)
-                    _move_on(rules, job, meter, kept, found, depth + 1, here, rest, sprints - 1, value, taken)
+                    job.path[depth] = sprint_code(word * WORD_BITS + index, 0)
+                    rest = _ap_after_sprint(ap)
+                    _move_on(rules, job, counters, kept, found, depth + 1, here, rest, sprints - 1, value, taken)
             for way in range(WAYS):
                 if can_step(rules, here, way):
                     job.path[depth] = step_code(way, 0)
-                    _move_on(rules, job, meter, kept, found, depth + 1, here, ap - 1, sprints, value, taken)
+                    _move_on(rules, job, counters, kept, found, depth + 1, here, ap - 1, sprints, value, taken)
 
     for step in range(length):
         job.worth[cells[step]] += worths[step]
 
 
 @compact
-def _plan_by_moves(rules: Record, state: Record, job: Record, meter: Record) -> None:
-    ap, sprints = ap_left(state), as_int(state.sprints[state.turn])
+def _plan_by_moves(rules: Record, state: Record, job: Record, counters: Record) -> None:
+    ap = ap_left(state)
+    sprints = as_int(state.sprints[state.turn])
     fill_reach(rules, load(rules.bases[state.turn]) if job.home else load(rules.ground), ap, job.reach)
     if state.phase != PLACE and not holds(job.reach[ap, sprints], state.sheep[state.turn]):
         job.home = False
@@ -233,29 +255,33 @@ def _plan_by_moves(rules: Record, state: Record, job: Record, meter: Record) -> 
         count = list_items(rules, state, job, kinds, most_steps(ap, sprints))
         for start in range(CELLS):
             if _is_start(rules, state, start):
-                job.path[0], zero = start, as_int(0)
-                _move_on(rules, job, meter, address(job.lists), count, zero + 1, start, ap, sprints, zero, NONE)
-    job.start, job.length = job.route[0], job.length - 1
+                job.path[0] = start
+                zero = as_int(0)
+                _move_on(rules, job, counters, address(job.lists), count, zero + 1, start, ap, sprints, zero, NONE)
+    job.start = job.route[0]
+    job.length = job.length - 1
     for index in range(job.length):
         job.route[index] = job.route[index + 1]
 
 
 @inline
 def _deal_into_turns(state: Record, job: Record) -> None:
-    ap, index = as_int(state.ap), 0
+    ap = as_int(state.ap)
+    index = 0
     for round_ in range(state.round - 1, ROUNDS):
         chain = EMPTY_CHAIN
         while index < job.length and ap >= (SPRINT_COST if job.route[index] & SPRINT else 1):
             chain = joined(chain, job.route[index])
             ap -= SPRINT_COST if job.route[index] & SPRINT else 1
             index += 1
-        job.turns[round_], ap = chain | THEN_END * (ap > 0), ACTION_POINTS
+        job.turns[round_] = chain | (THEN_END * (ap > 0))
+        ap = ACTION_POINTS
 
 
 @kernel
-def plan_day(rules: Record, state: Record, job: Record, meter: Record) -> None:
-    """Answer the job, in `place` or `day`. If the meter stops, the route is the best found until then."""
-    if rules.straight or not _plan_by_items(rules, state, job, meter):
-        _plan_by_moves(rules, state, job, meter)
-    job.proven = not is_stopped(meter)
+def plan_day(rules: Record, state: Record, job: Record, counters: Record) -> None:
+    """Answer the job, in `place` or `day`. If the counters stops, the route is the best found until then."""
+    if rules.straight or not _plan_by_items(rules, state, job, counters):
+        _plan_by_moves(rules, state, job, counters)
+    job.proven = not is_stopped(counters)
     _deal_into_turns(state, job)

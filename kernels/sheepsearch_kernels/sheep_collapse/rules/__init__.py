@@ -1,0 +1,1 @@
+"""The board, the state and the moves."""

@@ -8,8 +8,11 @@ from sheepsearch_kernels.lowlevel.jit import Pointer, Record, inline, kernel, la
 
 from .grid import CELLS, DELTA, WAYS, WORDS, either, holds, load, neighbours, only, word_of
 
-ROUNDS, ACTION_POINTS, SPRINTS = 4, 5, 2
-SPRINT_STEPS, SPRINT_COST = 4, 2
+ROUNDS = 4
+ACTION_POINTS = 5
+SPRINTS = 2
+SPRINT_STEPS = 4
+SPRINT_COST = 2
 WAY_BITS = 2  # a path holds its first step in the lowest bits
 SPRINT_PATHS = WAYS**SPRINT_STEPS
 PATH_WORDS = SPRINT_PATHS // WORD_BITS
@@ -20,14 +23,20 @@ COIN_VALUE = (0, 8, 5, 3, 1)
 AREAS = 5  # the forest, then the fields
 QUOTAS = KINDS * AREAS  # a scatter fills them in order: kind by kind, and each area by area
 
-WOLF_CARDS, SHEPHERD_CARDS = 9, 4
-FENCE, WATCH, NO_CARD = 2, 3, 4
+WOLF_CARDS = 9
+SHEPHERD_CARDS = 4
+FENCE = 2
+WATCH = 3
+NO_CARD = 4
 MAX_BLOCKS = 200
 NOBODY = -1
 FAR = 255  # the distance to a lot, or to ground that is cut off
 
 # The sizes of the table in outlook.py
-OUTLOOK_NIGHTS, OUTLOOK_STURDY, OUTLOOK_THIN, OUTLOOK_GUARDS = 12, 20, 60, 7
+OUTLOOK_NIGHTS = 12
+OUTLOOK_STURDY = 20
+OUTLOOK_THIN = 60
+OUTLOOK_GUARDS = 7
 
 THREAT = layout(("count", "i2"), ("falls", "i2"), ("keeps", "i2"), ("percent", "i2"), ("scares", "?"), ("steals", "?"))
 RULES = layout(
@@ -57,12 +66,12 @@ RULES = layout(
 
 @inline
 def way_at(path: int, step: int) -> int:
-    return path >> WAY_BITS * step & WAYS - 1
+    return (path >> (WAY_BITS * step)) & (WAYS - 1)
 
 
 @inline
 def can_step(rules: Record, cell: int, way: int) -> bool:
-    return rules.exits[cell] >> way & 1 != 0
+    return ((rules.exits[cell] >> way) & 1) != 0
 
 
 @inline
@@ -73,21 +82,27 @@ def can_sprint(rules: Record, cell: int, path: int) -> bool:
 @inline
 def way_down(rules: Record, distance: Pointer, cell: int) -> int:
     """The way to the neighbour with the least distance."""
-    chosen, least = 0, FAR + 1
+    chosen = 0
+    least = FAR + 1
     for way in range(WAYS):
         if can_step(rules, cell, way) and distance[cell + DELTA[way]] < least:
-            chosen, least = way, as_int(distance[cell + DELTA[way]])
+            chosen = way
+            least = as_int(distance[cell + DELTA[way]])
     return chosen
 
 
 @inline
 def _flood(rules: Record, start: int) -> None:
-    reached, seen, steps = only(start), (NONE, NONE, NONE, NONE, NONE), 0
+    reached = only(start)
+    seen = (NONE, NONE, NONE, NONE, NONE)
+    steps = 0
     while reached != seen:
         for word in range(WORDS):
             for index in each(reached[word] ^ seen[word]):
                 rules.distance[start, word * WORD_BITS + index] = steps
-        seen, reached, steps = reached, either(reached, neighbours(reached, load(rules.ground))), steps + 1
+        seen = reached
+        reached = either(reached, neighbours(reached, load(rules.ground)))
+        steps = steps + 1
 
 
 @inline

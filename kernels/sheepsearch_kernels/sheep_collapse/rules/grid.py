@@ -16,7 +16,8 @@ import numpy as np
 from sheepsearch_kernels.lowlevel.bits import NONE, WORD_BITS, bit, has
 from sheepsearch_kernels.lowlevel.jit import Array, Bits, inline
 
-COLUMNS, ROWS = 20, 13
+COLUMNS = 20
+ROWS = 13
 STRIDE = COLUMNS + 1
 CELLS = ROWS * STRIDE
 WORDS = 5
@@ -44,7 +45,8 @@ def load(words: Array) -> Cells:
 
 @inline
 def only(cell: int) -> Cells:
-    word, one = cell >> _WORD_SHIFT, bit(cell)
+    word = cell >> _WORD_SHIFT
+    one = bit(cell)
     return (
         one if word == 0 else NONE,
         one if word == 1 else NONE,
@@ -66,16 +68,29 @@ def both(a: Cells, b: Cells) -> Cells:
 
 @inline
 def is_empty(cells: Cells) -> bool:
-    return cells[0] | cells[1] | cells[2] | cells[3] | cells[4] == NONE
+    return (cells[0] | cells[1] | cells[2] | cells[3] | cells[4]) == NONE
 
 
 @inline
 def shifted(cells: Cells, delta: int) -> Cells:
     a, b, c, d, e = cells
-    by, carry = np.uint64(abs(delta)), np.uint64(WORD_BITS - abs(delta))
+    by = np.uint64(abs(delta))
+    carry = np.uint64(WORD_BITS - abs(delta))
     if delta > 0:
-        return a << by, b << by | a >> carry, c << by | b >> carry, d << by | c >> carry, e << by | d >> carry
-    return a >> by | b << carry, b >> by | c << carry, c >> by | d << carry, d >> by | e << carry, e >> by
+        return (
+            a << by,
+            (b << by) | (a >> carry),
+            (c << by) | (b >> carry),
+            (d << by) | (c >> carry),
+            (e << by) | (d >> carry),
+        )
+    return (
+        (a >> by) | (b << carry),
+        (b >> by) | (c << carry),
+        (c >> by) | (d << carry),
+        (d >> by) | (e << carry),
+        e >> by,
+    )
 
 
 @inline

@@ -14,7 +14,7 @@ from .state import DAY, is_home, is_last_day
 @inline
 def _packed(first: int, second: int, third: int, fourth: int) -> Bits:
     """Four numbers from -1 that fit in 16 bits each."""
-    return np.uint64(first + 1 | second + 1 << 16 | third + 1 << 32 | fourth + 1 << 48)
+    return np.uint64((first + 1) | ((second + 1) << 16) | ((third + 1) << 32) | ((fourth + 1) << 48))
 
 
 @inline
@@ -29,7 +29,8 @@ def _is_in_reach(rules: Record, state: Record, cell: int) -> bool:
 
 @compact
 def position_key(rules: Record, state: Record) -> Bits:
-    is_evening, is_last_round = state.phase > DAY, state.phase == DAY and state.round == ROUNDS
+    is_evening = state.phase > DAY
+    is_last_round = state.phase == DAY and state.round == ROUNDS
     is_last = state.phase >= DAY and is_last_day(rules, state)
     wolf = rules.base_of[state.wolf] if is_evening else state.wolf
     key = mix(_packed(state.phase, state.round, state.turn, state.ap))
@@ -40,9 +41,12 @@ def position_key(rules: Record, state: Record) -> Bits:
         dearest = max(dearest, rules.price[card])
 
     for player in range(rules.players):
-        sheep, sprints, coins = as_int(state.sheep[player]), as_int(state.sprints[player]), as_int(state.coins[player])
+        sheep = as_int(state.sheep[player])
+        sprints = as_int(state.sprints[player])
+        coins = as_int(state.coins[player])
         if is_evening or (is_last_round and player < state.turn):
-            sheep, sprints = as_int(is_home(rules, state, player)), 0
+            sheep = as_int(is_home(rules, state, player))
+            sprints = 0
             coins *= sheep or not is_last
         key = mix(key ^ _packed(sheep, sprints, state.cards[player], state.blocks[player]))
         key = mix(key ^ _packed(state.sturdy[player], state.thin[player], 0, 0))
@@ -56,5 +60,5 @@ def position_key(rules: Record, state: Record) -> Bits:
             for index in each(state.filled[word]):
                 wanted ^= np.uint64(not _is_in_reach(rules, state, word * WORD_BITS + index)) << np.uint64(index)
         for kind in range(KINDS):
-            key = mix(key ^ state.items[kind, word] & wanted)
-    return mix(key ^ np.uint64(is_last) << ONE)
+            key = mix(key ^ (state.items[kind, word] & wanted))
+    return mix(key ^ (np.uint64(is_last) << ONE))

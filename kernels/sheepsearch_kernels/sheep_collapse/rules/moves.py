@@ -12,7 +12,7 @@ In `scatter`, WHOLE_SCATTER with a seed drops all the items that are missing.
 
 import numpy as np
 
-from sheepsearch_kernels import contract as game
+from sheepsearch_kernels import contract
 from sheepsearch_kernels.contract import CHANCE, OVER, implements
 from sheepsearch_kernels.lowlevel.bits import WORD_BITS, as_int, bit, each, highest, lowest, pdep, popcount
 from sheepsearch_kernels.lowlevel.jit import Pointer, Record, compact, inline, kernel
@@ -42,8 +42,11 @@ from .state import (
     spend_night,
 )
 
-SPRINT, SHOO, PATH_SHIFT = 1, 2, 2
-STEP_BITS, SPRINT_BITS = PATH_SHIFT + WAY_BITS, PATH_SHIFT + WAY_BITS * SPRINT_STEPS
+SPRINT = 1
+SHOO = 2
+PATH_SHIFT = 2
+STEP_BITS = PATH_SHIFT + WAY_BITS
+SPRINT_BITS = PATH_SHIFT + WAY_BITS * SPRINT_STEPS
 EMPTY_CHAIN = 1
 THEN_END = 1 << 28
 END = THEN_END | EMPTY_CHAIN
@@ -52,19 +55,19 @@ WHOLE_SCATTER = 1 << 28
 
 @inline
 def step_code(way: int, shoo: int) -> int:
-    return EMPTY_CHAIN << STEP_BITS | way << PATH_SHIFT | shoo
+    return (EMPTY_CHAIN << STEP_BITS) | (way << PATH_SHIFT) | shoo
 
 
 @inline
 def sprint_code(path: int, shoo: int) -> int:
-    return EMPTY_CHAIN << SPRINT_BITS | path << PATH_SHIFT | shoo | SPRINT
+    return (EMPTY_CHAIN << SPRINT_BITS) | (path << PATH_SHIFT) | shoo | SPRINT
 
 
 @inline
 def joined(chain: int, rest: int) -> int:
     """One chain, which has no `end`, and then another."""
     length = highest(np.uint64(chain))
-    return chain ^ EMPTY_CHAIN << length | (rest & ~THEN_END) << length | rest & THEN_END
+    return (chain ^ (EMPTY_CHAIN << length)) | ((rest & ~THEN_END) << length) | (rest & THEN_END)
 
 
 @kernel
@@ -74,7 +77,7 @@ def begin(rules: Record, state: Record) -> None:
         find_quota(rules, state)
 
 
-@implements(game.mover, STATE)
+@implements(contract.mover, STATE)
 def mover(rules: Record, state: Record) -> int:
     if SCATTER < state.phase < NIGHT:
         return as_int(state.turn)
@@ -106,7 +109,8 @@ def _list_actions(rules: Record, state: Record, moves: Pointer) -> int:
 def legal_moves(rules: Record, state: Record, moves: Pointer) -> int:
     if state.phase == DAY:
         return _list_actions(rules, state, moves)
-    count, player = 0, as_int(state.turn)
+    count = 0
+    player = as_int(state.turn)
     if state.phase <= PLACE:
         for word in range(WORDS):
             for index in each(rules.bases[player, word] if state.phase == PLACE else drop_cells(rules, state, word)):
@@ -123,7 +127,7 @@ def legal_moves(rules: Record, state: Record, moves: Pointer) -> int:
     return count
 
 
-@implements(game.list_moves, STATE)
+@implements(contract.list_moves, STATE)
 def list_moves(rules: Record, state: Record, moves: Pointer) -> int:
     return legal_moves(rules, state, moves)
 
@@ -145,21 +149,22 @@ def _count_drops(rules: Record, state: Record) -> int:
     return count
 
 
-@implements(game.count_moves, STATE)
+@implements(contract.count_moves, STATE)
 def count_moves(rules: Record, state: Record, moves: Pointer) -> int:
     if state.phase == DAY:
         return _count_for(rules, state, state.sheep[state.turn]) + _count_for(rules, state, state.wolf) + 1
     return _count_drops(rules, state) if state.phase == SCATTER else legal_moves(rules, state, moves)
 
 
-@implements(game.weight, STATE)
+@implements(contract.weight, STATE)
 def weight(rules: Record, state: Record, move: int) -> int:
     return as_int(rules.deck[move].count) if state.phase == NIGHT else 1
 
 
 @inline
 def _random_drop(rules: Record, state: Record, generator: Pointer) -> int:
-    pick, word = random_below(generator, _count_drops(rules, state)), 0
+    pick = random_below(generator, _count_drops(rules, state))
+    word = 0
     while pick >= popcount(drop_cells(rules, state, word)):
         pick -= popcount(drop_cells(rules, state, word))
         word += 1
@@ -176,7 +181,8 @@ def _scatter(rules: Record, state: Record, seed: int) -> None:
 
 @inline
 def _act(rules: Record, state: Record, code: int) -> None:
-    player, chain = as_int(state.turn), code & ~THEN_END
+    player = as_int(state.turn)
+    chain = code & ~THEN_END
     while chain != EMPTY_CHAIN:
         sprint = chain & SPRINT
         for step in range(SPRINT_STEPS if sprint else 1):
@@ -188,7 +194,7 @@ def _act(rules: Record, state: Record, code: int) -> None:
         state.ap -= SPRINT_COST if sprint else 1
         state.sprints[player] -= sprint
         chain >>= SPRINT_BITS if sprint else STEP_BITS
-    if code & THEN_END or state.ap == 0:
+    if (code & THEN_END) or state.ap == 0:
         pass_turn(rules, state)
 
 
@@ -213,12 +219,12 @@ def apply(rules: Record, state: Record, move: int) -> None:
         pass_turn(rules, state)
 
 
-@implements(game.play, STATE)
+@implements(contract.play, STATE)
 def play(rules: Record, state: Record, move: int) -> None:
     apply(rules, state, move)
 
 
-@implements(game.winners, STATE)
+@implements(contract.winners, STATE)
 def winners(rules: Record, state: Record) -> int:
     top = won = 0
     for player in range(rules.players):

@@ -92,7 +92,8 @@ def find_quota(rules: Record, state: Record) -> None:
     """Move on to the first quota that wants an item and has room for one, or else to the placing."""
     while state.quota < QUOTAS:
         kind, area = divmod(as_int(state.quota), AREAS)
-        wanted, room = as_int(rules.quota[state.quota]), NONE
+        wanted = as_int(rules.quota[state.quota])
+        room = NONE
         if wanted and (kind != BLOCK or state.supply):
             for word in range(WORDS):
                 wanted -= popcount(state.items[kind, word] & rules.areas[area, word])
@@ -100,7 +101,8 @@ def find_quota(rules: Record, state: Record) -> None:
             if wanted > 0 and room:
                 return
         state.quota += 1
-    state.phase, state.quota = PLACE, 0
+    state.phase = PLACE
+    state.quota = 0
 
 
 @inline
@@ -134,8 +136,10 @@ def enter(state: Record, player: int, cell: int) -> None:
 @inline
 def site(rules: Record, state: Record, player: int) -> tuple[int, int, int]:
     """The sturdy storeys, thin storeys and loose blocks that a player builds with, a damaged house taken down."""
-    sturdy, thin, blocks = as_int(state.sturdy[player]), as_int(state.thin[player]), as_int(state.blocks[player])
-    if state.damaged >> player & 1:
+    sturdy = as_int(state.sturdy[player])
+    thin = as_int(state.thin[player])
+    blocks = as_int(state.blocks[player])
+    if (state.damaged >> player) & 1:
         return 0, 0, blocks + thin + sturdy * rules.sturdy_blocks
     return sturdy, thin, blocks
 
@@ -189,10 +193,11 @@ def spend_night(rules: Record, state: Record, drawn: int) -> None:
     threat = rules.deck[drawn]
     for player in range(rules.players):
         state.sprints[player] = SPRINTS
-        if is_exposed(rules, state, player) and not rules.stops[state.cards[player]] >> drawn & 1:
+        if is_exposed(rules, state, player) and not ((rules.stops[state.cards[player]] >> drawn) & 1):
             sturdy, thin = left_standing(threat, as_int(state.sturdy[player]), as_int(state.thin[player]))
             state.damaged |= (sturdy + thin < state.sturdy[player] + state.thin[player]) << player
-            state.sturdy[player], state.thin[player] = sturdy, thin
+            state.sturdy[player] = sturdy
+            state.thin[player] = thin
             state.sprints[player] *= not threat.scares
             state.coins[player] *= not threat.steals
         state.cards[player] = NO_CARD
@@ -202,5 +207,6 @@ def spend_night(rules: Record, state: Record, drawn: int) -> None:
     for player in range(rules.players):
         state.sheep[player] = OFF_BOARD
     state.day += 1
-    state.wolf, state.phase = rules.den, SCATTER
+    state.wolf = rules.den
+    state.phase = SCATTER
     find_quota(rules, state)

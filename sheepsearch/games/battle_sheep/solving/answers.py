@@ -3,16 +3,16 @@
 import contextlib
 from dataclasses import asdict
 
+from sheepsearch.cells import PLAYERS
+from sheepsearch.errors import MalformedError
+from sheepsearch.game import Analysis, Ranked
+from sheepsearch.position import Position
+from sheepsearch.results import Solution
+from sheepsearch.run import Run
+from sheepsearch.search import mcts
 from sheepsearch_kernels.battle_sheep.rules.moves import MAX_SHEEP
 from sheepsearch_kernels.battle_sheep.solver.bounds import hexes_in
 
-from ....cells import PLAYERS
-from ....errors import MalformedError
-from ....game import Analysis, Ranked
-from ....position import Position
-from ....results import Solution
-from ....run import Run
-from ....search import mcts
 from ..game import BattleSheep
 from .jobs import Solver
 from .scores import Bounds, Scorer

@@ -7,7 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from ....errors import IllegalError, MalformedError
+from sheepsearch.errors import IllegalError, MalformedError
+
 from .jobs import Outcome
 
 FORMAT_VERSION = 1

@@ -10,11 +10,11 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any
 
 import sheepsearch
+from sheepsearch.errors import MalformedError, quote
+from sheepsearch.position import game_of, parse
+from sheepsearch.run import Limits, Run
 from sheepsearch_kernels.lowlevel.cache import source_digest
 
-from ....errors import MalformedError, quote
-from ....position import game_of, parse
-from ....run import Limits, Run
 from .. import weights
 from ..game import BattleSheep
 from . import proof
@@ -38,13 +38,13 @@ def this_build() -> str:
     return f"{sheepsearch.__version__} (kernels {kernels}, weights {network})"
 
 
-def work(build: str, position: str, hero: int, target: int, budget: int, memory: int) -> Outcome:
+def work(build: str, position: str, root_player: int, target: int, budget: int, memory: int) -> Outcome:
     """On a worker. Each of its threads keeps a table of its own from job to job."""
     if build != this_build():
         raise MalformedError(f"it has sheepsearch {this_build()}, not {build}")
-    if getattr(_worker, "settings", None) != (hero, memory):
-        _worker.solver = Solver(Run(Limits(threads=1, memory=memory)), hero)
-        _worker.settings = (hero, memory)
+    if getattr(_worker, "settings", None) != (root_player, memory):
+        _worker.solver = Solver(Run(Limits(threads=1, memory=memory)), root_player)
+        _worker.settings = (root_player, memory)
     game = game_of(parse(position))
     assert isinstance(game, BattleSheep)
     return _worker.solver.attempt(game, target, budget)
@@ -94,7 +94,13 @@ class Cluster:
                 break
             if node not in running:
                 running[node] = self._link.submit(
-                    work, this_build(), node.position, tree.hero, tree.target, proof.JOB_NODES, self._run.limits.memory
+                    work,
+                    this_build(),
+                    node.position,
+                    tree.root_player,
+                    tree.target,
+                    proof.JOB_NODES,
+                    self._run.limits.memory,
                 )
 
     def _collect(self, tree: Proof, running: dict[Node, Future[Outcome]]) -> None:

@@ -13,8 +13,8 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
-from ....errors import MalformedError, quote
-from ....extras import needing
+from sheepsearch.errors import MalformedError, quote
+from sheepsearch.extras import needing
 
 with needing("cluster"):
     import distributed

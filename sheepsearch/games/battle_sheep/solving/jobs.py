@@ -6,18 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sheepsearch_kernels.battle_sheep.solver import root
-from sheepsearch_kernels.battle_sheep.solver import transposition as table
+from sheepsearch.run import Describe, Run
+from sheepsearch_kernels.battle_sheep.solver import root, transposition
 from sheepsearch_kernels.battle_sheep.solver.job import ALL_PRUNINGS, JOB, MARKS
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Array, Record
-from sheepsearch_kernels.search.counters import METER
+from sheepsearch_kernels.search.counters import COUNTERS
 
-from ....run import Describe, Run
 from ..game import BattleSheep
 from ..weights import aligned_zeros
 
-_BUCKET_BYTES = 8 * table.BUCKET_WORDS
+_BUCKET_BYTES = 8 * transposition.BUCKET_WORDS
 _QUICK_NODES = 1000  # tried on the calling thread, for starting others takes about as long
 _TABLE_GROWTH = 16
 _NODES_A_BYTE = 1 / 2  # a table grows once it has seen this many
@@ -34,8 +33,8 @@ class Outcome(NamedTuple):
 class Solver:
     """Keeps its table from job to job. The table starts small, since fresh memory costs time."""
 
-    def __init__(self, run: Run, hero: int, prunings: int = ALL_PRUNINGS) -> None:
-        self.run, self.hero = run, hero
+    def __init__(self, run: Run, root_player: int, prunings: int = ALL_PRUNINGS) -> None:
+        self.run, self.root_player = run, root_player
         self.share = 1.0  # of the run's limits, at which jobs stop
         self._prunings = prunings
         self._most_bytes = int(run.table_bytes(1 / _NODES_A_BYTE, 1e7) * _FULL_TABLE_SHARE)
@@ -62,15 +61,15 @@ class Solver:
         return Outcome(None, None, self.run.nodes - nodes, self.run.seconds - seconds)
 
     def is_hopeful(self, game: BattleSheep) -> bool:
-        """A quick guess at whether the hero wins."""
+        """A quick guess at whether the root player wins."""
         return game.is_sliding and bool(self._search(self._kernel_for(game), 1, 1, 0)["hopeful"])
 
     def _kernel_for(self, game: BattleSheep) -> Callable[..., None]:
         if game.rules is not self._board and (self._board is None or game.rules.tobytes() != self._board.tobytes()):
             self._allocate(_BUCKET_BYTES << max(6, game.moves_left - 3))  # keys do not tell boards apart
         self._board = game.rules
-        kernel = root.attempt_duel if game.players == 2 else root.attempt_coalition
-        jit.prepare(kernel, game.rules, game.state, jit.new(JOB), jit.new(METER), self._entries, 0)
+        kernel = root.attempt_two_player if game.players == 2 else root.attempt_paranoid
+        jit.prepare(kernel, game.rules, game.state, jit.new(JOB), jit.new(COUNTERS), self._entries, 0)
         return partial(kernel, game.rules, game.state)
 
     def _allocate(self, size: int) -> None:
@@ -82,19 +81,19 @@ class Solver:
         self, kernel: Callable[..., None], target: int, budget: int, threads: int, describe: Describe = dict
     ) -> Record:
         """A thread's job, a finished one if any. With no threads it is a quick try on this one."""
-        meters, jobs = self.run.meters(self.share), self._jobs[: max(1, threads)]
+        all_counters, jobs = self.run.all_counters(self.share), self._jobs[: max(1, threads)]
         jobs["finished"], jobs["marks"] = False, 0
-        meters["node_limit"] = np.minimum(
-            meters["node_limit"], budget // threads + 1 if threads else min(budget, _QUICK_NODES)
+        all_counters["node_limit"] = np.minimum(
+            all_counters["node_limit"], budget // threads + 1 if threads else min(budget, _QUICK_NODES)
         )
-        jobs["prunings"], jobs["hero"], jobs["buckets"] = (
+        jobs["prunings"], jobs["root_player"], jobs["buckets"] = (
             self._prunings,
-            self.hero,
+            self.root_player,
             self._entries.nbytes // _BUCKET_BYTES,
         )
 
         def search(thread: int) -> None:
-            kernel(jobs[thread], meters[thread], self._entries, target)
+            kernel(jobs[thread], all_counters[thread], self._entries, target)
             self.run.halt()
 
         if threads:
@@ -102,5 +101,5 @@ class Solver:
             self.run.together([partial(search, thread) for thread in range(threads)], describe, self.share)
         else:
             search(0)
-        self._nodes_seen += int(meters["nodes"].sum())
+        self._nodes_seen += int(all_counters["nodes"].sum())
         return jobs[jobs["finished"].argmax()]

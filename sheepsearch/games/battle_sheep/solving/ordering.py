@@ -1,9 +1,10 @@
 """The order of moves above the jobs. A wrong first move this high in a proof costs dearly, so MCTS picks it."""
 
-from ....game import Ranked
-from ....position import Position
-from ....run import MAX_COUNT, Limits
-from ....search import mcts
+from sheepsearch.game import Ranked
+from sheepsearch.position import Position
+from sheepsearch.run import MAX_COUNT, Limits
+from sheepsearch.search import mcts
+
 from ..game import BattleSheep
 from . import proof
 from .jobs import Solver

@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol
 
-from ....position import Position
+from sheepsearch.position import Position
+
 from ..game import BattleSheep
 from .jobs import Outcome
 
@@ -62,18 +63,18 @@ class Node:
 
 
 class Proof:
-    """Whether the hero's score reaches the target. `order` lists a position's moves, the most promising first."""
+    """Whether the root player's score reaches the target. `order` lists a position's moves, the best first."""
 
     def __init__(
         self,
         game: BattleSheep,
-        hero: int,
+        root_player: int,
         target: int,
         order: Callable[[BattleSheep], list[str]],
         memory: Memory | None,
     ) -> None:
         self.root = Node(game)
-        self.hero, self.target = hero, target
+        self.root_player, self.target = root_player, target
         self.set_ups: list[tuple[str, Outcome]] = []  # the positions before the first slide that it has settled
         self._order, self._memory = order, memory
         self._recall(self.root)
@@ -123,11 +124,11 @@ class Proof:
         parent = node.parent
         if parent is None or parent.score is not None:
             return
-        parent_is_heros = parent.game.turn.mover == self.hero
-        if (outcome.score >= self.target) != parent_is_heros:  # this move fails, so all must
+        is_root_players = parent.game.turn.mover == self.root_player
+        if (outcome.score >= self.target) != is_root_players:  # this move fails, so all must
             if parent.untried or any(child.score is None for child in parent.children):
                 return
-            node = (max if parent_is_heros else min)(parent.children, key=lambda child: child.score or 0)
+            node = (max if is_root_players else min)(parent.children, key=lambda child: child.score or 0)
         self.finish(parent, Outcome(node.score, node.move, 0, 0.0))
         if parent is not self.root:
             parent.children = []

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+from sheepsearch.position import Position
+from sheepsearch.results import Result, Verdict
 from sheepsearch_kernels.battle_sheep.rules.moves import HEX_SCORE, MAX_SHEEP
 from sheepsearch_kernels.battle_sheep.solver.bounds import hexes_in
 
-from ....position import Position
-from ....results import Result, Verdict
 from ..game import BattleSheep
 from . import proof
 from .jobs import Solver
@@ -24,11 +24,11 @@ _LINE_NODES = 3000  # for each move of the line, which ends where that is not en
 
 @dataclass
 class Bounds:
-    """What is proven of the hero's score."""
+    """What is proven of the root player's score."""
 
     lower: int = -_HIGHEST
     upper: int = _HIGHEST
-    move: str | None = None  # if the hero is to move, one that gets `lower`; until then, the least bad
+    move: str | None = None  # if the root player is to move, one that gets `lower`; until then, the least bad
     refuted: tuple[str, ...] = ()  # moves that do not win
 
     @property
@@ -59,7 +59,7 @@ class Bounds:
 
 
 class Scorer:
-    """Runs proofs for one hero, here or on a cluster."""
+    """Runs proofs for one root player, here or on a cluster."""
 
     def __init__(self, solver: Solver, memory: Memory | None = None, cluster: "Cluster | None" = None) -> None:
         self.solver, self.run = solver, solver.run
@@ -77,7 +77,7 @@ class Scorer:
         if self.run.is_spent(self.solver.share):
             return False
         hopeful = bounds.result == "unknown" and self.solver.is_hopeful(game)
-        tree = Proof(game, self.solver.hero, bounds.next_target(hopeful), self._orders.of, self._memory)
+        tree = Proof(game, self.solver.root_player, bounds.next_target(hopeful), self._orders.of, self._memory)
 
         def describe() -> dict[str, Any]:
             proven = "" if bounds.result == "unknown" else f"a {bounds.result}; "
@@ -119,8 +119,8 @@ class Scorer:
             game = game.play(move)[1]
             if not game.turn.codes:
                 break
-            heros = game.turn.mover == self.solver.hero
-            holds_lower = bounds.upper >= 0 if not bounds.is_exact and bounds.result != "draw" else heros
+            is_root_players = game.turn.mover == self.solver.root_player
+            holds_lower = bounds.upper >= 0 if not bounds.is_exact and bounds.result != "draw" else is_root_players
             move = self._move_for(game, bounds.lower if holds_lower else bounds.upper + 1)
         return tuple(moves)
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ....cores import all_cores
+from sheepsearch.cores import all_cores
+
 from .. import weights
 from .model import Model, QuickPolicy
 from .stages import learn_to_play, learn_to_prove, log
@@ -24,12 +25,12 @@ def main() -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     log.setLevel(logging.INFO)
     generator = np.random.default_rng(0)
-    model, network = Model(generator), weights.blank()
+    model, learned = Model(generator), weights.blank()
     with ProcessPoolExecutor(all_cores()) as pool:
-        for games in learn_to_play(model, network, options.generations, pool):  # noqa: B007 - the last are kept
-            weights.save(network, options.output)
-        for _ in learn_to_prove(QuickPolicy(generator, model.quick), network, games, options.rounds, pool):
-            weights.save(network, options.output)
+        for games in learn_to_play(model, learned, options.generations, pool):  # noqa: B007 - the last are kept
+            weights.save(learned, options.output)
+        for _ in learn_to_prove(QuickPolicy(generator, model.quick), learned, games, options.rounds, pool):
+            weights.save(learned, options.output)
 
 
 if __name__ == "__main__":

@@ -1,12 +1,11 @@
-"""A judge and a quick policy while they learn."""
+"""A network and a quick policy while they learn."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from sheepsearch_kernels.battle_sheep.network import forward as judge
-from sheepsearch_kernels.battle_sheep.network import graph, policy
+from sheepsearch_kernels.battle_sheep.network import forward, graph, policy
 from sheepsearch_kernels.battle_sheep.training import samples as batches
 from sheepsearch_kernels.contract import MAX_PLAYERS
 from sheepsearch_kernels.lowlevel.jit import Array, Record
@@ -19,34 +18,34 @@ _BATCHES_A_STEP = 16
 _WARM_UP = 20  # steps
 _TESTS = 200  # batches
 _LOSSES = "quick policy", "policy", "winner", "hexes", "flock"
-_FIGURE_WEIGHTS = np.array([0.05, 0.02], np.float32)  # of the errors, against the log loss of the winner
+_OUTPUT_WEIGHTS = np.array([0.05, 0.02], np.float32)  # of the errors, against the log loss of the winner
 _POLICY_WEIGHT, _OWNER_WEIGHT = 0.5, 0.03
 
 
-class Lessons(NamedTuple):
+class Dataset(NamedTuple):
     boards: Array
     samples: Array
 
 
 class Outputs(NamedTuple):
-    figures: Rows  # for each player
+    outputs: Rows  # for each player
     splits: Rows  # for each slide
     quick_splits: Rows
     owners: Rows  # for each node. Only training asks who takes each hex, which teaches more than the result alone.
 
 
-def some_of(lessons: Lessons, count: int, generator: np.random.Generator) -> Lessons:
+def some_of(dataset: Dataset, count: int, generator: np.random.Generator) -> Dataset:
     """With only the boards that they need."""
-    samples = lessons.samples[generator.integers(len(lessons.samples), size=count)]
+    samples = dataset.samples[generator.integers(len(dataset.samples), size=count)]
     boards, samples["board"] = np.unique(samples["board"], return_inverse=True)
-    return Lessons(lessons.boards[boards], samples)
+    return Dataset(dataset.boards[boards], samples)
 
 
-def joined(parts: list[Lessons]) -> Lessons:
+def joined(parts: list[Dataset]) -> Dataset:
     boards, samples = map(np.concatenate, zip(*parts, strict=True))
     firsts = np.cumsum([0, *(len(part.boards) for part in parts[:-1])])
     samples["board"] += np.repeat(firsts, [len(part.samples) for part in parts])
-    return Lessons(boards, samples)
+    return Dataset(boards, samples)
 
 
 class QuickPolicy:
@@ -56,37 +55,37 @@ class QuickPolicy:
         self._all: list[Table | Matrix] = [self.quick]
         self._lists = np.zeros((batches.LISTS, 2, _BATCH * batches.MAX_ITEMS), np.int64)
 
-    def learn(self, lessons: Lessons, count: int, rate: float) -> None:
+    def learn(self, dataset: Dataset, count: int, rate: float) -> None:
         """Train on `count` samples, at a rate that falls to nothing."""
         steps = math.ceil(count / _BATCH / _BATCHES_A_STEP)
-        order = np.resize(self._generator.permutation(len(lessons.samples)), (steps, _BATCHES_A_STEP, _BATCH))
+        order = np.resize(self._generator.permutation(len(dataset.samples)), (steps, _BATCHES_A_STEP, _BATCH))
         for step in range(steps):
             for picks in order[step]:
                 tape = Tape()
-                self.grade(Lessons(lessons.boards, lessons.samples[picks]), tape)
+                self.loss(Dataset(dataset.boards, dataset.samples[picks]), tape)
                 tape.rewind()
             for each in self._all:
                 each.step(float(rate) * min((step + 1) / _WARM_UP, 1 - step / steps))
 
-    def test(self, lessons: Lessons) -> str:
-        picks = self._generator.integers(len(lessons.samples), size=(_TESTS, _BATCH))
-        losses = np.mean([self.grade(Lessons(lessons.boards, lessons.samples[some]), Tape()) for some in picks], axis=0)
+    def test(self, dataset: Dataset) -> str:
+        picks = self._generator.integers(len(dataset.samples), size=(_TESTS, _BATCH))
+        losses = np.mean([self.loss(Dataset(dataset.boards, dataset.samples[some]), Tape()) for some in picks], axis=0)
         return ", ".join(f"{name} {loss / _BATCH:.4f}" for name, loss in zip(_LOSSES, losses, strict=False))
 
-    def _gather(self, batch: Lessons) -> tuple[list[Array], tuple[int, int, int]]:
+    def _gather(self, batch: Dataset) -> tuple[list[Array], tuple[int, int, int]]:
         """The lists, and the numbers of nodes, players and slides."""
         lengths = np.zeros(batches.LISTS, np.int64)
         counts = batches.gather(*batch, self._lists, lengths)
         return [each[:, :length] for each, length in zip(self._lists, lengths, strict=True)], counts
 
-    def grade(self, batch: Lessons, tape: Tape) -> list[float]:
-        """Set the outputs' slopes, and return the losses."""
+    def loss(self, batch: Dataset, tape: Tape) -> list[float]:
+        """Set the outputs' gradients, and return the losses."""
         lists, (_, _, slides) = self._gather(batch)
-        return [_grade_splits(tape.sums(self.quick, lists[batches.SLIDE_ROWS], slides), lists)]
+        return [_policy_loss(tape.sums(self.quick, lists[batches.SLIDE_ROWS], slides), lists)]
 
 
 class Model(QuickPolicy):
-    """With a judge too."""
+    """With a network too."""
 
     def __init__(self, generator: np.random.Generator) -> None:
         super().__init__(generator)
@@ -97,21 +96,21 @@ class Model(QuickPolicy):
         self._matrices = {
             "pooling": Matrix([1 / 3, 1 / 3, 1 / 8, 1 / 12], generator),
             "summary": Matrix([1], generator),
-            "figures": Matrix([1], generator),
+            "outputs": Matrix([1], generator),
             "slide": Matrix([1, 1], generator),
             "splits": Matrix([1], generator),
         }
-        self._layers = [Matrix([1, 1 / 3, 1 / 3, 1 / 3], generator) for _ in range(judge.LAYERS)]
+        self._layers = [Matrix([1, 1 / 3, 1 / 3, 1 / 3], generator) for _ in range(forward.LAYERS)]
         self._owners = Matrix([1], generator)
         self._all += [*self._tables.values(), *self._matrices.values(), *self._layers, self._owners]
 
-    def export_judge(self, weights: Record) -> None:
+    def export_network(self, weights: Record) -> None:
         for name, each in (self._tables | self._matrices).items():
             weights[name] = each.quantised()
         weights["layers"] = [layer.quantised() for layer in self._layers]
 
-    def think(self, batch: Lessons, tape: Tape) -> tuple[Outputs, list[Array]]:
-        """What `judge` does, for a batch. Also returns its lists."""
+    def think(self, batch: Dataset, tape: Tape) -> tuple[Outputs, list[Array]]:
+        """What `network` does, for a batch. Also returns its lists."""
         lists, (nodes, players, slides) = self._gather(batch)
         tables, matrices = self._tables, self._matrices
 
@@ -126,37 +125,39 @@ class Model(QuickPolicy):
         ends = tape.sums(states, lists[batches.ENDS], 2 * slides)
         slide = advance(tape.sums(tables["slide_rows"], lists[batches.SLIDE_ROWS], slides), ends, matrices["slide"])
         return Outputs(
-            tape.times(advance(summary, summary, matrices["summary"]), matrices["figures"]),
+            tape.times(advance(summary, summary, matrices["summary"]), matrices["outputs"]),
             tape.times(slide, matrices["splits"]),
             tape.sums(self.quick, lists[batches.SLIDE_ROWS], slides),
             tape.times(states, self._owners),
         ), lists
 
-    def grade(self, batch: Lessons, tape: Tape) -> list[float]:
+    def loss(self, batch: Dataset, tape: Tape) -> list[float]:
         outputs, lists = self.think(batch, tape)
         sample_of, player = np.nonzero(np.arange(MAX_PLAYERS) < batch.boards["players"][batch.samples["board"], None])
-        wanted, figures = batch.samples["figures"][sample_of, player], outputs.figures
-        winner, figures.slopes[:, judge.WINNING] = _choice(figures.values[:, judge.WINNING], wanted[:, 0], sample_of)
-        errors = figures.values[:, 1 : batches.FIGURES] - wanted[:, 1:]
-        figures.slopes[:, 1 : batches.FIGURES] = _FIGURE_WEIGHTS * np.clip(errors, -2, 2)
+        wanted, values = batch.samples["outputs"][sample_of, player], outputs.outputs
+        winner, values.gradients[:, forward.WINNING] = _choice(
+            values.values[:, forward.WINNING], wanted[:, 0], sample_of
+        )
+        errors = values.values[:, 1 : batches.OUTPUTS] - wanted[:, 1:]
+        values.gradients[:, 1 : batches.OUTPUTS] = _OUTPUT_WEIGHTS * np.clip(errors, -2, 2)
 
         nodes, seats = lists[batches.OWNERS]
         odds = np.exp(outputs.owners.values[nodes, : MAX_PLAYERS + 1])
         errors_of_owners = odds / odds.sum(axis=1, keepdims=True) - (seats[:, None] == np.arange(MAX_PLAYERS + 1))
-        outputs.owners.slopes[nodes, : MAX_PLAYERS + 1] = _OWNER_WEIGHT * errors_of_owners
-        policies = [_grade_splits(splits, lists) for splits in (outputs.quick_splits, outputs.splits)]
+        outputs.owners.gradients[nodes, : MAX_PLAYERS + 1] = _OWNER_WEIGHT * errors_of_owners
+        policies = [_policy_loss(splits, lists) for splits in (outputs.quick_splits, outputs.splits)]
         return [*policies, winner, *np.abs(errors).sum(axis=0) / 2]
 
 
-def _grade_splits(splits: Rows, lists: list[Array]) -> float:
-    (sample_of, moved), (merits, stayed) = lists[batches.MOVED], lists[batches.STAYED]
-    loss, slopes = _choice(splits.values.flat[moved] + splits.values.flat[stayed], merits, sample_of)
-    splits.slopes.flat[moved] = splits.slopes.flat[stayed] = _POLICY_WEIGHT * slopes
+def _policy_loss(splits: Rows, lists: list[Array]) -> float:
+    (sample_of, moved), (policy_targets, stayed) = lists[batches.MOVED], lists[batches.STAYED]
+    loss, gradients = _choice(splits.values.flat[moved] + splits.values.flat[stayed], policy_targets, sample_of)
+    splits.gradients.flat[moved] = splits.gradients.flat[stayed] = _POLICY_WEIGHT * gradients
     return loss
 
 
 def _choice(logits: Array, weights: Array, groups: Array) -> tuple[float, Array]:
-    """The divergence of a softmax in each group from that group's weights, and its slopes."""
+    """The divergence of a softmax in each group from that group's weights, and its gradients."""
     odds = np.exp(logits.astype(np.float64))
     chances, wanted = (each / np.bincount(groups, each)[groups] for each in (odds, weights))
     return float(wanted @ np.log((wanted + 1e-9) / (chances + 1e-9))), chances - wanted

@@ -40,10 +40,10 @@ class Table(Rows):
         self.step(0.0)
 
     def step(self, rate: float) -> None:
-        slopes = np.zeros_like(self._parameters)
-        add_rows(slopes, self._parts, self.slopes, self._rows)
-        adam(self._parameters, slopes, self._means, self._squares, self._decay, rate)
-        self.values[:], self.slopes[:] = 0, 0
+        gradients = np.zeros_like(self._parameters)
+        add_rows(gradients, self._parts, self.gradients, self._rows)
+        adam(self._parameters, gradients, self._means, self._squares, self._decay, rate)
+        self.values[:], self.gradients[:] = 0, 0
         add_rows(self.values, self._rows, self._parameters, self._parts)
 
     def quantised(self) -> Array:
@@ -53,7 +53,7 @@ class Table(Rows):
 class Matrix(Rows):
     """It has LANES rows for each gain, which is the inverse of that input's usual size.
 
-    A step goes equally far along every singular direction of the slopes' running mean, as in the Muon optimiser.
+    A step goes equally far along every singular direction of the gradients' running mean, as in the Muon optimiser.
     """
 
     def __init__(self, gains: list[float], generator: np.random.Generator) -> None:
@@ -63,13 +63,13 @@ class Matrix(Rows):
         self._mean = np.zeros_like(self.values)
 
     def step(self, rate: float) -> None:
-        slopes = self.slopes * self._gains
-        self._mean = _MOMENTUM * self._mean + slopes
-        ahead = _MOMENTUM * self._mean + slopes
+        gradients = self.gradients * self._gains
+        self._mean = _MOMENTUM * self._mean + gradients
+        ahead = _MOMENTUM * self._mean + gradients
         squares, axes = np.linalg.eigh(ahead.T @ ahead)
         stride = ahead @ (axes / np.sqrt(np.abs(squares) + 1e-5 * squares[-1] + 1e-12)) @ axes.T
         self.values -= rate * (_MATRIX_RATE * self._gains * stride + _MATRIX_DECAY * self.values)
-        self.slopes[:] = 0
+        self.gradients[:] = 0
 
     def quantised(self) -> Array:
         """In the order of `transform_two`."""

@@ -9,7 +9,7 @@ from sheepsearch_kernels.battle_sheep.training.samples import SAMPLE
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Array
 
-from .model import Lessons
+from .model import Dataset
 
 _SAMPLES = 25  # for a problem, on average at most
 _MARGINS = 0.25  # the share of the proofs that are about the margin; the others are about the result
@@ -17,24 +17,24 @@ _OFFSETS = [-HEX_SCORE // 2, HEX_SCORE // 2] * 4 + [-2, -1, 2, 3]  # from the fi
 _FREE_HEXES = 12  # the fewest
 
 
-def problems_in(games: Lessons) -> Lessons:
+def problems_in(games: Dataset) -> Dataset:
     """The positions of two players with only slides left, and not too few."""
     states = games.samples["state"]
-    is_duel = games.boards["players"][games.samples["board"]] == 2
+    is_two_player = games.boards["players"][games.samples["board"]] == 2
     is_open = states["own"][:, :2].all(axis=1) & (np.bitwise_count(states["free"]) >= _FREE_HEXES)
-    return Lessons(games.boards, games.samples[is_duel & is_open])
+    return Dataset(games.boards, games.samples[is_two_player & is_open])
 
 
-def prove(network: Array, problems: Lessons, limit: int, seed: int) -> Lessons:
+def prove(learned: Array, problems: Dataset, limit: int, seed: int) -> Dataset:
     """No move is searched for more than `limit` nodes. Spoils the boards."""
     generator, prover = np.random.default_rng(seed), jit.new(proofs.PROVER)
-    prover["meter"]["random"], problems.boards["network"] = seed, network.ctypes.data
+    prover["counters"]["random"], problems.boards["weights"] = seed, learned.ctypes.data
     entries, samples = np.zeros(limit, np.uint64), np.zeros(_SAMPLES * len(problems.samples), SAMPLE)
     for problem in problems.samples:
         board, first, score = problems.boards[problem["board"]], prover["samples"], generator.integers(2)
         if generator.random() < _MARGINS:
-            lead = problem["figures"][problem["state"]["turn"], HEX_LEAD]
+            lead = problem["outputs"][problem["state"]["turn"], HEX_LEAD]
             score = HEX_SCORE * int(lead) + generator.choice(_OFFSETS)
         proofs.walk(board, problem["state"], int(score), limit, prover, entries, samples)
         samples["board"][first : prover["samples"]] = problem["board"]
-    return Lessons(problems.boards, samples[: prover["samples"]])
+    return Dataset(problems.boards, samples[: prover["samples"]])

@@ -2,16 +2,16 @@
 
 import numpy as np
 
+from sheepsearch.position import game_of, parse
 from sheepsearch_kernels.battle_sheep.rules.moves import MAX_SHEEP
 from sheepsearch_kernels.battle_sheep.training import selfplay
 from sheepsearch_kernels.battle_sheep.training.samples import SAMPLE
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Array
-from sheepsearch_kernels.search import mcts
+from sheepsearch_kernels.search.tree import EDGE, NODE
 
-from ....position import game_of, parse
 from ..game import BattleSheep
-from .model import Lessons, joined
+from .model import Dataset, joined
 
 _GAMES_A_BOARD = 4
 _OPENNESS = 0.8  # scales the policy's logits, so that search also tries what it doubts
@@ -19,24 +19,24 @@ _EDGES_A_NODE = 24
 _TABLE_WORDS = 1 << 13
 
 
-def play(network: Array, players: list[int], simulations: int, seed: int) -> Lessons:
-    """Some games on one board for each number of players. Spoils the network."""
-    generator, tools, lessons = np.random.default_rng(seed), jit.new(selfplay.TOOLS), []
-    tools["meter"]["random"] = seed
-    network["judge"]["splits"] = network["judge"]["splits"] * _OPENNESS
+def play(learned: Array, players: list[int], simulations: int, seed: int) -> Dataset:
+    """Some games on one board for each number of players. Spoils the weights."""
+    generator, tools, dataset = np.random.default_rng(seed), jit.new(selfplay.TOOLS), []
+    tools["counters"]["random"] = seed
+    learned["network"]["splits"] = learned["network"]["splits"] * _OPENNESS
     for count in players:
         game, effort = fresh_board(count, generator), simulations if count == 2 else simulations // 2
         size = MAX_SHEEP * count * effort
-        game.rules["network"] = network.ctypes.data
-        nodes, edges, games = np.zeros(size, mcts.NODE), np.zeros(size * _EDGES_A_NODE, mcts.EDGE), []
+        game.rules["weights"] = learned.ctypes.data
+        nodes, edges, games = np.zeros(size, NODE), np.zeros(size * _EDGES_A_NODE, EDGE), []
         for _ in range(_GAMES_A_BOARD):
             entries, samples = np.zeros(_TABLE_WORDS, np.uint64), np.zeros(selfplay.MAX_PLIES, SAMPLE)
             plies = selfplay.play_game(game.rules, jit.copy(game.state), effort, tools, nodes, edges, entries, samples)
             games.append(samples[:plies])
             nodes.view(np.uint8)[:] = 0
             edges[: tools["tree"]["edges_used"] + 1].view(np.uint8)[:] = 0
-        lessons.append(Lessons(np.array([game.rules]), np.concatenate(games)))
-    return joined(lessons)
+        dataset.append(Dataset(np.array([game.rules]), np.concatenate(games)))
+    return joined(dataset)
 
 
 def fresh_board(players: int, generator: np.random.Generator) -> BattleSheep:

@@ -10,12 +10,12 @@ from sheepsearch_kernels.lowlevel.jit import Array
 
 from .. import weights
 from . import proofs, selfplay
-from .model import Lessons, Model, QuickPolicy, joined, some_of
+from .model import Dataset, Model, QuickPolicy, joined, some_of
 
 _PLAYERS = [2] * 30 + [3, 3, 4]  # on the boards of one task
 _SIMULATIONS, _MORE_SIMULATIONS = 80, 2  # for a move: at first, and in each generation
 _PROBLEMS = 2000  # that one task chooses from
-_NODES = 2000  # for the proof of a move. In larger proofs the judge orders the moves.
+_NODES = 2000  # for the proof of a move. In larger proofs the network orders the moves.
 _TASKS = 4  # in the first step; each later one has one more
 _KEPT = 0.4  # the share of the steps so far whose samples are still learned from
 _REPEATS = 4  # how often a sample is learned from, on average
@@ -24,48 +24,48 @@ _RATE, _LAST_RATE = 0.01, 0.002
 log = logging.getLogger("sheepsearch.training")
 
 
-def _play(stored: bytes, generation: int, seed: int) -> Lessons:
+def _play(stored: bytes, generation: int, seed: int) -> Dataset:
     return selfplay.play(weights.from_bytes(stored), _PLAYERS, _SIMULATIONS + _MORE_SIMULATIONS * generation, seed)
 
 
-def _prove(stored: bytes, problems: Lessons, seed: int) -> Lessons:
+def _prove(stored: bytes, problems: Dataset, seed: int) -> Dataset:
     return proofs.prove(weights.from_bytes(stored), problems, _NODES, seed)
 
 
-def _improve(model: QuickPolicy, steps: int, submit: Callable[[int, int], Future[Lessons]]) -> Iterator[Lessons]:
+def _improve(model: QuickPolicy, steps: int, submit: Callable[[int, int], Future[Dataset]]) -> Iterator[Dataset]:
     """Learn from each step's tasks while the pool works on the next. Yields the samples that it learned from."""
 
-    def start(step: int) -> list[Future[Lessons]]:
+    def start(step: int) -> list[Future[Dataset]]:
         return [submit(step, step << 20 | task) for task in range(_TASKS + step if step < steps else 0)]
 
-    tasks, recent = start(0), list[Lessons]()
+    tasks, recent = start(0), list[Dataset]()
     for step, rate in enumerate(np.linspace(_RATE, _LAST_RATE, steps)):
         fresh = joined([task.result() for task in tasks])
         tasks, recent = start(step + 1), [*recent, fresh][-2 - int(_KEPT * step) :]
         log.info("step %d, %d samples. Losses beforehand: %s", step + 1, len(fresh.samples), model.test(fresh))
-        lessons = joined(recent)
-        model.learn(lessons, _REPEATS * len(fresh.samples) + (0 if tasks else len(lessons.samples)), rate)
-        yield lessons
+        dataset = joined(recent)
+        model.learn(dataset, _REPEATS * len(fresh.samples) + (0 if tasks else len(dataset.samples)), rate)
+        yield dataset
 
 
-def learn_to_play(model: Model, network: Array, generations: int, pool: Executor) -> Iterator[Lessons]:
-    """Train the judge and the quick policy for play. Yields after each generation."""
-    for lessons in _improve(model, generations, lambda *task: pool.submit(_play, network.tobytes(), *task)):
-        model.export_judge(network["judge"][0])
-        network["playing"] = network["proving"] = model.quick.quantised()  # until proofs have taught their own
-        yield lessons
+def learn_to_play(model: Model, learned: Array, generations: int, pool: Executor) -> Iterator[Dataset]:
+    """Train the network and the quick policy for play. Yields after each generation."""
+    for dataset in _improve(model, generations, lambda *task: pool.submit(_play, learned.tobytes(), *task)):
+        model.export_network(learned["network"][0])
+        learned["playing"] = learned["proving"] = model.quick.quantised()  # until proofs have taught their own
+        yield dataset
 
 
 def learn_to_prove(
-    model: QuickPolicy, network: Array, games: Lessons, rounds: int, pool: Executor
-) -> Iterator[Lessons]:
+    model: QuickPolicy, learned: Array, games: Dataset, rounds: int, pool: Executor
+) -> Iterator[Dataset]:
     """Train the quick policy for proofs. Yields after each round."""
     problems = proofs.problems_in(games)
 
-    def submit(step: int, seed: int) -> Future[Lessons]:
+    def submit(step: int, seed: int) -> Future[Dataset]:
         some = some_of(problems, _PROBLEMS, np.random.default_rng(seed))
-        return pool.submit(_prove, network.tobytes(), some, seed)
+        return pool.submit(_prove, learned.tobytes(), some, seed)
 
-    for lessons in _improve(model, rounds, submit):
-        network["proving"] = model.quick.quantised()
-        yield lessons
+    for dataset in _improve(model, rounds, submit):
+        learned["proving"] = model.quick.quantised()
+        yield dataset

@@ -10,11 +10,11 @@ from sheepsearch_kernels.lowlevel.vector import LANES
 
 
 class Rows:
-    """Rows of LANES numbers, and the slope of the loss for each."""
+    """Rows of LANES numbers, and the gradient of the loss for each."""
 
     def __init__(self, values: Array) -> None:
         self.values = values
-        self.slopes = np.zeros_like(values)
+        self.gradients = np.zeros_like(values)
 
 
 class Tape:
@@ -25,7 +25,7 @@ class Tape:
         """`count` rows. Each pair names one of them, and a row of the source to add to it."""
         total = Rows(np.zeros((count, LANES), np.float32))
         add_rows(total.values, pairs[0], source.values, pairs[1])
-        self._undo.append(lambda: add_rows(source.slopes, pairs[1], total.slopes, pairs[0]))
+        self._undo.append(lambda: add_rows(source.gradients, pairs[1], total.gradients, pairs[0]))
         return total
 
     def times(self, source: Rows, matrix: Rows) -> Rows:
@@ -34,8 +34,8 @@ class Tape:
         product = Rows(inputs @ matrix.values)
 
         def undo() -> None:
-            matrix.slopes += inputs.T @ product.slopes
-            source.slopes += (product.slopes @ matrix.values.T).reshape(-1, LANES)
+            matrix.gradients += inputs.T @ product.gradients
+            source.gradients += (product.gradients @ matrix.values.T).reshape(-1, LANES)
 
         self._undo.append(undo)
         return product
@@ -45,14 +45,14 @@ class Tape:
         total = Rows(np.maximum(sum((term.values for term in terms[1:]), terms[0].values), 0))
 
         def undo() -> None:
-            total.slopes *= total.values > 0
+            total.gradients *= total.values > 0
             for term in terms:
-                term.slopes += total.slopes
+                term.gradients += total.gradients
 
         self._undo.append(undo)
         return total
 
     def rewind(self) -> None:
-        """Carry the slopes of the outputs back to the weights."""
+        """Carry the gradients of the outputs back to the weights."""
         while self._undo:
             self._undo.pop()()
