@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 
 import sheepsearch
-from sheepsearch.cores import all_cores
+from sheepsearch.engine.cores import all_cores
 from sheepsearch.games.battle_sheep.game import CALIBRATION, SHARES
 from sheepsearch_kernels.lowlevel.jit import Array
 

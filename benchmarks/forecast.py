@@ -12,9 +12,9 @@ from pathlib import Path
 
 import sheepsearch
 from sheepsearch.games.battle_sheep.game import BattleSheep
-from sheepsearch.games.battle_sheep.solving.checkpoint import Checkpoint
-from sheepsearch.games.battle_sheep.solving.jobs import Outcome
-from sheepsearch.games.battle_sheep.solving.proof import Node, Proof
+from sheepsearch.games.battle_sheep.solver.checkpoint import Checkpoint
+from sheepsearch.games.battle_sheep.solver.jobs import Outcome
+from sheepsearch.games.battle_sheep.solver.proof import Node, Proof
 from sheepsearch.position import Position, game_of
 
 

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from functools import partial
 
 import sheepsearch
-from sheepsearch.speed import play_randomly
+from sheepsearch.benchmarking.bench import play_randomly
 
 from .common import ask_yardstick, openings, suite
 

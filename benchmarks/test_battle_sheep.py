@@ -3,7 +3,7 @@
 import pytest
 
 import sheepsearch
-from sheepsearch.speed import play_randomly
+from sheepsearch.benchmarking.bench import play_randomly
 
 from .common import openings, suite
 

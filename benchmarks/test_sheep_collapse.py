@@ -7,7 +7,7 @@ import time
 import pytest
 
 import sheepsearch
-from sheepsearch.speed import play_randomly
+from sheepsearch.benchmarking.bench import play_randomly
 from tests.sheep_collapse.twin import Twin
 from tests.sheep_collapse.twin_planner import branch_and_bound
 

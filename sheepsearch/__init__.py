@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING, Any
 
 from . import games
 from .errors import IllegalError, InputError, MalformedError
-from .files import MAX_TEXT, decode
-from .levels import LEVELS
+from .playing.levels import LEVELS
 from .results import Best, Candidate, MatchGame, MatchResult, Perft, Progress, Solution, Speeds, Verdict
-from .shipped import Example, examples
+from .text.examples import Example, examples
+from .text.files import MAX_TEXT, decode
 
 if TYPE_CHECKING:
-    from .engine import best, perft, solve
+    from .benchmarking.bench import bench
+    from .engine.questions import best, perft, solve
     from .games.battle_sheep.formats import Softserve, read_softserve
     from .games.sheep_collapse.planning import Plan, plan
     from .matches.match import match
     from .playing.sitting import Sitting
     from .position import Position, load, parse
     from .reviewing import Review, ReviewedMove, Tally, review
-    from .speed import bench
 
 __version__ = "0.1.0"
 
@@ -69,10 +69,10 @@ _HOMES = {
     "Position": "position",
     "load": "position",
     "parse": "position",
-    "best": "engine",
-    "perft": "engine",
-    "solve": "engine",
-    "bench": "speed",
+    "best": "engine.questions",
+    "perft": "engine.questions",
+    "solve": "engine.questions",
+    "bench": "benchmarking.bench",
     "match": "matches.match",
     "Softserve": "games.battle_sheep.formats",
     "read_softserve": "games.battle_sheep.formats",

@@ -15,12 +15,12 @@ from sheepsearch_kernels.contract import MAX_MOVES
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Record
 
-from .document import Fields, Line
+from .engine.run import Run
 from .errors import IllegalError, InputError, MalformedError, quote
+from .pictures.style import Style
 from .results import Solution
-from .rulebook import Table
-from .run import Run
-from .style import Style
+from .text.document import Fields, Line
+from .text.rulebook import Table
 
 PASS = "pass"
 _NEAREST_MOVES = 4
@@ -221,7 +221,7 @@ class Game(ABC):
         return None
 
     def solve(self, run: Run, margin: bool, every_move: bool) -> Solution:
-        from .search.exact import solve_by_alphabeta
+        from .engine.exact import solve_by_alphabeta
 
         if margin:
             raise IllegalError(f"{self.name} has no margins: they are for battle-sheep")

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from . import games
-from .engine import best
+from .engine.questions import best
 from .environments.episode import Episode, Tensor, encoding_of, flatten
 from .errors import IllegalError
 from .extras import needing

@@ -6,17 +6,18 @@ from typing import TYPE_CHECKING, Any
 
 from sheepsearch_kernels.contract import CHANCE, OVER
 
-from . import games, rulebook
-from .cells import PLAYERS, Cell, letters
-from .document import read_document
+from . import games
 from .errors import IllegalError, InputError, MalformedError, quote, suggestion
-from .files import read_text
 from .game import PASS, Game
-from .lines import RULES_MARK, clean_rules
-from .style import Style
+from .pictures.style import Style
+from .text import rulebook
+from .text.cells import PLAYERS, Cell, letters
+from .text.document import read_document
+from .text.files import read_text
+from .text.lines import RULES_MARK, clean_rules
 
 if TYPE_CHECKING:
-    from .svg import Drawing
+    from .pictures.svg import Drawing
 
 _FORMATS = ("softserve", "solver")
 _WORD = (1 << 64) - 1
@@ -218,7 +219,7 @@ def passings(position: Position) -> list[str]:
 
 def drawing_of(position: Position, lines: Sequence[Sequence[str]], caption: str) -> "Drawing":
     """With these legal lines of moves marked."""
-    drawing = games.part(position.game, "drawing").draw(position._game, lines)
+    drawing = games.part(position.game, "draw_svg").draw(position._game, lines)
     for note in (caption or position.standing).splitlines():
         drawing.note(note)
     return drawing

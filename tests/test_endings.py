@@ -103,7 +103,7 @@ def test_a_signal_ends_the_programs_and_prints_the_score(name, status):
     os.close(watcher)
 
 
-@pytest.mark.parametrize("module", ["sheepsearch_cli.streams", "click", "numpy"])
+@pytest.mark.parametrize("module", ["sheepsearch_cli.console.streams", "click", "numpy"])
 def test_ctrl_c_during_start_up(module):
     prelude = f"""
 import os, signal, sys

@@ -6,11 +6,10 @@ import numpy as np
 import pytest
 
 import sheepsearch
-from sheepsearch import cores
+from sheepsearch.engine import cores, perft
+from sheepsearch.engine.run import Limits, Run
 from sheepsearch.games.battle_sheep import weights
 from sheepsearch.position import game_of
-from sheepsearch.run import Limits, Run
-from sheepsearch.search import perft
 
 
 @pytest.mark.parametrize("name", ["endgame", "midgame", "last-evening", "mont-finish"])
@@ -58,7 +57,7 @@ def test_all_cores_keeps_to_a_containers_quota(files, quota, tmp_path, monkeypat
 
 def test_perft_makes_few_jobs_for_many_threads(monkeypatch):
     position, made, split = sheepsearch.parse("sheep-collapse sheep=j5,k8"), [], perft._split
-    monkeypatch.setattr("sheepsearch.run.all_cores", lambda: 64)
+    monkeypatch.setattr("sheepsearch.engine.run.all_cores", lambda: 64)
     monkeypatch.setattr(perft, "_split", lambda job: (made.append(job), split(job))[1])
     stopped = sheepsearch.perft(position, 4, threads=64, stop=_Stopped())
     assert not stopped.complete

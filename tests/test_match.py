@@ -11,7 +11,7 @@ import sheepsearch
 from sheepsearch.matches import statistics
 from sheepsearch.matches.outside import split_command
 from sheepsearch.matches.tally import Played, Tally
-from sheepsearch_cli import inputs
+from sheepsearch_cli.console import inputs
 
 SMALL = "battle-sheep tiles=4 sheep=5"
 FORCED = "battle-sheep board=2A./-/2B."  # each player has one move

@@ -6,13 +6,13 @@ Everything is imported inside `launch`, where Ctrl-C is caught.
 
 def launch() -> None:
     try:
-        from . import interrupts, streams
+        from .console import interrupts, streams
 
         interrupts.install()
         streams.guard()
         _run()
     except KeyboardInterrupt:
-        from .statuses import leave_interrupted
+        from .console.statuses import leave_interrupted
 
         leave_interrupted()
 

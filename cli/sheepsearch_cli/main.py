@@ -10,8 +10,9 @@ import click
 
 import sheepsearch
 
-from . import commands, terminal
-from .statuses import BAD_INPUT, FAILED, INTERRUPTED
+from . import commands
+from .console import terminal
+from .console.statuses import BAD_INPUT, FAILED, INTERRUPTED
 
 
 class _Group(click.Group):

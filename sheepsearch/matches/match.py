@@ -11,13 +11,13 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import NamedTuple, Unpack
 
-from ..cells import PLAYERS
-from ..cores import all_cores
-from ..engine import LimitOptions, with_default_time
+from ..engine.cores import all_cores
+from ..engine.questions import LimitOptions, with_default_time
+from ..engine.run import check_range
 from ..errors import IllegalError, InputError, MalformedError
 from ..position import Position, game_of, rules_comments
 from ..results import MatchGame, MatchResult
-from ..run import check_range
+from ..text.cells import PLAYERS
 from .outside import ForfeitError
 from .players import Player, make_player
 from .tally import Played, Tally

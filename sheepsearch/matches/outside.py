@@ -12,7 +12,7 @@ import threading
 import time
 
 from ..errors import quote
-from ..files import MAX_TEXT
+from ..text.files import MAX_TEXT
 
 _POLL_SECONDS = 0.05
 _DYING_SECONDS = 1.0  # from the end of a program's output to its exit

@@ -9,14 +9,14 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..document import Fields
-from ..engine import SEARCHERS, think
+from ..engine.questions import SEARCHERS, think
+from ..engine.run import Limits, Run
 from ..errors import InputError, MalformedError, quote, suggestion
 from ..game import Game
-from ..levels import LEVELS
 from ..playing import opponent
+from ..playing.levels import LEVELS
 from ..position import Position, game_of
-from ..run import Limits, Run
+from ..text.document import Fields
 from .outside import Program, split_command
 
 OUTSIDE = "run:"

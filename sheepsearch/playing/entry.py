@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from ..errors import InputError, MalformedError, quote
 from ..game import Game
-from ..host import Host
+from .table_hooks import Host
 
 MAX_ENTRY = 2000  # characters
 _SHOWN = 8  # of the moves that an entry could mean

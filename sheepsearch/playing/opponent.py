@@ -5,11 +5,11 @@ import random
 import threading
 from collections.abc import Sequence
 
-from ..engine import OnProgress, think
-from ..host import host_of
-from ..levels import SETTINGS
+from ..engine.questions import OnProgress, think
+from ..engine.run import Limits, Run
 from ..position import Position, game_of
-from ..run import Limits, Run
+from .levels import SETTINGS
+from .table_hooks import host_of
 
 
 def choose(

@@ -6,16 +6,16 @@ import threading
 from collections.abc import Sequence
 from typing import Any, Unpack
 
-from ..cells import PLAYERS
-from ..engine import DEFAULT_TIME, LimitOptions, OnProgress, playable, think, with_default_time
+from ..engine.questions import DEFAULT_TIME, LimitOptions, OnProgress, playable, think, with_default_time
+from ..engine.run import Run
 from ..errors import IllegalError, MalformedError, quote, suggestion
-from ..host import host_of, replay, turns
-from ..levels import LEVELS
 from ..position import Position, game_of, passings, rules_comments
 from ..results import Best
-from ..run import Run
+from ..text.cells import PLAYERS
 from . import opponent
 from .entry import read_entry
+from .levels import LEVELS
+from .table_hooks import host_of, replay, turns
 
 HUMAN = "human"
 _HINTS = 3

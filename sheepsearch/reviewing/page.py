@@ -5,10 +5,10 @@ from html import escape
 from importlib import resources
 from string import Template
 
-from ..cells import PLAYERS
-from ..host import replay
+from ..pictures.svg import EDGE, FAINT_INK, INK, PLAYER_FILLS, Drawing, Point, points, tag
+from ..playing.table_hooks import replay
 from ..position import Position, drawing_of
-from ..svg import EDGE, FAINT_INK, INK, PLAYER_FILLS, Drawing, Point, points, tag
+from ..text.cells import PLAYERS
 from .report import Review, ReviewedMove
 
 _WIDTH, _HEIGHT = 520, 220

@@ -13,14 +13,14 @@ from typing import NamedTuple, Unpack
 
 from sheepsearch_kernels.contract import OVER
 
-from ..cells import PLAYERS
-from ..engine import LimitOptions, think, with_default_time
+from ..engine import mcts
+from ..engine.questions import LimitOptions, think, with_default_time
+from ..engine.run import Limits, Run
 from ..errors import IllegalError
-from ..host import host_of, replay, turns
+from ..playing.table_hooks import host_of, replay, turns
 from ..position import Position, game_of
 from ..results import Best
-from ..run import Limits, Run
-from ..search import mcts
+from ..text.cells import PLAYERS
 from .report import MARKS, Proof, Review, ReviewedMove, Tally
 
 _SECONDS_IN_ALL = 12  # with no limit, divided by the number of decisions to give each search's time

@@ -8,10 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from sheepsearch.cores import all_cores
-from sheepsearch.games.battle_sheep.solving.scores import Bounds
+from sheepsearch.engine.cores import all_cores
+from sheepsearch.engine.run import MAX_COUNT
+from sheepsearch.games.battle_sheep.solver.scores import Bounds
 from sheepsearch.games.battle_sheep.weights import shipped_address
-from sheepsearch.run import MAX_COUNT
 from sheepsearch_kernels.battle_sheep.rules import board as boards
 from sheepsearch_kernels.battle_sheep.rules import moves, regions
 from sheepsearch_kernels.battle_sheep.solver import root

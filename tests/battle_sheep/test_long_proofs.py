@@ -12,12 +12,12 @@ import time
 import pytest
 
 import sheepsearch
-from sheepsearch.games.battle_sheep.solving import checkpoint, proof
+from sheepsearch.games.battle_sheep.solver import checkpoint, proof
 from tests.conftest import SUITES, suite
 
 CASE = suite("battle-sheep-hard")[0]
 SMALL_JOBS = """
-import sheepsearch.games.battle_sheep.solving.proof as proof, sheepsearch_cli.launch as cli
+import sheepsearch.games.battle_sheep.solver.proof as proof, sheepsearch_cli.launch as cli
 proof.JOB_NODES = 500
 cli.launch()
 """

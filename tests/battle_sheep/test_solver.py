@@ -5,7 +5,7 @@ import pytest
 
 import sheepsearch
 from sheepsearch.game import Analysis, Ranked
-from sheepsearch.games.battle_sheep.solving import answers, proof
+from sheepsearch.games.battle_sheep.solver import answers, proof
 from sheepsearch.position import game_of
 from sheepsearch_kernels.battle_sheep.rules import regions
 from sheepsearch_kernels.battle_sheep.rules.moves import encode

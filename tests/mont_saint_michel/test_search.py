@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 import sheepsearch
+from sheepsearch.engine.mcts import win_chances
+from sheepsearch.engine.run import Limits, Run
 from sheepsearch.games.mont_saint_michel.baseline import walker
 from sheepsearch.position import game_of
-from sheepsearch.run import Limits, Run
-from sheepsearch.search.mcts import appraise
 from sheepsearch_kernels import steps
 from sheepsearch_kernels.contract import MAX_MOVES
 from sheepsearch_kernels.lowlevel import jit
@@ -62,7 +62,7 @@ def test_later_choices_use_only_the_sheep_that_the_player_saw(searcher, seen, ch
 def test_a_rival_does_not_use_what_the_searcher_saw():
     def chance_of_b(green):
         position = parse(f"{TWO_DOORS} turn=B turns=199 pawns=a1,f4 hands=I,I green={green} seen=ne,-")
-        return appraise(game_of(position.view("A")), Run(Limits(nodes=5000, threads=1)))[1]
+        return win_chances(game_of(position.view("A")), Run(Limits(nodes=5000, threads=1)))[1]
 
     assert sorted([chance_of_b("n"), chance_of_b("e")]) == pytest.approx([0, 1 / 3], abs=0.03)
 

@@ -9,8 +9,8 @@ import pytest
 
 import sheepsearch
 from sheepsearch import IllegalError, MalformedError, Sitting, parse
-from sheepsearch.batches import split_positions
-from sheepsearch.files import arriving_lines
+from sheepsearch.text.batches import split_positions
+from sheepsearch.text.files import arriving_lines
 
 BLOCKED = "battle-sheep board=2A./-/4B... turn=A"
 HEXES = "|".join(f"{column},{row}" for column in range(8) for row in range(4))

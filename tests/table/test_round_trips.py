@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 import sheepsearch
 from sheepsearch import IllegalError, parse
-from sheepsearch.batches import split_positions
 from sheepsearch.games.battle_sheep.notation import shifted
 from sheepsearch.position import game_of
+from sheepsearch.text.batches import split_positions
 from tests.table.test_diagrams import ALIGNMENTS, by_hand
 from tests.table.test_reading import HABITS
 

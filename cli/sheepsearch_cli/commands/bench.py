@@ -6,7 +6,7 @@ import click
 
 import sheepsearch
 
-from ..answering import as_data, json_option
+from .shared import as_data, json_option
 
 
 @click.command()

@@ -6,9 +6,9 @@ import click
 
 import sheepsearch
 
-from .. import terminal
-from ..answering import Answer, answers, as_data, effort, limit_options
-from ..terminal import Status
+from ..console import terminal
+from ..console.terminal import Status
+from .shared import Answer, answers, as_data, effort, limit_options
 
 if TYPE_CHECKING:
     from sheepsearch import Position

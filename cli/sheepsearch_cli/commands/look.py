@@ -8,9 +8,9 @@ import click
 
 import sheepsearch
 
-from .. import terminal
-from ..answering import Answer, answers, counts
-from ..terminal import Status
+from ..console import terminal
+from ..console.terminal import Status
+from .shared import Answer, answers, counts
 
 if TYPE_CHECKING:
     from sheepsearch import Position

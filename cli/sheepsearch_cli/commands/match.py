@@ -13,8 +13,8 @@ import click
 import sheepsearch
 from sheepsearch import MatchGame, MatchResult
 
-from .. import inputs, outputs, terminal
-from ..answering import as_data, json_option, limit_options, rules_option
+from ..console import inputs, outputs, terminal
+from .shared import as_data, json_option, limit_options, rules_option
 
 if TYPE_CHECKING:
     from sheepsearch import Position

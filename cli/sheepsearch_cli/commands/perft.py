@@ -6,8 +6,8 @@ import click
 
 import sheepsearch
 
-from ..answering import Answer, as_data, counts, effort, threads_option
-from ..terminal import Status
+from ..console.terminal import Status
+from .shared import Answer, as_data, counts, effort, threads_option
 
 if TYPE_CHECKING:
     from sheepsearch import Position

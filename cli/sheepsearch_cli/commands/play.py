@@ -10,8 +10,8 @@ import click
 
 import sheepsearch
 
-from .. import inputs, outputs
-from ..answering import position_arguments, threads_option
+from ..console import inputs, outputs
+from .shared import position_arguments, threads_option
 
 
 @click.command()
@@ -49,7 +49,7 @@ def play(
       sheepsearch play sheep-collapse players=3 --seats easy,human,hard
       sheepsearch play mont-saint-michel --table --me B
     """
-    from ..conversation import Conversation
+    from ..console.prompt_loop import Conversation
 
     if position == "-":
         raise click.UsageError("standard input is for the moves: give the position as a line or a file")

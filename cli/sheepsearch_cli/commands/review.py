@@ -10,8 +10,8 @@ import click
 
 import sheepsearch
 
-from .. import inputs, layout, outputs, terminal
-from ..answering import json_option, limit_options, position_arguments
+from ..console import inputs, layout, outputs, terminal
+from .shared import json_option, limit_options, position_arguments
 
 if TYPE_CHECKING:
     from sheepsearch import Review

@@ -7,8 +7,8 @@ import click
 
 from sheepsearch import MalformedError
 
-from .. import terminal
-from ..answering import limit_options
+from ..console import terminal
+from .shared import limit_options
 
 
 @click.command()

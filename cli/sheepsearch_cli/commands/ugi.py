@@ -2,7 +2,7 @@
 
 import click
 
-from .. import inputs
+from ..console import inputs
 
 
 @click.command()

@@ -16,7 +16,7 @@ from typing import Any
 import sheepsearch
 from sheepsearch import IllegalError, InputError
 
-from ..answering import effort
+from ..commands.shared import effort
 
 MAX_PATH = 4096  # a full game's state has about 700 characters
 MAX_CONNECTIONS = 32

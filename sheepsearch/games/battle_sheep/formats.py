@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 from urllib.parse import unquote
 
-from sheepsearch.cells import PLAYERS, Cell, cell_name
 from sheepsearch.errors import IllegalError, MalformedError, quote
-from sheepsearch.files import check_size
-from sheepsearch.lines import Line, warn
+from sheepsearch.text.cells import PLAYERS, Cell, cell_name
+from sheepsearch.text.files import check_size
+from sheepsearch.text.lines import Line, warn
 from sheepsearch_kernels.battle_sheep.rules.board import MAX_HEXES
 from sheepsearch_kernels.battle_sheep.rules.moves import MAX_SHEEP
 from sheepsearch_kernels.battle_sheep.rules.tiles import INSET, TILE_HEXES

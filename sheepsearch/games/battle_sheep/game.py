@@ -7,21 +7,21 @@ from typing import Self
 
 import numpy as np
 
-from sheepsearch.cells import PLAYERS, Cell, cell_name, parse_cell
-from sheepsearch.document import Fields, Line
+from sheepsearch.engine.run import Run
 from sheepsearch.game import Analysis, Game, Tuning, Workload
+from sheepsearch.pictures.style import Style
 from sheepsearch.results import Solution
-from sheepsearch.rulebook import Table
-from sheepsearch.run import Run
-from sheepsearch.style import Style
+from sheepsearch.text.cells import PLAYERS, Cell, cell_name, parse_cell
+from sheepsearch.text.document import Fields, Line
+from sheepsearch.text.rulebook import Table
 from sheepsearch_kernels.battle_sheep import strategy  # noqa: F401 - strategy supplies hooks
 from sheepsearch_kernels.battle_sheep.rules import moves, regions, tiles
 from sheepsearch_kernels.contract import OVER
 from sheepsearch_kernels.lowlevel import jit
 
-from . import picture, words
-from .diagram import read_diagram
+from . import draw_text, explanations
 from .notation import Pasture, Slide, Stack, read_board, read_tile, write_board, write_tile
+from .read_diagram import read_diagram
 from .setup import build
 
 # `best` tries the solver with up to _REACH + log2(its nodes) moves left.
@@ -144,8 +144,8 @@ class BattleSheep(Game):
         if self.pasture and all(self.pasture.values()):  # no hex shows its name
             fields["first"] = cell_name(self.cells[0])
         heading = " ".join([self.name, *(f"{name}={value}" for name, value in fields.items())])
-        board = picture.draw(self.pasture, style, marked, self.turn.mover)
-        legend = picture.legend(self.pasture, self.players, style, is_over=self.turn.mover == OVER)
+        board = draw_text.draw(self.pasture, style, marked, self.turn.mover)
+        legend = draw_text.legend(self.pasture, self.players, style, is_over=self.turn.mover == OVER)
         return "\n".join([heading, *board, *legend])
 
     def move_name(self, code: int) -> str:
@@ -161,10 +161,10 @@ class BattleSheep(Game):
         return write_tile(cells) if (cells := read_tile(move)) else move
 
     def describe(self, move: str) -> str:
-        return words.describe(move)
+        return explanations.describe(move)
 
     def objection(self, move: str) -> str | None:
-        return words.objection(move, self.pasture, self.tiles_left, self.turn.mover)
+        return explanations.objection(move, self.pasture, self.tiles_left, self.turn.mover)
 
     # ---- Search. The solver is imported late, for most searches never reach it.
 
@@ -189,12 +189,12 @@ class BattleSheep(Game):
         reach = _REACH + math.log2(nodes) - _REACH_LOST_TO_A_RIVAL * (self.players - 2)
         if not self.is_sliding or self.moves_left > min(reach, run.limits.depth or reach):
             return None
-        from .solving.answers import settle
+        from .solver.answers import settle
 
         return settle(self, run, top)
 
     def solve(self, run: Run, margin: bool, every_move: bool) -> Solution:
-        from .solving.answers import solve
+        from .solver.answers import solve
 
         return solve(self, run, margin, every_move)
 

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from sheepsearch.cells import PLAYERS, Cell, cell_name, parse_cell
-from sheepsearch.document import Fields
 from sheepsearch.errors import quote
+from sheepsearch.text.cells import PLAYERS, Cell, cell_name, parse_cell
+from sheepsearch.text.document import Fields
 from sheepsearch_kernels.battle_sheep.rules.board import COLUMN_STEP, MAX_HEXES, ROW_STEP
 
 DIRECTION_NAMES = ("east", "south-east", "south-west", "west", "north-west", "north-east")

@@ -3,13 +3,13 @@
 import re
 from itertools import pairwise
 
-from sheepsearch.cells import Cell
-from sheepsearch.document import fields_of_title
-from sheepsearch.lines import FIELD_NAME, Line, check_title, row_or_title, without_remarks
+from sheepsearch.text.cells import Cell
+from sheepsearch.text.document import fields_of_title
+from sheepsearch.text.lines import FIELD_NAME, Line, check_title, row_or_title, without_remarks
 
-from .diagram import is_place
 from .formats import is_softserve, is_solver_diagram, read_softserve, read_solver
 from .game import BattleSheep
+from .read_diagram import is_place
 
 
 def recognise(above: list[Line], lines: list[Line], is_named: bool) -> tuple[list[Line], Cell | None] | None:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from sheepsearch.cells import PLAYERS, cell_name
-from sheepsearch.document import Fields
+from sheepsearch.text.cells import PLAYERS, cell_name
+from sheepsearch.text.document import Fields
 from sheepsearch_kernels.battle_sheep.rules import board, moves, tiles
 from sheepsearch_kernels.contract import MAX_PLAYERS
 from sheepsearch_kernels.lowlevel import jit

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Collection, Iterable
 
-from sheepsearch.cells import Cell
+from sheepsearch.text.cells import Cell
 from sheepsearch_kernels.battle_sheep.rules.tiles import SHAPES, TILE_HEXES
 
 from .notation import STEPS, ahead, reading_order

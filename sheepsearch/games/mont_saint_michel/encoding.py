@@ -9,8 +9,8 @@ from typing import ClassVar
 
 from numpy.typing import ArrayLike
 
-from sheepsearch.cells import PLAYERS
 from sheepsearch.environments.encoding import BaseEncoding, flags, planes
+from sheepsearch.text.cells import PLAYERS
 from sheepsearch_kernels.mont_saint_michel.rules.board import SIZE
 from sheepsearch_kernels.mont_saint_michel.rules.state import HAND_SIZE
 

@@ -6,19 +6,19 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import Self
 
-from sheepsearch.cells import PLAYERS, cell_name
-from sheepsearch.document import Fields, Line
+from sheepsearch.engine.run import Run
 from sheepsearch.errors import IllegalError
 from sheepsearch.game import Analysis, Game, Ranked, Tuning, Workload
+from sheepsearch.pictures.style import Style
 from sheepsearch.results import Solution
-from sheepsearch.rulebook import Table
-from sheepsearch.run import Run
-from sheepsearch.style import Style
+from sheepsearch.text.cells import PLAYERS, cell_name
+from sheepsearch.text.document import Fields, Line
+from sheepsearch.text.rulebook import Table
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.mont_saint_michel import strategy  # noqa: F401 - it supplies the hooks
 from sheepsearch_kernels.mont_saint_michel.rules import state as codes
 
-from . import notation, picture, words
+from . import draw_text, explanations, notation
 from .baseline import walker
 from .notation import MONT, UNSEEN
 from .setup import build
@@ -68,7 +68,7 @@ class MontSaintMichel(Game):
         written = {name: f"{name}={value}" for name, value in self.fields().items() if name not in drawn}
         heading = " ".join([self.name, *(word for name, word in written.items() if name in _HEADING)])
         holdings = " ".join(word for name, word in written.items() if name not in _HEADING)
-        board, legend = picture.draw(self.snapshot, style, marked), picture.legend(self.snapshot, style)
+        board, legend = draw_text.draw(self.snapshot, style, marked), draw_text.legend(self.snapshot, style)
         return "\n".join([heading, holdings, "", *board, "", *legend])
 
     def move_name(self, code: int) -> str:
@@ -79,10 +79,10 @@ class MontSaintMichel(Game):
         return head + colon + notation.usual_tile(tail)
 
     def describe(self, move: str) -> str:
-        return words.describe(move)
+        return explanations.describe(move)
 
     def objection(self, move: str) -> str | None:
-        return words.objection(move, self.snapshot, self.rules)
+        return explanations.objection(move, self.snapshot, self.rules)
 
     def passed_over(self, before: Game | None) -> list[int]:
         if before is None or self.phase != "act" or self.state["turns"] == before.state["turns"]:

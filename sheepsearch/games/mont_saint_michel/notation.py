@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from sheepsearch.cells import Cell, cell_name
+from sheepsearch.text.cells import Cell, cell_name
 from sheepsearch_kernels.mont_saint_michel.rules import board, state
 
 SIDES = "nesw"  # also the entrances

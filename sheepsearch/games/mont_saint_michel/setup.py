@@ -2,16 +2,14 @@
 
 from collections.abc import Mapping
 
-from sheepsearch.cells import PLAYERS, Cell, cell_name, letters
-from sheepsearch.document import Fields, Line
 from sheepsearch.errors import quote
-from sheepsearch.rulebook import Table
+from sheepsearch.text.cells import PLAYERS, Cell, cell_name, letters
+from sheepsearch.text.document import Fields, Line
+from sheepsearch.text.rulebook import Table
 from sheepsearch_kernels.lowlevel.jit import Record
 from sheepsearch_kernels.mont_saint_michel.rules.state import HAND_SIZE, MAX_PIPS
 
-from . import faults
-from .diagram import read_diagram
-from .house import read_rules, variant_of
+from . import checks
 from .notation import (
     CELLS,
     KIND_OF,
@@ -26,6 +24,8 @@ from .notation import (
     side_letters,
     usual_tile,
 )
+from .read_diagram import read_diagram
+from .rulings import read_rules, variant_of
 from .snapshot import PHASES, Snapshot, to_state
 
 _KIND_NAMES = {kind: f"{kind} tiles" for kind in KINDS} | {"M": "menhirs"}
@@ -37,7 +37,7 @@ def build(fields: Fields, diagram: list[Line], table: Table) -> tuple[Record, Re
     for check in (_check_tiles, _check_pawns, _check_sheep, _check_phase):
         check(fields, snapshot, rules)
     state = to_state(snapshot, rules)
-    if snapshot.tiles and not snapshot.blocking and (fault := faults.block(state)):
+    if snapshot.tiles and not snapshot.blocking and (fault := checks.block(state)):
         raise fields.impossible("tiles", f"{fault}; a board like this needs blocking=allowed")
     return rules, state
 
@@ -138,7 +138,7 @@ def _entrances(fields: Fields, name: str, text: str) -> str:
 def _check_tiles(fields: Fields, snapshot: Snapshot, rules: Record) -> None:
     board, shown, mix = snapshot.board, snapshot.kinds_shown, dict(zip(KINDS, rules["mix"].tolist(), strict=True))
     for cell in snapshot.tiles:
-        if fault := faults.mismatch(board, cell):
+        if fault := checks.mismatch(board, cell):
             raise fields.impossible("tiles", fault)
     for kind, most in mix.items():
         cells = [cell for cell, tile in snapshot.tiles.items() if KIND_OF[tile] == kind]

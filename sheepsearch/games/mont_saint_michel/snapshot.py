@@ -5,12 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
-from sheepsearch.cells import PLAYERS, Cell, cell_name, letters
+from sheepsearch.text.cells import PLAYERS, Cell, cell_name, letters
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Record
 from sheepsearch_kernels.mont_saint_michel.rules import state as codes
 
-from .house import variant_of
 from .notation import (
     CELLS,
     KIND_OF,
@@ -25,6 +24,7 @@ from .notation import (
     side_letters,
     write_tiles,
 )
+from .rulings import variant_of
 
 PHASES = ("deal", "deal", "draw", "die", "reveal", "act", "walk", "wave", "over")  # by their codes
 _BOARDS = {"north": "n", "east": "e", "south": "s", "west": "w", "menhirs": MENHIRS}

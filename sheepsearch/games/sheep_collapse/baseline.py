@@ -4,12 +4,12 @@ import random
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, cast
 
+from sheepsearch.engine.run import Limits, Run
 from sheepsearch.game import Game
-from sheepsearch.run import Limits, Run
 
 from .notation import SHEPHERD_CARDS, WOLF_CARDS
 from .routes import DEFAULT_TIME, find_route
-from .scene import Scene
+from .snapshot import Scene
 
 if TYPE_CHECKING:
     from .game import SheepCollapse

@@ -6,8 +6,8 @@ from typing import ClassVar
 
 from numpy.typing import ArrayLike
 
-from sheepsearch.cells import cell_name
 from sheepsearch.environments.encoding import BaseEncoding, flags, planes
+from sheepsearch.text.cells import cell_name
 from sheepsearch_kernels.sheep_collapse.rules.board import ACTION_POINTS, ROUNDS, SPRINT_STEPS, SPRINTS
 from sheepsearch_kernels.sheep_collapse.rules.grid import COLUMNS, ROWS
 

@@ -5,26 +5,26 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
-from sheepsearch.cells import Cell, cell_name
-from sheepsearch.document import Fields, Line
+from sheepsearch.engine.run import Run
 from sheepsearch.errors import IllegalError
 from sheepsearch.game import Analysis, Game, Tuning, Workload
-from sheepsearch.rulebook import Table
-from sheepsearch.run import Run
-from sheepsearch.style import Style
+from sheepsearch.pictures.style import Style
+from sheepsearch.text.cells import Cell, cell_name
+from sheepsearch.text.document import Fields, Line
+from sheepsearch.text.rulebook import Table
 from sheepsearch_kernels import steps
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Record
 from sheepsearch_kernels.sheep_collapse import strategy  # noqa: F401 - it supplies hooks
 from sheepsearch_kernels.sheep_collapse.rules.board import AREAS, ROUNDS
 
-from . import picture, words
+from . import draw_text, explanations
 from .baseline import follow_plan
-from .diagram import read_diagram
 from .notation import ITEMS, PHASES, PURCHASES, WOLF_CARDS, cell_at, join_chains, spell_chain
+from .read_diagram import read_diagram
 from .rulings import Rulings, read_rulings
-from .scene import Scene, from_records, to_records
 from .setup import check_timing, read_items, read_scene, write_fields
+from .snapshot import Scene, from_records, to_records
 
 _PROOF_SHARE = 0.5  # of the limits, for a try at the last evening
 
@@ -74,7 +74,7 @@ class SheepCollapse(Game):
                 break
             turn.append(move)
             game = game.play(move)[1]
-        return picture.draw(self.name, self.scene, style, turn)
+        return draw_text.draw(self.name, self.scene, style, turn)
 
     def move_name(self, code: int) -> str:
         match self.phase:
@@ -94,17 +94,17 @@ class SheepCollapse(Game):
         return spell_chain(choice) if self.phase == "day" else [self.move_name(choice)]
 
     def describe(self, move: str) -> str:
-        return words.describe(move, self.scene, self.after(self.moves[move]).scene)
+        return explanations.describe(move, self.scene, self.after(self.moves[move]).scene)
 
     def objection(self, move: str) -> str | None:
-        return words.objection(move, self.scene, list(self.moves))
+        return explanations.objection(move, self.scene, list(self.moves))
 
     @property
     def tuning(self) -> Tuning:
         return Tuning(searcher="alphabeta", exploration=0.2, deepen_proofs=False)
 
     def settle(self, run: Run, top: int) -> Analysis | None:
-        from sheepsearch.search import alphabeta
+        from sheepsearch.engine import alphabeta
 
         if not self.scene.is_last_day or (self.phase in ("place", "day") and self.scene.round < ROUNDS):
             return None
@@ -147,4 +147,4 @@ class SheepCollapse(Game):
             cell, item = next(iter(missing.items()))
             return f"{cell_name(cell)}:{item} is one item too many: the scatter is complete without it"
         area = self.state["quota"] % AREAS
-        return f"{f'field {area}' if area else 'the forest'} still needs {words.item_name(self.next_item)}"
+        return f"{f'field {area}' if area else 'the forest'} still needs {explanations.item_name(self.next_item)}"

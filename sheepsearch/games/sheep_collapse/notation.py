@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sheepsearch.cells import Cell, cell_name, parse_cell
+from sheepsearch.text.cells import Cell, cell_name, parse_cell
 from sheepsearch_kernels.lowlevel.jit import Array
 from sheepsearch_kernels.sheep_collapse.rules import moves
 from sheepsearch_kernels.sheep_collapse.rules.board import SPRINT_STEPS, way_at

@@ -4,15 +4,15 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from sheepsearch.cells import PLAYERS
+from sheepsearch.engine.run import Limits, Run, check_range
 from sheepsearch.errors import IllegalError
+from sheepsearch.pictures.style import Style
 from sheepsearch.position import Position, game_of
 from sheepsearch.results import Progress
-from sheepsearch.run import Limits, Run, check_range
-from sheepsearch.style import Style
+from sheepsearch.text.cells import PLAYERS
 from sheepsearch_kernels.sheep_collapse.planner.bounds import BLOCKS_FIRST
 
-from . import picture
+from . import draw_text
 from .game import SheepCollapse
 from .notation import BLOCK
 from .routes import DEFAULT_TIME, find_route
@@ -34,11 +34,11 @@ class Plan:
         """The position that was planned, with the route drawn on it."""
         game = _plannable(position)
         route = [move for turn in self.moves for move in turn]
-        return picture.draw(game.name, game.scene, Style(colour, unicode), route)
+        return draw_text.draw(game.name, game.scene, Style(colour, unicode), route)
 
     def svg(self, position: Position) -> str:
         """The same as an SVG picture."""
-        from .drawing import draw_routes
+        from .draw_svg import draw_routes
 
         drawing = draw_routes(_plannable(position).scene, [self.moves])
         drawing.note(f"{self.player} gathers blocks {self.blocks}, coins {self.coins}. Dark numbers end the rounds.")

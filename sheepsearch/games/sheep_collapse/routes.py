@@ -3,9 +3,9 @@
 from functools import partial
 from typing import NamedTuple
 
-from sheepsearch.cells import Cell
+from sheepsearch.engine.run import Run
 from sheepsearch.game import Game
-from sheepsearch.run import Run
+from sheepsearch.text.cells import Cell
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.sheep_collapse.planner.bounds import BLOCKS_FIRST, JOB, NOWHERE
 from sheepsearch_kernels.sheep_collapse.planner.routes import plan_day

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sheepsearch import rulebook
-from sheepsearch.cells import Cell, cell_name
 from sheepsearch.errors import quote, suggestion
-from sheepsearch.rulebook import Table
+from sheepsearch.text import rulebook
+from sheepsearch.text.cells import Cell, cell_name
+from sheepsearch.text.rulebook import Table
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Record
 from sheepsearch_kernels.sheep_collapse.evaluation import outlook

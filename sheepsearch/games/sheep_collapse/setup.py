@@ -3,17 +3,17 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from sheepsearch.cells import PLAYERS, Cell, cell_name
-from sheepsearch.document import Fields
 from sheepsearch.errors import quote, suggestion
+from sheepsearch.text.cells import PLAYERS, Cell, cell_name
+from sheepsearch.text.document import Fields
 from sheepsearch_kernels.contract import MAX_PLAYERS
 from sheepsearch_kernels.sheep_collapse.rules.board import ACTION_POINTS, ROUNDS, SPRINTS
 from sheepsearch_kernels.sheep_collapse.rules.grid import COLUMNS, ROWS
 
-from .diagram import Pieces
 from .notation import BLOCK, BOARD_SPAN, ITEMS, PHASES, SHEPHERD_CARDS, read_cell
+from .read_diagram import Pieces
 from .rulings import MAX_DAYS, SPRINT_STYLES, Rulings
-from .scene import Scene, Seat
+from .snapshot import Scene, Seat
 
 MAX_COINS = 999_999  # at the first dawn
 _COINS_A_DAY = 8 * COLUMNS * ROWS  # the dearest coin on every cell

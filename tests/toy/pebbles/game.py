@@ -1,7 +1,7 @@
 """Pebbles for the library."""
 
-from sheepsearch.cells import PLAYERS
 from sheepsearch.game import Game
+from sheepsearch.text.cells import PLAYERS
 from sheepsearch_kernels.lowlevel import jit
 
 from .kernels import NAMES, RULES, STATE

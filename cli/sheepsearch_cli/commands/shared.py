@@ -1,0 +1,119 @@
+"""What the commands that take a POSITION share: their options, and answering as text, JSON or a batch."""
+
+import dataclasses
+import functools
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import click
+
+from sheepsearch import InputError
+
+from ..console import inputs, outputs, terminal
+from ..console.answer_svg import illustrate
+from ..console.terminal import BAD_INPUT, INTERRUPTED, Status
+
+if TYPE_CHECKING:
+    from sheepsearch import Position
+
+Command = Callable[..., Any]
+
+
+class Answer(NamedTuple):
+    data: dict[str, Any]  # for --json
+    text: Callable[[], str]  # for people; a batch never pays for it
+    drawn: "Position | None" = None  # for --svg, if it is not the position that was asked about
+    verbatim: bool = False  # the text is for a program, and is not fitted to the terminal
+
+
+def as_data(result: Any) -> dict[str, Any]:
+    """A result's fields. Those that are None were not asked for, except for a `move`."""
+    return dataclasses.asdict(
+        result, dict_factory=lambda items: {key: value for key, value in items if value is not None or key == "move"}
+    )
+
+
+def options(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    """Several Click options as one, in the order of --help."""
+    return lambda command: functools.reduce(lambda inner, decorate: decorate(inner), reversed(decorators), command)
+
+
+threads_option = click.option("--threads", type=int, metavar="N", help="Threads to use.  [default: all cores]")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+rules_option = click.option("--rules", metavar="FILE", help="A TOML file that replaces house rulings.")
+limit_options = options(
+    click.option("--time", type=float, metavar="SECONDS", help="Stop after this long."),
+    click.option("--nodes", type=int, metavar="N", help="Stop after this many nodes."),
+    click.option("--depth", type=int, metavar="N", help="Look no further ahead."),
+    click.option("--memory", type=int, default=256, show_default=True, metavar="MIB", help="Memory for tables."),
+    threads_option,
+    click.option("--seed", type=int, default=0, metavar="N", help="Seed for the search's random choices."),
+)
+
+
+position_arguments = options(
+    click.argument("position", shell_complete=inputs.complete_position),
+    click.argument("words", nargs=-1, metavar="[MOVE]...", shell_complete=inputs.complete_move),
+    rules_option,
+)
+_batch_option = click.option(
+    "--batch", is_flag=True, help="POSITION holds many position lines or pictures; print JSON for each."
+)
+_svg_options = options(
+    click.option("--svg", type=outputs.FILE, metavar="FILE", help="Also draw the answer in an SVG file."),
+    outputs.force_option,
+)
+
+
+def answers(question: Callable[..., Answer]) -> Command:
+    """Make a command of `question(position, status, **options)`, whose answer can be drawn."""
+    return _svg_options(counts(question))
+
+
+def counts(question: Callable[..., Answer]) -> Command:
+    """Like `answers`, for a question that has no picture."""
+
+    def ask(position: "Position", settings: dict[str, Any], as_json: bool, svg: Path | None = None) -> None:
+        with Status() as status:
+            answer = question(position, status, **settings)
+        action = position.action(answer.data["move"]) if answer.data.get("move") else None
+        if as_json:
+            click.echo(json.dumps(answer.data | ({"action": action} if action else {})))
+        else:
+            (click.echo if answer.verbatim else terminal.say)(answer.text() + f"\nSoftserve: {action}" * bool(action))
+        if svg:
+            outputs.write(svg, illustrate(answer.drawn or position, answer.data) + "\n")
+        if status.stop.is_set():
+            raise click.exceptions.Exit(INTERRUPTED)
+
+    @options(position_arguments, json_option, _batch_option)
+    @functools.wraps(question)
+    def command(
+        position: str, words: tuple[str, ...], rules: str | None, as_json: bool, batch: bool, **settings: Any
+    ) -> None:
+        rules_text = inputs.read_file(rules) if rules else None
+        svg, force = settings.pop("svg", None), settings.pop("force", False)
+        if svg and batch:
+            raise click.UsageError("--svg draws one position, so it cannot go with --batch")
+        if svg:
+            outputs.claim(svg, force)
+        if not batch:
+            ask(inputs.read_position(position, words, rules_text), settings, as_json, svg)
+            return
+        failed = False
+        for text in inputs.batch_lines(position):
+            try:
+                ask(inputs.parse(text, words, rules_text), settings, as_json=True)
+            except InputError as error:
+                click.echo(json.dumps({"error": str(error)}))
+                failed = True
+        if failed:
+            raise click.exceptions.Exit(BAD_INPUT)
+
+    return command
+
+
+def effort(nodes: int, seconds: float) -> str:
+    return f"{nodes:,} node{'s' * (nodes != 1)} in {seconds:.{2 if seconds >= 0.1 else 4}f} s"

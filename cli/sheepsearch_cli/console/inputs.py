@@ -1,0 +1,123 @@
+"""From the POSITION argument to positions."""
+
+import contextlib
+import difflib
+import io
+import os
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import TYPE_CHECKING, cast
+
+import click
+
+import sheepsearch
+from sheepsearch import MAX_TEXT, InputError, MalformedError
+from sheepsearch.text.files import arriving_lines
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
+    from sheepsearch import Position
+
+_FILLER = re.compile(r"[\s\ufeff]*+((```|~~~)\w*\s*)?")  # a blank line or a code fence
+
+
+def is_file(argument: str) -> bool:
+    """Whether it names a file, or was meant to: a position with a dot or a slash has a sign that no path has."""
+    if argument == "-" or os.path.exists(argument):  # noqa: PTH110
+        return True
+    return bool(re.search(r"[./\\]", argument)) and not re.search(r"[=\n|]|://|\. ", argument)
+
+
+@contextlib.contextmanager
+def _open(path: str) -> Iterator[io.BufferedIOBase]:
+    try:
+        file = contextlib.nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb")  # noqa: PTH123, SIM115
+    except OSError as error:
+        raise MalformedError(f"cannot read {path[:200]}: {error.strerror}") from None
+    with file as opened:
+        yield cast(io.BufferedIOBase, opened)
+
+
+@contextlib.contextmanager
+def blaming(path: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{path}: {error}" if path != "-" else error) from None
+
+
+def read_file(path: str) -> str:
+    with _open(path) as file, blaming(path):
+        return sheepsearch.decode(file.read(MAX_TEXT + 1))
+
+
+def parse(text: str, words: Sequence[str], rules: str | None) -> "Position":
+    """`words` are the further arguments: moves, and any fields of a position line that was not quoted."""
+    fields = " ".join(word for word in words if "=" in word)
+    moves = [move for word in words if "=" not in word for move in word.replace(",", " ").split()]
+    separator = "\n" if fields and re.search(r"[\r\n#\"'`]", text) else " "
+    return sheepsearch.parse(text + separator + fields if fields else text, rules).play(*moves)
+
+
+def read_position(argument: str, words: Sequence[str], rules: str | None) -> "Position":
+    examples = sheepsearch.examples()
+    if argument.lower() in examples and not os.path.isfile(argument):  # noqa: PTH113
+        return parse(examples[argument.lower()].text, words, rules)
+    if argument not in sheepsearch.GAMES and is_file(argument):
+        text = read_file(argument)
+        with blaming(argument):
+            return parse(text, words, rules)
+    if not re.fullmatch(r"[\w-]{2,100}", argument) or _letters(argument) in map(_letters, sheepsearch.GAMES):
+        return parse(argument, words, rules)
+    for count in (1, 2):  # a name such as Battle Sheep that was not quoted
+        if _letters(name := " ".join([argument, *words[:count]])) in map(_letters, sheepsearch.GAMES):
+            return parse(name, words[count:], rules)
+    close = difflib.get_close_matches(argument.lower(), [*sheepsearch.GAMES, *examples], n=1)
+    close = close or [game for game in sheepsearch.GAMES if argument.lower() in game]
+    hint = f"did you mean {close[0]}?" if close else "`sheepsearch examples` lists some to start from"
+    raise MalformedError(f"{argument!r} is not a game, an example or a file; {hint}")
+
+
+def _letters(name: str) -> str:
+    return re.sub("[ _-]", "", name.lower())
+
+
+def complete_position(context: click.Context, parameter: click.Parameter, typed: str) -> "list[CompletionItem]":
+    from click.shell_completion import CompletionItem
+
+    names = [name for name in (*sheepsearch.GAMES, *sheepsearch.examples()) if name.startswith(typed)]
+    return [CompletionItem(name) for name in names] or [CompletionItem(typed, type="file")]
+
+
+def complete_move(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    argument = context.params.get("position") or "-"
+    try:
+        legal = [] if argument == "-" else read_position(argument, context.params.get("words") or (), None).moves()
+    except InputError:
+        return []
+    return [move for move in legal if move.startswith(typed)]
+
+
+def batch_lines(argument: str) -> Iterator[str]:
+    """A text for each position: a line, or a whole picture or record. A pipe's next line is not waited for."""
+    from sheepsearch.text.batches import split_positions
+
+    if argument not in sheepsearch.GAMES and is_file(argument):
+        with _open(argument) as file:
+            groups = arriving_lines(file)
+            yield from split_positions([chain.from_iterable(groups)] if file.seekable() else groups)
+    elif example := sheepsearch.examples().get(argument):
+        yield example.text
+    else:
+        yield from split_positions([argument.splitlines()])
+
+
+def command_lines() -> Iterator[str]:
+    """The lines of standard input that hold something, as they arrive."""
+    with _open("-") as file:
+        for line in chain.from_iterable(arriving_lines(file)):
+            if len(line) > MAX_TEXT or not _FILLER.fullmatch(line.partition("#")[0]):
+                yield line

@@ -1,0 +1,36 @@
+"""`solve` for any game: alpha-beta with nothing left out, until no value rests on a guess."""
+
+from sheepsearch_kernels.contract import MAX_MOVES
+
+from ..game import Game
+from ..results import Result, Solution, Verdict
+from ..text.cells import PLAYERS
+from . import alphabeta
+from .run import Run
+from .spelling import candidates_of, spell_line
+
+_DIGITS = 12  # hides the rounding in sums of probabilities
+
+
+def solve_by_alphabeta(game: Game, run: Run, every_move: bool) -> Solution:
+    analysis = alphabeta.search(game, run, MAX_MOVES if every_move else 1, exact=True)
+    if analysis.proven:
+        verdicts = [_verdict(each.move, each.win_chance) for each in candidates_of(game, analysis.ranking)]
+    else:
+        verdicts = [Verdict(move, "unknown") for move in game.moves]
+    return Solution(
+        verdicts[0].move if analysis.proven else None,
+        verdicts[0].result,
+        win_chance=verdicts[0].win_chance,
+        certain=verdicts[0].certain,
+        player=PLAYERS[game.turn.mover],
+        line=spell_line(game, analysis.line) if analysis.proven else (),
+        candidates=tuple(verdicts) if every_move else None,
+        nodes=run.nodes,
+        seconds=run.seconds,
+    )
+
+
+def _verdict(move: str, chance: float) -> Verdict:
+    result: Result = "win" if chance == 1 else "loss" if chance == 0 else "draw"
+    return Verdict(move, result, win_chance=round(chance, _DIGITS), certain=chance in (0, 1))

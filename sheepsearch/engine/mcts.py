@@ -1,0 +1,101 @@
+"""Running the MCTS kernel."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from sheepsearch_kernels.contract import MAX_MOVES
+from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel.jit import Record
+from sheepsearch_kernels.search import mcts
+from sheepsearch_kernels.search.tree import EDGE, NODE, loses, rank_edges, wins
+
+from ..game import Analysis, Game, Ranked
+from .candidates import as_estimate
+from .run import Run
+
+_EDGES_A_NODE = 16
+_NODE_BYTES = NODE.itemsize + _EDGES_A_NODE * EDGE.itemsize
+_NODES_A_SECOND = 250_000
+_SIMULATIONS_A_PLY = 1000  # when the only limit is a depth, which would never end the search
+
+
+class _Tree:
+    """The memory of one search."""
+
+    def __init__(self, game: Game, run: Run, top: int) -> None:
+        size = min(run.table_bytes(4 * _NODE_BYTES, _NODES_A_SECOND) // _NODE_BYTES, 2**31 // _EDGES_A_NODE)
+        self.game, self.run = game, run
+        self.nodes = np.zeros(size, NODE)
+        self.edges = np.zeros(max(size * _EDGES_A_NODE, MAX_MOVES + 1), EDGE)  # the root always fits
+        self.spaces = [jit.new(mcts.SPACE) for _ in range(run.threads)]
+        self.header = jit.new(mcts.TREE)
+        tuning = game.tuned(run)
+        self.header["exploration"], self.header["caution"] = tuning.exploration, tuning.caution
+        self.header["root"] = size - 1  # never used, so it stays empty until the search names the root
+        self.header["top"], self.header["depth_limit"] = top, run.limits.depth or mcts.MAX_PATH
+
+    def grow(self, describe: Callable[[], dict[str, Any]] = dict) -> int:
+        """Returns the number of simulations."""
+        limits, all_counters = self.run.limits, self.run.all_counters()
+        if limits.depth and not (limits.time or limits.nodes):
+            all_counters["node_limit"] = limits.depth * _SIMULATIONS_A_PLY // len(all_counters) + 1
+        shared = self.game.rules, self.game.state, self.header, self.nodes, self.edges
+        jit.prepare(mcts.grow, *shared, self.spaces[0], all_counters[0])
+        self.run.together(
+            [partial(mcts.grow, *shared, *own) for own in zip(self.spaces, all_counters, strict=True)], describe
+        )
+        return int(all_counters["nodes"].sum())
+
+    def ranking(self) -> list[Ranked]:
+        """The root's tried choices, best first. The `top` ones were measured well, so among them the value decides."""
+        root = jit.copy(self.nodes[self.header["root"]])
+        edges = self.edges[root["first"] : root["first"] + root["count"]].copy()  # threads may still be at work
+        root["first"] = 0
+        order = np.zeros(len(edges), np.int64)
+        rank_edges(root, edges, self.game.turn.mover, order)
+        ranked = [self._ranked(edge) for edge in edges[order] if edge["visits"]]
+        top = self.header["top"]
+        return sorted(ranked[:top], key=lambda each: -each.win_chance) + ranked[top:]
+
+    def _ranked(self, edge: Record) -> Ranked:
+        proof, mover = int(edge["proof"]), self.game.turn.mover
+        if wins(proof, mover) or loses(proof, mover):
+            return Ranked(int(edge["move"]), float(wins(proof, mover)), proven=True)
+        return Ranked(int(edge["move"]), self.game.win_chance(as_estimate(float(edge["total"] / edge["visits"]))))
+
+    def line_from(self, choice: int) -> list[int]:
+        """The longest of the threads' lines that starts with this choice."""
+        lines = (space["line"][: space["line_length"]].tolist() for space in self.spaces)
+        return max((line for line in lines if line[:1] == [choice]), key=len, default=[choice])
+
+
+def search(game: Game, run: Run, top: int) -> Analysis:
+    tree = _Tree(game, run, top)
+
+    def describe() -> dict[str, Any]:
+        if not (ranking := tree.ranking()):
+            return {}
+        return {"move": game.spell(ranking[0].choice)[0], "win_chance": ranking[0].win_chance}
+
+    tree.grow(describe)
+    ranking = tree.ranking()
+    line = tree.line_from(ranking[0].choice)
+    return Analysis("mcts", ranking, line, bool(tree.header["proof"]), len(line))
+
+
+def win_chances(game: Game, run: Run) -> list[float]:
+    """Each player's mean share of the win, whoever is to move. Only a proof gives 0 or 1."""
+    tree = _Tree(game, run, 1)
+    simulations = tree.grow()
+    totals = np.sum([space["totals"] for space in tree.spaces], axis=0)
+    proof = int(tree.header["proof"])
+
+    def chance(player: int) -> float:
+        if wins(proof, player) or loses(proof, player):
+            return float(wins(proof, player))
+        return game.win_chance(as_estimate(float(totals[player] / simulations)))
+
+    return [chance(player) for player in range(game.players)]

@@ -1,0 +1,182 @@
+"""One search's limits, clock and threads."""
+
+import logging
+import math
+import threading
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel.jit import Array
+from sheepsearch_kernels.search.counters import COUNTERS
+
+from ..errors import MalformedError
+from ..results import Progress
+from .cores import MAX_THREADS, all_cores
+
+MIB = 1 << 20
+MAX_COUNT = (1 << 62) - 1
+_RANGES = {
+    "nodes": (1, MAX_COUNT),
+    "depth": (1, 200),
+    "memory": (1, 1 << 16),
+    "threads": (1, MAX_THREADS),
+    "seed": (0, 2**64 - 1),
+}
+_MIB_A_THREAD = 4  # of the memory limit, for its stacks of moves
+_POLL_SECONDS = 0.02
+_REPORT_SECONDS = 0.25
+_SEED_STRIDE = 0xD1342543DE82EF95  # odd, so that the threads' generators all differ
+
+Describe = Callable[[], dict[str, Any]]  # gives the optional fields of `Progress`
+
+
+def usable_threads(asked: int | None) -> int:
+    """No more than there are cores. Further threads add no speed, and starve the one that keeps the time."""
+    if asked == 1:
+        return 1
+    cores = all_cores()
+    if asked and asked > cores:
+        logging.getLogger("sheepsearch").info("Using %d of the %d threads: there is one for each core.", cores, asked)
+    return min(asked or cores, cores)
+
+
+def _clock() -> float:
+    """It stands still while this thread compiles."""
+    return time.perf_counter() - jit.compiling.seconds
+
+
+def check_range(name: str, value: object, least: int, most: int) -> None:
+    if not isinstance(value, int | np.integer) or not least <= value <= most:
+        raise MalformedError(f"{name} must be a whole number from {least} to {most}, not {value!r}")
+
+
+@dataclass(frozen=True)
+class Limits:
+    time: float | None = None
+    nodes: int | None = None
+    depth: int | None = None
+    memory: int = 256  # MiB
+    threads: int | None = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.time is not None and not (isinstance(self.time, int | float) and 0 < self.time < math.inf):
+            raise MalformedError(f"time must be a number of seconds above 0, not {self.time!r}")
+        for name, (least, most) in _RANGES.items():
+            if getattr(self, name) is not None or name in ("memory", "seed"):
+                check_range(name, getattr(self, name), least, most)
+
+    @property
+    def endless(self) -> bool:
+        return self.time is None and self.nodes is None and self.depth is None
+
+
+class Run:
+    """Kernels run on worker threads, while the calling thread keeps the time, reports progress and stops them."""
+
+    def __init__(
+        self, limits: Limits, progress: Callable[[Progress], None] | None = None, stop: threading.Event | None = None
+    ) -> None:
+        self.limits = limits
+        self.threads = usable_threads(limits.threads)
+        self.tuning: dict[str, Any] = {}  # in place of the game's own, for trying settings in matches
+        self.checkpoint: Path | None = None  # for a long proof
+        self.cluster: str | None = None
+        self._progress = progress
+        self._stop = stop
+        self._started = _clock()
+        self._finished_nodes = 0
+        self._all_counters: Array = np.zeros(0, COUNTERS)
+        self._next_report = _REPORT_SECONDS
+
+    @property
+    def seconds(self) -> float:
+        return _clock() - self._started
+
+    @property
+    def nodes(self) -> int:
+        return self._finished_nodes + int(self._all_counters["nodes"].sum())
+
+    @property
+    def interrupted(self) -> bool:
+        return self._stop is not None and self._stop.is_set()
+
+    def is_spent(self, share: float = 1.0) -> bool:
+        """Whether this share of the time or the nodes has gone, or the caller has asked to stop."""
+        limits = self.limits
+        out_of_nodes = limits.nodes is not None and self.nodes >= int(limits.nodes * share)
+        return (
+            share == 0
+            or self.interrupted
+            or out_of_nodes
+            or (limits.time is not None and self.seconds >= limits.time * share)
+        )
+
+    def table_bytes(self, per_node: float, nodes_a_second: float) -> int:
+        """How much memory to take. A short search gets less than the limit, which it would spend its time clearing."""
+        nodes = min(self.limits.nodes or math.inf, (self.limits.time or math.inf) * nodes_a_second * self.threads)
+        memory = max(self.limits.memory / 2, self.limits.memory - _MIB_A_THREAD * self.threads)
+        return int(min(memory * MIB, per_node * nodes + MIB / 16))
+
+    def all_counters(self, share: float = 1.0) -> Array:
+        """Fresh counters for each thread. Together they stop at this share of the node limit."""
+        self._finished_nodes = self.nodes
+        self._all_counters = np.zeros(self.threads, COUNTERS)
+        left = int(self.limits.nodes * share) - self._finished_nodes if self.limits.nodes else MAX_COUNT
+        self._all_counters["node_limit"] = -(-left // self.threads)
+        self._all_counters["random"] = [
+            (self.limits.seed + thread * _SEED_STRIDE) % 2**64 for thread in range(self.threads)
+        ]
+        return self._all_counters
+
+    def aside(self, limits: Limits) -> "Run":
+        """A small search within this one. It stops with it."""
+        return Run(limits, stop=self._stop)
+
+    def credit(self, nodes: int) -> None:
+        """Count nodes that were searched without this run's counters."""
+        self._finished_nodes += nodes
+
+    def halt(self) -> None:
+        """Stop the threads of the current counters."""
+        self._all_counters["stop"] = 1
+
+    def report(self, describe: Describe) -> None:
+        """Tell the caller how it stands, if that is due."""
+        if self._progress and self.seconds >= self._next_report:
+            self._next_report = self.seconds + _REPORT_SECONDS
+            self._progress(Progress(self.nodes, self.seconds, **describe()))
+
+    def together(self, tasks: Sequence[Callable[[], None]], describe: Describe = dict, share: float = 1.0) -> None:
+        """Run each task on a thread until all have returned. They are halted at this share of the time."""
+        deadline = math.inf if self.limits.time is None else self.limits.time * share
+        failures: list[BaseException] = []
+
+        def guarded(task: Callable[[], None]) -> None:
+            try:
+                task()
+            except BaseException as failure:
+                failures.append(failure)
+                self.halt()
+
+        threads = [threading.Thread(target=guarded, args=(task,), daemon=True) for task in tasks]
+        try:
+            for thread in threads:
+                thread.start()
+            for thread in threads:
+                while thread.is_alive() and self.seconds < deadline and not self.interrupted:
+                    thread.join(min(_POLL_SECONDS, deadline - self.seconds))
+                    self.report(describe)
+        finally:
+            self.halt()
+            for thread in threads:
+                if thread.ident is not None:
+                    thread.join()
+        if failures:
+            raise failures[0]

@@ -1,0 +1,93 @@
+"""Battle Sheep's moves in words, and why a move is illegal."""
+
+from sheepsearch.errors import wrong_mover
+from sheepsearch.text.cells import PLAYERS, Cell, cell_name
+from sheepsearch_kernels.battle_sheep.rules.tiles import SHAPES
+
+from .notation import DIRECTION_NAMES, Pasture, Slide, ahead, read_placement, read_slide, read_tile, shifted
+from .shapes import group_sizes
+
+
+def count_hexes(count: int) -> str:
+    return "1 hex" if count == 1 else f"{count} hexes"
+
+
+def board_size(pasture: Pasture) -> str:
+    """For the user to check against the board that they meant."""
+    free = sum(stack is None for stack in pasture.values())
+    return f"The board has {count_hexes(len(pasture))}, {free} free"
+
+
+def tie_break(pasture: Pasture, players: int) -> str | None:
+    """The flocks of those who hold the most hexes of a finished board, if there are several."""
+    held = [[cell for cell, stack in pasture.items() if stack and stack.player == player] for player in range(players)]
+    most = max(map(len, held))
+    level = [player for player in range(players) if len(held[player]) == most]
+    if len(level) == 1 or not most:
+        return None
+    flocks = ", ".join(f"{PLAYERS[player]} has {max(group_sizes(held[player]))}" for player in level)
+    return f"Level on hexes, so the largest flock decides: {flocks}"
+
+
+def describe(move: str) -> str:
+    if slide := read_slide(move):
+        direction = DIRECTION_NAMES[slide.direction or 0]
+        return f"move {slide.sheep} sheep from {cell_name(slide.origin)} {direction} to {cell_name(slide.target)}"
+    if read_placement(move):
+        return f"put the starting stack on {move[1:]}"
+    *others, last = move.split("+")
+    return f"lay a tile on {', '.join(others)} and {last}"
+
+
+def objection(move: str, pasture: Pasture, tiles_left: int, player: int) -> str | None:
+    tile, placement, slide = read_tile(move), read_placement(move), read_slide(move)
+    if not (tile or placement or slide):
+        return None
+    if tiles_left:
+        return _against_tile(tile, pasture) if tile else f"tiles come first, and {tiles_left} remain"
+    if tile:
+        return "all tiles are laid"
+    if not any(stack and stack.player == player for stack in pasture.values()):
+        if placement:
+            return _against_placement(placement, pasture)
+        if slide and pasture.get(slide.origin):
+            return f"{PLAYERS[player]} must place a stack first: {_against_slide(slide, pasture, player)}"
+        return f"{PLAYERS[player]} must place a stack first"
+    return _against_slide(slide, pasture, player) if slide else f"{PLAYERS[player]} has already placed a stack"
+
+
+def _against_tile(cells: list[Cell], pasture: Pasture) -> str:
+    if len(set(cells)) != len(cells) or set(shifted(dict.fromkeys(cells), 0)) not in map(set, SHAPES):
+        return "a tile is a rhombus of four hexes"
+    if covered := [cell for cell in cells if cell in pasture]:
+        return f"{cell_name(covered[0])} is already pasture"
+    return "it shares no edge with the pasture" if pasture else "the first tile starts in column d and row 4"
+
+
+def _obstacle(cell: Cell, pasture: Pasture) -> str | None:
+    if cell not in pasture:
+        return f"{cell_name(cell)} is not pasture"
+    return f"{cell_name(cell)} is taken" if pasture[cell] else None
+
+
+def _against_placement(cell: Cell, pasture: Pasture) -> str:
+    return _obstacle(cell, pasture) or f"{cell_name(cell)} is not on the outside border"
+
+
+def _against_slide(slide: Slide, pasture: Pasture, player: int) -> str:
+    origin, stack = cell_name(slide.origin), pasture.get(slide.origin)
+    if stack and stack.player != player:
+        return wrong_mover(f"the stack on {origin}", PLAYERS[stack.player], PLAYERS[player])
+    if not stack:
+        return f"{PLAYERS[player]} is to move, and has no stack on {origin}"
+    if not 0 < slide.sheep < stack.sheep:
+        return f"{origin} has {stack.sheep} sheep, and at least one must go and one stay"
+    if slide.direction is None:
+        return f"{cell_name(slide.target)} is not in a straight line from {origin}"
+    for cell in slide.path:
+        if obstacle := _obstacle(cell, pasture):
+            return obstacle
+    end = slide.target
+    while not _obstacle(ahead(end, slide.direction), pasture):
+        end = ahead(end, slide.direction)
+    return f"it stops short: sheep slide as far as they can, to {cell_name(end)}"

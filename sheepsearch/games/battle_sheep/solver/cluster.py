@@ -1,0 +1,136 @@
+"""A proof's jobs on the workers of a Dask cluster. Dask gives a lost worker's jobs to another."""
+
+import functools
+import hashlib
+import logging
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from typing import Any
+
+import sheepsearch
+from sheepsearch.engine.run import Limits, Run
+from sheepsearch.errors import MalformedError, quote
+from sheepsearch.position import game_of, parse
+from sheepsearch_kernels.lowlevel.cache import source_digest
+
+from .. import weights
+from ..game import BattleSheep
+from . import proof
+from .dask_link import DaskLink, WorkersDiedError
+from .jobs import Outcome, Solver
+from .proof import Node, Proof
+
+_POLL_SECONDS = 0.05
+_JOBS_A_THREAD = 2  # one runs and one waits, so that no worker idles while its answer travels
+_DIGEST_LENGTH = 12
+
+_log = logging.getLogger("sheepsearch.cluster")
+_worker = threading.local()
+
+
+@functools.cache
+def this_build() -> str:
+    """What every machine must share. Two checkouts can differ and still have the same version number."""
+    kernels = source_digest()[:_DIGEST_LENGTH]
+    network = hashlib.sha256(weights.SHIPPED.read_bytes()).hexdigest()[:_DIGEST_LENGTH]
+    return f"{sheepsearch.__version__} (kernels {kernels}, weights {network})"
+
+
+def work(build: str, position: str, root_player: int, target: int, budget: int, memory: int) -> Outcome:
+    """On a worker. Each of its threads keeps a table of its own from job to job."""
+    if build != this_build():
+        raise MalformedError(f"it has sheepsearch {this_build()}, not {build}")
+    if getattr(_worker, "settings", None) != (root_player, memory):
+        _worker.solver = Solver(Run(Limits(threads=1, memory=memory)), root_player)
+        _worker.settings = (root_player, memory)
+    game = game_of(parse(position))
+    assert isinstance(game, BattleSheep)
+    return _worker.solver.attempt(game, target, budget)
+
+
+class Cluster:
+    """`solver` is this machine's. It takes over the jobs that Dask gives up on."""
+
+    def __init__(self, address: str, solver: Solver) -> None:
+        self._solver = solver
+        self._run = solver.run
+        self._link = DaskLink(address)
+        self._had_workers = True
+
+    def close(self) -> None:
+        self._link.close()
+
+    def connect(self) -> None:
+        """Wait until the scheduler answers or a limit runs out."""
+        while self._link.worker_threads is None:
+            self._link.check()
+            if self._run.is_spent():
+                _log.warning("The search ended before a Dask scheduler answered at %s.", quote(self._link.address))
+                return
+            self._run.report(lambda: {"note": "waiting for the scheduler"})
+            time.sleep(_POLL_SECONDS)
+
+    def prove(self, tree: Proof, describe: Callable[[], dict[str, Any]]) -> None:
+        """Run jobs until the proof is done or a limit runs out."""
+        running: dict[Node, Future[Outcome]] = {}
+        try:
+            while tree.root.score is None and not self._run.is_spent():
+                self._link.check()
+                self._hand_out(tree, running)
+                wait(running.values(), _POLL_SECONDS, FIRST_COMPLETED)
+                self._collect(tree, running)
+                self._report(describe)
+        finally:
+            for job in running.values():
+                job.cancel()
+
+    def _hand_out(self, tree: Proof, running: dict[Node, Future[Outcome]]) -> None:
+        # Even with no workers some jobs go out, for an adaptive cluster starts workers only when it has work.
+        room = _JOBS_A_THREAD * (self._link.worker_threads or 1)
+        for node in tree.jobs():
+            if len(running) >= room:
+                break
+            if node not in running:
+                running[node] = self._link.submit(
+                    work,
+                    this_build(),
+                    node.position,
+                    tree.root_player,
+                    tree.target,
+                    proof.JOB_NODES,
+                    self._run.limits.memory,
+                )
+
+    def _collect(self, tree: Proof, running: dict[Node, Future[Outcome]]) -> None:
+        for node, job in list(running.items()):
+            if job.done() and tree.is_needed(node):
+                del running[node]
+                try:
+                    outcome = job.result()
+                except WorkersDiedError:
+                    self._take_over(tree, node)
+                else:
+                    self._run.credit(outcome.nodes)
+                    tree.finish(node, outcome)
+        for node in list(running):
+            if not tree.is_needed(node):
+                running.pop(node).cancel()
+
+    def _take_over(self, tree: Proof, node: Node) -> None:
+        """Sending the job out again could go on for ever, and it is small enough to run here."""
+        _log.warning("Several workers died on one job, so it runs on this machine. If they lack memory, use less.")
+        outcome = self._solver.attempt(node.game, tree.target, proof.JOB_NODES)
+        was_cut_short = outcome.score is None and outcome.nodes < proof.JOB_NODES
+        if not was_cut_short:
+            tree.finish(node, outcome)
+
+    def _report(self, describe: Callable[[], dict[str, Any]]) -> None:
+        has_workers = bool(self._link.worker_threads)
+        if self._had_workers and not has_workers:
+            _log.warning(
+                "The cluster has no workers. Waiting for one; start it with: dask worker %s", self._link.address
+            )
+        self._had_workers = has_workers
+        self._run.report(describe if has_workers else lambda: {"note": "waiting for a worker"})

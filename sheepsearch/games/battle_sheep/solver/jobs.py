@@ -1,0 +1,105 @@
+"""A job: testing one position's score against a target, within a budget of nodes, on this machine's threads."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from sheepsearch.engine.run import Describe, Run
+from sheepsearch_kernels.battle_sheep.solver import root, transposition
+from sheepsearch_kernels.battle_sheep.solver.job import ALL_PRUNINGS, JOB, MARKS
+from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel.jit import Array, Record
+from sheepsearch_kernels.search.counters import COUNTERS
+
+from ..game import BattleSheep
+from ..weights import aligned_zeros
+
+_BUCKET_BYTES = 8 * transposition.BUCKET_WORDS
+_QUICK_NODES = 1000  # tried on the calling thread, for starting others takes about as long
+_TABLE_GROWTH = 16
+_NODES_A_BYTE = 1 / 2  # a table grows once it has seen this many
+_FULL_TABLE_SHARE = 7 / 8  # of the memory; the rest is for ordering moves
+
+
+class Outcome(NamedTuple):
+    score: int | None  # a bound on the same side of the target as the true score; None if the job was too large
+    move: str | None
+    nodes: int
+    seconds: float
+
+
+class Solver:
+    """Keeps its table from job to job. The table starts small, since fresh memory costs time."""
+
+    def __init__(self, run: Run, root_player: int, prunings: int = ALL_PRUNINGS) -> None:
+        self.run, self.root_player = run, root_player
+        self.share = 1.0  # of the run's limits, at which jobs stop
+        self._prunings = prunings
+        self._most_bytes = int(run.table_bytes(1 / _NODES_A_BYTE, 1e7) * _FULL_TABLE_SHARE)
+        self._board: Record = None
+        self._entries: Array = np.zeros(0, np.uint64)
+        self._nodes_seen = 0
+        self._jobs = np.zeros(run.threads, JOB)  # kept, for what they remember of good moves
+        self._marks = np.zeros(1, MARKS)
+
+    def attempt(self, game: BattleSheep, target: int, budget: int, describe: Describe = dict) -> Outcome:
+        """For a finished game, or one with only slides left."""
+        kernel = self._kernel_for(game)
+        nodes, seconds, threads = self.run.nodes, self.run.seconds, 0
+        while (left := nodes + budget - self.run.nodes) > 0 and not self.run.is_spent(self.share):
+            if self._entries.nbytes < self._most_bytes - _BUCKET_BYTES:
+                if self._nodes_seen >= self._entries.nbytes * _NODES_A_BYTE:
+                    self._allocate(self._entries.nbytes * _TABLE_GROWTH)
+                left = min(left, int(self._entries.nbytes * _NODES_A_BYTE))
+            job = self._search(kernel, target, left, threads, describe)
+            if job["finished"]:
+                move = game.move_name(int(job["move"])) if game.turn.codes else None
+                return Outcome(int(job["score"]), move, self.run.nodes - nodes, self.run.seconds - seconds)
+            threads = self.run.threads
+        return Outcome(None, None, self.run.nodes - nodes, self.run.seconds - seconds)
+
+    def is_hopeful(self, game: BattleSheep) -> bool:
+        """A quick guess at whether the root player wins."""
+        return game.is_sliding and bool(self._search(self._kernel_for(game), 1, 1, 0)["hopeful"])
+
+    def _kernel_for(self, game: BattleSheep) -> Callable[..., None]:
+        if game.rules is not self._board and (self._board is None or game.rules.tobytes() != self._board.tobytes()):
+            self._allocate(_BUCKET_BYTES << max(6, game.moves_left - 3))  # keys do not tell boards apart
+        self._board = game.rules
+        kernel = root.attempt_two_player if game.players == 2 else root.attempt_paranoid
+        jit.prepare(kernel, game.rules, game.state, jit.new(JOB), jit.new(COUNTERS), self._entries, 0)
+        return partial(kernel, game.rules, game.state)
+
+    def _allocate(self, size: int) -> None:
+        self._entries = np.zeros(0, np.uint64)  # the old table goes first
+        self._entries = aligned_zeros(min(size, self._most_bytes) // _BUCKET_BYTES * _BUCKET_BYTES).view(np.uint64)
+        self._nodes_seen = 0
+
+    def _search(
+        self, kernel: Callable[..., None], target: int, budget: int, threads: int, describe: Describe = dict
+    ) -> Record:
+        """A thread's job, a finished one if any. With no threads it is a quick try on this one."""
+        all_counters, jobs = self.run.all_counters(self.share), self._jobs[: max(1, threads)]
+        jobs["finished"], jobs["marks"] = False, 0
+        all_counters["node_limit"] = np.minimum(
+            all_counters["node_limit"], budget // threads + 1 if threads else min(budget, _QUICK_NODES)
+        )
+        jobs["prunings"], jobs["root_player"], jobs["buckets"] = (
+            self._prunings,
+            self.root_player,
+            self._entries.nbytes // _BUCKET_BYTES,
+        )
+
+        def search(thread: int) -> None:
+            kernel(jobs[thread], all_counters[thread], self._entries, target)
+            self.run.halt()
+
+        if threads:
+            jobs["marks"] = self._marks.ctypes.data if threads > 1 else 0
+            self.run.together([partial(search, thread) for thread in range(threads)], describe, self.share)
+        else:
+            search(0)
+        self._nodes_seen += int(all_counters["nodes"].sum())
+        return jobs[jobs["finished"].argmax()]

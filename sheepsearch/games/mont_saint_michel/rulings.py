@@ -1,0 +1,56 @@
+"""The rules record of a game: its variant, and the checked values of the rules file."""
+
+from sheepsearch.text import rulebook
+from sheepsearch.text.document import Fields
+from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel.jit import Record
+from sheepsearch_kernels.mont_saint_michel.rules.board import CORNERS
+from sheepsearch_kernels.mont_saint_michel.rules.state import (
+    HAND_SIZE,
+    MAX_PAWNS,
+    MAX_PIPS,
+    QUICKSAND_FACE,
+    RULES,
+    WAVE_FACE,
+)
+
+from .notation import KINDS
+
+_MAX_TURNS_PER_PLAYER = 10_000
+_MAX_OF_A_KIND = 99
+_MAX_FACES = 20  # of each sort
+_LEAST_TILES = MAX_PAWNS * HAND_SIZE
+
+
+def read_rules(fields: Fields, table: rulebook.Table) -> Record:
+    players = fields.integer("players", 4 if fields.text("variant") == "teams" else 2, 2, 4)
+    variant = fields.choice("variant", "teams" if players == 4 else "solo", ("solo", "teams", "twin"))
+    if players != (needed := {"teams": 4, "twin": 2}.get(variant, players)):
+        raise fields.impossible("variant", f"it is for {needed} players, not {players}")
+    rules = jit.new(RULES)
+    starts = CORNERS if variant == "twin" else CORNERS[::2] if players == 2 else CORNERS[:players]
+    rules["players"], rules["pawns"], rules["teams"] = players, len(starts), variant == "teams"
+    rules["starts"][: len(starts)] = starts
+    rules["blocking"] = fields.choice("blocking", "forbidden", ("forbidden", "allowed")) == "allowed"
+    rules["turn_limit"] = players * _within("turns_per_player", table["turns_per_player"], 1, _MAX_TURNS_PER_PLAYER)
+    rules["mix"] = [_within(f"tiles.{kind}", table["tiles"][kind], 0, _MAX_OF_A_KIND) for kind in KINDS]
+    if sum(table["tiles"].values()) < _LEAST_TILES:
+        raise rulebook.error("tiles", f"the deal needs at least {_LEAST_TILES} in all")
+    die = table["die"]
+    if not 1 <= len(die["numbers"]) <= _MAX_FACES:
+        raise rulebook.error("die.numbers", f"it needs 1 to {_MAX_FACES} entries")
+    for number in die["numbers"]:
+        rules["faces"][_within("die.numbers", number, 1, MAX_PIPS)] += 1
+    for name, face in (("quicksand", QUICKSAND_FACE), ("wave", WAVE_FACE)):
+        rules["faces"][face] = _within(f"die.{name}", die[name], 0, _MAX_FACES)
+    return rules
+
+
+def variant_of(rules: Record) -> str:
+    return "teams" if rules["teams"] else "twin" if rules["pawns"] > rules["players"] else "solo"
+
+
+def _within(key: str, value: int, least: int, most: int) -> int:
+    if not least <= value <= most:
+        raise rulebook.error(key, f"it must be from {least} to {most}")
+    return value

@@ -1,0 +1,125 @@
+"""Moves in words, and why a move is illegal."""
+
+import itertools
+import re
+
+from sheepsearch.errors import suggestion, wrong_mover
+from sheepsearch.text.cells import PLAYERS, cell_name
+from sheepsearch_kernels.sheep_collapse.rules.board import SPRINT_COST, SPRINT_STEPS
+
+from .notation import BLOCK, PURCHASES, SHEPHERD_CARDS, WOLF_CARDS, Action, is_on_board, read_action, read_cell
+from .snapshot import Scene
+
+_WAY_NAMES = {"n": "north", "e": "east", "s": "south", "w": "west"}
+_FORMS = {
+    "scatter": r"drop:\w+",
+    "place": r"@\w+",
+    "day": r"(shoo:)?[nesw]+|end",
+    "build": r"build:[0-9]+",
+    "buy": r"buy:\w+",
+    "night": r"wolf:\w+",
+}
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def item_name(item: str) -> str:
+    return "a block" if item == BLOCK else f"{'an' if item == '8' else 'a'} {item}-coin"
+
+
+def haul(blocks: int, coins: int) -> str:
+    return " and ".join(counted(count, noun) for count, noun in ((blocks, "block"), (coins, "coin")) if count)
+
+
+def describe(move: str, before: Scene, after: Scene) -> str:
+    old, new = before.seats[before.turn], after.seats[before.turn]
+    name = move.rpartition(":")[2]
+    if before.phase == "scatter":
+        (cell,) = after.items.keys() - before.items.keys()
+        return f"{item_name(after.items[cell])} falls on {name}"
+    if before.phase == "place":
+        return f"put the sheep on {move[1:]}"
+    if before.phase == "build":
+        return f"{'rebuild the house as' if old.damaged else 'build up to'} {new.sturdy} sturdy and {new.thin} thin"
+    if before.phase == "buy":
+        return f"buy a {name} for {counted(old.coins - new.coins, 'coin')}" if new.card else "buy no card"
+    if before.phase == "night":
+        return f"the wolf draws {name}: {_harm(before, after)}"
+    if not (action := read_action(move)):
+        return "end the turn"
+    runs = ((_WAY_NAMES[way], len(list(run))) for way, run in itertools.groupby(action.ways))
+    ways = ", ".join(way if len(action.ways) == 1 else f"{length} {way}" for way, length in runs)
+    if action.shoo:
+        return f"shoo the wolf {ways} to {cell_name(after.wolf)}"
+    taken = haul(new.blocks - old.blocks, new.coins - old.coins)
+    verb = "step" if len(action.ways) == 1 else "sprint"
+    return f"{verb} {ways} to {cell_name(new.sheep or after.wolf)}{f', taking {taken}' * bool(taken)}"
+
+
+def _harm(before: Scene, after: Scene) -> str:
+    losses = []
+    for letter, old, new in zip(PLAYERS, before.seats, after.seats, strict=False):
+        if fallen := old.sturdy + old.thin - new.sturdy - new.thin:
+            losses.append(f"{letter} loses {counted(fallen, 'storey')}")
+        if new.coins < old.coins:
+            losses.append(f"{letter} loses {counted(old.coins, 'coin')}")
+        if not new.sprints:
+            losses.append(f"{letter} has no sprints tomorrow")
+    return ", ".join(losses) or "no harm is done"
+
+
+def objection(move: str, scene: Scene, legal: list[str]) -> str | None:
+    phase = next((phase for phase, form in _FORMS.items() if re.fullmatch(form, move)), None)
+    if phase != scene.phase:
+        return phase and f"it is a move of the {phase} phase, and this is the {scene.phase} phase"
+    name = move.rpartition(":")[2]
+    if phase == "scatter":
+        if (cell := read_cell(name)) in scene.items:
+            return f"{name} already has an item"
+        return "nothing falls on the wolf's cell" if cell == scene.wolf else "the next item falls in another area"
+    if phase == "place":
+        mover = PLAYERS[scene.turn]
+        for owner, seat in zip(PLAYERS, scene.seats, strict=False):
+            if read_cell(move[1:]) in seat.base:
+                return f"that is not on {mover}'s base line: {wrong_mover('that base line', owner, mover)}"
+        return f"that is not on {mover}'s base line"
+    if phase == "build":
+        seat = scene.seats[scene.turn]
+        if seat.thin and not seat.damaged:
+            return "no sturdy storey goes on top of a thin one"
+        return f"the blocks make at most {len(legal) - 1} sturdy"
+    if phase == "buy":
+        return _against_purchase(name, scene)
+    if phase == "night":
+        return "the deck has no such card" + f"; {suggestion(name, WOLF_CARDS)}" * (name not in WOLF_CARDS)
+    action = read_action(move)
+    return action and _against_action(action, scene)
+
+
+def _against_purchase(name: str, scene: Scene) -> str:
+    if name not in SHEPHERD_CARDS:
+        return f"there is no such card; {suggestion(name, PURCHASES)}"
+    seat, index = scene.seats[scene.turn], SHEPHERD_CARDS.index(name)
+    if not seat.is_home:
+        return "the sheep is not on its own base line"
+    if not scene.shop[index]:
+        return f"the shop has no {name} left"
+    return f"it costs {scene.rulings.shop[index].price}, and {PLAYERS[scene.turn]} has {counted(seat.coins, 'coin')}"
+
+
+def _against_action(action: Action, scene: Scene) -> str:
+    seat = scene.seats[scene.turn]
+    if len(action.ways) > 1:
+        if len(action.ways) != SPRINT_STEPS:
+            return f"a sprint is exactly {SPRINT_STEPS} steps, and single steps are separate moves"
+        if not seat.sprints:
+            return f"{PLAYERS[scene.turn]} has no sprint left today"
+        if scene.ap < SPRINT_COST:
+            return f"a sprint costs {SPRINT_COST} AP, and {scene.ap} is left"
+        if scene.sprint == "straight" and len(set(action.ways)) > 1:
+            return "sprints are straight in this game"
+    path = action.path(seat.sheep if seat.sheep and not action.shoo else scene.wolf)
+    barred = next(cell for cell in path if cell in scene.rulings.lots or not is_on_board(cell))
+    return f"{cell_name(barred)} is in a lot" if is_on_board(barred) else "it leaves the board"

@@ -1,0 +1,121 @@
+"""A position in plain Python, and the way to and from the kernels' state."""
+
+from dataclasses import dataclass
+
+from sheepsearch.text.cells import Cell
+from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel.jit import Record
+from sheepsearch_kernels.sheep_collapse.rules import moves
+from sheepsearch_kernels.sheep_collapse.rules.board import NO_CARD
+from sheepsearch_kernels.sheep_collapse.rules.state import OFF_BOARD, STATE
+
+from .notation import BLOCK, ITEMS, PHASES, SHEPHERD_CARDS, cell_at, cell_index, pack, unpack
+from .rulings import Area, Rulings, rules_record
+
+
+@dataclass(frozen=True)
+class Seat:
+    """All that one player has."""
+
+    lot: Area
+    base: Area
+    sheep: Cell | None
+    sprints: int
+    blocks: int  # carried
+    coins: int
+    sturdy: int
+    thin: int
+    damaged: bool
+    card: str | None
+
+    @property
+    def is_home(self) -> bool:
+        return self.sheep in self.base
+
+
+@dataclass(frozen=True)
+class Scene:
+    rulings: Rulings  # the areas, the deck and the prices
+    days: int
+    sprint: str
+    phase: str
+    day: int
+    round: int
+    turn: int
+    ap: int
+    seats: tuple[Seat, ...]
+    wolf: Cell
+    items: dict[Cell, str]  # each one of ITEMS
+    shop: tuple[int, ...]  # in the order of SHEPHERD_CARDS
+    supply: int
+
+    @property
+    def blocks_in_play(self) -> int:
+        """On the board, carried and built."""
+        held = sum(seat.blocks + seat.thin + seat.sturdy * self.rulings.sturdy_blocks for seat in self.seats)
+        return held + list(self.items.values()).count(BLOCK)
+
+    @property
+    def is_last_day(self) -> bool:
+        """Whether the game ends tonight, whatever is played."""
+        return self.day == self.days or not (self.supply or BLOCK in self.items.values())
+
+    @property
+    def fallen(self) -> int:
+        """The blocks that have left the game."""
+        return self.rulings.blocks - self.supply - self.blocks_in_play
+
+
+def to_records(scene: Scene) -> tuple[Record, Record]:
+    """The rules and the state of a scene that has been checked."""
+    rules, state = rules_record(scene.rulings, len(scene.seats), scene.days, scene.sprint), jit.new(STATE)
+    state["items"] = [pack(cell for cell, item in scene.items.items() if item == kind) for kind in ITEMS]
+    state["filled"], state["wolf"] = pack(scene.items), cell_index(scene.wolf)
+    state["phase"], state["shop"] = PHASES.index(scene.phase), scene.shop
+    for name in ("day", "round", "turn", "ap", "supply"):
+        state[name] = getattr(scene, name)
+    for player, seat in enumerate(scene.seats):
+        for name in ("sprints", "blocks", "coins", "sturdy", "thin"):
+            state[name][player] = getattr(seat, name)
+        state["sheep"][player] = cell_index(seat.sheep) if seat.sheep else OFF_BOARD
+        state["cards"][player] = SHEPHERD_CARDS.index(seat.card) if seat.card else NO_CARD
+        state["damaged"] |= seat.damaged << player
+    moves.begin(rules, state)
+    return rules, state
+
+
+def from_records(rulings: Rulings, rules: Record, state: Record) -> Scene:
+    columns = (state[name].tolist() for name in ("sheep", "cards", "sprints", "blocks", "coins", "sturdy", "thin"))
+    seats = tuple(
+        Seat(
+            corner.lot,
+            corner.base,
+            None if sheep == OFF_BOARD else cell_at(sheep),
+            sprints,
+            blocks,
+            coins,
+            sturdy,
+            thin,
+            damaged=bool(state["damaged"] >> player & 1),
+            card=None if card == NO_CARD else SHEPHERD_CARDS[card],
+        )
+        for player, (corner, sheep, card, sprints, blocks, coins, sturdy, thin) in enumerate(
+            zip(rulings.seats(int(rules["players"])), *columns, strict=False)
+        )
+    )
+    items = {cell: item for item, words in zip(ITEMS, state["items"], strict=True) for cell in unpack(words)}
+    return Scene(
+        rulings=rulings,
+        days=int(rules["days"]),
+        sprint="straight" if rules["straight"] else "free",
+        phase=PHASES[state["phase"]],
+        day=int(state["day"]),
+        round=int(state["round"]),
+        turn=int(state["turn"]),
+        ap=int(state["ap"]),
+        seats=seats,
+        wolf=cell_at(int(state["wolf"])),
+        items=dict(sorted(items.items())),
+        shop=tuple(state["shop"].tolist()),
+        supply=int(state["supply"]),
+    )

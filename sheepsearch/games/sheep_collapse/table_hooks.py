@@ -1,0 +1,51 @@
+"""Sheep Collapse at the table."""
+
+import re
+
+from sheepsearch.errors import MalformedError, quote
+from sheepsearch.playing.table_hooks import Host
+
+from .game import SheepCollapse
+from .notation import BLOCK
+
+_QUESTIONS = {
+    "place": "a cell of the base line, as in `{}`",
+    "day": "steps and sprints, as in `n e ssww`; `shoo n`; or `end`",
+    "build": "how many sturdy storeys to add, as in `0`",
+    "buy": "a card, as in `{}`, or `none`",
+    "night": "the wolf card that was drawn, as in `{}`",
+}
+
+
+class SheepCollapseHost(Host[SheepCollapse]):
+    has_luck = True
+    node_cost = 5  # each plans routes
+
+    def question(self, game: SheepCollapse) -> str:
+        example = next(iter(game.moves)).rpartition(":")[2].removeprefix("@")
+        if game.phase != "scatter":
+            return _QUESTIONS[game.phase].format(example)
+        kind = "blocks" if game.next_item == BLOCK else f"{game.next_item}-coins"
+        return f"the cells of all new {kind}, in any order; or every item at once, as in `h5:b e2:3`"
+
+    def read(self, game: SheepCollapse, text: str) -> list[str] | None:
+        """A scatter as lists of cells, or a turn with `shoo n` for `shoo:n`."""
+        words = text.replace(",", " ").replace("drop:", " ").split()
+        if game.phase == "day":
+            moves = re.sub("(shoo|wolf)[ :]*", "shoo:", " ".join(words)).split()
+            return moves if all(re.fullmatch("(shoo:)?[nesw]+|end", move) for move in moves) else None
+        if game.phase != "scatter":
+            return None
+        for word in words:
+            if not re.fullmatch("[a-z][0-9]+(:.*)?", word):
+                raise MalformedError(f"{quote(word)} is not a cell like h5, or an item like h5:b")
+        return game.drops(" ".join(word if ":" in word else f"{word}:{game.next_item}" for word in words))
+
+    def unasked(self, game: SheepCollapse, viewer: int | None) -> str | None:
+        return next(iter(game.moves)) if game.phase in ("build", "buy") and len(game.moves) == 1 else None
+
+    def goes_on(self, before: SheepCollapse, after: SheepCollapse) -> bool:
+        return before.phase == after.phase == "day"
+
+
+HOST = SheepCollapseHost()

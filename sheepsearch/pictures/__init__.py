@@ -1,0 +1,1 @@
+"""What the games' terminal and SVG pictures share."""

@@ -1,0 +1,136 @@
+"""What the games' SVG pictures share. The colours are Okabe and Ito's, which colour-blind readers can tell apart."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from html import escape
+
+from ..text.cells import Cell, column_name
+
+Point = tuple[float, float]
+
+PLAYER_FILLS = ("#e69f00", "#56b4e9", "#cc79a7", "#009e73")  # orange, blue, pink, teal; each takes dark lettering
+INK = "#1c2321"
+FAINT_INK = "#5f6b62"
+PAPER = "#fbfaf5"
+GRASS = "#dcebc8"
+EDGE = "#9db58a"
+MARGIN = 16
+
+_OTHER_INK = "#0055a4"
+_LINE_HEIGHT = 22
+_LETTER_WIDTH = 7.6  # generous, for the notes' 14 pixels
+_HEAD = 11  # an arrowhead's length
+
+
+def tag(name: str, content: str = "", /, **attributes: str | float) -> str:
+    """`content` is markup."""
+    values = {key: f"{round(value, 1):g}" if isinstance(value, float) else value for key, value in attributes.items()}
+    written = "".join(f' {key.replace("_", "-")}="{escape(str(value))}"' for key, value in values.items())
+    return f"<{name}{written}>{content}</{name}>" if content else f"<{name}{written}/>"
+
+
+def points(corners: Sequence[Point]) -> str:
+    return " ".join(f"{x:.1f},{y:.1f}" for x, y in corners)
+
+
+@dataclass
+class Drawing:
+    """A board with lines of notes under it. Each shape is one element, and later ones lie on top."""
+
+    width: float
+    height: float
+    shapes: list[str] = field(default_factory=list)
+
+    def add(self, name: str, /, **attributes: str | float) -> None:
+        self.shapes.append(tag(name, **attributes))
+
+    def text(self, at: Point, words: str, size: int, fill: str = INK, /, **attributes: str | float) -> None:
+        """Centred on a point, unless `text_anchor` says otherwise."""
+        settings = {"font_size": size, "fill": fill, "text_anchor": "middle", **attributes}
+        self.shapes.append(tag("text", escape(words), x=at[0], y=at[1] + 0.35 * size, **settings))
+
+    def disc(self, at: Point, radius: int, fill: str, words: str = "", ink: str = INK) -> None:
+        self.add("circle", cx=at[0], cy=at[1], r=radius, fill=fill, stroke=INK)
+        if words:
+            self.text(at, words, round(radius * (1.3 if len(words) == 1 else 1.05)), ink, font_weight="bold")
+
+    def outline(self, corners: Sequence[Point], chosen: bool) -> None:
+        """The `chosen` move's marks are solid, and those of other moves dashed."""
+        self.add("polygon", points=points(corners), **_stroke(chosen))
+
+    def arrow(self, route: Sequence[Point], chosen: bool, words: str = "", clear: tuple[float, float] = (0, 0)) -> None:
+        """It keeps `clear` of its first and last points by these lengths."""
+        tip = _towards(route[-1], route[-2], clear[1])
+        base = _towards(tip, route[-2], _HEAD)
+        shaft = points([_towards(route[0], route[1], clear[0]), *route[1:-1], base])
+        across = (base[1] - tip[1]) * 0.6, (tip[0] - base[0]) * 0.6
+        head = [tip, *((base[0] + side * across[0], base[1] + side * across[1]) for side in (1, -1))]
+        stroke = _stroke(chosen)
+        self.add("polyline", points=shaft, **stroke)
+        self.add("polygon", points=points(head), fill=stroke["stroke"])
+        if words:
+            self.disc(_towards(tip, route[-2], -9), 11, str(stroke["stroke"]), words, PAPER)
+
+    def note(self, words: str, player: int | None = None) -> None:
+        """One more line under the picture, which grows to hold it."""
+        left, middle = MARGIN + 18 * (player is not None), self.height + _LINE_HEIGHT / 2 - MARGIN / 2
+        if player is not None:
+            self.disc((MARGIN + 6, middle), 6, PLAYER_FILLS[player])
+        self.text((left, middle), words, 14, text_anchor="start")
+        self.height += _LINE_HEIGHT
+        self.width = max(self.width, left + _LETTER_WIDTH * len(words))
+
+    def document(self, title: str) -> str:
+        width, height = math.ceil(self.width), math.ceil(self.height)
+        body = [tag("title", escape(title)), tag("rect", width=width, height=height, rx=8, fill=PAPER), *self.shapes]
+        size: dict[str, str | float] = {"width": width, "height": height, "viewBox": f"0 0 {width} {height}"}
+        content = "\n".join(["", *body, ""])
+        return tag("svg", content, xmlns="http://www.w3.org/2000/svg", role="img", font_family="sans-serif", **size)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A board of squares, with its columns' and rows' names."""
+
+    columns: int
+    rows: int
+    size: int
+
+    @property
+    def cells(self) -> list[Cell]:
+        return [(column, row) for row in range(self.rows) for column in range(self.columns)]
+
+    def drawing(self) -> Drawing:
+        drawing = Drawing(3 * MARGIN + self.columns * self.size, 3 * MARGIN + self.rows * self.size)
+        for column in range(self.columns):
+            drawing.text((self.centre((column, 0))[0], MARGIN + 4), column_name(column), 13, FAINT_INK)
+        for row in range(self.rows):
+            drawing.text((MARGIN + 2, self.centre((0, row))[1]), str(row + 1), 13, FAINT_INK)
+        return drawing
+
+    def centre(self, cell: Cell) -> Point:
+        return 2 * MARGIN + (cell[0] + 0.5) * self.size, 2 * MARGIN + (cell[1] + 0.5) * self.size
+
+    def corner(self, cell: Cell, index: int, reach: float = 0.28) -> Point:
+        """A place for one of several pieces on a cell: the corners clockwise from the top left, then the centre."""
+        (x, y), (right, down) = self.centre(cell), ((-1, -1), (1, -1), (1, 1), (-1, 1), (0, 0))[index]
+        return x + right * reach * self.size, y + down * reach * self.size
+
+    def frame(self, cell: Cell) -> list[Point]:
+        return [self.corner(cell, index, 0.46) for index in range(4)]
+
+    def square(self, cell: Cell, inset: int = 0) -> dict[str, float]:
+        """The attributes of a `rect`."""
+        (x, y), side = self.centre(cell), self.size - 2 * inset
+        return {"x": x - side / 2, "y": y - side / 2, "width": side, "height": side}
+
+
+def _stroke(chosen: bool) -> dict[str, str | float]:
+    ink: dict[str, str | float] = {"stroke": INK} if chosen else {"stroke": _OTHER_INK, "stroke_dasharray": "6 4"}
+    return {**ink, "fill": "none", "stroke_width": 3, "stroke_linejoin": "round"}
+
+
+def _towards(start: Point, end: Point, length: float) -> Point:
+    share = length / (math.dist(start, end) or 1)
+    return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
