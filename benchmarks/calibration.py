@@ -11,7 +11,7 @@ import numpy as np
 
 import sheepsearch
 from sheepsearch.engine.cores import all_cores
-from sheepsearch.games.battle_sheep.game import CALIBRATION, SHARES
+from sheepsearch.games.battle_sheep.tuning import CALIBRATION, SHARES
 from sheepsearch_kernels.lowlevel.jit import Array
 
 NODES = 1000

@@ -6,7 +6,7 @@ The public API is the names in `__all__`. Those that need Numba are imported on 
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from . import games
+from . import registry
 from .errors import IllegalError, InputError, MalformedError
 from .playing.levels import LEVELS
 from .results import Best, Candidate, MatchGame, MatchResult, Perft, Progress, Solution, Speeds, Verdict
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 
-GAMES = games.NAMES
+GAMES = registry.NAMES
 
 __all__ = [
     "GAMES",

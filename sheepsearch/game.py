@@ -1,10 +1,8 @@
-"""What the library needs of a game, beside its kernels."""
+"""A game's rules and text. How the engine plays it is a matter for `engine.strategy`."""
 
 import difflib
-import random
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
 from functools import cached_property
 from typing import ClassVar, NamedTuple, Self
 
@@ -15,11 +13,10 @@ from sheepsearch_kernels.contract import MAX_MOVES
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Record
 
-from .engine.run import Run
 from .errors import IllegalError, InputError, MalformedError, quote
 from .pictures.style import Style
-from .results import Solution
-from .text.document import Fields, Line
+from .text.fields import Fields
+from .text.lines import Line
 from .text.rulebook import Table
 
 PASS = "pass"
@@ -33,46 +30,6 @@ class Turn(NamedTuple):
     winners: int  # a bit for each
 
 
-class Ranked(NamedTuple):
-    choice: int
-    win_chance: float  # the mover's
-    proven: bool = False
-
-
-@dataclass(frozen=True)
-class Analysis:
-    """A searcher's answer, in choice codes."""
-
-    searcher: str
-    ranking: list[Ranked]  # best first
-    line: list[int]
-    proven: bool
-    depth: int
-
-
-@dataclass(frozen=True)
-class Tuning:
-    """The searchers' settings for a game and phase."""
-
-    searcher: str = "mcts"  # what `auto` picks
-    exploration: float = 1.0  # MCTS: the weight of the priors against the results
-    caution: float = 0.1  # MCTS: how much worse than its node's mean an untried choice is taken to be
-    reduction: float = 0.5  # alpha-beta: plies off late moves, for each log(depth) * log(place)
-    deepen_proofs: bool = True  # exact alpha-beta: False goes straight to the full depth
-    worlds: int = 1  # alpha-beta: how many redeals to average over
-
-
-@dataclass(frozen=True)
-class Workload:
-    """What `bench` runs. Each part should take some tenths of a second."""
-
-    position: str
-    perft_depth: int
-    playouts: int
-    search_depth: int
-    simulations: int
-
-
 class Game(ABC):
     """A game at one moment: two kernel records that never change, and the text that goes with them.
 
@@ -84,12 +41,6 @@ class Game(ABC):
     phases: ClassVar[tuple[str, ...]]
     move_examples: ClassVar[str]  # for messages
     passing: ClassVar[str] = ""  # why a player is passed over, as in `A cannot move`
-    workload: ClassVar[Workload]
-    # Simple opponents for matches. Each gets the mover's view and returns one or more of their moves.
-    baselines: ClassVar[Mapping[str, Callable[["Game", random.Random], Sequence[str]]]] = {}
-    # How long `solve` runs when it is given no limit; None for as long as it takes.
-    default_solve_time: ClassVar[float | None] = 10.0
-    has_long_proofs: ClassVar[bool] = False  # whether its `solve` heeds a run's checkpoint and cluster
 
     def __init__(self, rules: Record, state: Record) -> None:
         self.rules = rules
@@ -124,6 +75,10 @@ class Game(ABC):
     def canonical(self, move: str) -> str:
         """The usual spelling of a lower-case move that has several."""
         return move
+
+    def spell(self, choice: int) -> list[str]:
+        """The moves that make up a search's choice."""
+        return [self.move_name(choice)]
 
     def passed_over(self, before: "Game | None") -> list[int]:
         """The players whose turns went by since `before`, which is one move earlier, or None at the start."""
@@ -178,6 +133,11 @@ class Game(ABC):
     def phase(self) -> str:
         """One of `phases`."""
 
+    @property
+    def most_moves_left(self) -> int | None:
+        """A bound on the rest of the game's length, where the position sets one."""
+        return None
+
     def side(self, player: int) -> int:
         """The lowest of the players who win together with this one."""
         return player
@@ -195,34 +155,3 @@ class Game(ABC):
 
     def require_known_moves(self) -> None:  # noqa: B027
         """Refuse a view that hides what the player to move may play."""
-
-    # ---- Search
-
-    @property
-    def tuning(self) -> Tuning:
-        return Tuning()
-
-    def tuned(self, run: Run) -> Tuning:
-        return replace(self.tuning, **run.tuning)
-
-    def win_chance(self, share: float) -> float:
-        """How often a game is won that a search gave this share. It rises with the share, and keeps 0 and 1."""
-        return share
-
-    def spell(self, choice: int) -> list[str]:
-        """The moves that make up a choice."""
-        return [self.move_name(choice)]
-
-    def settle(self, run: Run, top: int) -> Analysis | None:
-        """An exact answer for `best`, if one is in reach. A try that fails should leave most of the run's limits.
-
-        It ranks only what it has proven, which may be fewer than the `top` choices.
-        """
-        return None
-
-    def solve(self, run: Run, margin: bool, every_move: bool) -> Solution:
-        from .engine.exact import solve_by_alphabeta
-
-        if margin:
-            raise IllegalError(f"{self.name} has no margins: they are for battle-sheep")
-        return solve_by_alphabeta(self, run, every_move)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from . import games
+from . import registry
 from .engine.questions import best
 from .environments.episode import Episode, Tensor, encoding_of, flatten
 from .errors import IllegalError
@@ -168,5 +168,5 @@ def _register(name: str) -> None:
     pyspiel.register_game(_game_type(name), Named)
 
 
-for _name in games.NAMES:
+for _name in registry.NAMES:
     _register(_name)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from . import games
+from . import registry
 from .environments.episode import Episode, flatten
 from .errors import MalformedError, quote
 from .extras import needing
@@ -132,5 +132,5 @@ def env(game: str, render_mode: str | None = None, *, max_cycles: int | None = N
     return pettingzoo.utils.OrderEnforcingWrapper(Environment(game, render_mode, max_cycles=max_cycles, **parameters))
 
 
-for _name in games.NAMES:
+for _name in registry.NAMES:
     pettingzoo.register("aec", f"sheepsearch/{_name.replace('-', '_')}-v0", env, kwargs={"game": _name})

@@ -1,12 +1,13 @@
 """Positions as users hold them."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from sheepsearch_kernels.contract import CHANCE, OVER
 
-from . import games
+from . import registry
 from .errors import IllegalError, InputError, MalformedError, quote, suggestion
 from .game import PASS, Game
 from .pictures.style import Style
@@ -14,12 +15,13 @@ from .text import rulebook
 from .text.cells import PLAYERS, Cell, letters
 from .text.document import read_document
 from .text.files import read_text
+from .text.foreign import ForeignFormats
 from .text.lines import RULES_MARK, clean_rules
 
 if TYPE_CHECKING:
     from .pictures.svg import Drawing
 
-_FORMATS = ("softserve", "solver")
+_BY_LOT = re.compile(r"^\s*# *moves drawn by lot:([ ,0-9]*)\s*$", re.I | re.M)
 _WORD = (1 << 64) - 1
 
 
@@ -29,7 +31,7 @@ class Position:
     Two positions are equal if the game stands the same, however it got there.
     """
 
-    __slots__ = ("_before", "_game", "_history", "_origin", "_passes", "_rules", "_start")
+    __slots__ = ("_before", "_by_lot", "_game", "_history", "_origin", "_passes", "_rules", "_start")
 
     def __init__(
         self,
@@ -43,8 +45,9 @@ class Position:
         self._rules = rules
         self._start = start or game
         self._history = history
-        self._origin = origin  # if the start was a softserve state: where its a1 is in the caller's coordinates
+        self._origin = origin  # if the start was in a foreign format: where a1 is in its coordinates
         self._before: Game | None = None  # one move earlier
+        self._by_lot: frozenset[int] = frozenset()  # the places in the history of players' moves that nobody chose
         self._passes = 0  # how often `pass` has been written since then
 
     @property
@@ -100,6 +103,11 @@ class Position:
         """The moves that led here, those of `seed=` and `moves=` included."""
         return self._history
 
+    @property
+    def most_moves_left(self) -> int | None:
+        """The game ends within this many moves. None where the position sets no such bound."""
+        return self._game.most_moves_left
+
     def moves(self) -> list[str]:
         return list(self._game.moves)
 
@@ -127,6 +135,7 @@ class Position:
             before, game, passes = game, after, 0
         position = Position(game, self._rules, self._start, (*self._history, *played), self._origin)
         position._before, position._passes = before, passes
+        position._by_lot = self._by_lot
         return position
 
     def describe(self, move: str) -> str:
@@ -156,25 +165,30 @@ class Position:
         return self.play(*([moves] if isinstance(moves, str) else moves)).history[len(self._history) :]
 
     def write(self, format: str) -> str:
-        """Two-player Battle Sheep in another program's format, `softserve` or `solver`. `parse` reads both."""
-        if self.game != "battle-sheep":
-            raise IllegalError(f"other programs' formats are for battle-sheep, not {self.game}")
-        if format not in _FORMATS:
-            raise MalformedError(f"{quote(format)} is not a format; {suggestion(format, _FORMATS)}")
-        formats = games.part(self.game, "formats")
-        if format == "solver":
-            return formats.write_solver(self._game)
-        return formats.write_softserve(self._game, self._origin_now())
+        """The position in another program's format, such as `softserve`. `parse` reads it back."""
+        formats = self._formats()
+        if format not in formats.names:
+            raise MalformedError(f"{quote(format)} is not a format; {suggestion(format, formats.names)}")
+        return formats.write(self._game, format, self._origin_now())
 
     def action(self, move: str) -> str | None:
-        """A legal move as a softserve action, in the caller's coordinates; None unless a softserve state was read."""
-        if not (origin := self._origin_now()):
+        """A legal move in the coordinates of the format that was read; None if that has none of its own."""
+        origin = self._origin_now()
+        if origin is None:
             return None
-        name = self._game.play(move)[0]
-        return games.part(self.game, "formats").Softserve(str(self), origin).action(name)
+        return self._formats().action(self._game.play(move)[0], origin)
+
+    def _formats(self) -> ForeignFormats[Any]:
+        formats = registry.spec(self.game).formats
+        if formats is None:
+            others = registry.games_with(lambda spec: spec.formats)
+            raise IllegalError(f"other programs' formats are for {others}, not {self.game}")
+        return formats
 
     def _origin_now(self) -> Cell | None:
-        return self._origin and games.part(self.game, "formats").origin_after(self._start, self._history, self._origin)
+        if self._origin is None:
+            return None
+        return self._formats().origin_after(self._start, self._history, self._origin)
 
     def record(self) -> str:
         """The start and the history, as one line that `parse` reads back."""
@@ -201,7 +215,7 @@ class Position:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return parse, (self.record(), self._rules)
+        return parse, ("\n".join([self.record(), *_lot_comments(self)]), self._rules)
 
 
 def game_of(position: Position) -> Game:
@@ -219,15 +233,36 @@ def passings(position: Position) -> list[str]:
 
 def drawing_of(position: Position, lines: Sequence[Sequence[str]], caption: str) -> "Drawing":
     """With these legal lines of moves marked."""
-    drawing = games.part(position.game, "draw_svg").draw(position._game, lines)
+    draw = registry.spec(position.game).draw_svg
+    if draw is None:
+        raise IllegalError(f"{position.game} has no SVG picture")
+    drawing = draw(position._game, lines)
     for note in (caption or position.standing).splitlines():
         drawing.note(note)
     return drawing
 
 
-def rules_comments(position: Position) -> list[str]:
-    """The position's rules file as comments, from which `parse` takes it back."""
-    return [f"{RULES_MARK} {line}".rstrip() for line in (position._rules or "").splitlines()]
+def play_by_lot(position: Position, move: str) -> Position:
+    """Like `play`, for a move that was drawn at random even if it is a player's."""
+    after = position.play(move)
+    if position.turn != "chance":
+        after._by_lot |= {len(position.history)}
+    return after
+
+
+def plies_by_lot(position: Position) -> frozenset[int]:
+    return position._by_lot
+
+
+def record_lines(position: Position) -> list[str]:
+    """The record for a file, with comments from which `parse` takes back the rules file and the moves drawn by lot."""
+    rules = [f"{RULES_MARK} {line}".rstrip() for line in (position._rules or "").splitlines()]
+    return [*rules, position.record(), *_lot_comments(position)]
+
+
+def _lot_comments(position: Position) -> list[str]:
+    numbers = ",".join(str(ply + 1) for ply in sorted(position._by_lot))
+    return [f"# moves drawn by lot: {numbers}"] if numbers else []
 
 
 def parse(text: str, rules: str | None = None) -> Position:
@@ -238,14 +273,17 @@ def parse(text: str, rules: str | None = None) -> Position:
     elif RULES_MARK in text:
         marked = (line.strip() for line in text.splitlines() if line.lstrip().startswith(RULES_MARK))
         rules = "\n".join(line.removeprefix(RULES_MARK).removeprefix(" ") for line in marked) or None
-    kind, fields = games.find(document.game), document.fields
+    kind, fields = registry.spec(document.game).game, document.fields
     fields.check_names((*kind.field_names, "moves", "seed"))
     position = Position(
         kind.read(fields, document.diagram, rulebook.load(kind.name, rules)), rules, origin=document.origin
     )
     if fields.text("seed"):
         position = _set_up(position, fields.integer("seed", 0, 0, _WORD))
-    return position.play(*fields.entries("moves"))
+    position = position.play(*fields.entries("moves"))
+    for numbers in _BY_LOT.findall(text):
+        position._by_lot |= {int(number) - 1 for number in re.findall("[0-9]{1,9}", numbers)}
+    return position
 
 
 def load(path: str | os.PathLike[str], rules: str | None = None) -> Position:
@@ -266,7 +304,7 @@ def _set_up(position: Position, seed: int) -> Position:
         for move, weight in sorted(zip(game.moves, game.turn.weights, strict=True)):
             pick -= weight
             if pick < 0:
-                position = position.play(move)
+                position = play_by_lot(position, move)
                 break
     return position
 

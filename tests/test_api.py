@@ -147,7 +147,7 @@ from sheepsearch_kernels.lowlevel.cache import KernelCache
 KernelCache.load_overload = lambda *_: sys.exit("a kernel was loaded or compiled")
 from sheepsearch import *
 for name in GAMES:
-    sheepsearch.games.find(name)
+    sheepsearch.registry.spec(name)
 """)
 
 

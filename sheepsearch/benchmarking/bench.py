@@ -8,10 +8,9 @@ from sheepsearch_kernels.contract import MAX_MOVES
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.search.perft import playouts
 
-from .. import games
+from .. import registry
 from ..engine.questions import best, perft
 from ..engine.run import Limits, Run, usable_threads
-from ..errors import MalformedError, quote, suggestion
 from ..position import Position, game_of, parse
 from ..results import Speeds
 
@@ -32,9 +31,7 @@ def play_randomly(position: Position, count: int, threads: int = 1) -> tuple[int
 
 
 def bench(game: str, *, threads: int = 1) -> Speeds:
-    if game not in games.NAMES:
-        raise MalformedError(f"{quote(game)} is not a game; {suggestion(game, games.NAMES)}")
-    work = games.find(game).workload
+    work = registry.spec(game).strategy.workload
     position = parse(work.position)
     walk = perft(position, work.perft_depth, bulk=False, threads=threads)
     _, playout_seconds = play_randomly(position, work.playouts, threads)

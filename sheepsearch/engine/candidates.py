@@ -7,8 +7,9 @@ import numpy as np
 from sheepsearch_kernels import steps
 from sheepsearch_kernels.contract import MAX_PLAYERS, OVER
 
-from ..game import Game, Ranked
+from ..game import Game
 from ..results import Candidate
+from .analysis import Ranked, Tuning
 from .spelling import candidates_of
 
 LEAST_DOUBT = 5e-5  # only a proof is certain
@@ -33,7 +34,7 @@ def merged(proven: list[Ranked], searched: list[Ranked]) -> list[Ranked]:
     return [proven[0], *_best_first([*proven[1:], *estimates])]
 
 
-def top_candidates(game: Game, ranking: list[Ranked], top: int, is_lost: bool) -> tuple[Candidate, ...]:
+def top_candidates(game: Game, tuning: Tuning, ranking: list[Ranked], top: int, is_lost: bool) -> tuple[Candidate, ...]:
     """As many as asked, if there are that many moves. `is_lost` says that every move is proven to lose."""
     found = list(candidates_of(game, ranking))
     if len(found) < min(top, len(game.moves)):
@@ -44,12 +45,12 @@ def top_candidates(game: Game, ranking: list[Ranked], top: int, is_lost: bool) -
         else:
             # The search passed these moves over, so they rank below every move that it has not refuted.
             ceiling = min((each.win_chance for each in found if each.win_chance > 0), default=1.0)
-            rest = [_at_most(each, ceiling) for each in _best_first(_evaluated(game, missing))]
+            rest = [_at_most(each, ceiling) for each in _best_first(_evaluated(game, tuning, missing))]
         found = list(candidates_of(game, _best_first([*ranking, *rest])))
     return tuple(found[:top])
 
 
-def _evaluated(game: Game, codes: Iterable[int]) -> Iterator[Ranked]:
+def _evaluated(game: Game, tuning: Tuning, codes: Iterable[int]) -> Iterator[Ranked]:
     """Each move by the evaluation alone, with no search."""
     mover, shares = game.turn.mover, np.zeros(MAX_PLAYERS)
     for code in codes:
@@ -59,7 +60,7 @@ def _evaluated(game: Game, codes: Iterable[int]) -> Iterator[Ranked]:
             yield Ranked(code, (game.side(mover) in winners) / max(1, len(winners)), proven=True)
         else:
             steps.evaluate(after.rules, after.state, shares)
-            yield Ranked(code, game.win_chance(as_estimate(float(shares[mover]))))
+            yield Ranked(code, tuning.win_chance(as_estimate(float(shares[mover]))))
 
 
 def _at_most(ranked: Ranked, ceiling: float) -> Ranked:

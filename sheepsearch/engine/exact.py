@@ -6,14 +6,15 @@ from ..game import Game
 from ..results import Result, Solution, Verdict
 from ..text.cells import PLAYERS
 from . import alphabeta
+from .analysis import Tuning
 from .run import Run
 from .spelling import candidates_of, spell_line
 
 _DIGITS = 12  # hides the rounding in sums of probabilities
 
 
-def solve_by_alphabeta(game: Game, run: Run, every_move: bool) -> Solution:
-    analysis = alphabeta.search(game, run, MAX_MOVES if every_move else 1, exact=True)
+def solve_by_alphabeta(game: Game, tuning: Tuning, run: Run, every_move: bool) -> Solution:
+    analysis = alphabeta.search(game, tuning, run, MAX_MOVES if every_move else 1, exact=True)
     if analysis.proven:
         verdicts = [_verdict(each.move, each.win_chance) for each in candidates_of(game, analysis.ranking)]
     else:

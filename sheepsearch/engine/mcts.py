@@ -12,7 +12,8 @@ from sheepsearch_kernels.lowlevel.jit import Record
 from sheepsearch_kernels.search import mcts
 from sheepsearch_kernels.search.tree import EDGE, NODE, loses, rank_edges, wins
 
-from ..game import Analysis, Game, Ranked
+from ..game import Game
+from .analysis import Analysis, Ranked, Tuning
 from .candidates import as_estimate
 from .run import Run
 
@@ -25,14 +26,13 @@ _SIMULATIONS_A_PLY = 1000  # when the only limit is a depth, which would never e
 class _Tree:
     """The memory of one search."""
 
-    def __init__(self, game: Game, run: Run, top: int) -> None:
+    def __init__(self, game: Game, tuning: Tuning, run: Run, top: int) -> None:
         size = min(run.table_bytes(4 * _NODE_BYTES, _NODES_A_SECOND) // _NODE_BYTES, 2**31 // _EDGES_A_NODE)
-        self.game, self.run = game, run
+        self.game, self.tuning, self.run = game, tuning, run
         self.nodes = np.zeros(size, NODE)
         self.edges = np.zeros(max(size * _EDGES_A_NODE, MAX_MOVES + 1), EDGE)  # the root always fits
         self.spaces = [jit.new(mcts.SPACE) for _ in range(run.threads)]
         self.header = jit.new(mcts.TREE)
-        tuning = game.tuned(run)
         self.header["exploration"], self.header["caution"] = tuning.exploration, tuning.caution
         self.header["root"] = size - 1  # never used, so it stays empty until the search names the root
         self.header["top"], self.header["depth_limit"] = top, run.limits.depth or mcts.MAX_PATH
@@ -64,7 +64,7 @@ class _Tree:
         proof, mover = int(edge["proof"]), self.game.turn.mover
         if wins(proof, mover) or loses(proof, mover):
             return Ranked(int(edge["move"]), float(wins(proof, mover)), proven=True)
-        return Ranked(int(edge["move"]), self.game.win_chance(as_estimate(float(edge["total"] / edge["visits"]))))
+        return Ranked(int(edge["move"]), self.tuning.win_chance(as_estimate(float(edge["total"] / edge["visits"]))))
 
     def line_from(self, choice: int) -> list[int]:
         """The longest of the threads' lines that starts with this choice."""
@@ -72,8 +72,8 @@ class _Tree:
         return max((line for line in lines if line[:1] == [choice]), key=len, default=[choice])
 
 
-def search(game: Game, run: Run, top: int) -> Analysis:
-    tree = _Tree(game, run, top)
+def search(game: Game, tuning: Tuning, run: Run, top: int) -> Analysis:
+    tree = _Tree(game, tuning, run, top)
 
     def describe() -> dict[str, Any]:
         if not (ranking := tree.ranking()):
@@ -86,9 +86,9 @@ def search(game: Game, run: Run, top: int) -> Analysis:
     return Analysis("mcts", ranking, line, bool(tree.header["proof"]), len(line))
 
 
-def win_chances(game: Game, run: Run) -> list[float]:
+def win_chances(game: Game, tuning: Tuning, run: Run) -> list[float]:
     """Each player's mean share of the win, whoever is to move. Only a proof gives 0 or 1."""
-    tree = _Tree(game, run, 1)
+    tree = _Tree(game, tuning, run, 1)
     simulations = tree.grow()
     totals = np.sum([space["totals"] for space in tree.spaces], axis=0)
     proof = int(tree.header["proof"])
@@ -96,6 +96,6 @@ def win_chances(game: Game, run: Run) -> list[float]:
     def chance(player: int) -> float:
         if wins(proof, player) or loses(proof, player):
             return float(wins(proof, player))
-        return game.win_chance(as_estimate(float(totals[player] / simulations)))
+        return tuning.win_chance(as_estimate(float(totals[player] / simulations)))
 
     return [chance(player) for player in range(game.players)]

@@ -9,24 +9,29 @@ import os
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
 
 from sheepsearch_kernels.contract import MAX_MOVES
 
 from ..errors import IllegalError, MalformedError, quote, suggestion
-from ..game import Analysis, Game
+from ..game import Game
 from ..position import Position, game_of
 from ..results import Best, Perft, Progress, Solution
 from ..text.cells import PLAYERS
 from . import alphabeta, mcts
+from .analysis import Analysis, Tuning
 from .candidates import is_complete, merged, top_candidates
 from .counting import count
 from .run import Limits, Run, check_range
 from .spelling import spell_line
+from .strategy import SolveOptions, strategy_of
 
 DEFAULT_TIME = 1.0  # for `best` with no limit
 MAX_PERFT_DEPTH = 200
-SEARCHERS: dict[str, Callable[[Game, Run, int], Analysis]] = {"alphabeta": alphabeta.search, "mcts": mcts.search}
+SEARCHERS: dict[str, Callable[[Game, Tuning, Run, int], Analysis]] = {
+    "alphabeta": alphabeta.search,
+    "mcts": mcts.search,
+}
 
 OnProgress = Callable[[Progress], None]
 
@@ -57,13 +62,15 @@ def best(
     return think(game, Run(with_default_time(limits, DEFAULT_TIME), progress, stop), searcher, top)
 
 
-def think(game: Game, run: Run, searcher: str, top: int) -> Best:
+def think(game: Game, run: Run, searcher: str, top: int, **settings: Any) -> Best:
+    """`settings` replace fields of the game's Tuning, for trying them in matches."""
     game.require_known_moves()
     mover = game.turn.mover
     game = game.view(mover)
-    analysis = _analyse(game, run, searcher, top)
+    tuning = dataclasses.replace(strategy_of(game).tuning(game), **settings)
+    analysis = _analyse(game, tuning, run, searcher, top)
     is_lost = analysis.proven and analysis.ranking[0].win_chance == 0
-    candidates = top_candidates(game, analysis.ranking, top, is_lost)
+    candidates = top_candidates(game, tuning, analysis.ranking, top, is_lost)
     line = spell_line(game, analysis.line)
     return Best(
         move=candidates[0].move,
@@ -79,16 +86,16 @@ def think(game: Game, run: Run, searcher: str, top: int) -> Best:
     )
 
 
-def _analyse(game: Game, run: Run, searcher: str, top: int) -> Analysis:
+def _analyse(game: Game, tuning: Tuning, run: Run, searcher: str, top: int) -> Analysis:
     if searcher != "auto":
-        return SEARCHERS[searcher](game, run, top)
-    search = SEARCHERS["alphabeta" if run.limits.depth else game.tuning.searcher]
-    exact = game.settle(run, top)
+        return SEARCHERS[searcher](game, tuning, run, top)
+    search = SEARCHERS["alphabeta" if run.limits.depth else tuning.searcher]
+    exact = strategy_of(game).settle(game, tuning, run, top)
     if exact is None:
-        return search(game, run, top)
+        return search(game, tuning, run, top)
     if is_complete(game, exact.ranking, top):
         return exact
-    return dataclasses.replace(exact, ranking=merged(exact.ranking, search(game, run, top).ranking))
+    return dataclasses.replace(exact, ranking=merged(exact.ranking, search(game, tuning, run, top).ranking))
 
 
 def solve(
@@ -109,11 +116,12 @@ def solve(
     """
     game = playable(position)
     game.require_full("solve")
-    if (checkpoint or cluster) and not game.has_long_proofs:
-        raise IllegalError(f"{game.name} has no checkpoints or clusters: its proofs are short")
-    run = Run(with_default_time(limits, game.default_solve_time), progress, stop)
-    run.checkpoint, run.cluster = Path(checkpoint) if checkpoint else None, cluster
-    return game.solve(run, margin, all_moves)
+    strategy = strategy_of(game)
+    path = Path(checkpoint) if checkpoint else None
+    options = SolveOptions(margin=margin, all_moves=all_moves, checkpoint=path, cluster=cluster)
+    strategy.check_options(game, options)
+    run = Run(with_default_time(limits, strategy.default_solve_time), progress, stop)
+    return strategy.solve(game, run, options)
 
 
 def perft(

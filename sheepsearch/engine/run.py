@@ -6,7 +6,6 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -85,9 +84,6 @@ class Run:
     ) -> None:
         self.limits = limits
         self.threads = usable_threads(limits.threads)
-        self.tuning: dict[str, Any] = {}  # in place of the game's own, for trying settings in matches
-        self.checkpoint: Path | None = None  # for a long proof
-        self.cluster: str | None = None
         self._progress = progress
         self._stop = stop
         self._started = _clock()

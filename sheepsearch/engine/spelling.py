@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..game import Game, Ranked
+from ..game import Game
 from ..results import Candidate
+from .analysis import Ranked
 
 
 def spell_line(game: Game, choices: Iterable[int]) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import games
+from .. import registry
 from ..errors import IllegalError, MalformedError, quote, suggestion
 from ..position import Position, game_of, parse
 from .encoding import BaseEncoding, flags
@@ -18,9 +18,10 @@ Tensor = NDArray[np.float32]
 
 
 def encoding_of(name: str) -> type[BaseEncoding[Any]]:
-    if name not in games.NAMES:
-        raise MalformedError(f"{quote(name)} is not a game; {suggestion(name, games.NAMES)}")
-    return games.part(name, "encoding").Encoding
+    encoding = registry.spec(name).encoding
+    if encoding is None:
+        raise IllegalError(f"{name} has no encoding as numbers, so it is no environment")
+    return encoding
 
 
 @dataclass(frozen=True)

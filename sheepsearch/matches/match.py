@@ -11,11 +11,12 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import NamedTuple, Unpack
 
+from .. import registry
 from ..engine.cores import all_cores
 from ..engine.questions import LimitOptions, with_default_time
 from ..engine.run import check_range
 from ..errors import IllegalError, InputError, MalformedError
-from ..position import Position, game_of, rules_comments
+from ..position import Position, game_of, record_lines
 from ..results import MatchGame, MatchResult
 from ..text.cells import PLAYERS
 from .outside import ForfeitError
@@ -58,9 +59,9 @@ def match(
     budget = with_default_time({**limits, "threads": limits.get("threads") or 1}, DEFAULT_TIME)
     parallel = max(1, all_cores() // (budget.threads or 1)) if parallel is None else parallel
     check_range("parallel", parallel, 1, 256)
-    kind = type(game_of(openings[0]))
+    spec = registry.spec(openings[0].game)
     over = threading.Event()
-    tables = [[make_player(each, kind, budget, timeout, over) for each in players] for _ in range(parallel)]
+    tables = [[make_player(each, spec, budget, timeout, over) for each in players] for _ in range(parallel)]
     idle: queue.SimpleQueue[list[Player]] = queue.SimpleQueue()
     for table in tables:
         idle.put(table)
@@ -180,7 +181,7 @@ def _file_text(end: Position, names: Sequence[str], forfeit: str | None) -> str:
     if forfeit:
         notes.append(f"forfeited by {forfeit}")
     comments = [f"# {' '.join(note.split())}" for note in notes]
-    return "\n".join([*comments, *rules_comments(end), end.record(), ""])
+    return "\n".join([*comments, *record_lines(end), ""])
 
 
 def _fingerprint(opening: Position, end: Position, names: Sequence[str]) -> bytes:

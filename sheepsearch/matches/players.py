@@ -16,7 +16,8 @@ from ..game import Game
 from ..playing import opponent
 from ..playing.levels import LEVELS
 from ..position import Position, game_of
-from ..text.document import Fields
+from ..registry import GameSpec
+from ..text.fields import Fields
 from .outside import Program, split_command
 
 OUTSIDE = "run:"
@@ -32,16 +33,16 @@ class Player:
     close: Callable[[], None] = lambda: None
 
 
-def make_player(description: str, kind: type[Game], limits: Limits, timeout: float, stop: threading.Event) -> Player:
+def make_player(description: str, spec: GameSpec, limits: Limits, timeout: float, stop: threading.Event) -> Player:
     """`limits` are for an engine that names none of its own. Setting `stop` cuts a move short."""
     name, _, settings = description.partition(":")
-    baselines = {"random": _random_move, **kind.baselines}
+    baselines = {"random": _random_move, **spec.strategy.baselines}
     try:
         if description.startswith(OUTSIDE):
             program = Program(_command(settings), timeout, stop)
             return Player(description, lambda view, _: [program.ask(str(view))], program.close)
         if name == "auto" or name in SEARCHERS:
-            return Player(description, _engine(name, settings, kind, limits, stop))
+            return Player(description, _engine(name, settings, spec, limits, stop))
         if name not in (*baselines, *LEVELS):
             raise MalformedError(suggestion(name, ["auto", *SEARCHERS, *LEVELS, *baselines, f"{OUTSIDE}COMMAND"]))
         if settings:
@@ -68,11 +69,11 @@ def _command(text: str) -> list[str]:
 
 
 def _engine(
-    searcher: str, settings: str, kind: type[Game], limits: Limits, stop: threading.Event
+    searcher: str, settings: str, spec: GameSpec, limits: Limits, stop: threading.Event
 ) -> Callable[[Position, random.Random], Sequence[str]]:
     fields = Fields({name: value for name, _, value in (word.partition("=") for word in settings.split(",") if word)})
     fields.check_names([*_LIMITS, *_TUNING, "random"])
-    random_phase = fields.choice("random", "", kind.phases) if "random" in fields else None
+    random_phase = fields.choice("random", "", spec.game.phases) if "random" in fields else None
     own, tuning = _numbers(fields, _LIMITS), _numbers(fields, _TUNING)
     for name, value in tuning.items():
         if not (math.isfinite(value) and (name == "worlds") <= value <= _MAX_TUNING):
@@ -86,8 +87,7 @@ def _engine(
         if game.phase == random_phase or len(game.moves) == 1:
             return _random_move(game, generator)
         run = Run(dataclasses.replace(limits, seed=generator.getrandbits(64)), stop=stop)
-        run.tuning = tuning
-        return think(game, run, searcher, 1).candidates[0].line
+        return think(game, run, searcher, 1, **tuning).candidates[0].line
 
     return choose
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from ..errors import InputError, MalformedError, quote
 from ..game import Game
-from .table_hooks import Host
+from .table_hooks import TableHooks
 
 MAX_ENTRY = 2000  # characters
 _SHOWN = 8  # of the moves that an entry could mean
@@ -17,12 +17,12 @@ _COMPASS = re.compile(r"\b(?:(n)orth|(s)outh)(?:[- ]?(?:(e)ast|(w)est))?\b|\b(?:
 _FILLERS = frozenset(("move", "put", "lay", "go", "from", "to", "on", "at", "the", "a", "and", "with", "sheep", "x"))
 
 
-def read_entry(game: Game, host: Host[Game], text: str) -> list[str]:
+def read_entry(game: Game, hooks: TableHooks[Game], text: str) -> list[str]:
     """One or more legal moves, in their usual spelling."""
     if len(text) > MAX_ENTRY:
         raise MalformedError(f"the entry is longer than the limit of {MAX_ENTRY} characters")
     text = " ".join(text.lower().split())
-    if (special := host.read(game, text)) is not None:
+    if (special := hooks.read(game, text)) is not None:
         return _exact(game, special)
     with contextlib.suppress(InputError):
         return _exact(game, text.replace(",", " ").split())

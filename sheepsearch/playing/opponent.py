@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 from ..engine.questions import OnProgress, think
 from ..engine.run import Limits, Run
+from ..engine.strategy import strategy_of
 from ..position import Position, game_of
 from .levels import SETTINGS
-from .table_hooks import host_of
 
 
 def choose(
@@ -25,6 +25,6 @@ def choose(
     if len(game.moves) == 1 or generator.random() < slips:
         return [generator.choice(sorted(game.moves))]
     if nodes:
-        limits = Limits(nodes=nodes // host_of(view).node_cost, threads=1, memory=limits.memory)
+        limits = Limits(nodes=nodes // strategy_of(game).node_cost, threads=1, memory=limits.memory)
     run = Run(dataclasses.replace(limits, seed=generator.getrandbits(64)), progress, stop)
     return think(game, run, "auto", 1).candidates[0].line

@@ -9,13 +9,13 @@ from typing import Any, Unpack
 from ..engine.questions import DEFAULT_TIME, LimitOptions, OnProgress, playable, think, with_default_time
 from ..engine.run import Run
 from ..errors import IllegalError, MalformedError, quote, suggestion
-from ..position import Position, game_of, passings, rules_comments
+from ..position import Position, game_of, passings, play_by_lot, record_lines
 from ..results import Best
 from ..text.cells import PLAYERS
 from . import opponent
 from .entry import read_entry
 from .levels import LEVELS
-from .table_hooks import host_of, replay, turns
+from .table_hooks import hooks_of, replay, step_towards, turns
 
 HUMAN = "human"
 _HINTS = 3
@@ -43,7 +43,7 @@ class Sitting:
         undone: Sequence[Sequence[str]] = (),
         **limits: Unpack[LimitOptions],
     ) -> None:
-        self._host = host_of(position)
+        self._hooks = hooks_of(position)
         self._limits = with_default_time({"seed": random.getrandbits(32), **limits}, DEFAULT_TIME)
         self.table = table
         self.seats = _seating(position, seats or [HUMAN, HUMAN if table else "medium"])
@@ -57,9 +57,9 @@ class Sitting:
         self._undone = [list(moves) for moves in undone if moves]
 
     def _own_seat(self, position: Position, me: str | None) -> str | None:
-        if not (self.table and self._host.has_secrets):
+        if not (self.table and self._hooks.has_secrets):
             return None
-        known = [each for each in position.players if self._host.shows_view_of(game_of(position), PLAYERS.index(each))]
+        known = [each for each in position.players if self._hooks.shows_view_of(game_of(position), PLAYERS.index(each))]
         engines = [player for player, seat in self.seats.items() if seat != HUMAN]
         me = (me or next(iter(engines + known), "A")).upper()
         if me not in known:
@@ -83,7 +83,7 @@ class Sitting:
         header = f"# play: seats={','.join(self.seats.values())} seed={self._limits.seed}"
         header += " table" * self.table + f" me={self.me}" * bool(self.me)
         undone = [f"# undone: {','.join(moves)}" for moves in self._undone]
-        return "\n".join([header, *rules_comments(self.position), self.position.record(), *undone, ""])
+        return "\n".join([header, *record_lines(self.position), *undone, ""])
 
     # ---- How it stands
 
@@ -95,7 +95,7 @@ class Sitting:
     def viewers(self) -> list[str]:
         """The people from whom secrets are kept."""
         people = [player for player, seat in self.seats.items() if seat == HUMAN]
-        return people if self._host.has_secrets and not self.table else []
+        return people if self._hooks.has_secrets and not self.table else []
 
     @property
     def is_waiting(self) -> bool:
@@ -104,14 +104,14 @@ class Sitting:
     @property
     def question(self) -> str:
         """What a person is to enter now."""
-        return self._host.question(game_of(self.position))
+        return self._hooks.question(game_of(self.position))
 
     def _is_asked(self, position: Position) -> bool:
         typed = self.table if position.turn == "chance" else self.seats.get(position.turn or "") == HUMAN
         return typed and not self._unasked(position)
 
     def _unasked(self, position: Position) -> str | None:
-        return self._host.unasked(game_of(position), PLAYERS.index(self.me) if self.me else None)
+        return self._hooks.unasked(game_of(position), PLAYERS.index(self.me) if self.me else None)
 
     def story(self, since: int = 0, viewer: str | None = None) -> list[str]:
         """A line for each turn after the first `since` moves, with only what the viewer saw of it."""
@@ -124,7 +124,7 @@ class Sitting:
         first, moves = self._trail[start], list(self.position.history[start:end])
         if viewer:
             steps = zip(self._trail[start:], moves, strict=False)
-            seen = (self._host.seen_as(game_of(before), move, PLAYERS.index(viewer)) for before, move in steps)
+            seen = (self._hooks.seen_as(game_of(before), move, PLAYERS.index(viewer)) for before, move in steps)
             moves = [move for each in seen for move in each]
         who = "Chance" if first.turn == "chance" else first.turn
         if len(moves) > 1 and first.turn != "chance":
@@ -137,7 +137,7 @@ class Sitting:
     def enter(self, text: str) -> None:
         """Play what a person typed: one move or several, in any spelling that is clear. All are played, or none."""
         trail = [self.position]
-        for move in read_entry(game_of(self.position), self._host, text):
+        for move in read_entry(game_of(self.position), self._hooks, text):
             if not self._is_asked(trail[-1]) or (len(trail) > 1 and self._is_anothers(trail[-1])):
                 raise IllegalError(f"{quote(move)} comes after the end of the turn")
             trail.append(trail[-1].play(move))
@@ -165,7 +165,7 @@ class Sitting:
         """Play the rest of the set-up at random, or chance's moves up to a player's turn."""
         position = self.position
         while position.turn == "chance" or game_of(position).is_setting_up():
-            position = position.play(self._unasked(position) or self._by_lot(position))
+            position = play_by_lot(position, self._unasked(position) or self._by_lot(position))
         if position is self.position:
             raise IllegalError("only the set-up and chance's moves can be left to chance")
         self._extend(position, entered=True)
@@ -208,7 +208,7 @@ class Sitting:
         done = len(self.position.history)
         self._entries += [done] * entered
         for move in position.history[done:]:
-            self._trail.append(self.position.play(move))
+            self._trail.append(step_towards(position, self.position))
             self._follow_undone(move)
 
     def _follow_undone(self, move: str) -> None:

@@ -1,19 +1,18 @@
-"""What `play` and `review` need to know of a game. Each game's `host.py` has one of these as `HOST`."""
+"""What `play` and `review` need to know of a game. Each game's `table_hooks.py` has a subclass."""
 
 from collections.abc import Iterator, Sequence
 from typing import Generic, TypeVar
 
-from .. import games
+from .. import registry
 from ..game import Game
-from ..position import Position, game_of
+from ..position import Position, game_of, play_by_lot, plies_by_lot
 
 G = TypeVar("G", bound=Game)
 
 
-class Host(Generic[G]):
+class TableHooks(Generic[G]):
     has_luck = False
     has_secrets = False
-    node_cost = 1  # the levels' nodes are divided by this, so that none is slower than the full level
 
     def question(self, game: G) -> str:
         """What is to be typed here, with an example."""
@@ -40,24 +39,33 @@ class Host(Generic[G]):
         return True
 
 
-def host_of(position: Position) -> Host[Game]:
-    return games.part(position.game, "table_hooks").HOST
+def hooks_of(position: Position) -> TableHooks[Game]:
+    return registry.spec(position.game).table_hooks
 
 
 def replay(position: Position) -> list[Position]:
     """The position before each move of the history, and the last."""
     trail = [position.start]
-    for move in position.history:
-        trail.append(trail[-1].play(move))
+    for _ in position.history:
+        trail.append(step_towards(position, trail[-1]))
     return trail
+
+
+def step_towards(end: Position, position: Position) -> Position:
+    """The position one move further along the history of `end`."""
+    ply = len(position.history)
+    move = end.history[ply]
+    return play_by_lot(position, move) if ply in plies_by_lot(end) else position.play(move)
 
 
 def turns(trail: Sequence[Position], start: int = 0) -> Iterator[tuple[int, int]]:
     """Where each player's turn, and each run of chance moves, starts and ends in a trail."""
-    host = host_of(trail[0])
+    hooks = hooks_of(trail[0])
     for end in range(start + 1, len(trail)):
         before, after = trail[end - 1], trail[end]
-        joined = before.turn == after.turn and (after.turn == "chance" or host.goes_on(game_of(before), game_of(after)))
+        joined = before.turn == after.turn and (
+            after.turn == "chance" or hooks.goes_on(game_of(before), game_of(after))
+        )
         if not joined or end == len(trail) - 1:
             yield start, end
             start = end

@@ -4,12 +4,15 @@ import json
 from html import escape
 from importlib import resources
 from string import Template
+from typing import TYPE_CHECKING
 
 from ..pictures.svg import EDGE, FAINT_INK, INK, PLAYER_FILLS, Drawing, Point, points, tag
 from ..playing.table_hooks import replay
 from ..position import Position, drawing_of
 from ..text.cells import PLAYERS
-from .report import Review, ReviewedMove
+
+if TYPE_CHECKING:
+    from .report import Review, ReviewedMove
 
 _WIDTH, _HEIGHT = 520, 220
 _LEFT, _RIGHT, _TOP, _BOTTOM = 44, _WIDTH - 34, 16, _HEIGHT - 28
@@ -17,7 +20,7 @@ _SIGNS = {"inaccuracy": "?!", "mistake": "?", "blunder": "??", None: ""}
 _DASHES = ("none", "8 3", "2 3", "8 3 2 3")
 
 
-def write_page(review: Review, title: str) -> str:
+def write_page(review: "Review", title: str) -> str:
     trail = replay(review.position)
     frames = [_frame(trail[move.ply], move) for move in review.moves] + [drawing_of(review.position, [], "")]
     shapes: dict[str, int] = {}  # most are in many frames, and are stored once
@@ -40,7 +43,7 @@ def write_page(review: Review, title: str) -> str:
     )
 
 
-def _frame(position: Position, move: ReviewedMove) -> Drawing:
+def _frame(position: Position, move: "ReviewedMove") -> Drawing:
     """What the player saw before the move."""
     lines, caption = [move.played], f"{move.number}. {move.player} plays {' '.join(move.played)}"
     if move.mark and move.better:
@@ -53,12 +56,12 @@ def _row(*cells: object, **attributes: str) -> str:
     return tag("tr", "".join(f"<td>{escape(str(cell))}</td>" for cell in cells), **attributes)
 
 
-def _move_row(move: ReviewedMove) -> str:
+def _move_row(move: "ReviewedMove") -> str:
     played = f"{' '.join(move.played)} {_SIGNS[move.mark]}"
     return _row(move.number, move.player, played, f"{move.win_chance:.0%}", move.remark, **{"class": move.mark or ""})
 
 
-def _tallies(review: Review) -> str:
+def _tallies(review: "Review") -> str:
     return "\n".join(
         _row(
             player,
@@ -73,11 +76,11 @@ def _tallies(review: Review) -> str:
     )
 
 
-def _x(review: Review, number: int) -> float:
+def _x(review: "Review", number: int) -> float:
     return round(_LEFT + (_RIGHT - _LEFT) * (number - 1) / max(1, len(review.moves) - 1), 1)
 
 
-def _chart(review: Review) -> Drawing:
+def _chart(review: "Review") -> Drawing:
     def at(number: int, chance: float) -> Point:
         return _x(review, number), _BOTTOM + (_TOP - _BOTTOM) * chance
 

@@ -16,9 +16,10 @@ from sheepsearch_kernels.contract import OVER
 from ..engine import mcts
 from ..engine.questions import LimitOptions, think, with_default_time
 from ..engine.run import Limits, Run
+from ..engine.strategy import strategy_of
 from ..errors import IllegalError
-from ..playing.table_hooks import host_of, replay, turns
-from ..position import Position, game_of
+from ..playing.table_hooks import hooks_of, replay, turns
+from ..position import Position, game_of, plies_by_lot
 from ..results import Best
 from ..text.cells import PLAYERS
 from .report import MARKS, Proof, Review, ReviewedMove, Tally
@@ -55,14 +56,14 @@ def review(
     """
     game_of(position)
     trail = replay(position)
-    decisions = _decisions(trail)
+    decisions = _decisions(trail, plies_by_lot(position))
     if not decisions:
         raise IllegalError("there is no player's move to review: a record has its moves in moves=")
     default_time = min(max(_SECONDS_IN_ALL / len(decisions), _SEARCH_SECONDS[0]), _SEARCH_SECONDS[1])
-    judge = _Judge(trail, with_default_time(limits, default_time), stop)
+    reviewer = _Reviewer(trail, with_default_time(limits, default_time), stop)
     began, moves = time.perf_counter(), list[ReviewedMove]()
     for number, decision in enumerate(decisions, 1):
-        move = judge.judge(number, decision)
+        move = reviewer.review(number, decision)
         if stop and stop.is_set():
             break
         moves.append(move)
@@ -74,26 +75,27 @@ def review(
     return Review(position, tuple(moves), tallies, decided, winners, complete, time.perf_counter() - began)
 
 
-def _decisions(trail: Sequence[Position]) -> list[_Decision]:
-    """A record kept from one player's view has only that player's."""
-    spans, host = dict(turns(trail)), host_of(trail[0])
+def _decisions(trail: Sequence[Position], drawn: frozenset[int]) -> list[_Decision]:
+    """A record kept from one player's view has only that player's. Nobody answers for a move that was drawn by lot."""
+    spans, hooks = dict(turns(trail)), hooks_of(trail[0])
     return [
         _Decision(start, end, spans.get(end, end) if trail[end].turn == "chance" else end)
         for start, end in spans.items()
-        if trail[start].turn != "chance" and host.shows_view_of(game := game_of(trail[start]), game.turn.mover)
+        if trail[start].turn != "chance" and start not in drawn
+        if hooks.shows_view_of(game := game_of(trail[start]), game.turn.mover)
     ]
 
 
-class _Judge:
+class _Reviewer:
     def __init__(self, trail: Sequence[Position], limits: Limits, stop: threading.Event | None) -> None:
         self._trail, self._limits, self._stop = trail, limits, stop
-        self._host = host_of(trail[0])
+        self._hooks = hooks_of(trail[0])
         self._answers: dict[tuple[str, int], Best] = {}
-        self._appraisals: dict[tuple[str, int], list[float]] = {}
+        self._win_chances: dict[tuple[str, int], list[float]] = {}
         self._forced: dict[str, int] = {}  # positions that a side is proven to win against all others
         self._last_chances: dict[str, float] = {}
 
-    def judge(self, number: int, decision: _Decision) -> ReviewedMove:
+    def review(self, number: int, decision: _Decision) -> ReviewedMove:
         history, position = self._trail[-1].history, self._trail[decision.start]
         player, played = position.turn or "", history[decision.start : decision.end]
         view = position.view(player)
@@ -107,7 +109,7 @@ class _Judge:
         after, settled = view.play(*played), self._trail[decision.settled].view(player)
         if str(after) in self._forced:
             self._forced[str(settled)] = self._forced[str(after)]
-        known = [player] if self._host.has_secrets else position.players
+        known = [player] if self._hooks.has_secrets else position.players
         expected = {each: self._value(after, each, effort).chance for each in known} | {player: actual.chance}
         lucky = str(settled) != str(after)
         chances = {each: self._value(settled, each, effort).chance for each in known} if lucky else expected
@@ -169,19 +171,19 @@ class _Judge:
         if view.turn == "chance" and all(game.after(code).turn.mover == OVER for code in game.turn.codes):
             ends = (self._value(view.play(move), player, effort).chance for move in game.moves)
             return self._exact(sum(map(operator.mul, ends, game.turn.weights)) / sum(game.turn.weights))
-        if view.sides == 2 and not self._host.has_luck:  # the engine's own answer is the best there is, proofs and all
+        if view.sides == 2 and not self._hooks.has_luck:  # the engine's own answer is the best there is, proofs and all
             found = self._best(view, effort)
             chance = found.win_chance if game.side(seat) == game.side(game.turn.mover) else 1 - found.win_chance
             return self._exact(chance) if found.proven else _Value(chance, None)
-        if (key := (str(view), effort)) not in self._appraisals:
-            self._appraisals[key] = mcts.win_chances(game, self._run(effort))
-        chance = self._appraisals[key][seat]
+        if (key := (str(view), effort)) not in self._win_chances:
+            self._win_chances[key] = mcts.win_chances(game, strategy_of(game).tuning(game), self._run(effort))
+        chance = self._win_chances[key][seat]
         return self._exact(chance) if chance in (0, 1) else _Value(chance, None)
 
     def _exact(self, chance: float) -> _Value:
         """Where there is luck, an exact chance between 0 and 1 proves no result."""
         return _Value(
-            chance, "win" if chance == 1 else "loss" if chance == 0 else None if self._host.has_luck else "draw"
+            chance, "win" if chance == 1 else "loss" if chance == 0 else None if self._hooks.has_luck else "draw"
         )
 
     def _best(self, view: Position, effort: int) -> Best:

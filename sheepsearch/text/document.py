@@ -2,15 +2,13 @@
 
 import functools
 import re
-from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from .. import games
-from ..errors import IllegalError, InputError, MalformedError, quote, suggestion
-from .cells import PLAYERS, Cell
+from .. import registry
+from ..errors import InputError, MalformedError, quote, suggestion
+from .cells import Cell
+from .fields import Fields
 from .lines import FIELD_NAME, Line, split_lines, warn, without_remarks
-
-__all__ = ["Document", "Fields", "Line", "read_document"]
 
 _NEXT_FIELD = rf"(?!{FIELD_NAME})"
 _FIELD = re.compile(rf"([a-z_]+) ?=(?: ?{_NEXT_FIELD}([^ ,/]*(?: ?[,/] ?{_NEXT_FIELD}[^ ,/]*)*))?[,/]?|[^ ,]+")
@@ -26,80 +24,12 @@ def _name_pattern(game: str) -> re.Pattern[str]:
     return re.compile(f"[ *_]*(?:le )?{name}[™®*_:,!]*(?= |$)")
 
 
-@dataclass
-class Fields:
-    """The `field=value` words of a position, in lower case. Each reader checks its value."""
-
-    values: dict[str, str] = field(default_factory=dict)
-    places: dict[str, str] = field(default_factory=dict)
-
-    def __contains__(self, name: str) -> bool:
-        return name in self.values
-
-    def error(self, name: str, cause: str, kind: type[InputError] = MalformedError) -> InputError:
-        word = quote(f"{name}={self.values[name]}") if name in self else name
-        return kind(f"{self.places.get(name, '')}{word}: {cause}")
-
-    def impossible(self, name: str, cause: str) -> InputError:
-        return self.error(name, cause, IllegalError)
-
-    def check_names(self, known: Collection[str]) -> None:
-        for name in self.values:
-            if name not in known:
-                raise self.error(name, f"unknown field; {suggestion(name, known)}")
-
-    def text(self, name: str) -> str:
-        """Empty if the field is missing or `-`."""
-        value = self.values.get(name, "")
-        return "" if value == "-" else value
-
-    def number(self, name: str, text: str, least: int, most: int) -> int:
-        """A whole number that is part of a field."""
-        if not re.fullmatch("[0-9]{1,20}", text):
-            raise self.error(name, f"{quote(text)} is not a whole number from {least} to {most}")
-        if not least <= int(text) <= most:
-            raise self.impossible(name, f"{text} is not from {least} to {most}")
-        return int(text)
-
-    def integer(self, name: str, default: int, least: int, most: int) -> int:
-        return self.number(name, self.text(name), least, most) if self.text(name) else default
-
-    def choice(self, name: str, default: str, options: Collection[str]) -> str:
-        value = self.text(name) or default
-        if value not in options:
-            raise self.error(name, suggestion(value, options))
-        return value
-
-    def player_set(self, name: str, players: int) -> int:
-        """Letters such as `AC`, as a bit for each player."""
-        found = 0
-        for letter in self.text(name).upper():
-            if letter not in PLAYERS[:players]:
-                raise self.error(name, f"{quote(letter)} is not a player; they are A to {PLAYERS[players - 1]}")
-            found |= 1 << PLAYERS.index(letter)
-        return found
-
-    def player(self, name: str, default: int, players: int) -> int:
-        if len(self.text(name)) > 1:
-            raise self.error(name, f"name one player, A to {PLAYERS[players - 1]}")
-        return self.player_set(name, players).bit_length() - 1 if self.text(name) else default
-
-    def entries(self, name: str, count: int | None = None) -> list[str]:
-        """A list, with `-` as an empty entry. Given a count it has that length, and is all empty by default."""
-        if not self.text(name):
-            return [""] * (count or 0)
-        found = ["" if entry == "-" else entry for entry in self.text(name).split(",")]
-        if count is not None and len(found) != count:
-            raise self.error(name, f"needs {count} entries, and has {len(found)}")
-        return found
-
-
 @dataclass(frozen=True)
 class Document:
     game: str
     fields: Fields
     diagram: list[Line]  # the lines that hold no field, blank ones aside
-    origin: Cell | None = None  # of a softserve state: where a1 is in its coordinates
+    origin: Cell | None = None  # in a foreign format: where a1 is in its coordinates
 
 
 def read_document(text: str) -> Document:
@@ -132,9 +62,9 @@ def _read_fields(line: Line, fields: Fields, place: str) -> None:
             if name in fields or name in values:
                 raise MalformedError(f"{place}{quote(word[0])}: the field {name} is given twice")
             values[name] = [word[2].replace(" ", "").removesuffix(",")] if word[2] else []
-        elif name == "moves" and word[0] not in games.NAMES:
+        elif name == "moves" and word[0] not in registry.NAMES:
             values[name].append(word[0])
-        elif word[0] in games.NAMES:
+        elif word[0] in registry.NAMES:
             raise MalformedError(f"{place}a second position starts here; --batch reads one from each line")
         else:
             raise MalformedError(f"{place}{quote(word[0])} is not of the form field=value")
@@ -144,7 +74,7 @@ def _read_fields(line: Line, fields: Fields, place: str) -> None:
 
 def after_name(line: Line) -> tuple[str, Line] | None:
     """If the line starts with a game's name: the game, and the rest of the line."""
-    for game in games.NAMES:
+    for game in registry.NAMES:
         if name := _name_pattern(game).match(line.text):
             return game, Line(line.number, line.text[name.end() :])
     return None
@@ -173,10 +103,10 @@ def _recognise(game: str | None, above: list[Line], lines: list[Line]) -> tuple[
     """A game may know boards that come without its name, or in other programs' formats."""
     if all(line.has_field or not line.text for line in lines):
         return None
-    for name in [game] if game else games.NAMES:
-        recogniser = games.optional_part(name, "recognition")
-        if recogniser and (found := recogniser.recognise(above, lines, is_named=game is not None)):
-            return name, found[0], found[1]
+    for name in [game] if game else registry.NAMES:
+        formats = registry.spec(name).formats
+        if formats and (found := formats.recognise(above, lines, is_named=game is not None)):
+            return name, found.lines, found.origin
     return None
 
 
@@ -191,10 +121,10 @@ def fields_of_title(lines: list[Line]) -> list[Line]:
 
 def _no_game(lines: list[Line]) -> InputError:
     if not lines:
-        return MalformedError(f"the position is empty; it starts with a game: {', '.join(games.NAMES)}")
+        return MalformedError(f"the position is empty; it starts with a game: {', '.join(registry.NAMES)}")
     word = next((line for line in lines if line.has_field), lines[0]).text.split()[0]
     return MalformedError(
-        f"a position starts with its game, and {quote(word)} is none; {suggestion(word, games.NAMES)}"
+        f"a position starts with its game, and {quote(word)} is none; {suggestion(word, registry.NAMES)}"
     )
 
 

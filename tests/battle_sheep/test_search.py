@@ -3,7 +3,7 @@
 import pytest
 
 import sheepsearch
-from sheepsearch.position import game_of
+from sheepsearch.games.battle_sheep.tuning import tuning_for
 from tests.conftest import suite
 
 from . import twin
@@ -88,7 +88,6 @@ def test_beats_random_play(searcher):
 
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_a_better_share_is_a_better_chance_and_never_a_sure_one(players):
-    game = game_of(sheepsearch.parse(f"battle-sheep players={players}"))
-    chances = [game.win_chance(share / 100) for share in range(1, 100)]
+    chances = [tuning_for(players).win_chance(share / 100) for share in range(1, 100)]
     assert chances == sorted(set(chances))
     assert 0 < chances[0] < chances[-1] < 1

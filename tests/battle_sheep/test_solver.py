@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import sheepsearch
-from sheepsearch.game import Analysis, Ranked
+from sheepsearch.engine.analysis import Analysis, Ranked
 from sheepsearch.games.battle_sheep.solver import answers, proof
 from sheepsearch.position import game_of
 from sheepsearch_kernels.battle_sheep.rules import regions

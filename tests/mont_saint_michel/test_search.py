@@ -7,6 +7,7 @@ import pytest
 import sheepsearch
 from sheepsearch.engine.mcts import win_chances
 from sheepsearch.engine.run import Limits, Run
+from sheepsearch.engine.strategy import strategy_of
 from sheepsearch.games.mont_saint_michel.baseline import walker
 from sheepsearch.position import game_of
 from sheepsearch_kernels import steps
@@ -62,7 +63,8 @@ def test_later_choices_use_only_the_sheep_that_the_player_saw(searcher, seen, ch
 def test_a_rival_does_not_use_what_the_searcher_saw():
     def chance_of_b(green):
         position = parse(f"{TWO_DOORS} turn=B turns=199 pawns=a1,f4 hands=I,I green={green} seen=ne,-")
-        return win_chances(game_of(position.view("A")), Run(Limits(nodes=5000, threads=1)))[1]
+        game = game_of(position.view("A"))
+        return win_chances(game, strategy_of(game).tuning(game), Run(Limits(nodes=5000, threads=1)))[1]
 
     assert sorted([chance_of_b("n"), chance_of_b("e")]) == pytest.approx([0, 1 / 3], abs=0.03)
 

@@ -68,7 +68,7 @@ def test_items_can_be_typed_into_the_empty_picture():
     lines = [line.split() for line in sheepsearch.examples()["empty-board"].text.splitlines()]
     rows = {words[0]: words for words in lines if words}
     dawn = sheepsearch.parse("sheep-collapse seed=4")
-    for (column, row), item in game_of(dawn).scene.items.items():
+    for (column, row), item in game_of(dawn).snapshot.items.items():
         rows[str(row + 1)][column + 1] = item
     assert sheepsearch.parse("\n".join(map(" ".join, lines))) == dawn
 

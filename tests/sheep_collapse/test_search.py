@@ -88,19 +88,19 @@ def test_whole_turns_are_legal(searcher, fields):
 def advice(fields, searcher):
     position = sheepsearch.parse(f"sheep-collapse {fields}")
     found = sheepsearch.best(position, searcher=searcher, nodes=200, threads=1)
-    return game_of(position.play(*found.candidates[0].line)).scene
+    return game_of(position.play(*found.candidates[0].line)).snapshot
 
 
 @pytest.mark.parametrize("searcher", ["alphabeta", "mcts"])
 def test_it_takes_the_contested_block_first(searcher):
-    scene = advice("day=12 round=3 ap=2 sheep=j4,p4 wolf=j13 items=i4:b,l4:b sprints=0,0 shop=0,0,0,0", searcher)
-    assert scene.seats[0].sheep == (11, 3)
+    snapshot = advice("day=12 round=3 ap=2 sheep=j4,p4 wolf=j13 items=i4:b,l4:b sprints=0,0 shop=0,0,0,0", searcher)
+    assert snapshot.seats[0].sheep == (11, 3)
 
 
 @pytest.mark.parametrize("searcher", ["alphabeta", "mcts"])
 def test_it_shoos_the_wolf_onto_a_rival(searcher):
-    scene = advice("day=11 round=4 turn=B sheep=c3,r11 wolf=h5 houses=0+12,0+12 shop=0,0,0,0", searcher)
-    assert scene.wolf in scene.seats[0].base and scene.seats[1].is_home
+    snapshot = advice("day=11 round=4 turn=B sheep=c3,r11 wolf=h5 houses=0+12,0+12 shop=0,0,0,0", searcher)
+    assert snapshot.wolf in snapshot.seats[0].base and snapshot.seats[1].is_home
 
 
 @pytest.mark.parametrize("searcher", ["alphabeta", "mcts"])

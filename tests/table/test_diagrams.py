@@ -14,7 +14,7 @@ ALIGNMENTS = {"left": lambda width: 0, "right": lambda width: width - 1, "centre
 
 
 def by_hand(position, step, alignment, gaps=False, free="."):
-    pasture = game_of(position).pasture
+    pasture = game_of(position).snapshot
     columns, rows = (range(max(cell[axis] for cell in pasture) + 1) for axis in (0, 1))
     lines = []
     for row in rows:

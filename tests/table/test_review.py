@@ -3,6 +3,7 @@
 import html
 import json
 import os
+import pickle
 import re
 import shutil
 import subprocess
@@ -12,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+import sheepsearch
 from sheepsearch import best, examples, parse, review, solve
 from tests.conftest import suite
 
@@ -150,3 +152,16 @@ def test_every_swing_is_a_cost_or_is_called_uncertainty():
         assert swing == pytest.approx(move.uncertainty[move.player] - move.cost, abs=1e-3)
         assert abs(swing + move.cost) < 0.051 or "the engine's uncertainty" in move.remark
     assert any("uncertainty" in move.remark for move in moves)
+
+
+def test_nobody_is_judged_on_tiles_that_were_drawn_by_lot():
+    seeded = sheepsearch.parse("battle-sheep seed=7")
+    with pytest.raises(sheepsearch.IllegalError, match="no player's move"):
+        sheepsearch.review(seeded)
+
+    sitting = sheepsearch.Sitting(sheepsearch.parse("battle-sheep"), ["human"])
+    sitting.enter(sitting.position.moves()[0])
+    sitting.randomise()
+    sitting.enter(sitting.position.moves()[0])
+    for position in (sheepsearch.parse(sitting.record()), pickle.loads(pickle.dumps(sitting.position))):
+        assert [move.ply for move in sheepsearch.review(position, nodes=20, threads=1).moves] == [0, 8]

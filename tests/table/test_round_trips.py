@@ -144,7 +144,7 @@ def test_foreign_formats(notation, position, habit):
     except IllegalError:
         reject()
     read = parse(HABITS[habit](text))
-    assert shifted(game_of(read).pasture, 0) == shifted(game_of(position).pasture, 0)
+    assert shifted(game_of(read).snapshot, 0) == shifted(game_of(position).snapshot, 0)
     assert notation == "solver" or read.turn == position.turn
 
 
@@ -161,4 +161,4 @@ def test_hand_drawn_boards_need_no_name(position, step, alignment, gaps, free, t
     if free == "0" and not gaps and len(position.history) == 8:
         reject()  # nothing but zeros is a diagram of the solver format
     _, *rows = by_hand(position, step, alignment, gaps, free)
-    assert game_of(parse(title + "\n".join(rows))).pasture == game_of(position).pasture
+    assert game_of(parse(title + "\n".join(rows))).pasture == game_of(position).snapshot

@@ -10,13 +10,13 @@ from typing import NamedTuple
 import pytest
 
 import sheepsearch
-from sheepsearch import games
+from sheepsearch import games, registry
 
 
 @pytest.fixture(autouse=True)
 def pebbles_among_the_games(monkeypatch):
     monkeypatch.setattr(games, "__path__", [*games.__path__, str(Path(__file__).parent)])
-    monkeypatch.setattr(games, "NAMES", (*games.NAMES, "pebbles"))
+    monkeypatch.setattr(registry, "NAMES", (*registry.NAMES, "pebbles"))
 
 
 class Twin(NamedTuple):

@@ -7,8 +7,9 @@ import click
 import sheepsearch
 
 from ..console import terminal
+from ..console.phrases import candidate_lines, effort
 from ..console.terminal import Status
-from .shared import Answer, answers, as_data, effort, limit_options
+from .shared import Answer, answers, as_data, limit_options
 
 if TYPE_CHECKING:
     from sheepsearch import Position
@@ -31,18 +32,6 @@ def best(position: "Position", status: Status, **settings: Any) -> Answer:
     return Answer(
         as_data(found), lambda: f"{terminal.picture(position, found.candidates[0].line)}\n\n{advice(position, found)}"
     )
-
-
-def candidate_lines(found: sheepsearch.Best) -> list[str]:
-    """Once any win chance is proven, each says whether it is."""
-    turns = [" ".join(each.line) for each in found.candidates]
-    width = max(map(len, turns))
-    is_any_proven = any(each.proven for each in found.candidates)
-    lines = []
-    for each, turn in zip(found.candidates, turns, strict=True):
-        kind = "(proven)" if each.proven else "(estimate)" if is_any_proven else ""
-        lines.append(f"  {each.win_chance:6.1%}  {turn:<{width}}  {kind}".rstrip())
-    return lines
 
 
 def advice(position: "Position", found: sheepsearch.Best) -> str:

@@ -6,8 +6,9 @@ import click
 
 import sheepsearch
 
+from ..console.phrases import effort
 from ..console.terminal import Status
-from .shared import Answer, as_data, counts, effort, threads_option
+from .shared import Answer, as_data, counts, threads_option
 
 if TYPE_CHECKING:
     from sheepsearch import Position

@@ -49,7 +49,7 @@ def play(
       sheepsearch play sheep-collapse players=3 --seats easy,human,hard
       sheepsearch play mont-saint-michel --table --me B
     """
-    from ..console.prompt_loop import Conversation
+    from ..console.prompt_loop import PromptLoop
 
     if position == "-":
         raise click.UsageError("standard input is for the moves: give the position as a line or a file")
@@ -66,7 +66,7 @@ def play(
     if save:
         outputs.claim(save, force or bool(saved and save.resolve() == Path(position).resolve()))
     goes_on = saved and sitting.position.history == start.history  # a file is never cut down to a view
-    Conversation(sitting, save or (Path(position) if goes_on else _new_file(start.game))).run()
+    PromptLoop(sitting, save or (Path(position) if goes_on else _new_file(start.game))).run()
 
 
 def _new_file(game: str) -> Path:

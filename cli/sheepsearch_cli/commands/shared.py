@@ -113,7 +113,3 @@ def counts(question: Callable[..., Answer]) -> Command:
             raise click.exceptions.Exit(BAD_INPUT)
 
     return command
-
-
-def effort(nodes: int, seconds: float) -> str:
-    return f"{nodes:,} node{'s' * (nodes != 1)} in {seconds:.{2 if seconds >= 0.1 else 4}f} s"

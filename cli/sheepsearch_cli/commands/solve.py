@@ -7,8 +7,9 @@ import click
 import sheepsearch
 
 from ..console import outputs, terminal
+from ..console.phrases import effort
 from ..console.terminal import Status
-from .shared import Answer, answers, as_data, effort, limit_options
+from .shared import Answer, answers, as_data, limit_options
 
 if TYPE_CHECKING:
     from sheepsearch import Position

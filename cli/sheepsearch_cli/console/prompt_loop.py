@@ -14,15 +14,15 @@ import click
 
 from sheepsearch import InputError, MalformedError, Sitting
 
-from ..commands.best import candidate_lines
 from . import outputs, terminal
+from .phrases import candidate_lines
 from .terminal import Status, say
 
 _ALIASES = {"?": "help", "h": "hint", "u": "undo", "q": "quit", "exit": "quit", "show": "board", "advice": "hint"}
 _CLEAR_SCREEN = "\x1b[H\x1b[2J\x1b[3J"  # the lines scrolled away too
 
 
-class Conversation:
+class PromptLoop:
     def __init__(self, sitting: Sitting, path: Path) -> None:
         self._sitting = sitting
         self._path = path

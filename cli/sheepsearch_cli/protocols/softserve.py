@@ -16,7 +16,7 @@ from typing import Any
 import sheepsearch
 from sheepsearch import IllegalError, InputError
 
-from ..commands.shared import effort
+from ..console.phrases import effort
 
 MAX_PATH = 4096  # a full game's state has about 700 characters
 MAX_CONNECTIONS = 32
@@ -112,7 +112,7 @@ class _Handler(BaseHTTPRequestHandler):
         position = sheepsearch.parse(state.line)
         if position.turn is None:
             raise IllegalError(f"the game is over: {position.outcome}")
-        if f"turn={position.turn}" not in state.line.split():  # the engine would move for the other side
+        if position.turn != state.turn:  # the engine would move for the other side
             raise IllegalError("the side to move has no move, and there is no pass: send the other side's letter")
         if not self.server.searches.acquire(timeout=PATIENCE):
             self.send_error(HTTPStatus.SERVICE_UNAVAILABLE, "busy with other searches; ask again")

@@ -19,7 +19,7 @@ _ASIDE = ((0, 0), (15, 16), (-15, 16), (19, -8))  # where arrows end that would 
 def draw(game: BattleSheep, lines: Sequence[Sequence[str]]) -> Drawing:
     """The first move of each line is marked, that of the first line most strongly."""
     moves = [(line[0], index == 0) for index, line in enumerate(lines) if line][::-1]
-    cells = [*game.pasture, *(cell for move, _ in moves for cell in read_tile(move) or [])] or [(0, 0)]
+    cells = [*game.snapshot, *(cell for move, _ in moves for cell in read_tile(move) or [])] or [(0, 0)]
     left, top = min(2 * column + row for column, row in cells), min(row for _, row in cells)
 
     def centre(cell: Cell) -> Point:
@@ -27,7 +27,7 @@ def draw(game: BattleSheep, lines: Sequence[Sequence[str]]) -> Drawing:
 
     right, bottom = (max(centre(cell)[axis] for cell in cells) for axis in (0, 1))
     drawing = Drawing(right + _HALF_WIDTH + MARGIN, bottom + _RADIUS + MARGIN)
-    for cell, stack in game.pasture.items():
+    for cell, stack in game.snapshot.items():
         x, y = centre(cell)
         fill = PLAYER_FILLS[stack.player] if stack else GRASS
         drawing.add("polygon", points=points(_corners((x, y), _RADIUS)), fill=fill, stroke=EDGE, stroke_width=1.5)
@@ -44,11 +44,11 @@ def draw(game: BattleSheep, lines: Sequence[Sequence[str]]) -> Drawing:
         for cell in [placement] if placement else read_tile(move) or []:
             drawing.outline(_corners(centre(cell), _RADIUS - (3 if chosen else 7)), chosen)
             drawing.text(centre(cell), cell_name(cell), 14, font_weight="bold")
-    drawing.note(board_size(game.pasture))
+    drawing.note(board_size(game.snapshot))
     for player in range(game.players):
-        held = sum(stack.player == player for stack in game.pasture.values() if stack)
+        held = sum(stack.player == player for stack in game.snapshot.values() if stack)
         drawing.note(f"{PLAYERS[player]} holds {count_hexes(held)}", player)
-    if game.turn.mover == OVER and (flocks := tie_break(game.pasture, game.players)):
+    if game.turn.mover == OVER and (flocks := tie_break(game.snapshot, game.players)):
         drawing.note(flocks)
     return drawing
 

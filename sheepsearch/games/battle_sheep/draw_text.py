@@ -12,7 +12,7 @@ from sheepsearch.text.cells import PLAYERS, Cell, cell_name
 from sheepsearch_kernels.battle_sheep.rules.tiles import INSET
 
 from .explanations import board_size, count_hexes, tie_break
-from .notation import STEPS, Pasture, Stack, ahead, read_placement, read_slide, read_tile
+from .notation import STEPS, Snapshot, Stack, ahead, read_placement, read_slide, read_tile
 
 HALF_STEP = 3  # text columns, unless long names need more
 _INDENT = 2
@@ -20,7 +20,7 @@ _INDENT = 2
 _Label = tuple[str, tuple[str, ...]]  # text and ANSI attributes
 
 
-def draw(pasture: Pasture, style: Style, marked: Sequence[str], mover: int) -> list[str]:
+def draw(pasture: Snapshot, style: Style, marked: Sequence[str], mover: int) -> list[str]:
     """The board's lines, with the first of the moves marked. A tile is drawn as `+` signs, which read as no pasture.
 
     While tiles are being laid, the places beside the pasture show their names, as in `-c3-`.
@@ -42,7 +42,7 @@ def draw(pasture: Pasture, style: Style, marked: Sequence[str], mover: int) -> l
     return [line for line in _rows(narrow, _half_step(narrow, HALF_STEP - 1), 0, style) if line]
 
 
-def _is_inset(pasture: Pasture) -> bool:
+def _is_inset(pasture: Snapshot) -> bool:
     """As the board is while tiles remain."""
     return all(min(cell[axis] for cell in pasture) == INSET for axis in (0, 1))
 
@@ -77,14 +77,14 @@ def _marks(move: str) -> dict[Cell, str]:
     return dict.fromkeys(read_tile(move) or [], "+{}+")
 
 
-def _label(cell: Cell, pasture: Pasture, marks: dict[Cell, str], mover: int) -> _Label:
+def _label(cell: Cell, pasture: Snapshot, marks: dict[Cell, str], mover: int) -> _Label:
     stack = pasture.get(cell)
     if cell in marks:
         return marks[cell].format(stack or cell_name(cell)), (PLAYER_COLOURS[mover], MARKED)
     return (f"[{stack}]", (PLAYER_COLOURS[stack.player],)) if stack else (cell_name(cell), ())
 
 
-def legend(pasture: Pasture, players: int, style: Style, is_over: bool) -> list[str]:
+def legend(pasture: Snapshot, players: int, style: Style, is_over: bool) -> list[str]:
     """Comments that count the board's hexes and each player's, and name the stacks that hide their hexes' names."""
     lines = [board_size(pasture)]
     for player in range(players):

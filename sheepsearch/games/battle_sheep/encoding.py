@@ -51,7 +51,7 @@ class Encoding(BaseEncoding[BattleSheep]):
 
     def observe(self, view: BattleSheep) -> dict[str, ArrayLike]:
         places, sheep = np.zeros((self._hexes, 2)), np.zeros((self._hexes, view.players))
-        for index, (cell, stack) in enumerate(view.pasture.items()):
+        for index, (cell, stack) in enumerate(view.snapshot.items()):
             places[index] = cell[0] + 1, cell[1] + 1
             if stack:
                 sheep[index, stack.player] = stack.sheep

@@ -4,7 +4,7 @@ from sheepsearch.errors import wrong_mover
 from sheepsearch.text.cells import PLAYERS, Cell, cell_name
 from sheepsearch_kernels.battle_sheep.rules.tiles import SHAPES
 
-from .notation import DIRECTION_NAMES, Pasture, Slide, ahead, read_placement, read_slide, read_tile, shifted
+from .notation import DIRECTION_NAMES, Slide, Snapshot, ahead, read_placement, read_slide, read_tile, shifted
 from .shapes import group_sizes
 
 
@@ -12,13 +12,13 @@ def count_hexes(count: int) -> str:
     return "1 hex" if count == 1 else f"{count} hexes"
 
 
-def board_size(pasture: Pasture) -> str:
+def board_size(pasture: Snapshot) -> str:
     """For the user to check against the board that they meant."""
     free = sum(stack is None for stack in pasture.values())
     return f"The board has {count_hexes(len(pasture))}, {free} free"
 
 
-def tie_break(pasture: Pasture, players: int) -> str | None:
+def tie_break(pasture: Snapshot, players: int) -> str | None:
     """The flocks of those who hold the most hexes of a finished board, if there are several."""
     held = [[cell for cell, stack in pasture.items() if stack and stack.player == player] for player in range(players)]
     most = max(map(len, held))
@@ -39,7 +39,7 @@ def describe(move: str) -> str:
     return f"lay a tile on {', '.join(others)} and {last}"
 
 
-def objection(move: str, pasture: Pasture, tiles_left: int, player: int) -> str | None:
+def objection(move: str, pasture: Snapshot, tiles_left: int, player: int) -> str | None:
     tile, placement, slide = read_tile(move), read_placement(move), read_slide(move)
     if not (tile or placement or slide):
         return None
@@ -56,7 +56,7 @@ def objection(move: str, pasture: Pasture, tiles_left: int, player: int) -> str 
     return _against_slide(slide, pasture, player) if slide else f"{PLAYERS[player]} has already placed a stack"
 
 
-def _against_tile(cells: list[Cell], pasture: Pasture) -> str:
+def _against_tile(cells: list[Cell], pasture: Snapshot) -> str:
     if len(set(cells)) != len(cells) or set(shifted(dict.fromkeys(cells), 0)) not in map(set, SHAPES):
         return "a tile is a rhombus of four hexes"
     if covered := [cell for cell in cells if cell in pasture]:
@@ -64,17 +64,17 @@ def _against_tile(cells: list[Cell], pasture: Pasture) -> str:
     return "it shares no edge with the pasture" if pasture else "the first tile starts in column d and row 4"
 
 
-def _obstacle(cell: Cell, pasture: Pasture) -> str | None:
+def _obstacle(cell: Cell, pasture: Snapshot) -> str | None:
     if cell not in pasture:
         return f"{cell_name(cell)} is not pasture"
     return f"{cell_name(cell)} is taken" if pasture[cell] else None
 
 
-def _against_placement(cell: Cell, pasture: Pasture) -> str:
+def _against_placement(cell: Cell, pasture: Snapshot) -> str:
     return _obstacle(cell, pasture) or f"{cell_name(cell)} is not on the outside border"
 
 
-def _against_slide(slide: Slide, pasture: Pasture, player: int) -> str:
+def _against_slide(slide: Slide, pasture: Snapshot, player: int) -> str:
     origin, stack = cell_name(slide.origin), pasture.get(slide.origin)
     if stack and stack.player != player:
         return wrong_mover(f"the stack on {origin}", PLAYERS[stack.player], PLAYERS[player])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from urllib.parse import unquote
 
@@ -16,8 +16,8 @@ from sheepsearch_kernels.battle_sheep.rules.tiles import INSET, TILE_HEXES
 
 from .game import BattleSheep
 from .notation import (
-    Pasture,
     Slide,
+    Snapshot,
     Stack,
     read_placement,
     read_slide,
@@ -48,6 +48,7 @@ class Softserve:
 
     line: str  # for `parse`
     origin: Cell  # where a1 is
+    turn: str | None = field(default=None, compare=False, repr=False)  # whom the state names, even if they cannot move
 
     def action(self, move: str) -> str:
         """A legal move from this state, in its coordinates."""
@@ -94,10 +95,11 @@ def read_softserve(state: str, just_moved: bool = False) -> Softserve:
             raise IllegalError(f"softserve state: tiles remain, but {len(pasture)} hexes are not whole tiles")
         fields, corner = f"tiles={(_FULL_BOARD - len(pasture)) // TILE_HEXES} {fields}", INSET
     left, top = _corner(pasture)
-    return Softserve(f"{BattleSheep.name} {_board(pasture, corner)} {fields}", (left - corner, top - corner))
+    line = f"{BattleSheep.name} {_board(pasture, corner)} {fields}"
+    return Softserve(line, (left - corner, top - corner), PLAYERS[mover])
 
 
-def _mover_in_link(pasture: Pasture, written: int) -> int:
+def _mover_in_link(pasture: Snapshot, written: int) -> int:
     """Until the first slide a link may hold either letter, and the stacks say who is next."""
     stacks = [stack for stack in pasture.values() if stack]
     if 0 < len(pasture) < _FULL_BOARD and not stacks:
@@ -107,9 +109,9 @@ def _mover_in_link(pasture: Pasture, written: int) -> int:
     return 1 if [stack.player for stack in stacks] == [0] else 0
 
 
-def _softserve_pasture(words: list[str]) -> Pasture:
-    hexes: Pasture = {}
-    stacks: Pasture = {}
+def _softserve_pasture(words: list[str]) -> Snapshot:
+    hexes: Snapshot = {}
+    stacks: Snapshot = {}
     for number, word in enumerate(words, 1):
         place = f"softserve state, entry {number}: {quote(word)}"
         if not (match := re.fullmatch(rf"{_HEX}(?:([ht])([0-9]{{1,9}}))?", word)):
@@ -127,7 +129,7 @@ def _softserve_pasture(words: list[str]) -> Pasture:
     return hexes | stacks
 
 
-def _board(pasture: Pasture, corner: int) -> str:
+def _board(pasture: Snapshot, corner: int) -> str:
     moved = shifted(pasture, corner)
     if any(coordinate >= MAX_SIDE_AFTER_TILES for cell in moved for coordinate in cell):
         raise MalformedError(f"the board must lie within {MAX_SIDE} columns and rows")
@@ -164,7 +166,7 @@ def read_solver(rows: list[Line]) -> str:
     return _board(_solver_pasture([row for row in rows if not row.is_rule]), 0)
 
 
-def _solver_pasture(lines: list[Line]) -> Pasture:
+def _solver_pasture(lines: list[Line]) -> Snapshot:
     """Blank lines are taken as spacing, unless the rows are in step only if they are rows without pasture."""
     close, apart = list(range(len(lines))), [line.number for line in lines]
     try:
@@ -180,8 +182,8 @@ def _solver_pasture(lines: list[Line]) -> Pasture:
     return pasture
 
 
-def _solver_rows(lines: list[Line], rows: list[int]) -> Pasture:
-    pasture: Pasture = {}
+def _solver_rows(lines: list[Line], rows: list[int]) -> Snapshot:
+    pasture: Snapshot = {}
     shared = None
     for row, line in zip(rows, lines, strict=True):
         for word in re.finditer("[^ ]+", line.text):
@@ -207,9 +209,9 @@ def _require_two_players(game: BattleSheep, name: str) -> None:
 def write_softserve(game: BattleSheep, origin: Cell | None) -> str:
     """Without an origin, the board starts at 0,0."""
     _require_two_players(game, "softserve")
-    pasture = shifted(game.pasture, 0)
+    pasture = shifted(game.snapshot, 0)
     if origin:
-        pasture = {(column + origin[0], row + origin[1]): stack for (column, row), stack in game.pasture.items()}
+        pasture = {(column + origin[0], row + origin[1]): stack for (column, row), stack in game.snapshot.items()}
     missing = 0 if any(pasture.values()) else max(0, _FULL_BOARD - len(pasture))
     if missing != TILE_HEXES * game.tiles_left:
         raise IllegalError(f"in the softserve format, tiles are laid until there are {_FULL_BOARD} hexes")
@@ -222,11 +224,11 @@ def write_softserve(game: BattleSheep, origin: Cell | None) -> str:
 
 def _why_not_loadable(game: BattleSheep) -> str | None:
     """The web board takes the first 32 entries as hexes and the rest as stacks, and wants one joined pasture."""
-    if not game.tiles_left and len(game.pasture) != _FULL_BOARD:
-        return f"it needs exactly {_FULL_BOARD} hexes, and this board has {len(game.pasture)}"
-    if not is_joined(game.pasture):
+    if not game.tiles_left and len(game.snapshot) != _FULL_BOARD:
+        return f"it needs exactly {_FULL_BOARD} hexes, and this board has {len(game.snapshot)}"
+    if not is_joined(game.snapshot):
         return "it needs all hexes to be joined"
-    if not game.pasture and game.turn.mover != 0:
+    if not game.snapshot and game.turn.mover != 0:
         return "it needs A to lay the first tile"
     return None
 
@@ -234,12 +236,12 @@ def _why_not_loadable(game: BattleSheep) -> str | None:
 def write_solver(game: BattleSheep) -> str:
     """The format has no side to move."""
     _require_two_players(game, "solver")
-    rows = sorted({row for _, row in game.pasture})
+    rows = sorted({row for _, row in game.snapshot})
     if game.tiles_left or not rows or rows[-1] - rows[0] >= len(rows):
         raise IllegalError("the solver format is for a board with all its tiles, and pasture in every row")
-    leftmost = min(2 * column + row for column, row in game.pasture)
+    leftmost = min(2 * column + row for column, row in game.snapshot)
     lines = dict.fromkeys(rows, "")
-    for (column, row), stack in game.pasture.items():
+    for (column, row), stack in game.snapshot.items():
         start = (2 * column + row - leftmost) * _SOLVER_CELL // 2
         lines[row] = lines[row].ljust(start) + (f"{_SIGNS[stack.player]}{stack.sheep}" if stack else " 0")
     return "\n".join(lines.values())

@@ -1,42 +1,23 @@
-"""Battle Sheep for the library."""
+"""Battle Sheep's rules and text."""
 
-import math
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Self
 
-import numpy as np
-
-from sheepsearch.engine.run import Run
-from sheepsearch.game import Analysis, Game, Tuning, Workload
+from sheepsearch.game import Game
 from sheepsearch.pictures.style import Style
-from sheepsearch.results import Solution
 from sheepsearch.text.cells import PLAYERS, Cell, cell_name, parse_cell
-from sheepsearch.text.document import Fields, Line
+from sheepsearch.text.fields import Fields
+from sheepsearch.text.lines import Line
 from sheepsearch.text.rulebook import Table
-from sheepsearch_kernels.battle_sheep import strategy  # noqa: F401 - strategy supplies hooks
 from sheepsearch_kernels.battle_sheep.rules import moves, regions, tiles
 from sheepsearch_kernels.contract import OVER
 from sheepsearch_kernels.lowlevel import jit
 
 from . import draw_text, explanations
-from .notation import Pasture, Slide, Stack, read_board, read_tile, write_board, write_tile
+from .notation import Slide, Snapshot, Stack, read_board, read_tile, write_board, write_tile
 from .read_diagram import read_diagram
 from .setup import build
-
-# `best` tries the solver with up to _REACH + log2(its nodes) moves left.
-_SOLVER_SPEED = 1.5e6  # nodes a second, roughly
-_REACH, _REACH_LOST_TO_A_RIVAL = 4, 3
-
-# A search's mean share has poor tries and the hex lead in it, and near a half it mostly means a draw. So by the number
-# of players, these are the chances of winning at some shares. `benchmarks/calibration.py` fits them.
-SHARES = (0, 0.15, 0.3, 0.38, 0.45, 0.55, 0.62, 0.7, 0.85, 1)
-CALIBRATION = {
-    2: (0.0, 0.006, 0.108, 0.284, 0.499, 0.501, 0.596, 0.852, 0.989, 1.0),
-    3: (0.0, 0.004, 0.14, 0.22, 0.43, 0.577, 0.777, 0.905, 0.995, 1.0),
-    4: (0.0, 0.022, 0.192, 0.302, 0.42, 0.607, 0.772, 0.858, 0.997, 1.0),
-}
-_LEAST_DOUBT = 5e-5  # only a proof is certain
 
 
 class BattleSheep(Game):
@@ -44,15 +25,6 @@ class BattleSheep(Game):
     field_names = ("board", "players", "tiles", "turn", "sheep", "first")
     phases = ("tiles", "stacks", "slides")
     move_examples = "c4-f4:6, @c4 or d4+e4+d5+e5"
-    workload = Workload(
-        "battle-sheep board=----./---..../---..../---../---.../--16A.../-...16B/---../-..../....",
-        4,
-        200_000,
-        6,
-        100_000,
-    )
-    default_solve_time = None
-    has_long_proofs = True
     passing = "cannot move"
     _first_asked: int | None = None  # in a position that was read: whose turn it would be if all could move
 
@@ -95,8 +67,8 @@ class BattleSheep(Game):
         return list(zip(board["column"][:count].tolist(), board["row"][:count].tolist(), strict=True))
 
     @cached_property
-    def pasture(self) -> Pasture:
-        pasture: Pasture = dict.fromkeys(self.cells)
+    def snapshot(self) -> Snapshot:
+        pasture: Snapshot = dict.fromkeys(self.cells)
         if not self.tiles_left:
             for player, own in enumerate(self.state["own"].tolist()):
                 for index in (index for index in range(own.bit_length()) if own >> index & 1):
@@ -107,6 +79,11 @@ class BattleSheep(Game):
     def moves_left(self) -> int:
         """At most, once all stacks are placed."""
         return regions.moves_left(self.rules, self.state)
+
+    @property
+    def most_moves_left(self) -> int | None:
+        """Each move takes a free hex."""
+        return None if self.tiles_left else int(self.state["free"]).bit_count()
 
     def hexes_of(self, player: int) -> int:
         return int(self.state["own"][player]).bit_count()
@@ -127,10 +104,10 @@ class BattleSheep(Game):
         return self.tiles_left > 0
 
     def fields(self) -> dict[str, str]:
-        fields = {"board": write_board(self.pasture)} if self.pasture else {}
-        if self.players > max([2, *(stack.player + 1 for stack in self.pasture.values() if stack)]):
+        fields = {"board": write_board(self.snapshot)} if self.snapshot else {}
+        if self.players > max([2, *(stack.player + 1 for stack in self.snapshot.values() if stack)]):
             fields["players"] = str(self.players)
-        if self.tiles_left or not self.pasture:
+        if self.tiles_left or not self.snapshot:
             fields["tiles"] = str(self.tiles_left)
         if self.rules["sheep"] != moves.MAX_SHEEP:
             fields["sheep"] = str(self.rules["sheep"])
@@ -141,11 +118,11 @@ class BattleSheep(Game):
     def picture(self, style: Style, marked: Sequence[str]) -> str:
         fields = self.fields()
         fields.pop("board", None)
-        if self.pasture and all(self.pasture.values()):  # no hex shows its name
+        if self.snapshot and all(self.snapshot.values()):  # no hex shows its name
             fields["first"] = cell_name(self.cells[0])
         heading = " ".join([self.name, *(f"{name}={value}" for name, value in fields.items())])
-        board = draw_text.draw(self.pasture, style, marked, self.turn.mover)
-        legend = draw_text.legend(self.pasture, self.players, style, is_over=self.turn.mover == OVER)
+        board = draw_text.draw(self.snapshot, style, marked, self.turn.mover)
+        legend = draw_text.legend(self.snapshot, self.players, style, is_over=self.turn.mover == OVER)
         return "\n".join([heading, *board, *legend])
 
     def move_name(self, code: int) -> str:
@@ -164,9 +141,7 @@ class BattleSheep(Game):
         return explanations.describe(move)
 
     def objection(self, move: str) -> str | None:
-        return explanations.objection(move, self.pasture, self.tiles_left, self.turn.mover)
-
-    # ---- Search. The solver is imported late, for most searches never reach it.
+        return explanations.objection(move, self.snapshot, self.tiles_left, self.turn.mover)
 
     @property
     def is_sliding(self) -> bool:
@@ -175,31 +150,8 @@ class BattleSheep(Game):
             return False
         return all(self.state["own"][: self.players]) or not self.state["free"] & self.rules["border"]
 
-    @property
-    def tuning(self) -> Tuning:
-        return Tuning(searcher="mcts", exploration=1.0, caution=0.1)
 
-    def win_chance(self, share: float) -> float:
-        if share in (0, 1):
-            return share
-        return min(max(float(np.interp(share, SHARES, CALIBRATION[self.players])), _LEAST_DOUBT), 1 - _LEAST_DOUBT)
-
-    def settle(self, run: Run, top: int) -> Analysis | None:
-        nodes = min(run.limits.nodes or math.inf, (run.limits.time or math.inf) * _SOLVER_SPEED * run.threads)
-        reach = _REACH + math.log2(nodes) - _REACH_LOST_TO_A_RIVAL * (self.players - 2)
-        if not self.is_sliding or self.moves_left > min(reach, run.limits.depth or reach):
-            return None
-        from .solver.answers import settle
-
-        return settle(self, run, top)
-
-    def solve(self, run: Run, margin: bool, every_move: bool) -> Solution:
-        from .solver.answers import solve
-
-        return solve(self, run, margin, every_move)
-
-
-def _read_pasture(fields: Fields, diagram: list[Line]) -> Pasture:
+def _read_pasture(fields: Fields, diagram: list[Line]) -> Snapshot:
     first = parse_cell(fields.text("first"))
     if fields.text("first") and not (first and diagram):
         raise fields.error("first", "it gives the name of a diagram's first hex, such as c1")

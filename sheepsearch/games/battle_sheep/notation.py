@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sheepsearch.errors import quote
 from sheepsearch.text.cells import PLAYERS, Cell, cell_name, parse_cell
-from sheepsearch.text.document import Fields
+from sheepsearch.text.fields import Fields
 from sheepsearch_kernels.battle_sheep.rules.board import COLUMN_STEP, MAX_HEXES, ROW_STEP
 
 DIRECTION_NAMES = ("east", "south-east", "south-west", "west", "north-west", "north-east")
@@ -21,7 +21,7 @@ class Stack(NamedTuple):
         return f"{self.sheep}{PLAYERS[self.player]}"
 
 
-Pasture = dict[Cell, Stack | None]  # in order of row, then column; None is a free hex
+Snapshot = dict[Cell, Stack | None]  # in order of row, then column; None is a free hex
 
 
 class Slide(NamedTuple):
@@ -60,14 +60,14 @@ def stack_of(match: re.Match[str]) -> Stack:
     return Stack(int(match[1]), PLAYERS.index(match[2].upper()))
 
 
-def shifted(pasture: Pasture, corner: int) -> Pasture:
+def shifted(pasture: Snapshot, corner: int) -> Snapshot:
     """Moved so that the leftmost column and the top row have this number."""
     left, top = (min((cell[axis] for cell in pasture), default=0) for axis in (0, 1))
     return {(column - left + corner, row - top + corner): stack for (column, row), stack in pasture.items()}
 
 
-def read_board(fields: Fields) -> Pasture:
-    pasture: Pasture = {}
+def read_board(fields: Fields) -> Snapshot:
+    pasture: Snapshot = {}
     for row, text in enumerate(fields.text("board").split("/")):
         for column, token in enumerate(re.finditer(rf"{STACK}|[0-9]+.?|.", text)):
             if token[0] == "-":
@@ -80,7 +80,7 @@ def read_board(fields: Fields) -> Pasture:
     return pasture
 
 
-def write_board(pasture: Pasture) -> str:
+def write_board(pasture: Snapshot) -> str:
     rows: list[list[str]] = [[] for _ in range(max((row + 1 for _, row in pasture), default=1))]
     for (column, row), stack in pasture.items():
         rows[row] += ["-"] * (column - len(rows[row])) + [str(stack or ".")]

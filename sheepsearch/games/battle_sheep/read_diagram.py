@@ -15,7 +15,7 @@ from sheepsearch_kernels.battle_sheep.rules.board import MAX_HEXES
 
 from .draw_text import HALF_STEP
 from .explanations import count_hexes
-from .notation import STACK, Pasture, Stack, shifted, stack_of
+from .notation import STACK, Snapshot, Stack, shifted, stack_of
 from .shapes import why_not_tiled
 
 _DECORATION = "[]()<>*"
@@ -46,7 +46,7 @@ class _Reading(NamedTuple):
         return len(self.strays), self.raggedness
 
 
-def read_diagram(lines: list[Line], first: Cell | None) -> Pasture:
+def read_diagram(lines: list[Line], first: Cell | None) -> Snapshot:
     """Hexes keep the names drawn on them, or follow from that of the `first`; else the board starts at a1."""
     words = _scan([line for line in lines if not line.is_rule])
     if not words:

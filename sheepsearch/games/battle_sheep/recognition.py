@@ -1,42 +1,65 @@
 """Finding a Battle Sheep board among pasted lines: drawn with or without the game's name, or in a foreign format."""
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 
 from sheepsearch.text.cells import Cell
 from sheepsearch.text.document import fields_of_title
+from sheepsearch.text.foreign import ForeignFormats, Recognised
 from sheepsearch.text.lines import FIELD_NAME, Line, check_title, row_or_title, without_remarks
 
-from .formats import is_softserve, is_solver_diagram, read_softserve, read_solver
+from .formats import (
+    Softserve,
+    is_softserve,
+    is_solver_diagram,
+    origin_after,
+    read_softserve,
+    read_solver,
+    write_softserve,
+    write_solver,
+)
 from .game import BattleSheep
 from .read_diagram import is_place
 
 
-def recognise(above: list[Line], lines: list[Line], is_named: bool) -> tuple[list[Line], Cell | None] | None:
-    """The lines as a heading, fields and a diagram of ours, and a softserve state's origin. None if there is no board.
+class BattleSheepFormats(ForeignFormats[BattleSheep]):
+    names = ("softserve", "solver")
 
-    If the game is named, `above` are the lines above its name, and `lines` start with the rest of that line.
-    """
+    def recognise(self, above: list[Line], lines: list[Line], is_named: bool) -> Recognised | None:
+        return _recognise(above, lines, is_named)
+
+    def write(self, game: BattleSheep, name: str, origin: Cell | None) -> str:
+        return write_solver(game) if name == "solver" else write_softserve(game, origin)
+
+    def action(self, move: str, origin: Cell) -> str:
+        return Softserve("", origin).action(move)
+
+    def origin_after(self, start: BattleSheep, moves: Sequence[str], origin: Cell) -> Cell:
+        return origin_after(start, moves, origin)
+
+
+def _recognise(above: list[Line], lines: list[Line], is_named: bool) -> Recognised | None:
     start = next((index for index, line in enumerate(lines) if is_softserve(line) or _is_drawn(line)), None)
     if start is None or (not is_softserve(lines[start]) and any("board=" in line.text for line in lines[:start])):
         return None
     title, board = lines[:start], without_remarks(lines[start:])
     if is_softserve(board[0]):
         heading, origin = _from_softserve(board[0])
-        return [heading, *fields_of_title(above + title), *board[1:]], origin
+        return Recognised([heading, *fields_of_title(above + title), *board[1:]], origin)
 
     end = next((index for index, line in enumerate(board) if line.has_field), len(board))
     is_foreign = is_solver_diagram(board[:end])
     if is_named and not is_foreign:  # under the name nothing is a title
         check_title(above)
-        return [*title[:1], *fields_of_title(above), *title[1:], *board], None
+        return Recognised([*title[:1], *fields_of_title(above), *title[1:], *board])
 
     check_title(above + title)
     _check_top_row(board[:end])
     fields = fields_of_title(above + title)
     if is_foreign:
-        return [Line(board[0].number, read_solver(board[:end]).lower()), *fields, *board[end:]], None
-    return [Line(0, ""), *fields, *board], None
+        return Recognised([Line(board[0].number, read_solver(board[:end]).lower()), *fields, *board[end:]])
+    return Recognised([Line(0, ""), *fields, *board])
 
 
 def _is_drawn(line: Line) -> bool:

@@ -3,13 +3,13 @@
 import numpy as np
 
 from sheepsearch.text.cells import PLAYERS, cell_name
-from sheepsearch.text.document import Fields
+from sheepsearch.text.fields import Fields
 from sheepsearch_kernels.battle_sheep.rules import board, moves, tiles
 from sheepsearch_kernels.contract import MAX_PLAYERS
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Record
 
-from .notation import Pasture, shifted
+from .notation import Snapshot, shifted
 from .weights import shipped_address
 
 TILES_EACH = 4
@@ -18,7 +18,7 @@ _TILE_REACH = 3  # the most columns or rows that a tile adds
 MAX_SIDE_AFTER_TILES = MAX_SIDE + _TILE_REACH * (board.MAX_HEXES // tiles.TILE_HEXES)  # it fits the kernels' grid
 
 
-def build(fields: Fields, pasture: Pasture) -> tuple[Record, Record]:
+def build(fields: Fields, pasture: Snapshot) -> tuple[Record, Record]:
     """The rules and the state. On a finished board without `turn`, the turn is A's."""
     highest = max((stack.player + 1 for stack in pasture.values() if stack), default=0)
     players = fields.integer("players", max(highest, 2), 2, MAX_PLAYERS)
@@ -54,7 +54,7 @@ def _longest_side(hexes: int) -> int:
     return MAX_SIDE + _TILE_REACH * ((hexes - 1) // tiles.TILE_HEXES)
 
 
-def _check_stacks(fields: Fields, pasture: Pasture, sheep: int) -> None:
+def _check_stacks(fields: Fields, pasture: Snapshot, sheep: int) -> None:
     totals = [0] * MAX_PLAYERS
     for cell, stack in pasture.items():
         if stack is None:
@@ -67,7 +67,7 @@ def _check_stacks(fields: Fields, pasture: Pasture, sheep: int) -> None:
             raise fields.impossible("board", f"{stack} on {cell_name(cell)} {cause}")
 
 
-def _flocks(pasture: Pasture, turn: int) -> Record:
+def _flocks(pasture: Snapshot, turn: int) -> Record:
     state = jit.new(moves.STATE)
     for index, stack in enumerate(pasture.values()):
         cell = np.uint64(1 << index)

@@ -1,6 +1,6 @@
 """Battle Sheep at the table."""
 
-from sheepsearch.playing.table_hooks import Host
+from sheepsearch.playing.table_hooks import TableHooks
 
 from .game import BattleSheep
 
@@ -11,10 +11,7 @@ _QUESTIONS = {
 }
 
 
-class BattleSheepHost(Host[BattleSheep]):
+class BattleSheepTableHooks(TableHooks[BattleSheep]):
     def question(self, game: BattleSheep) -> str:
         example = next(iter(game.moves)).translate(str.maketrans("+-:", "   ", "@"))
         return _QUESTIONS[game.phase].format(f"`{example}`")
-
-
-HOST = BattleSheepHost()

@@ -1,25 +1,19 @@
-"""Mont Saint-Michel for the library."""
+"""Mont Saint-Michel's rules and text."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
-from types import MappingProxyType
 from typing import Self
 
-from sheepsearch.engine.run import Run
 from sheepsearch.errors import IllegalError
-from sheepsearch.game import Analysis, Game, Ranked, Tuning, Workload
+from sheepsearch.game import Game
 from sheepsearch.pictures.style import Style
-from sheepsearch.results import Solution
-from sheepsearch.text.cells import PLAYERS, cell_name
-from sheepsearch.text.document import Fields, Line
+from sheepsearch.text.cells import PLAYERS
+from sheepsearch.text.fields import Fields
+from sheepsearch.text.lines import Line
 from sheepsearch.text.rulebook import Table
-from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.mont_saint_michel import strategy  # noqa: F401 - it supplies the hooks
 from sheepsearch_kernels.mont_saint_michel.rules import state as codes
 
 from . import draw_text, explanations, notation
-from .baseline import walker
 from .notation import MONT, UNSEEN
 from .setup import build
 from .snapshot import PHASES, Snapshot, from_state, to_state
@@ -33,15 +27,6 @@ class MontSaintMichel(Game):
     phases = ("act", "walk", "wave")
     move_examples = "b1:ew, roll, die:3, a1-c2, e3-e5:n or wave:c4-d6:ne"
     passing = "misses a turn"
-    workload = Workload(
-        "mont-saint-michel turn=B turns=15 pawns=a5,h9 hands=LTXXX,ILLLT green=s seen=w,- "
-        "tiles=a2:ns,a3:nes,a4:ns,b1:ew,b5:nw,d1:ew,e2:nesw,f9:new,g1:sw,g9:ew,h1:es,h9:ew",
-        5,
-        500,
-        5,
-        1500,
-    )
-    baselines = MappingProxyType({"walker": walker})
 
     @classmethod
     def read(cls, fields: Fields, diagram: list[Line], rules: Table) -> Self:
@@ -136,27 +121,3 @@ class MontSaintMichel(Game):
         if player != before.turn and MONT not in seen.pawns:
             return move, f"sheep:{UNSEEN}"
         return move, "sheep:green" if seen.sheep == before.green else "sheep:red"
-
-    # ---- Search
-
-    @property
-    def tuning(self) -> Tuning:
-        # The priors weigh more journeys than the evaluation does, so only a clear result should overrule them.
-        return Tuning(searcher="mcts", exploration=3.0, caution=0.02, reduction=0.0, worlds=4)
-
-    def settle(self, run: Run, top: int) -> Analysis | None:
-        """A walk into the entrance that is known to be green."""
-        wins = (code for name, code in self.moves.items() if name.endswith(f"-{cell_name(MONT)}:{self.snapshot.green}"))
-        if self.phase == "walk" and (code := next(wins, None)):
-            return Analysis("alphabeta", [Ranked(code, 1.0, proven=True)], [code], True, 1)
-        return None
-
-    def solve(self, run: Run, margin: bool, every_move: bool) -> Solution:
-        """With all secrets open. A depth counts turns: the game is taken to end after them, with no winner."""
-        rules, horizon = jit.copy(self.rules), None
-        if run.limits.depth and self.snapshot.turns + run.limits.depth < rules["turn_limit"]:
-            horizon = run.limits.depth
-            rules["turn_limit"] = self.snapshot.turns + horizon
-        run.limits = replace(run.limits, depth=None)
-        solution = Game.solve(type(self)(rules, to_state(self.snapshot, rules)), run, margin, every_move)
-        return replace(solution, horizon=horizon)

@@ -7,7 +7,7 @@ import re
 
 from sheepsearch.errors import quote
 from sheepsearch.text.cells import PLAYERS, Cell, cell_name, column_name
-from sheepsearch.text.document import Line
+from sheepsearch.text.lines import Line
 from sheepsearch_kernels.mont_saint_michel.rules.board import SIZE
 
 from .draw_text import GLYPHS, MARGIN, PITCH, WIDTH

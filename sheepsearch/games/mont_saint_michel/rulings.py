@@ -1,7 +1,7 @@
 """The rules record of a game: its variant, and the checked values of the rules file."""
 
 from sheepsearch.text import rulebook
-from sheepsearch.text.document import Fields
+from sheepsearch.text.fields import Fields
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Record
 from sheepsearch_kernels.mont_saint_michel.rules.board import CORNERS

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 from sheepsearch.errors import quote
 from sheepsearch.text.cells import PLAYERS, Cell, cell_name, letters
-from sheepsearch.text.document import Fields, Line
+from sheepsearch.text.fields import Fields
+from sheepsearch.text.lines import Line
 from sheepsearch.text.rulebook import Table
 from sheepsearch_kernels.lowlevel.jit import Record
 from sheepsearch_kernels.mont_saint_michel.rules.state import HAND_SIZE, MAX_PIPS

@@ -2,7 +2,7 @@
 
 import re
 
-from sheepsearch.playing.table_hooks import Host
+from sheepsearch.playing.table_hooks import TableHooks
 
 from .game import MontSaintMichel
 from .notation import MONT, UNSEEN
@@ -19,10 +19,9 @@ _QUESTIONS = {
 }
 
 
-class MontSaintMichelHost(Host[MontSaintMichel]):
+class MontSaintMichelTableHooks(TableHooks[MontSaintMichel]):
     has_luck = True
     has_secrets = True
-    node_cost = 5  # each charts journeys
 
     def question(self, game: MontSaintMichel) -> str:
         example = next((move for move in game.moves if move != "roll"), "b1:ew").removeprefix("wave:")
@@ -55,6 +54,3 @@ class MontSaintMichelHost(Host[MontSaintMichel]):
 
     def shows_view_of(self, game: MontSaintMichel, player: int) -> bool:
         return UNSEEN not in game.snapshot.hands[player]
-
-
-HOST = MontSaintMichelHost()

@@ -2,33 +2,29 @@
 
 import random
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, cast
 
 from sheepsearch.engine.run import Limits, Run
-from sheepsearch.game import Game
 
+from .game import SheepCollapse
 from .notation import SHEPHERD_CARDS, WOLF_CARDS
 from .routes import DEFAULT_TIME, find_route
-from .snapshot import Scene
-
-if TYPE_CHECKING:
-    from .game import SheepCollapse
+from .snapshot import Snapshot
 
 
-def follow_plan(game: Game, _: random.Random) -> Sequence[str]:
-    scene = cast("SheepCollapse", game).scene
+def follow_plan(game: SheepCollapse, _: random.Random) -> Sequence[str]:
+    snapshot = game.snapshot
     if game.phase == "build":
-        return ["build:0" if scene.is_last_day else f"build:{len(game.moves) - 1}"]
+        return ["build:0" if snapshot.is_last_day else f"build:{len(game.moves) - 1}"]
     if game.phase == "buy":
-        return [max(game.moves, key=lambda move: _fit(scene, move.removeprefix("buy:")))]
+        return [max(game.moves, key=lambda move: _fit(snapshot, move.removeprefix("buy:")))]
     turn = find_route(game, Run(Limits(time=DEFAULT_TIME, threads=1))).turns[0]
     return turn[:1] if game.phase == "place" else turn
 
 
-def _fit(scene: Scene, name: str) -> tuple[int, int]:
+def _fit(snapshot: Snapshot, name: str) -> tuple[int, int]:
     """The storeys that a card saves over the whole deck, and then how cheap it is."""
     if name not in SHEPHERD_CARDS:
         return 0, 0
-    seat, card = scene.seats[scene.turn], scene.rulings.shop[SHEPHERD_CARDS.index(name)]
-    threats = (scene.rulings.deck[WOLF_CARDS.index(threat)] for threat in card.stops)
+    seat, card = snapshot.seats[snapshot.turn], snapshot.rulings.shop[SHEPHERD_CARDS.index(name)]
+    threats = (snapshot.rulings.deck[WOLF_CARDS.index(threat)] for threat in card.stops)
     return sum(threat.copies * threat.toll(seat.sturdy, seat.thin) for threat in threats), -card.price

@@ -13,7 +13,7 @@ from sheepsearch_kernels.sheep_collapse.rules.grid import COLUMNS, ROWS
 
 from .notation import BLOCK, WAYS, read_action, read_cell
 from .setup import write_fields
-from .snapshot import Scene, Seat
+from .snapshot import Seat, Snapshot
 
 _WIDTH = 3  # of a column, unless a crowded cell needs more
 _FOREST, _COIN, _WOLF = "32", "33", "1;31"
@@ -27,27 +27,27 @@ _KEY = "# b block   1 3 5 8 coins   @A sheep   W wolf   X lot   + base line   . 
 Part = tuple[str, tuple[str, ...]]  # text and its attributes
 
 
-def draw(name: str, scene: Scene, style: Style, route: Sequence[str]) -> str:
+def draw(name: str, snapshot: Snapshot, style: Style, route: Sequence[str]) -> str:
     """`route` is moves of the player to move. It may span several rounds."""
-    heading, *rest = _field_lines(scene)
-    board = _board(scene, style, _marks(scene, route, style))
-    houses = [_house(player, seat, style) for player, seat in enumerate(scene.seats)]
-    supply = f"# {scene.supply} block{'s' * (scene.supply != 1)} in the supply"
+    heading, *rest = _field_lines(snapshot)
+    board = _board(snapshot, style, _marks(snapshot, route, style))
+    houses = [_house(player, seat, style) for player, seat in enumerate(snapshot.seats)]
+    supply = f"# {snapshot.supply} block{'s' * (snapshot.supply != 1)} in the supply"
     return "\n".join([f"{name} {heading}", *rest, "", *board, "", style.paint(_KEY, FAINT), *houses, supply])
 
 
-def _field_lines(scene: Scene) -> list[str]:
+def _field_lines(snapshot: Snapshot) -> list[str]:
     """They leave out what would go stale when a user types items or sheep into the board."""
-    fields = write_fields(scene) | {"fallen": str(scene.fallen)}
-    if scene.phase == "scatter":
+    fields = write_fields(snapshot) | {"fallen": str(snapshot.fallen)}
+    if snapshot.phase == "scatter":
         del fields["phase"]
     return [" ".join(f"{name}={fields[name]}" for name in names if name in fields) for names in _FIELD_LINES]
 
 
-def _marks(scene: Scene, route: Sequence[str], style: Style) -> dict[Cell, str]:
+def _marks(snapshot: Snapshot, route: Sequence[str], style: Style) -> dict[Cell, str]:
     arrows = dict(zip(WAYS, "↑→↓←" if style.unicode else "^>v<", strict=True))
     marks: dict[Cell, str] = {}
-    sheep, wolf, last = scene.seats[scene.turn].sheep, scene.wolf, None
+    sheep, wolf, last = snapshot.seats[snapshot.turn].sheep, snapshot.wolf, None
     for move in route:
         action = read_action(move)
         if move.startswith(("@", "drop:")):
@@ -64,35 +64,35 @@ def _marks(scene: Scene, route: Sequence[str], style: Style) -> dict[Cell, str]:
     return marks
 
 
-def _ground(scene: Scene, cell: Cell) -> Part:
-    owner = next((player for player, seat in enumerate(scene.seats) if cell in seat.lot or cell in seat.base), None)
+def _ground(snapshot: Snapshot, cell: Cell) -> Part:
+    owner = next((player for player, seat in enumerate(snapshot.seats) if cell in seat.lot or cell in seat.base), None)
     colour = FAINT if owner is None else PLAYER_COLOURS[owner]
-    for corner in scene.rulings.corners:
+    for corner in snapshot.rulings.corners:
         for area, part in zip(corner, (("X", (colour,)), ("+", (colour,)), (".", (FAINT,))), strict=True):
             if cell in area:
                 return part
-    return (":", (_FOREST,)) if cell in scene.rulings.forest else ("-", (FAINT,))
+    return (":", (_FOREST,)) if cell in snapshot.rulings.forest else ("-", (FAINT,))
 
 
-def _parts(scene: Scene, cell: Cell, mark: str | None) -> list[Part]:
+def _parts(snapshot: Snapshot, cell: Cell, mark: str | None) -> list[Part]:
     parts: list[Part] = []
-    if item := scene.items.get(cell):
+    if item := snapshot.items.get(cell):
         parts.append((item, (BOLD if item == BLOCK else _COIN,)))
-    if cell == scene.wolf:
+    if cell == snapshot.wolf:
         parts.append(("W", (_WOLF,)))
-    for place, player in enumerate(player for player, seat in enumerate(scene.seats) if seat.sheep == cell):
+    for place, player in enumerate(player for player, seat in enumerate(snapshot.seats) if seat.sheep == cell):
         parts.append(("@" * (place == 0) + PLAYERS[player], (PLAYER_COLOURS[player],)))
     if mark:
-        parts.append((mark, (PLAYER_COLOURS[scene.turn], MARKED)))
-    return parts or [_ground(scene, cell)]
+        parts.append((mark, (PLAYER_COLOURS[snapshot.turn], MARKED)))
+    return parts or [_ground(snapshot, cell)]
 
 
-def _board(scene: Scene, style: Style, marks: dict[Cell, str]) -> list[str]:
+def _board(snapshot: Snapshot, style: Style, marks: dict[Cell, str]) -> list[str]:
     def length(parts: list[Part]) -> int:
         return sum(len(text) for text, _ in parts)
 
     rows: list[list[list[Part]]] = [[[(column_name(column), (FAINT,))] for column in range(COLUMNS)]]
-    rows += [[_parts(scene, (x, y), marks.get((x, y))) for x in range(COLUMNS)] for y in range(ROWS)]
+    rows += [[_parts(snapshot, (x, y), marks.get((x, y))) for x in range(COLUMNS)] for y in range(ROWS)]
     widths = [max(_WIDTH, *(length(parts) + 1 for parts in column)) for column in zip(*rows, strict=True)]
     lines = []
     for number, row in enumerate(rows):

@@ -39,14 +39,14 @@ class Encoding(BaseEncoding[SheepCollapse]):
         self._numbers = {move: number for moves in (actions, _OUTCOMES) for number, move in enumerate(moves)}
         self.actions = len(actions)
         by_chance = sum(rulings.quotas) + 1
-        self.max_length = start.scene.days * (by_chance + start.players * (ROUNDS * ACTION_POINTS + _OTHER_MOVES))
+        self.max_length = start.snapshot.days * (by_chance + start.players * (ROUNDS * ACTION_POINTS + _OTHER_MOVES))
 
     def numbers(self, game: SheepCollapse) -> Iterator[int]:
         return (self._numbers[move] for move in game.moves)
 
     def observe(self, view: SheepCollapse) -> dict[str, ArrayLike]:
-        scene, blocks = view.scene, view.rulings.blocks
-        items = [[cell for cell, item in scene.items.items() if item == kind] for kind in ITEMS]
+        snapshot, blocks = view.snapshot, view.rulings.blocks
+        items = [[cell for cell, item in snapshot.items.items() if item == kind] for kind in ITEMS]
         seats = [
             [
                 seat.sprints / SPRINTS,
@@ -55,12 +55,17 @@ class Encoding(BaseEncoding[SheepCollapse]):
                 seat.damaged,
                 *flags(SHEPHERD_CARDS, seat.card),
             ]
-            for seat in scene.seats
+            for seat in snapshot.seats
         ]
         return {
-            "board": planes(ROWS, COLUMNS, [*items, [scene.wolf], *([seat.sheep] for seat in scene.seats)]),
+            "board": planes(ROWS, COLUMNS, [*items, [snapshot.wolf], *([seat.sheep] for seat in snapshot.seats)]),
             "seats": seats,
-            "phase": flags(PHASES, scene.phase),
-            "time": [scene.day / scene.days, scene.round / ROUNDS, scene.ap / ACTION_POINTS, scene.supply / blocks],
-            "shop": [left / card.copies for left, card in zip(scene.shop, view.rulings.shop, strict=True)],
+            "phase": flags(PHASES, snapshot.phase),
+            "time": [
+                snapshot.day / snapshot.days,
+                snapshot.round / ROUNDS,
+                snapshot.ap / ACTION_POINTS,
+                snapshot.supply / blocks,
+            ],
+            "shop": [left / card.copies for left, card in zip(snapshot.shop, view.rulings.shop, strict=True)],
         }

@@ -8,7 +8,7 @@ from sheepsearch.text.cells import PLAYERS, cell_name
 from sheepsearch_kernels.sheep_collapse.rules.board import SPRINT_COST, SPRINT_STEPS
 
 from .notation import BLOCK, PURCHASES, SHEPHERD_CARDS, WOLF_CARDS, Action, is_on_board, read_action, read_cell
-from .snapshot import Scene
+from .snapshot import Snapshot
 
 _WAY_NAMES = {"n": "north", "e": "east", "s": "south", "w": "west"}
 _FORMS = {
@@ -33,7 +33,7 @@ def haul(blocks: int, coins: int) -> str:
     return " and ".join(counted(count, noun) for count, noun in ((blocks, "block"), (coins, "coin")) if count)
 
 
-def describe(move: str, before: Scene, after: Scene) -> str:
+def describe(move: str, before: Snapshot, after: Snapshot) -> str:
     old, new = before.seats[before.turn], after.seats[before.turn]
     name = move.rpartition(":")[2]
     if before.phase == "scatter":
@@ -58,7 +58,7 @@ def describe(move: str, before: Scene, after: Scene) -> str:
     return f"{verb} {ways} to {cell_name(new.sheep or after.wolf)}{f', taking {taken}' * bool(taken)}"
 
 
-def _harm(before: Scene, after: Scene) -> str:
+def _harm(before: Snapshot, after: Snapshot) -> str:
     losses = []
     for letter, old, new in zip(PLAYERS, before.seats, after.seats, strict=False):
         if fallen := old.sturdy + old.thin - new.sturdy - new.thin:
@@ -70,56 +70,58 @@ def _harm(before: Scene, after: Scene) -> str:
     return ", ".join(losses) or "no harm is done"
 
 
-def objection(move: str, scene: Scene, legal: list[str]) -> str | None:
+def objection(move: str, snapshot: Snapshot, legal: list[str]) -> str | None:
     phase = next((phase for phase, form in _FORMS.items() if re.fullmatch(form, move)), None)
-    if phase != scene.phase:
-        return phase and f"it is a move of the {phase} phase, and this is the {scene.phase} phase"
+    if phase != snapshot.phase:
+        return phase and f"it is a move of the {phase} phase, and this is the {snapshot.phase} phase"
     name = move.rpartition(":")[2]
     if phase == "scatter":
-        if (cell := read_cell(name)) in scene.items:
+        if (cell := read_cell(name)) in snapshot.items:
             return f"{name} already has an item"
-        return "nothing falls on the wolf's cell" if cell == scene.wolf else "the next item falls in another area"
+        return "nothing falls on the wolf's cell" if cell == snapshot.wolf else "the next item falls in another area"
     if phase == "place":
-        mover = PLAYERS[scene.turn]
-        for owner, seat in zip(PLAYERS, scene.seats, strict=False):
+        mover = PLAYERS[snapshot.turn]
+        for owner, seat in zip(PLAYERS, snapshot.seats, strict=False):
             if read_cell(move[1:]) in seat.base:
                 return f"that is not on {mover}'s base line: {wrong_mover('that base line', owner, mover)}"
         return f"that is not on {mover}'s base line"
     if phase == "build":
-        seat = scene.seats[scene.turn]
+        seat = snapshot.seats[snapshot.turn]
         if seat.thin and not seat.damaged:
             return "no sturdy storey goes on top of a thin one"
         return f"the blocks make at most {len(legal) - 1} sturdy"
     if phase == "buy":
-        return _against_purchase(name, scene)
+        return _against_purchase(name, snapshot)
     if phase == "night":
         return "the deck has no such card" + f"; {suggestion(name, WOLF_CARDS)}" * (name not in WOLF_CARDS)
     action = read_action(move)
-    return action and _against_action(action, scene)
+    return action and _against_action(action, snapshot)
 
 
-def _against_purchase(name: str, scene: Scene) -> str:
+def _against_purchase(name: str, snapshot: Snapshot) -> str:
     if name not in SHEPHERD_CARDS:
         return f"there is no such card; {suggestion(name, PURCHASES)}"
-    seat, index = scene.seats[scene.turn], SHEPHERD_CARDS.index(name)
+    seat, index = snapshot.seats[snapshot.turn], SHEPHERD_CARDS.index(name)
     if not seat.is_home:
         return "the sheep is not on its own base line"
-    if not scene.shop[index]:
+    if not snapshot.shop[index]:
         return f"the shop has no {name} left"
-    return f"it costs {scene.rulings.shop[index].price}, and {PLAYERS[scene.turn]} has {counted(seat.coins, 'coin')}"
+    return (
+        f"it costs {snapshot.rulings.shop[index].price}, and {PLAYERS[snapshot.turn]} has {counted(seat.coins, 'coin')}"
+    )
 
 
-def _against_action(action: Action, scene: Scene) -> str:
-    seat = scene.seats[scene.turn]
+def _against_action(action: Action, snapshot: Snapshot) -> str:
+    seat = snapshot.seats[snapshot.turn]
     if len(action.ways) > 1:
         if len(action.ways) != SPRINT_STEPS:
             return f"a sprint is exactly {SPRINT_STEPS} steps, and single steps are separate moves"
         if not seat.sprints:
-            return f"{PLAYERS[scene.turn]} has no sprint left today"
-        if scene.ap < SPRINT_COST:
-            return f"a sprint costs {SPRINT_COST} AP, and {scene.ap} is left"
-        if scene.sprint == "straight" and len(set(action.ways)) > 1:
+            return f"{PLAYERS[snapshot.turn]} has no sprint left today"
+        if snapshot.ap < SPRINT_COST:
+            return f"a sprint costs {SPRINT_COST} AP, and {snapshot.ap} is left"
+        if snapshot.sprint == "straight" and len(set(action.ways)) > 1:
             return "sprints are straight in this game"
-    path = action.path(seat.sheep if seat.sheep and not action.shoo else scene.wolf)
-    barred = next(cell for cell in path if cell in scene.rulings.lots or not is_on_board(cell))
+    path = action.path(seat.sheep if seat.sheep and not action.shoo else snapshot.wolf)
+    barred = next(cell for cell in path if cell in snapshot.rulings.lots or not is_on_board(cell))
     return f"{cell_name(barred)} is in a lot" if is_on_board(barred) else "it leaves the board"

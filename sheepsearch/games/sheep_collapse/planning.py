@@ -34,13 +34,13 @@ class Plan:
         """The position that was planned, with the route drawn on it."""
         game = _plannable(position)
         route = [move for turn in self.moves for move in turn]
-        return draw_text.draw(game.name, game.scene, Style(colour, unicode), route)
+        return draw_text.draw(game.name, game.snapshot, Style(colour, unicode), route)
 
     def svg(self, position: Position) -> str:
         """The same as an SVG picture."""
         from .draw_svg import draw_routes
 
-        drawing = draw_routes(_plannable(position).scene, [self.moves])
+        drawing = draw_routes(_plannable(position).snapshot, [self.moves])
         drawing.note(f"{self.player} gathers blocks {self.blocks}, coins {self.coins}. Dark numbers end the rounds.")
         return drawing.document(str(position))
 
@@ -64,13 +64,13 @@ def plan(
     game = _plannable(position)
     run = Run(Limits(time=time, threads=1), progress, stop)
     route = find_route(game, run, BLOCKS_FIRST if block_value is None else block_value, bool(home))
-    player, items = game.scene.turn, game.scene.items
-    taken = [items[cell] for cell in set(route.cells[1:]) - {game.scene.wolf} if cell in items]
+    player, items = game.snapshot.turn, game.snapshot.items
+    taken = [items[cell] for cell in set(route.cells[1:]) - {game.snapshot.wolf} if cell in items]
     return Plan(
         player=PLAYERS[player],
         blocks=taken.count(BLOCK),
         coins=sum(int(item) for item in taken if item != BLOCK),
-        home=route.cells[-1] in game.scene.seats[player].base,
+        home=route.cells[-1] in game.snapshot.seats[player].base,
         moves=route.turns,
         proven=route.proven,
         seconds=run.seconds,

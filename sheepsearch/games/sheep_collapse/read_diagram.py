@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from sheepsearch.errors import IllegalError, quote
 from sheepsearch.text.cells import PLAYERS, Cell, cell_name, column_name
-from sheepsearch.text.document import Line
+from sheepsearch.text.lines import Line
 from sheepsearch_kernels.sheep_collapse.rules.grid import COLUMNS, ROWS
 
 from .rulings import Rulings

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sheepsearch.errors import quote, suggestion
 from sheepsearch.text.cells import PLAYERS, Cell, cell_name
-from sheepsearch.text.document import Fields
+from sheepsearch.text.fields import Fields
 from sheepsearch_kernels.contract import MAX_PLAYERS
 from sheepsearch_kernels.sheep_collapse.rules.board import ACTION_POINTS, ROUNDS, SPRINTS
 from sheepsearch_kernels.sheep_collapse.rules.grid import COLUMNS, ROWS
@@ -13,7 +13,7 @@ from sheepsearch_kernels.sheep_collapse.rules.grid import COLUMNS, ROWS
 from .notation import BLOCK, BOARD_SPAN, ITEMS, PHASES, SHEPHERD_CARDS, read_cell
 from .read_diagram import Pieces
 from .rulings import MAX_DAYS, SPRINT_STYLES, Rulings
-from .snapshot import Scene, Seat
+from .snapshot import Seat, Snapshot
 
 MAX_COINS = 999_999  # at the first dawn
 _COINS_A_DAY = 8 * COLUMNS * ROWS  # the dearest coin on every cell
@@ -21,7 +21,7 @@ _MAX_COINS_EVER = MAX_COINS + MAX_DAYS * _COINS_A_DAY  # far within the kernels'
 _TURN_PHASES = ("place", "day", "build", "buy")
 
 
-def read_scene(fields: Fields, drawn: Pieces, rulings: Rulings) -> Scene:
+def read_snapshot(fields: Fields, drawn: Pieces, rulings: Rulings) -> Snapshot:
     """`drawn` is what the diagram shows, if there is one."""
     listed = len(fields.entries("sheep"))
     if listed and not 2 <= listed <= MAX_PLAYERS:
@@ -37,7 +37,7 @@ def read_scene(fields: Fields, drawn: Pieces, rulings: Rulings) -> Scene:
     round_, ap = fields.integer("round", 1, 1, ROUNDS), fields.integer("ap", ACTION_POINTS, 1, ACTION_POINTS)
     if drawn.wolf and fields.text("wolf"):
         raise fields.error("wolf", "the picture shows the wolf too")
-    scene = Scene(
+    snapshot = Snapshot(
         rulings=rulings,
         days=days,
         sprint=fields.choice("sprint", rulings.sprint, SPRINT_STYLES),
@@ -55,16 +55,16 @@ def read_scene(fields: Fields, drawn: Pieces, rulings: Rulings) -> Scene:
         ),
         supply=0,
     )
-    _check_coins(fields, scene)
-    return replace(scene, supply=_read_supply(fields, scene))
+    _check_coins(fields, snapshot)
+    return replace(snapshot, supply=_read_supply(fields, snapshot))
 
 
-def _check_coins(fields: Fields, scene: Scene) -> None:
+def _check_coins(fields: Fields, snapshot: Snapshot) -> None:
     """The limit rises by all that a player could have gathered so far, so play never takes anybody past it."""
-    most = MAX_COINS + (scene.day - 1) * _COINS_A_DAY
-    if scene.phase != "scatter":
-        most += _COINS_A_DAY - sum(int(item) for item in scene.items.values() if item != BLOCK)
-    for seat in scene.seats:
+    most = MAX_COINS + (snapshot.day - 1) * _COINS_A_DAY
+    if snapshot.phase != "scatter":
+        most += _COINS_A_DAY - sum(int(item) for item in snapshot.items.values() if item != BLOCK)
+    for seat in snapshot.seats:
         if seat.coins > most:
             raise fields.impossible(
                 "coins", f"{seat.coins} is not from 0 to {most}, the limit at this point of the game"
@@ -128,8 +128,8 @@ def _read_seats(fields: Fields, drawn: Pieces, rulings: Rulings, players: int) -
     return tuple(seats)
 
 
-def _read_supply(fields: Fields, scene: Scene) -> int:
-    total, used = scene.rulings.blocks, scene.blocks_in_play
+def _read_supply(fields: Fields, snapshot: Snapshot) -> int:
+    total, used = snapshot.rulings.blocks, snapshot.blocks_in_play
     if fields.text("supply") and fields.text("fallen"):
         raise fields.error("fallen", "give either this or supply, which follows from it")
     name = "fallen" if fields.text("fallen") else "supply"
@@ -142,61 +142,63 @@ def _read_supply(fields: Fields, scene: Scene) -> int:
     return given if fields.text("supply") else total - used - given
 
 
-def check_timing(fields: Fields, scene: Scene) -> None:
+def check_timing(fields: Fields, snapshot: Snapshot) -> None:
     """Refuse what cannot be at this point of the day. A scatter with nothing to add has become `place` by now."""
-    if scene.phase == "over":
+    if snapshot.phase == "over":
         return
-    if scene.phase in ("scatter", "place") and scene.wolf != scene.rulings.den:
-        raise fields.impossible("wolf", f"the wolf stands on {cell_name(scene.rulings.den)} until the sheep are placed")
-    for player, seat in enumerate(scene.seats):
+    if snapshot.phase in ("scatter", "place") and snapshot.wolf != snapshot.rulings.den:
+        raise fields.impossible(
+            "wolf", f"the wolf stands on {cell_name(snapshot.rulings.den)} until the sheep are placed"
+        )
+    for player, seat in enumerate(snapshot.seats):
         letter = PLAYERS[player]
         placed, built, bought = (
-            (PHASES.index(scene.phase), scene.turn) > (PHASES.index(phase), player)
+            (PHASES.index(snapshot.phase), snapshot.turn) > (PHASES.index(phase), player)
             for phase in ("place", "build", "buy")
         )
         if placed and not seat.sheep:
-            raise fields.impossible("sheep", f"{letter}'s sheep must be on the board by now, in phase {scene.phase}")
+            raise fields.impossible("sheep", f"{letter}'s sheep must be on the board by now, in phase {snapshot.phase}")
         if seat.sheep and not placed:
             cause = (
-                f"{letter}'s sheep is not placed yet, in phase {scene.phase}; place all sheep, or set phase and turn"
+                f"{letter}'s sheep is not placed yet, in phase {snapshot.phase}; place all sheep, or set phase and turn"
             )
             raise fields.impossible("sheep", cause)
-        if scene.phase == "place" and placed and not seat.is_home:
+        if snapshot.phase == "place" and placed and not seat.is_home:
             raise fields.impossible("sheep", f"{letter}'s sheep starts on its own base line")
-        if seat.blocks and (built or scene.phase in ("scatter", "place")):
+        if seat.blocks and (built or snapshot.phase in ("scatter", "place")):
             raise fields.impossible("blocks", f"{letter} carries blocks only from the day until building")
         if seat.damaged and built:
             raise fields.impossible("damaged", f"{letter} has built, which took the damaged house down")
         if seat.card and not bought:
             raise fields.impossible("cards", f"{letter} has not had the turn to buy yet")
-    if scene.phase == "scatter" and scene.turn:
+    if snapshot.phase == "scatter" and snapshot.turn:
         raise fields.impossible("turn", "items are still to be scattered; set phase=place if the board is complete")
 
 
-def write_fields(scene: Scene) -> dict[str, str]:
+def write_fields(snapshot: Snapshot) -> dict[str, str]:
     def listed(entries: Iterable[object]) -> str:
         return ",".join("-" if entry is None else str(entry) for entry in entries) or "-"
 
-    seats, by_day = scene.seats, scene.phase == "day"
+    seats, by_day = snapshot.seats, snapshot.phase == "day"
     fields = {
         "players": len(seats),
-        "phase": scene.phase,
-        "day": scene.day,
-        "round": scene.round if by_day else None,
-        "turn": PLAYERS[scene.turn] if scene.phase in _TURN_PHASES else None,
-        "ap": scene.ap if by_day else None,
+        "phase": snapshot.phase,
+        "day": snapshot.day,
+        "round": snapshot.round if by_day else None,
+        "turn": PLAYERS[snapshot.turn] if snapshot.phase in _TURN_PHASES else None,
+        "ap": snapshot.ap if by_day else None,
         "sheep": listed(seat.sheep and cell_name(seat.sheep) for seat in seats),
-        "wolf": cell_name(scene.wolf),
-        "items": listed(f"{cell_name(cell)}:{item}" for cell, item in scene.items.items()),
+        "wolf": cell_name(snapshot.wolf),
+        "items": listed(f"{cell_name(cell)}:{item}" for cell, item in snapshot.items.items()),
         "sprints": listed(seat.sprints for seat in seats),
         "blocks": listed(seat.blocks for seat in seats),
         "coins": listed(seat.coins for seat in seats),
         "houses": listed(f"{seat.sturdy}+{seat.thin}" for seat in seats),
         "damaged": "".join(PLAYERS[player] for player, seat in enumerate(seats) if seat.damaged) or "-",
         "cards": listed(seat.card for seat in seats),
-        "shop": listed(scene.shop),
-        "supply": scene.supply,
-        "days": scene.days,
-        "sprint": scene.sprint,
+        "shop": listed(snapshot.shop),
+        "supply": snapshot.supply,
+        "days": snapshot.days,
+        "sprint": snapshot.sprint,
     }
     return {name: str(value) for name, value in fields.items() if value is not None}

@@ -34,7 +34,7 @@ class Seat:
 
 
 @dataclass(frozen=True)
-class Scene:
+class Snapshot:
     rulings: Rulings  # the areas, the deck and the prices
     days: int
     sprint: str
@@ -66,15 +66,15 @@ class Scene:
         return self.rulings.blocks - self.supply - self.blocks_in_play
 
 
-def to_records(scene: Scene) -> tuple[Record, Record]:
-    """The rules and the state of a scene that has been checked."""
-    rules, state = rules_record(scene.rulings, len(scene.seats), scene.days, scene.sprint), jit.new(STATE)
-    state["items"] = [pack(cell for cell, item in scene.items.items() if item == kind) for kind in ITEMS]
-    state["filled"], state["wolf"] = pack(scene.items), cell_index(scene.wolf)
-    state["phase"], state["shop"] = PHASES.index(scene.phase), scene.shop
+def to_records(snapshot: Snapshot) -> tuple[Record, Record]:
+    """The rules and the state of a snapshot that has been checked."""
+    rules, state = rules_record(snapshot.rulings, len(snapshot.seats), snapshot.days, snapshot.sprint), jit.new(STATE)
+    state["items"] = [pack(cell for cell, item in snapshot.items.items() if item == kind) for kind in ITEMS]
+    state["filled"], state["wolf"] = pack(snapshot.items), cell_index(snapshot.wolf)
+    state["phase"], state["shop"] = PHASES.index(snapshot.phase), snapshot.shop
     for name in ("day", "round", "turn", "ap", "supply"):
-        state[name] = getattr(scene, name)
-    for player, seat in enumerate(scene.seats):
+        state[name] = getattr(snapshot, name)
+    for player, seat in enumerate(snapshot.seats):
         for name in ("sprints", "blocks", "coins", "sturdy", "thin"):
             state[name][player] = getattr(seat, name)
         state["sheep"][player] = cell_index(seat.sheep) if seat.sheep else OFF_BOARD
@@ -84,7 +84,7 @@ def to_records(scene: Scene) -> tuple[Record, Record]:
     return rules, state
 
 
-def from_records(rulings: Rulings, rules: Record, state: Record) -> Scene:
+def from_records(rulings: Rulings, rules: Record, state: Record) -> Snapshot:
     columns = (state[name].tolist() for name in ("sheep", "cards", "sprints", "blocks", "coins", "sturdy", "thin"))
     seats = tuple(
         Seat(
@@ -104,7 +104,7 @@ def from_records(rulings: Rulings, rules: Record, state: Record) -> Scene:
         )
     )
     items = {cell: item for item, words in zip(ITEMS, state["items"], strict=True) for cell in unpack(words)}
-    return Scene(
+    return Snapshot(
         rulings=rulings,
         days=int(rules["days"]),
         sprint="straight" if rules["straight"] else "free",

@@ -3,7 +3,7 @@
 import re
 
 from sheepsearch.errors import MalformedError, quote
-from sheepsearch.playing.table_hooks import Host
+from sheepsearch.playing.table_hooks import TableHooks
 
 from .game import SheepCollapse
 from .notation import BLOCK
@@ -17,9 +17,8 @@ _QUESTIONS = {
 }
 
 
-class SheepCollapseHost(Host[SheepCollapse]):
+class SheepCollapseTableHooks(TableHooks[SheepCollapse]):
     has_luck = True
-    node_cost = 5  # each plans routes
 
     def question(self, game: SheepCollapse) -> str:
         example = next(iter(game.moves)).rpartition(":")[2].removeprefix("@")
@@ -46,6 +45,3 @@ class SheepCollapseHost(Host[SheepCollapse]):
 
     def goes_on(self, before: SheepCollapse, after: SheepCollapse) -> bool:
         return before.phase == after.phase == "day"
-
-
-HOST = SheepCollapseHost()

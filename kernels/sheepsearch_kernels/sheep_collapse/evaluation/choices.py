@@ -8,12 +8,12 @@ from sheepsearch_kernels.lowlevel.memory import address, blank, clone, scratch
 from sheepsearch_kernels.search.counters import COUNTERS
 
 from ..planner.bounds import BLOCKS_FIRST, JOB, NOWHERE, distances
-from ..planner.reach import ap_left, most_steps
 from ..planner.routes import plan_day
 from ..rules.board import BLOCK, NOBODY, SPRINT_COST, SPRINT_STEPS, WAY_BITS, can_sprint, can_step, way_down
 from ..rules.grid import DELTA, WAYS, WORDS, holds
 from ..rules.keys import position_key
 from ..rules.moves import EMPTY_CHAIN, END, SHOO, apply, joined, sprint_code, step_code
+from ..rules.reach import ap_left, most_steps
 from ..rules.state import DAY, is_exposed
 from .outlook import best_building, nights_to_come
 

@@ -9,7 +9,7 @@ from sheepsearch_kernels.search.counters import is_stopped
 
 from ..rules.board import ACTION_POINTS, BLOCK, COIN_VALUE, FAR, ROUNDS, SPRINT_STEPS, SPRINTS
 from ..rules.grid import CELLS, WORDS
-from .reach import REACH
+from ..rules.reach import REACH
 
 BLOCKS_FIRST = 1000  # a block's worth, above all the coins that a day's steps can enter
 MAX_STEPS = ROUNDS * ACTION_POINTS + SPRINTS * SPRINT_STEPS

@@ -26,6 +26,7 @@ from ..rules.board import (
 )
 from ..rules.grid import CELLS, COLUMNS, DELTA, WAYS, holds, load
 from ..rules.moves import EMPTY_CHAIN, PATH_SHIFT, SPRINT, THEN_END, joined, sprint_code, step_code
+from ..rules.reach import ap_left, fill_reach, fits_sprint, most_steps
 from ..rules.state import PLACE
 from .bounds import (
     FEW_PATHS,
@@ -40,7 +41,6 @@ from .bounds import (
     spend,
     with_item,
 )
-from .reach import ap_left, fill_reach, fits_sprint, most_steps
 
 _START = COLUMNS  # a spare cell that stands for wherever the route starts
 _LONG_SEARCH = 1_000_000

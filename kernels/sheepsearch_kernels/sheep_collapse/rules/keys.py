@@ -5,9 +5,9 @@ import numpy as np
 from sheepsearch_kernels.lowlevel.bits import ONE, WORD_BITS, as_int, each, mix
 from sheepsearch_kernels.lowlevel.jit import Bits, Record, compact, inline
 
-from ..planner.reach import most_steps
 from .board import ACTION_POINTS, KINDS, ROUNDS, SHEPHERD_CARDS
 from .grid import WORDS
+from .reach import most_steps
 from .state import DAY, is_home, is_last_day
 
 

@@ -4,9 +4,10 @@ import contextlib
 from dataclasses import asdict
 
 from sheepsearch.engine import mcts
+from sheepsearch.engine.analysis import Analysis, Ranked, Tuning
 from sheepsearch.engine.run import Run
+from sheepsearch.engine.strategy import SolveOptions
 from sheepsearch.errors import MalformedError
-from sheepsearch.game import Analysis, Ranked
 from sheepsearch.position import Position
 from sheepsearch.results import Solution
 from sheepsearch.text.cells import PLAYERS
@@ -21,12 +22,13 @@ _SHARES = {"win": 1.0, "draw": 0.5, "loss": 0.0}
 _RESULT_SHARE, _MARGIN_SHARE = 0.4, 0.8  # of the limits of `best`
 
 
-def solve(game: BattleSheep, run: Run, margin: bool, every_move: bool) -> Solution:
+def solve(game: BattleSheep, run: Run, options: SolveOptions) -> Solution:
+    margin, every_move = options.margin, options.all_moves
     solver = Solver(run, game.turn.mover)
     if run.limits.depth and run.limits.depth < (game.moves_left if game.is_sliding else game.players * MAX_SHEEP):
         solver.share = 0.0  # a proof looks to the end of the game
     with contextlib.ExitStack() as opened:
-        scorer = _scorer(game, solver, opened)
+        scorer = _scorer(game, solver, options, opened)
         bounds = scorer.narrow(game, Bounds(), margin)
         by_move = _score_moves(game, scorer, margin) if every_move else {}
     unfinished = bounds.result == "unknown" or (margin and not bounds.is_exact)
@@ -43,18 +45,18 @@ def solve(game: BattleSheep, run: Run, margin: bool, every_move: bool) -> Soluti
     )
 
 
-def _scorer(game: BattleSheep, solver: Solver, opened: contextlib.ExitStack) -> Scorer:
-    run, checkpoint, cluster = solver.run, None, None
-    if run.checkpoint:
+def _scorer(game: BattleSheep, solver: Solver, options: SolveOptions, opened: contextlib.ExitStack) -> Scorer:
+    checkpoint, cluster = None, None
+    if options.checkpoint:
         from .checkpoint import Checkpoint
 
-        checkpoint = opened.enter_context(contextlib.closing(Checkpoint(run.checkpoint, str(Position(game, None)))))
-    if run.cluster:
+        checkpoint = opened.enter_context(contextlib.closing(Checkpoint(options.checkpoint, str(Position(game, None)))))
+    if options.cluster:
         try:
             from .cluster import Cluster
         except ModuleNotFoundError as error:
             raise MalformedError(f"cluster: {error}") from None
-        cluster = opened.enter_context(contextlib.closing(Cluster(run.cluster, solver)))
+        cluster = opened.enter_context(contextlib.closing(Cluster(options.cluster, solver)))
         cluster.connect()
     return Scorer(solver, checkpoint, cluster)
 
@@ -68,7 +70,7 @@ def _score_moves(game: BattleSheep, scorer: Scorer, margin: bool) -> dict[str, B
     return dict(sorted(found.items(), key=lambda item: (-item[1].lower, -item[1].upper)))
 
 
-def settle(game: BattleSheep, run: Run, top: int) -> Analysis | None:
+def settle(game: BattleSheep, tuning: Tuning, run: Run, top: int) -> Analysis | None:
     """The result if it comes quickly, and then the move that takes the most hexes.
 
     With three or four players only a win counts: the others need not join forces to make the mover lose.
@@ -82,7 +84,7 @@ def settle(game: BattleSheep, run: Run, top: int) -> Analysis | None:
     solver.share = _MARGIN_SHARE
     scorer.narrow(game, bounds, True)
     if bounds.result == "loss" and hexes_in(bounds.lower) < hexes_in(bounds.upper):  # no move is known to lose by least
-        bounds.move = game.move_name(mcts.search(game, run, 1).ranking[0].choice)
+        bounds.move = game.move_name(mcts.search(game, tuning, run, 1).ranking[0].choice)
     line = scorer.line(game, bounds)
     ranking = [
         Ranked(game.moves[move], _SHARES[each.result], proven=True)

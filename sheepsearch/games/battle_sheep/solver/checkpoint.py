@@ -3,13 +3,13 @@
 import contextlib
 import hashlib
 import sqlite3
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 from sheepsearch.errors import IllegalError, MalformedError
 
 from .jobs import Outcome
+from .proof import Outcomes
 
 FORMAT_VERSION = 1
 LOCK_SECONDS = 5.0  # how long to wait for another program to let go of the file
@@ -34,10 +34,10 @@ _SCHEMA = (
 )
 
 
-class Checkpoint:
+class Checkpoint(Outcomes):
     def __init__(self, path: Path, position: str) -> None:
+        super().__init__()
         self._path, self._position = path, position
-        self.jobs: dict[str, list[tuple[int, Outcome]]] = defaultdict(list)  # targets and outcomes, by position
         with self._explained("cannot be opened"):
             self._database = sqlite3.connect(path, timeout=LOCK_SECONDS, isolation_level=None)
         try:
@@ -51,21 +51,11 @@ class Checkpoint:
     def close(self) -> None:
         self._database.close()
 
-    def recall(self, position: str, target: int) -> Outcome | None:
-        """An outcome that settles this target, or else word that the position had to be split for it."""
-        split = None
-        for tested, outcome in self.jobs.get(position, ()):
-            if outcome.score is None:
-                split = outcome if tested == target else split
-            elif (outcome.score >= tested) == (outcome.score >= target):
-                return outcome
-        return split
-
     def keep(self, position: str, target: int, outcome: Outcome) -> None:
         row = (position, target, *outcome)
         with self._explained("cannot be written; when it can, the same command goes on from there"):
             self._database.execute("INSERT INTO jobs VALUES (?, ?, ?, ?, ?, ?, ?)", (*row, self._checksum(row)))
-        self.jobs[position].append((target, outcome))
+        super().keep(position, target, outcome)
 
     def _checksum(self, row: tuple[object, ...]) -> str:
         """SQLite checks the structure of its pages, but not what they hold."""
@@ -114,4 +104,4 @@ class Checkpoint:
             for *row, checksum in ask("SELECT position, target, score, move, nodes, seconds, checksum FROM jobs"):
                 if checksum != self._checksum(tuple(row)):
                     raise sqlite3.DatabaseError("a job does not match its checksum")
-                self.jobs[row[0]].append((row[1], Outcome(*row[2:])))
+                super().keep(row[0], row[1], Outcome(*row[2:]))

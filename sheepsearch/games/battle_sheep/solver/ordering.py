@@ -1,11 +1,12 @@
 """The order of moves above the jobs. A wrong first move this high in a proof costs dearly, so MCTS picks it."""
 
 from sheepsearch.engine import mcts
+from sheepsearch.engine.analysis import Ranked
 from sheepsearch.engine.run import MAX_COUNT, Limits
-from sheepsearch.game import Ranked
 from sheepsearch.position import Position
 
 from ..game import BattleSheep
+from ..tuning import tuning_for
 from . import proof
 from .jobs import Solver
 
@@ -37,4 +38,4 @@ class MoveOrders:
         time = limits.time and max(1e-3, (limits.time * self._solver.share - run.seconds) / 10)
         nodes = 1 + min(simulations, (limits.nodes or MAX_COUNT) // 100, proof.JOB_NODES)
         search = run.aside(Limits(time, nodes, memory=max(1, limits.memory // 8), threads=run.threads))
-        return mcts.search(game, search, 1).ranking
+        return mcts.search(game, tuning_for(game.players), search, 1).ranking

@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Protocol
 
 from sheepsearch.position import Position
 
@@ -17,14 +16,6 @@ from .jobs import Outcome
 
 JOB_NODES = 1_000_000  # for each thread that works on it
 _WIDENING = 4  # each move that fails opens this many times more moves at once
-
-
-class Memory(Protocol):
-    """Where finished jobs are kept."""
-
-    def recall(self, position: str, target: int) -> Outcome | None: ...
-
-    def keep(self, position: str, target: int, outcome: Outcome) -> None: ...
 
 
 class Outcomes:
@@ -71,7 +62,7 @@ class Proof:
         root_player: int,
         target: int,
         order: Callable[[BattleSheep], list[str]],
-        memory: Memory | None,
+        memory: Outcomes | None,
     ) -> None:
         self.root = Node(game)
         self.root_player, self.target = root_player, target

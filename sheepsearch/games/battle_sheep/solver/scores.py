@@ -13,7 +13,7 @@ from ..game import BattleSheep
 from . import proof
 from .jobs import Solver
 from .ordering import MoveOrders
-from .proof import Memory, Outcomes, Proof
+from .proof import Outcomes, Proof
 
 if TYPE_CHECKING:
     from .cluster import Cluster
@@ -61,7 +61,7 @@ class Bounds:
 class Scorer:
     """Runs proofs for one root player, here or on a cluster."""
 
-    def __init__(self, solver: Solver, memory: Memory | None = None, cluster: "Cluster | None" = None) -> None:
+    def __init__(self, solver: Solver, memory: Outcomes | None = None, cluster: "Cluster | None" = None) -> None:
         self.solver, self.run = solver, solver.run
         self._memory, self._cluster = memory, cluster
         self._orders = MoveOrders(solver)

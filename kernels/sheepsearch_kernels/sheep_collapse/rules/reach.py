@@ -2,8 +2,8 @@
 
 from sheepsearch_kernels.lowlevel.jit import Array, Record, compact, inline
 
-from ..rules.board import ACTION_POINTS, ROUNDS, SPRINT_COST, SPRINT_STEPS, SPRINTS
-from ..rules.grid import DELTA, WAYS, WORDS, Cells, both, either, load, neighbours, shifted
+from .board import ACTION_POINTS, ROUNDS, SPRINT_COST, SPRINT_STEPS, SPRINTS
+from .grid import DELTA, WAYS, WORDS, Cells, both, either, load, neighbours, shifted
 
 REACH = ("u8", (ROUNDS * ACTION_POINTS + 1, SPRINTS + 1, WORDS))  # by the day's AP left, then sprints left
 

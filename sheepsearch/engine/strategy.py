@@ -1,0 +1,70 @@
+"""How the engine plays one game. Each game's `strategy.py` has a subclass."""
+
+import random
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar, Generic, TypeVar
+
+from .. import registry
+from ..errors import IllegalError
+from ..game import Game
+from ..results import Solution
+from .analysis import Analysis, Tuning
+from .exact import solve_by_alphabeta
+from .run import Run
+
+G = TypeVar("G", bound=Game)
+Baseline = Callable[[Any, random.Random], Sequence[str]]  # from the mover's view, one or more of their moves
+
+
+@dataclass(frozen=True, kw_only=True)
+class Workload:
+    """What `bench` runs. Each part should take some tenths of a second."""
+
+    position: str
+    perft_depth: int
+    playouts: int
+    search_depth: int
+    simulations: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class SolveOptions:
+    margin: bool = False
+    all_moves: bool = False
+    checkpoint: Path | None = None
+    cluster: str | None = None
+
+
+class Strategy(Generic[G]):
+    workload: ClassVar[Workload]
+    baselines: ClassVar[Mapping[str, Baseline]] = {}  # simple opponents for matches
+    default_solve_time: ClassVar[float | None] = 10.0  # for `solve` with no limit; None for as long as it takes
+    has_margins: ClassVar[bool] = False
+    has_long_proofs: ClassVar[bool] = False  # whether `solve` takes a checkpoint and a cluster
+    node_cost: ClassVar[int] = 1  # the levels' nodes are divided by this, so that none is slower than the full level
+
+    def tuning(self, game: G) -> Tuning:
+        return Tuning()
+
+    def settle(self, game: G, tuning: Tuning, run: Run, top: int) -> Analysis | None:
+        """An exact answer for `best`, if one is in reach. A try that fails should leave most of the run's limits.
+
+        It ranks only what it has proven, which may be fewer than the `top` choices.
+        """
+        return None
+
+    def solve(self, game: G, run: Run, options: SolveOptions) -> Solution:
+        return solve_by_alphabeta(game, self.tuning(game), run, options.all_moves)
+
+    def check_options(self, game: G, options: SolveOptions) -> None:
+        if (options.checkpoint or options.cluster) and not self.has_long_proofs:
+            raise IllegalError(f"{game.name} has no checkpoints or clusters: its proofs are short")
+        if options.margin and not self.has_margins:
+            others = registry.games_with(lambda spec: spec.strategy.has_margins)
+            raise IllegalError(f"{game.name} has no margins: they are for {others}")
+
+
+def strategy_of(game: Game) -> Strategy[Any]:
+    return registry.spec(game.name).strategy

@@ -1,0 +1,55 @@
+"""How the engine plays Battle Sheep: MCTS on the network, and the solver once the end is in reach."""
+
+import math
+
+from sheepsearch.engine.analysis import Analysis, Tuning
+from sheepsearch.engine.run import Run
+from sheepsearch.engine.strategy import SolveOptions, Strategy, Workload
+from sheepsearch.results import Solution
+
+from .game import BattleSheep
+from .tuning import tuning_for
+
+# `best` tries the solver with up to _REACH + log2(its nodes) moves left.
+_SOLVER_SPEED = 1.5e6  # nodes a second, roughly
+_REACH = 4
+_REACH_LOST_TO_A_RIVAL = 3
+
+
+class BattleSheepStrategy(Strategy[BattleSheep]):
+    """The solver is imported late, for most searches never reach it."""
+
+    workload = Workload(
+        position="battle-sheep board=----./---..../---..../---../---.../--16A.../-...16B/---../-..../....",
+        perft_depth=4,
+        playouts=200_000,
+        search_depth=6,
+        simulations=100_000,
+    )
+    default_solve_time = None
+    has_margins = True
+    has_long_proofs = True
+
+    def tuning(self, game: BattleSheep) -> Tuning:
+        return tuning_for(game.players)
+
+    def settle(self, game: BattleSheep, tuning: Tuning, run: Run, top: int) -> Analysis | None:
+        if not (game.is_sliding and game.moves_left <= _solver_reach(game, run)):
+            return None
+        from .solver.answers import settle
+
+        return settle(game, tuning, run, top)
+
+    def solve(self, game: BattleSheep, run: Run, options: SolveOptions) -> Solution:
+        from .solver.answers import solve
+
+        return solve(game, run, options)
+
+
+def _solver_reach(game: BattleSheep, run: Run) -> float:
+    """The most moves left at which the solver is worth a try."""
+    limits = run.limits
+    nodes_in_time = (limits.time or math.inf) * _SOLVER_SPEED * run.threads
+    nodes = min(limits.nodes or math.inf, nodes_in_time)
+    reach = _REACH + math.log2(nodes) - _REACH_LOST_TO_A_RIVAL * (game.players - 2)
+    return min(reach, limits.depth or math.inf)

@@ -1,0 +1,54 @@
+"""How the engine plays Mont Saint-Michel: MCTS over the worlds that the mover's view allows."""
+
+from dataclasses import replace
+from types import MappingProxyType
+
+from sheepsearch.engine.analysis import Analysis, Ranked, Tuning
+from sheepsearch.engine.run import Run
+from sheepsearch.engine.strategy import SolveOptions, Strategy, Workload
+from sheepsearch.results import Solution
+from sheepsearch.text.cells import cell_name
+from sheepsearch_kernels.lowlevel import jit
+
+from .baseline import walker
+from .game import MontSaintMichel
+from .notation import MONT
+from .snapshot import to_state
+
+
+class MontSaintMichelStrategy(Strategy[MontSaintMichel]):
+    workload = Workload(
+        position="mont-saint-michel turn=B turns=15 pawns=a5,h9 hands=LTXXX,ILLLT green=s seen=w,- "
+        "tiles=a2:ns,a3:nes,a4:ns,b1:ew,b5:nw,d1:ew,e2:nesw,f9:new,g1:sw,g9:ew,h1:es,h9:ew",
+        perft_depth=5,
+        playouts=500,
+        search_depth=5,
+        simulations=1500,
+    )
+    baselines = MappingProxyType({"walker": walker})
+    node_cost = 5  # each charts journeys
+
+    def tuning(self, game: MontSaintMichel) -> Tuning:
+        # The priors weigh more journeys than the evaluation does, so only a clear result should overrule them.
+        return Tuning(searcher="mcts", exploration=3.0, caution=0.02, reduction=0.0, worlds=4)
+
+    def settle(self, game: MontSaintMichel, tuning: Tuning, run: Run, top: int) -> Analysis | None:
+        """A walk into the entrance that is known to be green."""
+        if game.phase != "walk":
+            return None
+        green_entrance = f"-{cell_name(MONT)}:{game.snapshot.green}"
+        for move, code in game.moves.items():
+            if move.endswith(green_entrance):
+                return Analysis("alphabeta", [Ranked(code, 1.0, proven=True)], [code], proven=True, depth=1)
+        return None
+
+    def solve(self, game: MontSaintMichel, run: Run, options: SolveOptions) -> Solution:
+        """With all secrets open. A depth counts turns: the game is taken to end after them, with no winner."""
+        rules, horizon = jit.copy(game.rules), None
+        turns = run.limits.depth
+        if turns and game.snapshot.turns + turns < rules["turn_limit"]:
+            horizon = turns
+            rules["turn_limit"] = game.snapshot.turns + turns
+        run.limits = replace(run.limits, depth=None)
+        shortened = MontSaintMichel(rules, to_state(game.snapshot, rules))
+        return replace(super().solve(shortened, run, options), horizon=horizon)

@@ -1,0 +1,20 @@
+"""All that the game supplies to the library."""
+
+from sheepsearch.registry import GameSpec
+from sheepsearch_kernels.sheep_collapse import strategy
+from sheepsearch_kernels.sheep_collapse.rules import moves
+
+from .draw_svg import draw
+from .encoding import Encoding
+from .game import SheepCollapse
+from .strategy import SheepCollapseStrategy
+from .table_hooks import SheepCollapseTableHooks
+
+SPEC = GameSpec(
+    game=SheepCollapse,
+    kernels=(moves, strategy),
+    strategy=SheepCollapseStrategy(),
+    table_hooks=SheepCollapseTableHooks(),
+    draw_svg=draw,
+    encoding=Encoding,
+)

@@ -1,0 +1,53 @@
+"""How the engine plays Sheep Collapse: alpha-beta over whole turns, and an exact search of the last evening."""
+
+from dataclasses import replace
+from types import MappingProxyType
+
+from sheepsearch.engine import alphabeta
+from sheepsearch.engine.analysis import Analysis, Tuning
+from sheepsearch.engine.run import Run
+from sheepsearch.engine.strategy import Strategy, Workload
+from sheepsearch_kernels.sheep_collapse.rules.board import ROUNDS
+
+from .baseline import follow_plan
+from .game import SheepCollapse
+from .notation import join_chains
+
+_PROOF_SHARE = 0.5  # of the limits, for a try at the last evening
+
+
+class SheepCollapseStrategy(Strategy[SheepCollapse]):
+    workload = Workload(
+        position="sheep-collapse seed=1 sprints=0,0,0,0 moves=@c3,@r3,@r11,@c11",
+        perft_depth=7,
+        playouts=5000,
+        search_depth=5,
+        simulations=3000,
+    )
+    baselines = MappingProxyType({"planner": follow_plan})
+    node_cost = 5  # each plans routes
+
+    def tuning(self, game: SheepCollapse) -> Tuning:
+        return Tuning(searcher="alphabeta", exploration=0.2, deepen_proofs=False)
+
+    def settle(self, game: SheepCollapse, tuning: Tuning, run: Run, top: int) -> Analysis | None:
+        has_rounds_to_come = game.phase in ("place", "day") and game.snapshot.round < ROUNDS
+        if has_rounds_to_come or not game.snapshot.is_last_day:
+            return None
+        analysis = alphabeta.search(game, tuning, run, top, exact=True, share=_PROOF_SHARE)
+        if not analysis.proven:
+            return None
+        best, *others = analysis.ranking
+        # What is lost against several rivals together may still be won, since each plays for themselves.
+        if game.players > 2 and best.win_chance == 0:
+            return None
+        whole_turn = best._replace(choice=_first_turn(game, analysis.line))
+        return replace(analysis, ranking=[whole_turn, *others], depth=0)
+
+
+def _first_turn(game: SheepCollapse, line: list[int]) -> int:
+    """The choices with which a line begins, as one, up to the end of the mover's turn."""
+    turn, *rest = line
+    while rest and game.after(turn).turn.mover == game.turn.mover:
+        turn = join_chains(turn, rest.pop(0))
+    return turn
