@@ -10,8 +10,8 @@ from functools import partial
 import numpy as np
 
 import sheepsearch
-from sheepsearch.engine.cores import all_cores
 from sheepsearch.games.battle_sheep.tuning import CALIBRATION, SHARES
+from sheepsearch_kernels.cores import all_cores
 from sheepsearch_kernels.lowlevel.jit import Array
 
 NODES = 1000

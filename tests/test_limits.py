@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 import sheepsearch
-from sheepsearch.engine import cores, perft
+from sheepsearch.engine import perft
 from sheepsearch.engine.run import Limits, Run
 from sheepsearch.games.battle_sheep import weights
 from sheepsearch.position import game_of
+from sheepsearch_kernels import cores
 
 
 @pytest.mark.parametrize("name", ["endgame", "midgame", "last-evening", "mont-finish"])

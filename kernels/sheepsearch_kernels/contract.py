@@ -15,12 +15,11 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba import extending
 
-from .lowlevel import cache
+from .compiler import cache, calls, units
 from .lowlevel.bits import as_int, popcount
-from .lowlevel.jit import HELPER_OPTIONS, Bits, Function, Pointer, Record, inline
-from .lowlevel.memory import assign, scratch
+from .lowlevel.jit import Bits, Function, Pointer, Record, inline
+from .lowlevel.memory import advance, assign, blank, keep, scratch
 from .lowlevel.random import random_below, random_weighted
 
 MAX_PLAYERS = 4
@@ -35,10 +34,8 @@ _implementations: dict[Callable[..., Any], dict[Any, Callable[..., Any]]] = {}
 def _hook(default: Function) -> Function:
     by_state = _implementations[default] = {}
 
-    def choose(rules: Any, state: Any, *_: Any) -> Any:
-        return by_state.get(state, default)
-
-    extending.overload(default, jit_options={**HELPER_OPTIONS, "forceinline": True}, strict=False)(choose)
+    units.inlining_of[default] = "always"
+    calls.register(default, lambda arguments: by_state.get(arguments[1], default))
     return default
 
 
@@ -48,7 +45,7 @@ def implements(hook: Callable[..., Any], state: np.dtype[np.void]) -> Callable[[
     def register(function: Function) -> Function:
         _implementations[hook][numba.from_dtype(state)] = function
         if not inspect.getfile(function).startswith(str(cache.PACKAGE)):
-            cache.foreign_types.add(numba.from_dtype(state))
+            cache.foreign_types.add(str(numba.from_dtype(state)))
         return inline(function)
 
     return register
@@ -125,6 +122,31 @@ def random_move(rules: Record, state: Record, moves: Pointer, generator: Pointer
         index += 1
         rest -= weight(rules, state, as_int(moves[index]))
     return as_int(moves[index])
+
+
+# ---- The inner loops of `perft` and of random games, for a game whose moves share work
+
+
+@_hook
+def count_two_plies(rules: Record, state: Record, moves: Pointer) -> int:
+    """The number of sequences of two moves. The game is not over, and `moves` has room for two lists."""
+    return count_replies(rules, state, moves)
+
+
+@_hook
+def play_each(rules: Record, state: Record, moves: Pointer) -> int:
+    """Make the state after each legal move, hand it to `keep`, and return how many there were."""
+    return play_listed(rules, state, moves)
+
+
+@_hook
+def play_out(rules: Record, state: Record, moves: Pointer, generator: Pointer) -> int:
+    """Play moves to the end of the game as `random_move` draws them, and return how many."""
+    length = 0
+    while mover(rules, state) != OVER:
+        play(rules, state, random_move(rules, state, moves, generator))
+        length += 1
+    return length
 
 
 # ---- Search
@@ -226,10 +248,24 @@ def estimated_share(rules: Record, state: Record, player: int) -> float:
 
 
 @inline
-def play_out(rules: Record, state: Record, moves: Pointer, generator: Pointer) -> int:
-    """Play random moves to the end of the game, and return how many."""
-    length = 0
-    while mover(rules, state) != OVER:
-        play(rules, state, random_move(rules, state, moves, generator))
-        length += 1
-    return length
+def count_replies(rules: Record, state: Record, moves: Pointer) -> int:
+    """`count_two_plies`, one move at a time."""
+    count = list_moves(rules, state, moves)
+    replies = 0
+    for index in range(count):
+        child = blank(state)
+        play_into(rules, state, child, as_int(moves[index]))
+        if mover(rules, child) != OVER:
+            replies += count_moves(rules, child, advance(moves, count))
+    return replies
+
+
+@inline
+def play_listed(rules: Record, state: Record, moves: Pointer) -> int:
+    """`play_each`, one move at a time."""
+    count = list_moves(rules, state, moves)
+    for index in range(count):
+        child = blank(state)
+        play_into(rules, state, child, as_int(moves[index]))
+        keep(child)
+    return count

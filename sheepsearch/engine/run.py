@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
+from sheepsearch_kernels.cores import MAX_THREADS, all_cores
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Array
 from sheepsearch_kernels.search.counters import COUNTERS
 
 from ..errors import MalformedError
 from ..results import Progress
-from .cores import MAX_THREADS, all_cores
 
 MIB = 1 << 20
 MAX_COUNT = (1 << 62) - 1

@@ -11,8 +11,9 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import NamedTuple, Unpack
 
+from sheepsearch_kernels.cores import all_cores
+
 from .. import registry
-from ..engine.cores import all_cores
 from ..engine.questions import LimitOptions, with_default_time
 from ..engine.run import check_range
 from ..errors import IllegalError, InputError, MalformedError

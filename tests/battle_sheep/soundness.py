@@ -8,7 +8,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from sheepsearch.engine.cores import all_cores
 from sheepsearch.engine.run import MAX_COUNT
 from sheepsearch.games.battle_sheep.solver.scores import Bounds
 from sheepsearch.games.battle_sheep.weights import shipped_address
@@ -17,6 +16,7 @@ from sheepsearch_kernels.battle_sheep.rules import moves, regions
 from sheepsearch_kernels.battle_sheep.solver import root
 from sheepsearch_kernels.battle_sheep.solver.job import ALL_PRUNINGS, JOB
 from sheepsearch_kernels.contract import MAX_MOVES, OVER
+from sheepsearch_kernels.cores import all_cores
 from sheepsearch_kernels.lowlevel.bits import NONE, as_int, bit, has
 from sheepsearch_kernels.lowlevel.jit import kernel, new
 from sheepsearch_kernels.lowlevel.memory import address, advance, blank, scratch

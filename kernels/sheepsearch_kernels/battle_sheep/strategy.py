@@ -39,7 +39,7 @@ def _evaluate(board: Record, state: Record, shares: Pointer) -> None:
     weights = weights_of(board).network
     activations = blank(forward.ACTIVATIONS)
     total = 0.0
-    forward.run_trunk(board, state, weights, as_int(0), as_int(0), activations)
+    forward.run_trunk(board, state, weights, 0, 0, activations)
     forward.value_head(board, weights, activations)
     for player in range(board.players):
         shares[player] = math.exp(forward.output(activations, player, forward.WINNING))
@@ -70,7 +70,7 @@ def _list_placements(board: Record, state: Record, codes: Pointer, weights: Poin
 def _list_slides(board: Record, state: Record, codes: Pointer, weights: Pointer) -> int:
     activations = blank(forward.ACTIVATIONS)
     network = weights_of(board)
-    forward.run_trunk(board, state, network.network, as_int(0), as_int(0), activations)
+    forward.run_trunk(board, state, network.network, 0, 0, activations)
     count = forward.score_slides(
         board, activations.side, activations.land, network.network, activations, board.players, codes, weights
     )

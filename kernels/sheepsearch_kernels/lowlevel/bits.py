@@ -17,12 +17,19 @@ ALL = ~NONE
 WORD_BITS = 64
 
 as_int = cast(Callable[[Any], int], np.int64)  # Numba's int() leaves unsigned numbers unsigned
-as_bool = cast(Callable[[Any], bool], np.bool_)  # a literal would be a type of its own
 
 _WORD = ir.IntType(WORD_BITS)
 _MICROCODED_BMI2 = ("znver1", "znver2", "bdver4")  # these take up to 300 cycles for a pext
 _MIX = np.uint64(0xD6E8FEB86659FD93)
 _HALF = np.uint64(32)
+_BYTE = np.uint64(0xFF)
+_EACH_BYTE = np.uint64(0x0101010101010101)
+_EVERY_SECOND_BIT = _EACH_BYTE * np.uint64(0x55)
+_LOW_PAIRS = _EACH_BYTE * np.uint64(0x33)
+_LOW_NIBBLES = _EACH_BYTE * np.uint64(0x0F)
+_TOP_OF_BYTES = _EACH_BYTE * np.uint64(0x80)
+_BITS_OF_BYTES = (np.arange(256)[:, None] >> np.arange(8)) & 1
+_SELECT_IN_BYTE = np.argsort(1 - _BITS_OF_BYTES, kind="stable").astype(np.int8)  # by byte, then rank
 
 
 def call_llvm(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
@@ -58,6 +65,19 @@ def highest(_: Any, bits: Any) -> Any:
         return builder.sub(_WORD(WORD_BITS - 1), builder.ctlz(values[0], cgutils.false_bit))
 
     return types.int64(types.uint64), emit
+
+
+@intrinsic
+def choose(_: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
+    """One of two integers without a branch, for a condition that the processor cannot predict."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        chosen = builder.select(*values)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    kind = types.unliteral(if_true)
+    return kind(types.boolean, kind, kind), emit
 
 
 @inline
@@ -135,6 +155,22 @@ def pdep(_: Any, bits: Any, mask: Any) -> Any:
 def has_fast_pext(_: Any) -> Any:
     """A compile-time constant, for code that has a better portable way than a loop in `pext`."""
     return types.boolean(), lambda context, *_: ir.IntType(1)(_fast_bmi2(context))
+
+
+@inline
+def select_bit(bits: Bits, rank: int) -> int:
+    """The index of the set bit that has `rank` set bits below it."""
+    assert 0 <= rank < popcount(bits)
+    if has_fast_pext():
+        return lowest(pdep(bit(rank), bits))
+    # Each byte gets the number of bits in it and in those below. Bytes whose number is at most `rank` are skipped.
+    counts = bits - ((bits >> ONE) & _EVERY_SECOND_BIT)
+    counts = (counts & _LOW_PAIRS) + ((counts >> np.uint64(2)) & _LOW_PAIRS)
+    counts = ((counts + (counts >> np.uint64(4))) & _LOW_NIBBLES) * _EACH_BYTE
+    is_reached = ((counts | _TOP_OF_BYTES) - np.uint64(rank + 1) * _EACH_BYTE) & _TOP_OF_BYTES
+    start = np.uint64(lowest(is_reached) - 7)
+    skipped = ((counts << np.uint64(8)) >> start) & _BYTE
+    return as_int(start) + _SELECT_IN_BYTE[(bits >> start) & _BYTE, np.uint64(rank) - skipped]
 
 
 # ---- `for index in each(bits)`

@@ -2,31 +2,29 @@
 
 Bitboards and hashes are `uint64` and all other integers `int64`. Numba turns a mix of the two into `int64` or even
 `float64`, so constants that meet a bitboard are wrapped: see `bits.NONE`, `bits.ONE` and `bits.bit`.
+A helper's result is converted to the type in its annotation.
 """
 
 import threading
 import time
 from collections.abc import Callable
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Annotated, Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
 from numba import extending
 
-from .cache import KernelCache
-from .checks import IS_CHECKED
-from .linking import CompactCompiler, HelperCompiler, KernelCompiler
+from ..compiler import calls, units
+from ..compiler.cache import KernelCache
+from ..compiler.frontend import OPTIONS
+from ..compiler.linking import KernelPipeline
 
 Record: TypeAlias = Any  # a NumPy structured scalar, passed by address
 Array: TypeAlias = Any
 Pointer: TypeAlias = Any  # a bare address: no length, no negative indices
-Bits: TypeAlias = Any  # uint64
+Bits: TypeAlias = Annotated[Any, numba.uint64]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-# No reference counts, no division checks and no GIL.
-OPTIONS = {"_nrt": False, "error_model": "numpy", "nogil": True, "no_cfunc_wrapper": True, "boundscheck": IS_CHECKED}
-HELPER_OPTIONS = {**OPTIONS, "no_cpython_wrapper": True, "pipeline_class": HelperCompiler}
 
 
 class _Stopwatch(threading.local):
@@ -50,11 +48,8 @@ compiling = _Stopwatch()
 
 
 def kernel(function: Function) -> Function:
-    """A function that Python calls, or that calls itself. It is compiled on first use and cached.
-
-    A kernel must not pass a literal (`0`, `True`) to itself: loaded from the cache, it would crash.
-    """
-    dispatcher = numba.njit(**OPTIONS, pipeline_class=KernelCompiler)(function)
+    """A function that Python calls. It is compiled on first use and cached."""
+    dispatcher = numba.njit(**OPTIONS, pipeline_class=KernelPipeline)(function)
     dispatcher._cache = KernelCache(function)
     dispatcher.compile = compiling.timed(dispatcher.compile)
     return cast(Function, dispatcher)
@@ -62,18 +57,23 @@ def kernel(function: Function) -> Function:
 
 def inline(function: Function) -> Function:
     """A small function for kernels only, copied into each caller."""
-    return cast(Function, extending.register_jitable(**HELPER_OPTIONS, forceinline=True)(function))
+    return _helper(function, "always")
 
 
 def routine(function: Function) -> Function:
-    """A large function for kernels only, left as a call unless LLVM sees a gain."""
-    return cast(Function, extending.register_jitable(**HELPER_OPTIONS)(function))
+    """A large or recursive function for kernels only, left as a call unless LLVM sees a gain."""
+    return _helper(function, "optional")
 
 
 def compact(function: Function) -> Function:
     """A routine that always stays a call, and whose loops are not unrolled. It compiles much faster."""
-    options = {**HELPER_OPTIONS, "forceinline": False, "pipeline_class": CompactCompiler}  # else it is inherited
-    return cast(Function, extending.register_jitable(**options)(function))
+    return _helper(function, "never")
+
+
+def _helper(function: Function, inlining: units.Inlining) -> Function:
+    units.inlining_of[function] = inlining
+    calls.register(function, lambda _: function)
+    return function
 
 
 def intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:

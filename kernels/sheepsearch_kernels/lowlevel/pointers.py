@@ -13,7 +13,7 @@ from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
 
-from .checks import IS_CHECKED
+from ..compiler.checks import IS_CHECKED
 
 _INT64 = ir.IntType(64)
 

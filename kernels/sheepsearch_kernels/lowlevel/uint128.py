@@ -5,7 +5,7 @@ In Python it is a plain `int`. A record keeps it as two `uint64`, the low one fi
 
 import operator
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 from llvmlite import ir
 from numba import extending, types
@@ -13,8 +13,6 @@ from numba.core import cgutils
 from numba.core.imputils import lower_constant
 
 from .jit import intrinsic
-
-Cells: TypeAlias = int
 
 _WIDE = ir.IntType(128)
 _WORD = ir.IntType(64)
@@ -37,6 +35,7 @@ class _CellsModel(extending.models.PrimitiveModel):  # type: ignore[misc]
 
 
 _CELLS = _CellsType()
+Cells: TypeAlias = Annotated[int, _CELLS]
 extending.typeof_impl.register(Constant)(lambda *_: _CELLS)
 lower_constant(_CellsType)(lambda context, builder, kind, value: _WIDE(int(value)))
 

@@ -22,7 +22,7 @@ _INTS = ir.VectorType(ir.IntType(32), LANES)
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 
 
-def _broadcast(builder: Any, vector: Any, value: Any) -> Any:
+def broadcast(builder: Any, vector: Any, value: Any) -> Any:
     single = builder.insert_element(vector(ir.Undefined), value, _INDEX(0))
     return builder.shuffle_vector(single, single, ir.VectorType(_INDEX, vector.count)(None))
 
@@ -35,7 +35,7 @@ def store_run(_: Any, pointer: Any, first: Any, count: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         vector = ir.VectorType(values[1].type, count.literal_value)
-        run = builder.add(_broadcast(builder, vector, values[1]), vector(list(range(vector.count))))
+        run = builder.add(broadcast(builder, vector, values[1]), vector(list(range(vector.count))))
         place = access(context, builder, values[0], count=vector.count)
         builder.store(run, builder.bitcast(place, vector.as_pointer()), align=1)
 
@@ -95,7 +95,7 @@ def plus(_: Any, left: Any, right: Any) -> Any:
 @intrinsic
 def at_least(_: Any, lanes: Any, least: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return call_llvm(builder, f"llvm.smax.v{LANES}i16", _SHORTS, values[0], _broadcast(builder, _SHORTS, values[1]))
+        return call_llvm(builder, f"llvm.smax.v{LANES}i16", _SHORTS, values[0], broadcast(builder, _SHORTS, values[1]))
 
     return _LANES(_LANES, types.int16), emit
 
@@ -132,7 +132,7 @@ def transform_two(_: Any, matrix: Any, inputs: Any, width: Any) -> Any:
         with cgutils.for_range(builder, count) as loop:
             weights = builder.sext(builder.load(builder.gep(rows, [loop.index]), align=2), products)
             for run, total in zip((first, builder.gep(first, [count])), totals, strict=True):
-                pair = _broadcast(builder, _INTS, builder.load(builder.gep(run, [loop.index]), align=2))
+                pair = broadcast(builder, _INTS, builder.load(builder.gep(run, [loop.index]), align=2))
                 product = builder.mul(builder.sext(builder.bitcast(pair, pairs), products), weights)
                 halves = (_pick(builder, product, range(start, 2 * LANES, 2)) for start in range(2))
                 builder.store(builder.add(builder.load(total), _sealed(builder, builder.add(*halves))), total)

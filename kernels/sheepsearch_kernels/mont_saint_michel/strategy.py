@@ -120,7 +120,7 @@ def estimate(rules: Record, state: Record, shares: Pointer, moves: Pointer, gene
     weights = scratch(np.float32, MAX_MOVES)
     until = state.turns + (state.phase != ACTING)
     while state.turns < until and mover(rules, state) != OVER:
-        count = _list(rules, state, moves, weights, as_int(1))
+        count = _list(rules, state, moves, weights, 1)
         apply_move(rules, state, as_int(moves[random_weighted(generator, weights, count)]))
     if mover(rules, state) == OVER:
         contract.final_shares(rules, state, shares)

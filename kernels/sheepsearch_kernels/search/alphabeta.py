@@ -13,7 +13,7 @@ import numpy as np
 from .. import contract
 from ..contract import CHANCE, MAX_MOVES, OVER
 from ..lowlevel.bits import as_int
-from ..lowlevel.jit import Array, Pointer, Record, inline, kernel, layout
+from ..lowlevel.jit import Array, Pointer, Record, inline, kernel, layout, routine
 from ..lowlevel.memory import address, advance, assign, blank, clone, field_address
 from . import transposition
 from .counters import count_node, is_stopped
@@ -64,7 +64,7 @@ class _Thread(NamedTuple):
     table: Pointer
 
 
-@kernel
+@routine
 def _search(thread: _Thread, state: Record, used: int, depth: int, caller: float, alpha: float, beta: float) -> float:
     """The value of a state for the `caller` side, searched `depth` decisions deep. Chance's turns cost no depth.
 

@@ -274,7 +274,7 @@ def _trace_line(rules: Record, root: Record, space: Record, nodes: Array, edges:
         index = find_slot(nodes, contract.view_key(rules, state) | ONE)
         if index == NO_NODE or not is_expanded(nodes[index]):
             return
-        move = edges[ranked_edge(nodes[index], edges, contract.mover(rules, state), as_int(0))].move
+        move = edges[ranked_edge(nodes[index], edges, contract.mover(rules, state), 0)].move
         space.line[space.line_length] = move
         space.line_length += 1
         contract.play(rules, state, as_int(move))

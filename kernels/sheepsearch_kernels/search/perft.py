@@ -2,41 +2,19 @@
 
 from .. import contract
 from ..lowlevel.bits import as_int
-from ..lowlevel.jit import Array, Pointer, Record, inline, kernel
+from ..lowlevel.jit import Array, Pointer, Record, kernel, routine
 from ..lowlevel.memory import address, advance, blank, clone, field_address, keep
 from .counters import is_stopped
 
 
-@inline
-def _play_leaves(rules: Record, state: Record, moves: Pointer) -> int:
-    count = contract.list_moves(rules, state, moves)
-    for index in range(count):
-        leaf = blank(state)
-        contract.play_into(rules, state, leaf, as_int(moves[index]))
-        keep(leaf)
-    return count
-
-
-@inline
-def _count_leaves(rules: Record, state: Record, moves: Pointer, count: int) -> int:
-    """Play each of these moves, and count the replies. A loop of its own keeps its variables in registers."""
-    leaves = 0
-    for index in range(count):
-        child = blank(state)
-        contract.play_into(rules, state, child, as_int(moves[index]))
-        if contract.mover(rules, child) != contract.OVER:
-            leaves += contract.count_moves(rules, child, advance(moves, count))
-    return leaves
-
-
-@kernel
+@routine
 def _descend(rules: Record, state: Record, moves: Pointer, depth: int, bulk: bool, counters: Record) -> int:
     """The leaves at a depth of 2 or more. The last ply is handled here, which saves most of the calls."""
     if is_stopped(counters):
         return 0
-    count = contract.list_moves(rules, state, moves)
     if bulk and depth == 2:
-        return _count_leaves(rules, state, moves, count)
+        return contract.count_two_plies(rules, state, moves)
+    count = contract.list_moves(rules, state, moves)
     leaves = 0
     for index in range(count):
         child = blank(state)
@@ -44,7 +22,7 @@ def _descend(rules: Record, state: Record, moves: Pointer, depth: int, bulk: boo
         if contract.mover(rules, child) == contract.OVER:
             continue
         if depth == 2:
-            leaves += _play_leaves(rules, child, advance(moves, count))
+            leaves += contract.play_each(rules, child, advance(moves, count))
         else:
             leaves += _descend(rules, child, advance(moves, count), depth - 1, bulk, counters)
     return leaves
@@ -57,10 +35,10 @@ def perft(rules: Record, state: Record, moves: Array, depth: int, bulk: bool, co
         return 1
     if contract.mover(rules, state) == contract.OVER:
         return 0
+    if depth == 1 and bulk:
+        return contract.count_moves(rules, state, address(moves))
     if depth == 1:
-        return (
-            contract.count_moves(rules, state, address(moves)) if bulk else _play_leaves(rules, state, address(moves))
-        )
+        return contract.play_each(rules, state, address(moves))
     return _descend(rules, state, address(moves), depth, bulk, counters)
 
 

@@ -2,7 +2,7 @@
 
 from sheepsearch.registry import GameSpec
 from sheepsearch_kernels.battle_sheep import strategy
-from sheepsearch_kernels.battle_sheep.rules import moves, tiles
+from sheepsearch_kernels.battle_sheep.rules import bulk, moves, playout, tiles
 
 from .draw_svg import draw
 from .encoding import Encoding
@@ -13,7 +13,7 @@ from .table_hooks import BattleSheepTableHooks
 
 SPEC = GameSpec(
     game=BattleSheep,
-    kernels=(moves, tiles, strategy),
+    kernels=(moves, tiles, bulk, playout, strategy),
     strategy=BattleSheepStrategy(),
     table_hooks=BattleSheepTableHooks(),
     draw_svg=draw,

@@ -12,7 +12,7 @@ Every value is LANES numbers of 16 bits.
 import numpy as np
 
 from sheepsearch_kernels.contract import MAX_PLAYERS
-from sheepsearch_kernels.lowlevel.bits import as_int, each, lowest_bit
+from sheepsearch_kernels.lowlevel.bits import each, lowest_bit
 from sheepsearch_kernels.lowlevel.jit import Array, Pointer, Record, compact, inline, layout
 from sheepsearch_kernels.lowlevel.memory import address, advance, blank, scratch
 from sheepsearch_kernels.lowlevel.vector import (
@@ -80,14 +80,14 @@ def _add_products(matrix: Pointer, inputs: Pointer, width: int, rows: Pointer, c
 
 @inline
 def _advance(matrix: Array, inputs: Pointer, rows: Pointer, count: int) -> None:
-    _add_products(address(matrix), inputs, len(matrix), rows, count, as_int(0))
+    _add_products(address(matrix), inputs, len(matrix), rows, count, 0)
 
 
 @inline
 def _conclude(matrix: Array, inputs: Pointer, rows: Pointer, count: int) -> None:
     for index in range(count):
         store_row(rows, index, zeros())
-    _add_products(address(matrix), inputs, len(matrix), rows, count, as_int(LANE_MIN))
+    _add_products(address(matrix), inputs, len(matrix), rows, count, LANE_MIN)
 
 
 @compact

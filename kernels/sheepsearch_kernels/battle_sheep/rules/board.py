@@ -18,6 +18,7 @@ from sheepsearch_kernels.lowlevel.bits import (
     NONE,
     ONE,
     bit,
+    choose,
     each,
     has_fast_pext,
     highest,
@@ -27,7 +28,7 @@ from sheepsearch_kernels.lowlevel.bits import (
     pext,
     popcount,
 )
-from sheepsearch_kernels.lowlevel.jit import Bits, Record, inline, kernel, layout, routine
+from sheepsearch_kernels.lowlevel.jit import Bits, Record, compact, inline, kernel, layout, routine
 from sheepsearch_kernels.lowlevel.memory import blank
 
 from . import grid
@@ -37,6 +38,7 @@ DIRECTIONS = 6
 EAST, SOUTH_EAST, SOUTH_WEST, WEST, NORTH_WEST, NORTH_EAST = range(DIRECTIONS)
 COLUMN_STEP = (1, 0, -1, -1, 0, 1)
 ROW_STEP = (0, 1, 1, 0, -1, -1)
+_ROW_SPAN = 2 * grid.MAX_SIDE
 
 BOARD = layout(
     ("players", "i8"),
@@ -48,6 +50,8 @@ BOARD = layout(
     ("can_step", "u8", DIRECTIONS),  # the hexes with a neighbour in each direction
     ("around", "u8", MAX_HEXES),
     ("next_to", "u8", (MAX_HEXES, DIRECTIONS)),
+    ("beside", "u1", (MAX_HEXES, 8)),  # the number of the neighbour in each direction, or MAX_HEXES
+    ("paths", "u8", (MAX_HEXES, 8)),  # from a hex in each direction, to the pasture's edge
     ("lines", "u8", MAX_HEXES),  # all of a hex's rays
     ("rays", "u8", (MAX_HEXES, 8)),  # from a hex through each of its neighbours, lowest first, to the pasture's edge
     ("column", "i2", MAX_HEXES),
@@ -124,6 +128,16 @@ def slide(board: Record, free: Bits, origin: int, exit_bit: Bits) -> int:
 
 
 @inline
+def slide_towards(board: Record, free: Bits, origin: int, direction: int) -> int:
+    """Where a slide ends whose first hex is free. Both ends are worked out, which is quicker than a branch."""
+    path = board.paths[np.uint64(origin), np.uint64(direction)]
+    blockers = path & ~free
+    rising = highest(path & (lowest_bit(blockers) - ONE))
+    falling = lowest(path & free & (ALL << np.uint64(highest(blockers | ONE))))
+    return choose(direction < WEST, rising, falling)
+
+
+@inline
 def bottlenecks(board: Record, free: Bits) -> Bits:
     """The hexes whose free neighbours form two or more arcs. Only such a hex can cut a region in two."""
     once = NONE
@@ -137,44 +151,61 @@ def bottlenecks(board: Record, free: Bits) -> Bits:
     return twice
 
 
-@inline
-def _find(board: Record, count: int, column: int, row: int) -> Bits:
-    found = NONE
-    for cell in range(count):
-        if board.column[cell] == column and board.row[cell] == row:
-            found = bit(cell)
-    return found
-
-
 @kernel
 def survey(board: Record, count: int) -> None:
+    """`fill_in`, for Python."""
+    fill_in(board, count)
+
+
+@inline
+def _place(board: Record, cell: int) -> int:
+    """A number that rises in reading order."""
+    return board.row[cell] * _ROW_SPAN + board.column[cell]
+
+
+@inline
+def _join(board: Record, cell: int, direction: int, other: int) -> None:
+    board.beside[cell, direction] = other
+    board.next_to[cell, direction] = bit(other)
+    board.around[cell] |= bit(other)
+    board.can_step[direction] |= bit(cell)
+
+
+@compact
+def fill_in(board: Record, count: int) -> None:
     """Fill in the board from the columns and rows of its first `count` hexes, which are in order."""
     for player in range(board.players):
         board.next_player[player] = (player + 1) % board.players
     board.hexes = NONE
-    for direction in range(DIRECTIONS):
-        board.can_step[direction] = NONE
     for cell in range(count):
         board.hexes |= bit(cell)
         board.around[cell] = NONE
         board.lines[cell] = NONE
-        for direction in range(DIRECTIONS):
-            column = board.column[cell] + COLUMN_STEP[direction]
-            row = board.row[cell] + ROW_STEP[direction]
-            neighbour = _find(board, count, column, row)
-            board.next_to[cell, direction] = neighbour
-            if neighbour:
-                board.around[cell] |= neighbour
-                board.can_step[direction] |= bit(cell)
+
+    # A step keeps hexes in order, so one pass finds all the neighbours in a direction.
     for direction in range(DIRECTIONS):
-        for cell in each(board.can_step[direction]):
-            first = step(board, bit(cell), direction)
-            ray, ahead = NONE, first
-            while ahead:
-                ray |= ahead
-                ahead = step(board, ahead, direction)
-            board.rays[cell, popcount(board.around[cell] & (first - ONE))] = ray
-            board.lines[cell] |= ray
+        board.can_step[direction] = NONE
+        other = 0
+        for cell in range(count):
+            board.beside[cell, direction] = MAX_HEXES
+            board.next_to[cell, direction] = NONE
+            wanted = _place(board, cell) + ROW_STEP[direction] * _ROW_SPAN + COLUMN_STEP[direction]
+            while other < count - 1 and _place(board, other) < wanted:
+                other += 1
+            if _place(board, other) == wanted:
+                _join(board, cell, direction, other)
+
+    for direction in range(DIRECTIONS):
+        for index in range(count):
+            cell = count - 1 - index if direction < WEST else index  # from the far end of each line
+            path = board.next_to[cell, direction]
+            if path:
+                rank = popcount(board.around[cell] & (path - ONE))
+                path |= board.paths[lowest(path), direction]
+                board.rays[cell, rank] = path
+                board.lines[cell] |= path
+            board.paths[cell, direction] = path
+
     plan = blank(grid.GRID)
     grid.draw(plan, board.column, board.row, count)
     board.border = grid.outside_border(plan, board.column, board.row, count)

@@ -9,7 +9,18 @@ import numpy as np
 
 from sheepsearch_kernels import contract
 from sheepsearch_kernels.contract import MAX_PLAYERS, OVER, implements
-from sheepsearch_kernels.lowlevel.bits import NONE, ONE, as_int, bit, each, has, lowest, lowest_bit, mix, pdep, popcount
+from sheepsearch_kernels.lowlevel.bits import (
+    NONE,
+    ONE,
+    as_int,
+    bit,
+    each,
+    has,
+    lowest_bit,
+    mix,
+    popcount,
+    select_bit,
+)
 from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, inline, layout, routine
 from sheepsearch_kernels.lowlevel.memory import advance, assign
 from sheepsearch_kernels.lowlevel.random import random_below
@@ -158,9 +169,10 @@ def random_move(board: Record, state: Record, moves: Pointer, generator: Pointer
         splits = state.sheep[origin] - 1
         if pick < splits * popcount(exits):
             way = as_int(np.uint32(pick) // np.uint32(splits))
-            return encode(origin, slide(board, state.free, origin, pdep(bit(way), exits)), pick - way * splits + 1)
+            destination = slide(board, state.free, origin, bit(select_bit(exits, way)))
+            return encode(origin, destination, pick - way * splits + 1)
         pick -= splits * popcount(exits)
-    return encode(0, lowest(pdep(bit(pick), board.border & state.free)), 0)
+    return encode(0, select_bit(board.border & state.free, pick), 0)
 
 
 @inline

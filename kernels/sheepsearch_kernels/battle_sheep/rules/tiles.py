@@ -16,7 +16,7 @@ from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, inline, layo
 from sheepsearch_kernels.lowlevel.memory import blank, scratch
 
 from . import grid, moves
-from .board import BOARD, MAX_HEXES, survey
+from .board import BOARD, MAX_HEXES, fill_in
 from .grid import PLANE_WORDS
 
 TILE_HEXES = 4
@@ -106,7 +106,7 @@ def _shift_to(state: Record, corner: int) -> None:
 
 @inline
 def _open_pasture(state: Record) -> None:
-    survey(state.board, state.count)
+    fill_in(state.board, state.count)
     flocks = state.flocks
     for cell in range(MAX_HEXES):
         flocks.sheep[cell] = 0

@@ -8,7 +8,7 @@ import numpy as np
 
 from sheepsearch_kernels.contract import OVER
 from sheepsearch_kernels.lowlevel.bits import as_int, popcount
-from sheepsearch_kernels.lowlevel.jit import Pointer, Record, inline, kernel
+from sheepsearch_kernels.lowlevel.jit import Pointer, Record, inline, routine
 from sheepsearch_kernels.lowlevel.memory import address, blank, scratch
 from sheepsearch_kernels.search.counters import count_node, is_stopped
 from sheepsearch_kernels.search.ordering import put_first
@@ -64,7 +64,7 @@ def _key_of(board: Record, state: Record, side: Record) -> Key:
     return key
 
 
-@kernel
+@routine
 def search(board: Record, state: Record, job: Record, counters: Record, table: Pointer, target: int, ply: int) -> int:
     """Test whether the root player's score reaches `target`.
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sheepsearch_kernels.contract import OVER
-from sheepsearch_kernels.lowlevel.bits import as_bool, as_int, popcount
+from sheepsearch_kernels.lowlevel.bits import as_int, popcount
 from sheepsearch_kernels.lowlevel.jit import Array, Record, kernel
 from sheepsearch_kernels.lowlevel.memory import address, blank, scratch
 from sheepsearch_kernels.search.counters import is_stopped
@@ -54,7 +54,7 @@ def attempt_two_player(
     best = -UNBOUNDED
     for place in range(state.count):
         gain = lead + follow(board, side, child, as_int(codes[place]))
-        score = gain - two_player.search(proof, child, gain + 1 - target, as_bool(False))
+        score = gain - two_player.search(proof, child, gain + 1 - target, False)
         if is_stopped(counters):
             return
         if score > best:
@@ -70,5 +70,5 @@ def attempt_two_player(
 @kernel
 def attempt_paranoid(board: Record, state: Record, job: Record, counters: Record, entries: Array, target: int) -> None:
     """The same for three or four players."""
-    job.score = paranoid.search(board, state, job, counters, address(entries), target, as_int(0))
+    job.score = paranoid.search(board, state, job, counters, address(entries), target, 0)
     job.finished = not is_stopped(counters)

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sheepsearch_kernels.lowlevel.bits import NONE, as_bool, as_int, popcount
-from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, inline, kernel
+from sheepsearch_kernels.lowlevel.bits import NONE, as_int, popcount
+from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, inline, routine
 from sheepsearch_kernels.lowlevel.memory import assign, blank, prefetch, scratch
-from sheepsearch_kernels.lowlevel.recursion import call_back, itself
 from sheepsearch_kernels.search.counters import count_node, is_stopped
 from sheepsearch_kernels.search.ordering import bring_forward, put_first
 
@@ -45,7 +44,7 @@ class Proof(NamedTuple):
     table: Pointer
 
 
-@kernel
+@routine
 def search(proof: Proof, side: Record, target: int, is_probe: bool) -> int:
     """Test whether the mover's score reaches `target`. It overwrites `side`.
 
@@ -83,7 +82,7 @@ def search(proof: Proof, side: Record, target: int, is_probe: bool) -> int:
         if (job.prunings & FLOCK_BOUNDS) or side.free == NONE:
             are_flocks_settled, flocks = flock_bound(board, side, land, target - HEX_SCORE * level)
             if are_flocks_settled:
-                score = _by_hexes_alone(itself(), proof, side, target, HEX_SCORE * level + flocks, is_probe)
+                score = _by_hexes_alone(proof, side, target, HEX_SCORE * level + flocks, is_probe)
                 return score if score == _UNSETTLED else gained + score
         full_key = transposition.absorb(transposition.absorb(key, side.my_hexes), side.their_hexes)
         if job.prunings & TABLE:
@@ -97,11 +96,11 @@ def search(proof: Proof, side: Record, target: int, is_probe: bool) -> int:
     nodes_before = counters.nodes
     has_parts = land.count > 1 and side.mine != NONE and side.theirs != NONE
     if (job.prunings & PARTS) and has_parts and popcount(side.free) >= _PARTS_FROM:
-        lower, upper = _by_parts(itself(), proof, side, land, target, slack, lower, upper)
+        lower, upper = _by_parts(proof, side, land, target, slack, lower, upper)
 
     # Step 6. Try the moves.
     if not _is_settled(lower, upper, target):
-        best, hint = _by_moves(itself(), proof, side, land, target, slack, full_key, hint)
+        best, hint = _by_moves(proof, side, land, target, slack, full_key, hint)
         if best >= target:
             lower = best
         else:
@@ -131,23 +130,17 @@ def _settling_bound(lower: int, upper: int, target: int) -> int:
 
 
 @inline
-def _search(recurse: Pointer, proof: Proof, side: Record, target: int, is_probe: bool) -> int:
-    """`search`, for its helpers. `recurse` is its address."""
-    return call_back(recurse, (proof, side, as_int(target), as_bool(is_probe)))
-
-
-@inline
-def _search_move(recurse: Pointer, proof: Proof, side: Record, move: int, target: int, is_probe: bool) -> int:
+def _search_move(proof: Proof, side: Record, move: int, target: int, is_probe: bool) -> int:
     """Negamax: a move reaches the target if the other player then fails to reach its opposite."""
     child = blank(side)
     gain = follow(proof.board, side, child, move)
-    score = _search(recurse, proof, child, gain + 1 - target, is_probe)
+    score = search(proof, child, gain + 1 - target, is_probe)
     return score if score == _UNSETTLED else gain - score
 
 
 @inline
 def _by_moves(
-    recurse: Pointer, proof: Proof, side: Record, land: Record, target: int, slack: int, key: Key, hint: int
+    proof: Proof, side: Record, land: Record, target: int, slack: int, key: Key, hint: int
 ) -> tuple[int, int]:
     """The bound, and the move that reaches the target if one does."""
     board, job, counters, _ = proof
@@ -160,7 +153,7 @@ def _by_moves(
         for place in range(_KILLERS_TO_PROBE):
             move = as_int(ply.killers[place])
             if killers.is_slide(board, side, move):
-                score = _search_move(recurse, proof, side, move, target, True)
+                score = _search_move(proof, side, move, target, True)
                 if score >= target:
                     killers.remember(ply, move, 0)
                     return score, move
@@ -173,7 +166,7 @@ def _by_moves(
         for place in range(min(count, _CHILDREN_TO_PROBE)):
             bring_forward(moves, scores, place, count)
             move = as_int(moves[place])
-            score = _search_move(recurse, proof, side, move, target, True)
+            score = _search_move(proof, side, move, target, True)
             if score >= target:
                 killers.remember(ply, move, 0)
                 return score, move
@@ -197,7 +190,7 @@ def _by_moves(
     for place in range(count):
         side.is_all_node |= place >= _PATIENCE
         move = next_move(job, is_shared, side.is_all_node, key, moves, scores, place, count)
-        best = max(best, _search_move(recurse, proof, side, move, target, False))
+        best = max(best, _search_move(proof, side, move, target, False))
         release(job, is_shared, key, move)
         if best >= target or is_stopped(counters):
             killers.remember(ply, move, counters.nodes - nodes_before)
@@ -206,14 +199,14 @@ def _by_moves(
 
 
 @inline
-def _by_hexes_alone(recurse: Pointer, proof: Proof, side: Record, target: int, tie: int, is_probe: bool) -> int:
+def _by_hexes_alone(proof: Proof, side: Record, target: int, tie: int, is_probe: bool) -> int:
     """The flocks are settled: `tie` bounds the score at the lead in hexes where they count.
 
     If they favour the mover, that lead is enough. If not, it takes one hex more.
     """
     level = hexes_in(target)
     wins_tie = tie >= target
-    score = _search(recurse, proof, side, lead_of(level if wins_tie else level + 1), is_probe)
+    score = search(proof, side, lead_of(level if wins_tie else level + 1), is_probe)
     if score == _UNSETTLED:
         return score
     if wins_tie:
@@ -223,7 +216,7 @@ def _by_hexes_alone(recurse: Pointer, proof: Proof, side: Record, target: int, t
 
 @inline
 def _by_parts(
-    recurse: Pointer, proof: Proof, side: Record, land: Record, target: int, slack: int, lower: int, upper: int
+    proof: Proof, side: Record, land: Record, target: int, slack: int, lower: int, upper: int
 ) -> tuple[int, int]:
     """Where the board has fallen into parts, a player who answers each move in its own part gets the parts' sum.
 
@@ -253,7 +246,7 @@ def _by_parts(
         guess = -guess
     while least < most and not is_stopped(proof.counters):
         guess = max(least + 1, min(most, guess))
-        found = _test_part(recurse, proof, side, small, for_mover, False, guess)
+        found = _test_part(proof, side, small, for_mover, False, guess)
         if found >= guess:
             least = found
         else:
@@ -261,7 +254,7 @@ def _by_parts(
 
     # Step 5c. Test whether the rest of the board gives what is still needed.
     needed = hexes_in(target) + flocks_decide(target) if for_mover else 1 - hexes_in(target)
-    lead = least + _test_part(recurse, proof, side, stacks ^ small, for_mover, for_mover, needed - least)
+    lead = least + _test_part(proof, side, stacks ^ small, for_mover, for_mover, needed - least)
     if lead < needed:
         return lower, upper
     if for_mover:
@@ -270,9 +263,7 @@ def _by_parts(
 
 
 @inline
-def _test_part(
-    recurse: Pointer, proof: Proof, side: Record, stacks: Bits, for_mover: bool, moves_first: bool, lead: int
-) -> int:
+def _test_part(proof: Proof, side: Record, stacks: Bits, for_mover: bool, moves_first: bool, lead: int) -> int:
     """A bound on one player's lead in hexes with just these stacks, when the other may pass at will."""
     part = blank(side)
     if for_mover == moves_first:
@@ -284,5 +275,5 @@ def _test_part(
     part.my_waits = 0 if moves_first else ENDLESS_WAITS
     part.their_waits = ENDLESS_WAITS if moves_first else 0
     if moves_first:
-        return hexes_in(_search(recurse, proof, part, lead_of(lead), False))
-    return hexes_in(-_search(recurse, proof, part, 1 - lead_of(lead), False))
+        return hexes_in(search(proof, part, lead_of(lead), False))
+    return hexes_in(-search(proof, part, 1 - lead_of(lead), False))

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from sheepsearch_kernels.lowlevel.bits import NONE, as_bool, as_int, popcount
+from sheepsearch_kernels.lowlevel.bits import NONE, as_int, popcount
 from sheepsearch_kernels.lowlevel.jit import Array, Record, compact, kernel, layout
 from sheepsearch_kernels.lowlevel.memory import address, assign, blank, field_address, scratch
 from sheepsearch_kernels.lowlevel.random import random_below, random_fraction
@@ -49,7 +49,7 @@ def _measure(board: Record, side: Record, target: int, limit: int, prover: Recor
     counters.node_limit = limit
     assign(spoiled, side)
     proof = two_player.Proof(board, job, counters, address(entries))
-    score = two_player.search(proof, spoiled, target, as_bool(False))
+    score = two_player.search(proof, spoiled, target, False)
     return score >= target, min(limit, counters.nodes)
 
 
@@ -109,7 +109,7 @@ def _resist(board: Record, side: Record, target: int, prover: Record) -> int:
     moves = scratch(np.uint32, MAX_SLIDE_MOVES)
     scores = scratch(np.float32, MAX_SLIDE_MOVES)
     target -= simplify(board, side, land, prover.job, flocks_decide(target))
-    count = ordering.score_moves(board, side, land, as_int(0), moves, scores)
+    count = ordering.score_moves(board, side, land, 0, moves, scores)
     after = follow(board, side, chosen, as_int(WAIT)) + 1 - target
     least = math.inf
     for _ in range(_REPLIES if count else 0):
@@ -145,5 +145,5 @@ def walk(board: Record, state: Record, score: int, limit: int, prover: Record, e
         target = follow(board, side, child, move) + 1 - target
         assign(side, child)
         target = _resist(board, side, target, prover)
-        if _measure(board, side, target, as_int(2), prover, entries)[1] == 1:  # the bounds see it
+        if _measure(board, side, target, 2, prover, entries)[1] == 1:  # the bounds see it
             return

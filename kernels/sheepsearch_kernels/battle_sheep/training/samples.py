@@ -67,7 +67,7 @@ def gather(boards: Array, samples: Array, lists: Array, lengths: Array) -> tuple
     for number, sample in enumerate(samples):
         board = boards[sample.board]
         state = sample.state
-        graph.describe(board, state, as_int(0), as_int(0), side, land, seen)
+        graph.describe(board, state, 0, 0, side, land, seen)
         for node in range(seen.nodes):
             for index in range(GAME_FEATURES):
                 _note(lists, counts, NODE_ROWS, nodes + node, seen.game_rows[index])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sheepsearch_kernels.lowlevel.bits import NONE, WORD_BITS, as_int, each, mix
-from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, compact, inline, kernel, layout
+from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, compact, inline, layout, routine
 from sheepsearch_kernels.lowlevel.memory import address, advance
 from sheepsearch_kernels.search.counters import is_stopped
 
@@ -119,7 +119,7 @@ def offer(job: Record, value: int, left: int, length: int) -> None:
             job.route[index] = job.path[index]
 
 
-@kernel
+@routine
 def _can_gather(
     rules: Record, job: Record, counters: Record, row: Pointer, steps: int, blocks: Pointer, count: int, wanted: int
 ) -> bool:

@@ -7,7 +7,7 @@ depend on the walk's shape and on where the rounds end, so there it goes move by
 import numpy as np
 
 from sheepsearch_kernels.lowlevel.bits import NONE, WORD_BITS, as_int, each
-from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, compact, inline, kernel
+from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, compact, inline, kernel, routine
 from sheepsearch_kernels.lowlevel.memory import address, advance, scratch
 from sheepsearch_kernels.search.counters import is_stopped
 
@@ -87,7 +87,7 @@ def _is_behind_another(rules: Record, row: Pointer, items: Pointer, count: int, 
     return False
 
 
-@kernel
+@routine
 def _visit(
     rules: Record,
     job: Record,
@@ -184,14 +184,14 @@ def _plan_by_items(rules: Record, state: Record, job: Record, counters: Record) 
     job.slots = MANY_PATHS if counters.node_limit > _LONG_SEARCH else FEW_PATHS
     for kinds in (1, KINDS):  # blocks alone are quickly done, and set a high mark
         count = list_items(rules, state, job, kinds, steps)
-        _visit(rules, job, counters, address(job.lists), count, as_int(0), steps, as_int(0), NONE)
+        _visit(rules, job, counters, address(job.lists), count, 0, steps, 0, NONE)
     return _split_walk(rules, state, job)
 
 
 # ---- Move by move
 
 
-@kernel
+@routine
 def _move_on(
     rules: Record,
     job: Record,
@@ -256,8 +256,7 @@ def _plan_by_moves(rules: Record, state: Record, job: Record, counters: Record) 
         for start in range(CELLS):
             if _is_start(rules, state, start):
                 job.path[0] = start
-                zero = as_int(0)
-                _move_on(rules, job, counters, address(job.lists), count, zero + 1, start, ap, sprints, zero, NONE)
+                _move_on(rules, job, counters, address(job.lists), count, 1, start, ap, sprints, 0, NONE)
     job.start = job.route[0]
     job.length = job.length - 1
     for index in range(job.length):

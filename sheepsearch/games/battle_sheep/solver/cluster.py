@@ -13,7 +13,7 @@ import sheepsearch
 from sheepsearch.engine.run import Limits, Run
 from sheepsearch.errors import MalformedError, quote
 from sheepsearch.position import game_of, parse
-from sheepsearch_kernels.lowlevel.cache import source_digest
+from sheepsearch_kernels.compiler.cache import source_digest
 
 from .. import weights
 from ..game import BattleSheep

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sheepsearch.engine.cores import all_cores
+from sheepsearch_kernels.cores import all_cores
 
 from .. import weights
 from .model import Model, QuickPolicy

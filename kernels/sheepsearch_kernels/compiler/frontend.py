@@ -1,0 +1,129 @@
+"""From a unit's Python to LLVM bitcode, with only those of Numba's passes that kernels need."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from llvmlite import binding as llvm
+from numba.core import codegen, compiler, compiler_machinery, typed_passes, untyped_passes
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
+
+from . import cache
+from .checks import IS_CHECKED, strip_assertions
+from .units import Unit, declared_type, inlining_of
+
+# No reference counts, no division checks and no GIL.
+OPTIONS = {"_nrt": False, "error_model": "numpy", "nogil": True, "no_cfunc_wrapper": True, "boundscheck": IS_CHECKED}
+
+_PASSES = (
+    untyped_passes.TranslateByteCode,
+    untyped_passes.FixupArgs,
+    untyped_passes.IRProcessing,
+    untyped_passes.GenericRewrites,  # constant indices into tuples
+    untyped_passes.ReconstructSSA,
+    typed_passes.NopythonTypeInference,
+    typed_passes.PreLowerStripPhis,
+    typed_passes.InlineOverloads,
+    typed_passes.NativeLowering,
+    typed_passes.NoPythonBackend,
+)
+_ATTRIBUTES = {"always": ["alwaysinline"], "optional": [], "never": ["noinline", "optsize"]}
+
+
+class Compiled(NamedTuple):
+    return_type: Any
+    bitcode: bytes
+    callees: list[Unit]
+
+
+class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
+    def compile_extra(self, function: Any) -> Any:
+        strip_assertions(function)
+        return super().compile_extra(function)
+
+    def define_pipelines(self) -> list[Any]:
+        manager = compiler_machinery.PassManager("kernel")
+        for each in _PASSES:
+            manager.add_pass(each)
+        manager.finalize()
+        return [manager]
+
+
+class Library(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Numba's holder of LLVM code, which also notes the units that the code calls."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(cpu_target.target_context.codegen(), name)
+        self.callees: list[Unit] = []
+
+    def add_linking_library(self, library: Any) -> None:
+        if library is not rtsys.library:  # Numba would link its allocator into every function
+            super().add_linking_library(library)
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+        for function in module.functions:
+            if not function.is_declaration:
+                passes, builder = self._codegen._function_pass_manager()
+                passes.run(function, builder)
+
+
+class _UnitLibrary(Library):
+    def __init__(self, unit: Unit) -> None:
+        super().__init__(unit.symbol)
+        self._attributes = _ATTRIBUTES[inlining_of[unit.helper]]
+
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            if not function.is_declaration and function.linkage != "internal":
+                for attribute in self._attributes:
+                    function.attributes.add(attribute)
+        super().add_ir_module(module)
+
+    def bitcode(self, mangled_name: str) -> bytes:
+        """Numba's own functions get names that differ between processes, so each unit keeps private copies."""
+        module = self._final_module
+        for library in dict.fromkeys(self._linking_libraries):
+            module.link_in(library._get_module_for_linking(), preserve=True)
+        for value in (*module.functions, *module.global_variables):
+            if value.name == mangled_name:
+                value.name = self.name
+            elif not value.is_declaration:
+                value.linkage = llvm.Linkage.internal
+        return module.as_bitcode()
+
+
+_known: dict[Unit, Compiled] = {}
+
+
+def compiled(unit: Unit) -> Compiled:
+    """From memory, or else from the cache, or else compiled now."""
+    if cached(unit) is None:
+        _known[unit] = _compile(unit)
+        if cache.is_ours(*unit):
+            cache.write(_path(unit), _known[unit])
+    return _known[unit]
+
+
+def cached(unit: Unit) -> Compiled | None:
+    if unit not in _known and cache.is_ours(*unit) and (stored := cache.read(_path(unit))):
+        _known[unit] = stored
+    return _known.get(unit)
+
+
+def _path(unit: Unit) -> Path:
+    return cache.path_for(unit.helper, unit.arguments, cpu_target.target_context.codegen(), ".unit")
+
+
+def _compile(unit: Unit) -> Compiled:
+    flags = compiler.Flags()
+    cpu_target.options.parse_as_flags(flags, {**OPTIONS, "nopython": True, "no_cpython_wrapper": True})
+    flags.no_compile = True
+    with global_compiler_lock:
+        library = _UnitLibrary(unit)
+        contexts = cpu_target.typing_context, cpu_target.target_context
+        pipeline = Pipeline(*contexts, library, unit.arguments, declared_type(unit.helper), flags, {})
+        result = pipeline.compile_extra(unit.helper)
+        bitcode = library.bitcode(result.fndesc.mangled_name)
+    return Compiled(result.signature.return_type, bitcode, list(dict.fromkeys(library.callees)))
