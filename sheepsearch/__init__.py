@@ -7,7 +7,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from . import registry
-from .errors import IllegalError, InputError, MalformedError
+from .errors import EngineError, IllegalError, InputError, MalformedError
 from .playing.levels import LEVELS
 from .results import Best, Candidate, MatchGame, MatchResult, Perft, Progress, Solution, Speeds, Verdict
 from .text.examples import Example, examples
@@ -15,6 +15,8 @@ from .text.files import MAX_TEXT, decode
 
 if TYPE_CHECKING:
     from .benchmarking.bench import bench
+    from .benchmarking.precompiling import precompile
+    from .engine.engine import Engine
     from .engine.questions import best, perft, solve
     from .games.battle_sheep.formats import Softserve, read_softserve
     from .games.sheep_collapse.planning import Plan, plan
@@ -33,6 +35,8 @@ __all__ = [
     "MAX_TEXT",
     "Best",
     "Candidate",
+    "Engine",
+    "EngineError",
     "Example",
     "IllegalError",
     "InputError",
@@ -60,6 +64,7 @@ __all__ = [
     "parse",
     "perft",
     "plan",
+    "precompile",
     "read_softserve",
     "review",
     "solve",
@@ -73,6 +78,8 @@ _HOMES = {
     "perft": "engine.questions",
     "solve": "engine.questions",
     "bench": "benchmarking.bench",
+    "precompile": "benchmarking.precompiling",
+    "Engine": "engine.engine",
     "match": "matches.match",
     "Softserve": "games.battle_sheep.formats",
     "read_softserve": "games.battle_sheep.formats",

@@ -18,6 +18,10 @@ class IllegalError(InputError):
     """A move, position or request that can be read, but that the rules do not allow."""
 
 
+class EngineError(RuntimeError):
+    """An `Engine` was asked a question while it was busy, or after it was closed."""
+
+
 def quote(text: str) -> str:
     """A user's word for a message: short, and with no control characters."""
     return repr(text if len(text) <= _QUOTE_LENGTH else text[:_QUOTE_LENGTH] + "...")

@@ -40,6 +40,7 @@ class Game(ABC):
     field_names: ClassVar[tuple[str, ...]]
     phases: ClassVar[tuple[str, ...]]
     move_examples: ClassVar[str]  # for messages
+    has_secrets: ClassVar[bool] = False  # whether players' views differ
     passing: ClassVar[str] = ""  # why a player is passed over, as in `A cannot move`
 
     def __init__(self, rules: Record, state: Record) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import sheepsearch
-from sheepsearch.engine import perft
+from sheepsearch.engine import counting
 from sheepsearch.engine.run import Limits, Run
 from sheepsearch.games.battle_sheep import weights
 from sheepsearch.position import game_of
@@ -57,9 +57,9 @@ def test_all_cores_keeps_to_a_containers_quota(files, quota, tmp_path, monkeypat
 
 
 def test_perft_makes_few_jobs_for_many_threads(monkeypatch):
-    position, made, split = sheepsearch.parse("sheep-collapse sheep=j5,k8"), [], perft._split
+    position, made, split = sheepsearch.parse("sheep-collapse sheep=j5,k8"), [], counting._split
     monkeypatch.setattr("sheepsearch.engine.run.all_cores", lambda: 64)
-    monkeypatch.setattr(perft, "_split", lambda job: (made.append(job), split(job))[1])
+    monkeypatch.setattr(counting, "_split", lambda job: (made.append(job), split(job))[1])
     stopped = sheepsearch.perft(position, 4, threads=64, stop=_Stopped())
     assert not stopped.complete
     assert sum(len(game.moves) for _, game, _ in made) < 2000

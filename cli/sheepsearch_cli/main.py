@@ -33,6 +33,9 @@ class _Group(click.Group):
         except sheepsearch.InputError as error:
             terminal.notice(f"Error: {error}")
             ctx.exit(BAD_INPUT)
+        except sheepsearch.EngineError as error:
+            terminal.notice(f"Error: {error}")
+            ctx.exit(FAILED)
         except MemoryError:
             terminal.notice("Error: this machine has not that much memory to give: lower --memory")
             ctx.exit(BAD_INPUT)

@@ -165,8 +165,11 @@ def evaluate(rules: Record, state: Record, shares: Pointer) -> None:
 
 
 @_hook
-def estimate(rules: Record, state: Record, shares: Pointer, moves: Pointer, generator: Pointer) -> None:
-    """What MCTS does at a leaf. Like `evaluate`, but it may play on at random and spoil the state."""
+def estimate(rules: Record, state: Record, shares: Pointer, moves: Pointer, generator: Pointer, cache: Record) -> None:
+    """What MCTS does at a leaf. Like `evaluate`, but it may play on at random and spoil the state.
+
+    `cache` is the search's `evaluation_cache`, for a game that wants it.
+    """
     evaluate(rules, state, shares)
 
 
@@ -212,7 +215,7 @@ def redeal(rules: Record, state: Record, generator: Pointer) -> None:
 
 
 @_hook
-def list_view_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer) -> int:
+def list_view_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer, cache: Record) -> int:
     """`list_choices` for MCTS. Its nodes pool the worlds, so a game may offer more there without leaking a secret."""
     return list_choices(rules, state, moves, weights, False)
 

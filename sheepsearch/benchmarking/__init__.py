@@ -1,1 +1,1 @@
-"""Measuring the engine's speed."""
+"""Fixed work for each game: to time the engine, and to compile it ahead of time."""

@@ -13,21 +13,48 @@ from ..game import Game
 from .analysis import Analysis, Ranked, Tuning
 from .candidates import as_estimate
 from .run import Run
+from .tables import scope_of
 
 _ENTRY_BYTES = 8 * transposition.ENTRY_WORDS
 _ENTRIES_A_SECOND = 1e6
+_SALT_STRIDE = 0x9E3779B97F4A7C15
+
+
+class _Table:
+    """Each store replaces what was there, so the entries of earlier questions give way by themselves."""
+
+    def __init__(self, size: int) -> None:
+        self.nbytes = size
+        self.entries = np.zeros(size // _ENTRY_BYTES * transposition.ENTRY_WORDS, np.uint64)
+
+
+def _table_for(game: Game, run: Run) -> _Table:
+    """The kept one, if it suits."""
+    size = run.table_bytes(_ENTRY_BYTES, _ENTRIES_A_SECOND)
+    table = run.tables.take(_Table, scope_of(game))
+    if table is None or not run.suits(table.nbytes, size):
+        table = _Table(size)
+    run.make_room(table.nbytes)
+    run.tables.keep(table, scope_of(game))
+    return table
+
+
+def _salt(root_player: int, exact: bool) -> int:
+    """A value is the root player's against all others, and an exact search must not see the other kind's."""
+    return (2 * root_player + exact) * _SALT_STRIDE % 2**64
 
 
 def search(game: Game, tuning: Tuning, run: Run, top: int, *, exact: bool = False, share: float = 1.0) -> Analysis:
     """With `exact`, no choice is left out or reduced. `share` is the part of the run's limits that it may use."""
-    entries = np.zeros(
-        run.table_bytes(_ENTRY_BYTES, _ENTRIES_A_SECOND) // _ENTRY_BYTES * transposition.ENTRY_WORDS, np.uint64
-    )
+    entries = _table_for(game, run).entries
     all_counters = run.all_counters(share)
     all_counters["random"] = all_counters["random"][0]  # all threads see the same worlds
     jobs = [jit.new(alphabeta.JOB) for _ in all_counters]
     for thread, job in enumerate(jobs):
-        job["exact"], job["top"], job["reduction"] = exact, top, tuning.reduction
+        job["exact"] = exact
+        job["top"] = top
+        job["reduction"] = tuning.reduction
+        job["salt"] = _salt(game.turn.mover, exact)
         job["depth_limit"] = run.limits.depth or alphabeta.MAX_DEPTH
         job["entries"] = len(entries) // transposition.ENTRY_WORDS
         job["depth"] = min(thread % 2, job["depth_limit"] - 1)  # out of step, threads repeat less of each other's work
@@ -61,7 +88,13 @@ def search(game: Game, tuning: Tuning, run: Run, top: int, *, exact: bool = Fals
 
 def _furthest(jobs: list[Record]) -> Record:
     """The first thread has an answer at every depth; another only once it has finished one."""
-    return max(jobs, key=lambda job: (job["proven"], job["depth"] - (job is not jobs[0]) / 2 if job["ranked"] else -1))
+
+    def progress(job: Record) -> tuple[bool, float]:
+        if not job["ranked"]:
+            return job["proven"], -1
+        return job["proven"], job["depth"] if job is jobs[0] else job["depth"] - 0.5
+
+    return max(jobs, key=progress)
 
 
 def _ranking(job: Record, tuning: Tuning) -> list[Ranked]:

@@ -6,36 +6,47 @@ from typing import Any
 
 import numpy as np
 
-from sheepsearch_kernels.contract import MAX_MOVES
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Record
 from sheepsearch_kernels.search import mcts
-from sheepsearch_kernels.search.tree import EDGE, NODE, loses, rank_edges, wins
+from sheepsearch_kernels.search.tree import loses, rank_edges, wins
 
 from ..game import Game
 from .analysis import Analysis, Ranked, Tuning
 from .candidates import as_estimate
 from .run import Run
+from .tables import scope_of
+from .tree import NODE_BYTES, Tree
 
-_EDGES_A_NODE = 16
-_NODE_BYTES = NODE.itemsize + _EDGES_A_NODE * EDGE.itemsize
-_NODES_A_SECOND = 250_000
+_BYTES_A_SIMULATION = 4 * NODE_BYTES
+_SIMULATIONS_A_SECOND = 250_000
 _SIMULATIONS_A_PLY = 1000  # when the only limit is a depth, which would never end the search
 
 
-class _Tree:
-    """The memory of one search."""
+def _tree_for(game: Game, tuning: Tuning, run: Run) -> Tree:
+    """The kept one, if it suits."""
+    scope = scope_of(game), run.limits.depth
+    size = run.table_bytes(_BYTES_A_SIMULATION, _SIMULATIONS_A_SECOND)
+    tree = run.tables.take(Tree, scope)
+    if tree is None or not run.suits(tree.size, size):
+        tree = Tree(size, tuning.caches_evaluations)
+    run.make_room(tree.size)
+    tree.start_from(game)
+    run.tables.keep(tree, scope)
+    return tree
 
+
+class _Search:
     def __init__(self, game: Game, tuning: Tuning, run: Run, top: int) -> None:
-        size = min(run.table_bytes(4 * _NODE_BYTES, _NODES_A_SECOND) // _NODE_BYTES, 2**31 // _EDGES_A_NODE)
         self.game, self.tuning, self.run = game, tuning, run
-        self.nodes = np.zeros(size, NODE)
-        self.edges = np.zeros(max(size * _EDGES_A_NODE, MAX_MOVES + 1), EDGE)  # the root always fits
+        tree = _tree_for(game, tuning, run)
+        self.tree = tree  # it owns the cache, of which the header has only the address
+        self.header, self.nodes, self.edges = tree.header, tree.nodes, tree.edges
+        self.header["exploration"] = tuning.exploration
+        self.header["caution"] = tuning.caution
+        self.header["top"] = top
+        self.header["depth_limit"] = run.limits.depth or mcts.MAX_PATH
         self.spaces = [jit.new(mcts.SPACE) for _ in range(run.threads)]
-        self.header = jit.new(mcts.TREE)
-        self.header["exploration"], self.header["caution"] = tuning.exploration, tuning.caution
-        self.header["root"] = size - 1  # never used, so it stays empty until the search names the root
-        self.header["top"], self.header["depth_limit"] = top, run.limits.depth or mcts.MAX_PATH
 
     def grow(self, describe: Callable[[], dict[str, Any]] = dict) -> int:
         """Returns the number of simulations."""
@@ -73,25 +84,25 @@ class _Tree:
 
 
 def search(game: Game, tuning: Tuning, run: Run, top: int) -> Analysis:
-    tree = _Tree(game, tuning, run, top)
+    searching = _Search(game, tuning, run, top)
 
     def describe() -> dict[str, Any]:
-        if not (ranking := tree.ranking()):
+        if not (ranking := searching.ranking()):
             return {}
         return {"move": game.spell(ranking[0].choice)[0], "win_chance": ranking[0].win_chance}
 
-    tree.grow(describe)
-    ranking = tree.ranking()
-    line = tree.line_from(ranking[0].choice)
-    return Analysis("mcts", ranking, line, bool(tree.header["proof"]), len(line))
+    searching.grow(describe)
+    ranking = searching.ranking()
+    line = searching.line_from(ranking[0].choice)
+    return Analysis("mcts", ranking, line, bool(searching.header["proof"]), len(line))
 
 
 def win_chances(game: Game, tuning: Tuning, run: Run) -> list[float]:
     """Each player's mean share of the win, whoever is to move. Only a proof gives 0 or 1."""
-    tree = _Tree(game, tuning, run, 1)
-    simulations = tree.grow()
-    totals = np.sum([space["totals"] for space in tree.spaces], axis=0)
-    proof = int(tree.header["proof"])
+    searching = _Search(game, tuning, run, 1)
+    simulations = searching.grow()
+    totals = np.sum([space["totals"] for space in searching.spaces], axis=0)
+    proof = int(searching.header["proof"])
 
     def chance(player: int) -> float:
         if wins(proof, player) or loses(proof, player):

@@ -2,11 +2,12 @@
 
 import logging
 import math
-import threading
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from concurrent.futures import Future, wait
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Protocol, TypedDict
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from sheepsearch_kernels.search.counters import COUNTERS
 
 from ..errors import MalformedError
 from ..results import Progress
+from .tables import Tables
+from .threads import Task, Threads
 
 MIB = 1 << 20
 MAX_COUNT = (1 << 62) - 1
@@ -28,10 +31,14 @@ _RANGES = {
     "seed": (0, 2**64 - 1),
 }
 _MIB_A_THREAD = 4  # of the memory limit, for its stacks of moves
-_POLL_SECONDS = 0.02
+_LEAST_TABLE_BYTES = MIB // 16
+_POLL_SECONDS = 0.01
 _REPORT_SECONDS = 0.25
 _SEED_STRIDE = 0xD1342543DE82EF95  # odd, so that the threads' generators all differ
 
+DEFAULT_TIME = 1.0  # for `best` with no limit
+
+OnProgress = Callable[[Progress], None]
 Describe = Callable[[], dict[str, Any]]  # gives the optional fields of `Progress`
 
 
@@ -76,14 +83,47 @@ class Limits:
         return self.time is None and self.nodes is None and self.depth is None
 
 
+class Resources(TypedDict, total=False):
+    memory: int
+    threads: int | None
+    seed: int
+
+
+class LimitOptions(Resources, total=False):
+    time: float | None
+    nodes: int | None
+    depth: int | None
+
+
+def with_default_time(options: LimitOptions, default_time: float | None) -> Limits:
+    limits = Limits(**options)
+    return replace(limits, time=default_time) if limits.endless else limits
+
+
+class Signal(Protocol):
+    """The part of a `threading.Event` that a search reads."""
+
+    def is_set(self) -> bool: ...
+
+
 class Run:
-    """Kernels run on worker threads, while the calling thread keeps the time, reports progress and stops them."""
+    """Kernels run on worker threads, while the calling thread keeps the time, reports progress and stops them.
+
+    An `Engine` lends it `workers` and `tables`. Without them, it has its own.
+    """
 
     def __init__(
-        self, limits: Limits, progress: Callable[[Progress], None] | None = None, stop: threading.Event | None = None
+        self,
+        limits: Limits,
+        progress: Callable[[Progress], None] | None = None,
+        stop: Signal | None = None,
+        workers: Threads | None = None,
+        tables: Tables | None = None,
     ) -> None:
         self.limits = limits
         self.threads = usable_threads(limits.threads)
+        self.tables = tables or Tables()
+        self._workers = workers or Threads()
         self._progress = progress
         self._stop = stop
         self._started = _clock()
@@ -105,20 +145,31 @@ class Run:
 
     def is_spent(self, share: float = 1.0) -> bool:
         """Whether this share of the time or the nodes has gone, or the caller has asked to stop."""
+        if share == 0 or self.interrupted:
+            return True
         limits = self.limits
         out_of_nodes = limits.nodes is not None and self.nodes >= int(limits.nodes * share)
-        return (
-            share == 0
-            or self.interrupted
-            or out_of_nodes
-            or (limits.time is not None and self.seconds >= limits.time * share)
-        )
+        out_of_time = limits.time is not None and self.seconds >= limits.time * share
+        return out_of_nodes or out_of_time
+
+    @property
+    def most_bytes(self) -> int:
+        """For all tables together."""
+        return int(MIB * max(self.limits.memory / 2, self.limits.memory - _MIB_A_THREAD * self.threads))
 
     def table_bytes(self, per_node: float, nodes_a_second: float) -> int:
         """How much memory to take. A short search gets less than the limit, which it would spend its time clearing."""
-        nodes = min(self.limits.nodes or math.inf, (self.limits.time or math.inf) * nodes_a_second * self.threads)
-        memory = max(self.limits.memory / 2, self.limits.memory - _MIB_A_THREAD * self.threads)
-        return int(min(memory * MIB, per_node * nodes + MIB / 16))
+        nodes_in_time = (self.limits.time or math.inf) * nodes_a_second * self.threads
+        nodes = min(self.limits.nodes or math.inf, nodes_in_time)
+        return int(min(self.most_bytes, per_node * nodes + _LEAST_TABLE_BYTES))
+
+    def make_room(self, size: int) -> None:
+        """Drop kept tables until one of this size fits beside them."""
+        self.tables.shrink_to(self.most_bytes - size)
+
+    def suits(self, size: int, wanted: int) -> bool:
+        """Whether a kept table will do for a search that would make one of the `wanted` size."""
+        return wanted / 2 <= size <= max(wanted, self.most_bytes)
 
     def all_counters(self, share: float = 1.0) -> Array:
         """Fresh counters for each thread. Together they stop at this share of the node limit."""
@@ -133,7 +184,7 @@ class Run:
 
     def aside(self, limits: Limits) -> "Run":
         """A small search within this one. It stops with it."""
-        return Run(limits, stop=self._stop)
+        return Run(limits, stop=self._stop, workers=self._workers)
 
     def credit(self, nodes: int) -> None:
         """Count nodes that were searched without this run's counters."""
@@ -149,30 +200,27 @@ class Run:
             self._next_report = self.seconds + _REPORT_SECONDS
             self._progress(Progress(self.nodes, self.seconds, **describe()))
 
-    def together(self, tasks: Sequence[Callable[[], None]], describe: Describe = dict, share: float = 1.0) -> None:
+    def together(self, tasks: Sequence[Task], describe: Describe = dict, share: float = 1.0) -> None:
         """Run each task on a thread until all have returned. They are halted at this share of the time."""
         deadline = math.inf if self.limits.time is None else self.limits.time * share
-        failures: list[BaseException] = []
 
-        def guarded(task: Callable[[], None]) -> None:
+        def guarded(task: Task) -> None:
             try:
                 task()
-            except BaseException as failure:
-                failures.append(failure)
+            except BaseException:
                 self.halt()
+                raise
 
-        threads = [threading.Thread(target=guarded, args=(task,), daemon=True) for task in tasks]
+        started: list[Future[None]] = []
         try:
-            for thread in threads:
-                thread.start()
-            for thread in threads:
-                while thread.is_alive() and self.seconds < deadline and not self.interrupted:
-                    thread.join(min(_POLL_SECONDS, deadline - self.seconds))
-                    self.report(describe)
+            for number, task in enumerate(tasks):
+                started.append(self._workers.start(number, partial(guarded, task)))
+            while self.seconds < deadline and not self.interrupted:
+                if not wait(started, min(_POLL_SECONDS, deadline - self.seconds)).not_done:
+                    break
+                self.report(describe)
         finally:
             self.halt()
-            for thread in threads:
-                if thread.ident is not None:
-                    thread.join()
-        if failures:
-            raise failures[0]
+            wait(started)
+        for future in started:
+            future.result()

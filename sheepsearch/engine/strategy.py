@@ -39,6 +39,7 @@ class SolveOptions:
 
 class Strategy(Generic[G]):
     workload: ClassVar[Workload]
+    samples: ClassVar[Sequence[str]] = ()  # for `compile`: positions that together need all of the game's kernels
     baselines: ClassVar[Mapping[str, Baseline]] = {}  # simple opponents for matches
     default_solve_time: ClassVar[float | None] = 10.0  # for `solve` with no limit; None for as long as it takes
     has_margins: ClassVar[bool] = False

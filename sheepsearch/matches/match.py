@@ -14,8 +14,7 @@ from typing import NamedTuple, Unpack
 from sheepsearch_kernels.cores import all_cores
 
 from .. import registry
-from ..engine.questions import LimitOptions, with_default_time
-from ..engine.run import check_range
+from ..engine.run import LimitOptions, check_range, with_default_time
 from ..errors import IllegalError, InputError, MalformedError
 from ..position import Position, game_of, record_lines
 from ..results import MatchGame, MatchResult
@@ -70,6 +69,8 @@ def match(
     def play(fixture: _Fixture) -> Played | None:
         table = idle.get()
         try:
+            for player in table:
+                player.forget()
             return _play(fixture, table, over)
         finally:
             idle.put(table)

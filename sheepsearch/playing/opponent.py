@@ -5,14 +5,16 @@ import random
 import threading
 from collections.abc import Sequence
 
-from ..engine.questions import OnProgress, think
-from ..engine.run import Limits, Run
+from ..engine.engine import Engine, borrow
+from ..engine.run import Limits, OnProgress, Run
 from ..engine.strategy import strategy_of
+from ..engine.thinking import think
 from ..position import Position, game_of
 from .levels import SETTINGS
 
 
 def choose(
+    engine: Engine,
     level: str,
     limits: Limits,
     view: Position,
@@ -21,10 +23,13 @@ def choose(
     stop: threading.Event | None = None,
 ) -> Sequence[str]:
     """One or more of the mover's moves. Only the full level takes the limits: the others play alike on any machine."""
-    game, (nodes, slips) = game_of(view), SETTINGS[level]
+    game = game_of(view)
+    nodes, slips = SETTINGS[level]
     if len(game.moves) == 1 or generator.random() < slips:
         return [generator.choice(sorted(game.moves))]
-    if nodes:
-        limits = Limits(nodes=nodes // strategy_of(game).node_cost, threads=1, memory=limits.memory)
-    run = Run(dataclasses.replace(limits, seed=generator.getrandbits(64)), progress, stop)
-    return think(game, run, "auto", 1).candidates[0].line
+    seed = generator.getrandbits(64)
+    if nodes:  # a kept tree would make it stronger than its level
+        own = Limits(nodes=nodes // strategy_of(game).node_cost, threads=1, memory=limits.memory, seed=seed)
+        return think(game, Run(own, progress, stop), "auto", 1).candidates[0].line
+    with borrow(engine, dataclasses.replace(limits, seed=seed), progress, stop) as run:
+        return think(game, run, "auto", 1).candidates[0].line

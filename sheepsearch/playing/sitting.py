@@ -6,8 +6,9 @@ import threading
 from collections.abc import Sequence
 from typing import Any, Unpack
 
-from ..engine.questions import DEFAULT_TIME, LimitOptions, OnProgress, playable, think, with_default_time
-from ..engine.run import Run
+from ..engine.engine import Engine, borrow
+from ..engine.run import DEFAULT_TIME, LimitOptions, OnProgress, with_default_time
+from ..engine.thinking import playable, think
 from ..errors import IllegalError, MalformedError, quote, suggestion
 from ..position import Position, game_of, passings, play_by_lot, record_lines
 from ..results import Best
@@ -45,6 +46,7 @@ class Sitting:
     ) -> None:
         self._hooks = hooks_of(position)
         self._limits = with_default_time({"seed": random.getrandbits(32), **limits}, DEFAULT_TIME)
+        self._engine = Engine()
         self.table = table
         self.seats = _seating(position, seats or [HUMAN, HUMAN if table else "medium"])
         self.me = self._own_seat(position, me)
@@ -81,7 +83,10 @@ class Sitting:
     def record(self) -> str:
         """The text of a file that any command reads. It holds every secret."""
         header = f"# play: seats={','.join(self.seats.values())} seed={self._limits.seed}"
-        header += " table" * self.table + f" me={self.me}" * bool(self.me)
+        if self.table:
+            header += " table"
+        if self.me:
+            header += f" me={self.me}"
         undone = [f"# undone: {','.join(moves)}" for moves in self._undone]
         return "\n".join([header, *record_lines(self.position), *undone, ""])
 
@@ -130,7 +135,8 @@ class Sitting:
         if len(moves) > 1 and first.turn != "chance":
             return f"{who}: {' '.join(moves)}"
         rest = f"{len(moves) - 1} more" if len(moves) > _LONG_RUN else " ".join(moves[1:])
-        return f"{who}: {moves[0]}, {game_of(first).describe(moves[0])}{f'; then {rest}' * bool(rest)}"
+        told = f"{who}: {moves[0]}, {game_of(first).describe(moves[0])}"
+        return f"{told}; then {rest}" if rest else told
 
     # ---- Moving
 
@@ -157,7 +163,7 @@ class Sitting:
         else:
             seat = self.seats[self._mover()]
             level, view = "full" if seat == HUMAN else seat, position.view(self._mover())
-            moves += opponent.choose(level, self._limits, view, self._generator(position), progress, stop)
+            moves += opponent.choose(self._engine, level, self._limits, view, self._generator(position), progress, stop)
         if not (stop and stop.is_set()):
             self._extend(position.play(*moves), self.is_waiting)
 
@@ -172,7 +178,8 @@ class Sitting:
 
     def hint(self, progress: OnProgress | None = None, stop: threading.Event | None = None) -> Best:
         self._mover()
-        return think(game_of(self.position), Run(self._limits, progress, stop), "auto", _HINTS)
+        with borrow(self._engine, self._limits, progress, stop) as run:
+            return think(game_of(self.position), run, "auto", _HINTS)
 
     def undo(self) -> None:
         """Back to before the last entry. The same moves then meet the same dice and draws."""
@@ -206,7 +213,8 @@ class Sitting:
 
     def _extend(self, position: Position, entered: bool) -> None:
         done = len(self.position.history)
-        self._entries += [done] * entered
+        if entered:
+            self._entries.append(done)
         for move in position.history[done:]:
             self._trail.append(step_towards(position, self.position))
             self._follow_undone(move)

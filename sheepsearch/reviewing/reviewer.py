@@ -9,14 +9,16 @@ import operator
 import threading
 import time
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from typing import NamedTuple, Unpack
 
 from sheepsearch_kernels.contract import OVER
 
 from ..engine import mcts
-from ..engine.questions import LimitOptions, think, with_default_time
-from ..engine.run import Limits, Run
+from ..engine.engine import Engine, borrow
+from ..engine.run import LimitOptions, Limits, Run, with_default_time
 from ..engine.strategy import strategy_of
+from ..engine.thinking import think
 from ..errors import IllegalError
 from ..playing.table_hooks import hooks_of, replay, turns
 from ..position import Position, game_of, plies_by_lot
@@ -58,7 +60,9 @@ def review(
     trail = replay(position)
     decisions = _decisions(trail, plies_by_lot(position))
     if not decisions:
-        raise IllegalError("there is no player's move to review: a record has its moves in moves=")
+        raise IllegalError(
+            "there is no player's move to review: a record has them in moves=, and those of seed= do not count"
+        )
     default_time = min(max(_SECONDS_IN_ALL / len(decisions), _SEARCH_SECONDS[0]), _SEARCH_SECONDS[1])
     reviewer = _Reviewer(trail, with_default_time(limits, default_time), stop)
     began, moves = time.perf_counter(), list[ReviewedMove]()
@@ -89,6 +93,7 @@ def _decisions(trail: Sequence[Position], drawn: frozenset[int]) -> list[_Decisi
 class _Reviewer:
     def __init__(self, trail: Sequence[Position], limits: Limits, stop: threading.Event | None) -> None:
         self._trail, self._limits, self._stop = trail, limits, stop
+        self._engine = Engine()
         self._hooks = hooks_of(trail[0])
         self._answers: dict[tuple[str, int], Best] = {}
         self._win_chances: dict[tuple[str, int], list[float]] = {}
@@ -176,25 +181,27 @@ class _Reviewer:
             chance = found.win_chance if game.side(seat) == game.side(game.turn.mover) else 1 - found.win_chance
             return self._exact(chance) if found.proven else _Value(chance, None)
         if (key := (str(view), effort)) not in self._win_chances:
-            self._win_chances[key] = mcts.win_chances(game, strategy_of(game).tuning(game), self._run(effort))
+            with self._run(effort) as run:
+                self._win_chances[key] = mcts.win_chances(game, strategy_of(game).tuning(game), run)
         chance = self._win_chances[key][seat]
         return self._exact(chance) if chance in (0, 1) else _Value(chance, None)
 
     def _exact(self, chance: float) -> _Value:
         """Where there is luck, an exact chance between 0 and 1 proves no result."""
-        return _Value(
-            chance, "win" if chance == 1 else "loss" if chance == 0 else None if self._hooks.has_luck else "draw"
-        )
+        if chance in (0, 1):
+            return _Value(chance, "win" if chance == 1 else "loss")
+        return _Value(chance, None if self._hooks.has_luck else "draw")
 
     def _best(self, view: Position, effort: int) -> Best:
         if (key := (str(view), effort)) not in self._answers:
-            self._answers[key] = think(game_of(view), self._run(effort), "auto", 1)
+            with self._run(effort) as run:
+                self._answers[key] = think(game_of(view), run, "auto", 1)
         return self._answers[key]
 
-    def _run(self, effort: int) -> Run:
+    def _run(self, effort: int) -> AbstractContextManager[Run]:
         seconds, nodes = self._limits.time, self._limits.nodes
         longer = dataclasses.replace(self._limits, time=seconds and seconds * effort, nodes=nodes and nodes * effort)
-        return Run(longer, stop=self._stop)
+        return borrow(self._engine, longer, stop=self._stop)
 
 
 def _tally(moves: Sequence[ReviewedMove], player: str) -> Tally:

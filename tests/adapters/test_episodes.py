@@ -56,7 +56,7 @@ def test_every_move_has_its_own_number_and_every_view_its_own_observation(name, 
 @pytest.mark.parametrize("axis", [0, 1])
 def test_the_longest_pasture_fits(axis):
     def reach(move):
-        cells = [sheepsearch.cells.parse_cell(name)[axis] for name in move.split("+")]
+        cells = [sheepsearch.text.cells.parse_cell(name)[axis] for name in move.split("+")]
         return max(cells), -min(cells)
 
     episode = Episode.begin("battle-sheep", {"players": 4})

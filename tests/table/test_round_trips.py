@@ -161,4 +161,4 @@ def test_hand_drawn_boards_need_no_name(position, step, alignment, gaps, free, t
     if free == "0" and not gaps and len(position.history) == 8:
         reject()  # nothing but zeros is a diagram of the solver format
     _, *rows = by_hand(position, step, alignment, gaps, free)
-    assert game_of(parse(title + "\n".join(rows))).pasture == game_of(position).snapshot
+    assert game_of(parse(title + "\n".join(rows))).snapshot == game_of(position).snapshot

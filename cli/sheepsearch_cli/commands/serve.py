@@ -25,11 +25,10 @@ def serve(host: str, port: int, searches: int, **limits: Any) -> None:
       curl http://127.0.0.1:8000/state/h/think
     """
     from ..protocols.softserve import BotServer
-    from ..protocols.warming import check_limits, warm_up
+    from ..protocols.warming import warm_up
 
     if not host.strip():  # to a socket, that would mean every interface
         raise MalformedError("--host is empty; give an address, such as 127.0.0.1")
-    check_limits(limits)
     try:
         server = BotServer(host, port, searches, limits)
     except (OSError, TypeError) as error:

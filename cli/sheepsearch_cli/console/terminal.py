@@ -21,6 +21,7 @@ BAD_INPUT = statuses.BAD_INPUT
 INTERRUPTED = statuses.INTERRUPTED
 _PATIENCE = 1.5  # seconds from Ctrl-C to giving up on an answer; the compiler cannot be interrupted
 _LOG_SECONDS = 10  # between lines of progress, where they cannot overwrite each other
+_COMPILE_LOG = "sheepsearch.compile"  # at the debug level it tells its progress, and an empty message ends that
 _BAR_WIDTH = 20
 _CLEAR_LINE = "\r\x1b[K"
 
@@ -55,24 +56,41 @@ def bar(done: int, total: int) -> str:
     return f"[{'#' * filled}{'.' * (_BAR_WIDTH - filled)}] {done}/{total}"
 
 
+def clear_line() -> None:
+    if _is_live():
+        click.echo(_CLEAR_LINE, err=True, nl=False)
+
+
+def _overwrite_line(text: str) -> None:
+    click.echo(_CLEAR_LINE + text[: shutil.get_terminal_size().columns - 1], err=True, nl=False)
+
+
 def notice(text: str) -> None:
-    click.echo(_CLEAR_LINE * _is_live() + text, err=True)
+    clear_line()
+    click.echo(text, err=True)
 
 
 class _Notices(logging.Handler):
-    """Shows each warning once, and the first word of compiling."""
+    """Shows each warning once, and how far the compiler has got."""
 
     def __init__(self) -> None:
         super().__init__()
         self._shown: set[str] = set()
 
     def emit(self, record: logging.LogRecord) -> None:
-        compiling = record.name == "sheepsearch.compile" and record.levelno == logging.INFO
-        text = (
-            "Compiling for this machine. It happens once, and takes up to half a minute."
-            if compiling
-            else record.getMessage()
-        )
+        if record.name != _COMPILE_LOG or record.levelno > logging.INFO:
+            self._once(record.getMessage())
+            return
+        self._once("Compiling for this machine. It happens once; `sheepsearch compile` does it all in advance.")
+        if not _is_live():
+            if record.levelno == logging.INFO:
+                self._once(f"  {record.getMessage()}")
+        elif record.getMessage():
+            _overwrite_line(f"  {record.getMessage()}")
+        else:
+            clear_line()
+
+    def _once(self, text: str) -> None:
         if text not in self._shown:
             self._shown.add(text)
             notice(text)
@@ -82,6 +100,7 @@ class _Notices(logging.Handler):
 def notices() -> Iterator[None]:
     log, handler = logging.getLogger("sheepsearch"), _Notices()
     log.setLevel(logging.INFO)
+    logging.getLogger(_COMPILE_LOG).setLevel(logging.DEBUG)
     log.addHandler(handler)
     try:
         yield
@@ -114,8 +133,7 @@ class Status:
         self._timer.cancel()
         if self._timer.is_alive():
             self._timer.join()  # if it is giving up already, the answer must not be printed twice
-        if _is_live():
-            click.echo(_CLEAR_LINE, err=True, nl=False)
+        clear_line()
 
     def _interrupt(self, number: int, _: object) -> None:
         if self._caught is None:
@@ -125,8 +143,7 @@ class Status:
                 self._timer.start()
 
     def _give_up(self) -> None:
-        if _is_live():
-            click.echo(_CLEAR_LINE, err=True, nl=False)
+        clear_line()
         self._last_words()
         if self._caught and self._caught != signal.SIGINT:
             statuses.leave_by(self._caught)
@@ -141,7 +158,7 @@ class Status:
 
     def show(self, text: str, seconds: float) -> None:
         if _is_live():
-            click.echo(_CLEAR_LINE + text[: shutil.get_terminal_size().columns - 1], err=True, nl=False)
+            _overwrite_line(text)
         elif seconds >= self._logged + _LOG_SECONDS:
             self._logged = seconds
             click.echo(text, err=True)

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import queue
 import re
 import socket
 import socketserver
@@ -34,8 +35,10 @@ class BotServer(socketserver.ThreadingTCPServer):
 
     def __init__(self, host: str, port: int, searches: int, limits: dict[str, Any]) -> None:
         self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        self.limits = limits
-        self.searches = threading.BoundedSemaphore(searches)
+        # One for each search at a time. The last one that was used is the likeliest to know the next position.
+        self.engines: queue.LifoQueue[sheepsearch.Engine] = queue.LifoQueue()
+        for _ in range(searches):
+            self.engines.put(sheepsearch.Engine(**limits))
         self._connections = threading.BoundedSemaphore(MAX_CONNECTIONS)
         super().__init__((host, port), _Handler)
 
@@ -114,14 +117,17 @@ class _Handler(BaseHTTPRequestHandler):
             raise IllegalError(f"the game is over: {position.outcome}")
         if position.turn != state.turn:  # the engine would move for the other side
             raise IllegalError("the side to move has no move, and there is no pass: send the other side's letter")
-        if not self.server.searches.acquire(timeout=PATIENCE):
+        try:
+            engine = self.server.engines.get(timeout=PATIENCE)
+        except queue.Empty:
             self.send_error(HTTPStatus.SERVICE_UNAVAILABLE, "busy with other searches; ask again")
             return
         try:
-            found = sheepsearch.best(position, **self.server.limits)
+            found = engine.best(position)
         finally:
-            self.server.searches.release()
-        log = f"win chance {found.win_chance:.1%}{' (proven)' * found.proven}, {effort(found.nodes, found.seconds)}"
+            self.server.engines.put(engine)
+        proven = " (proven)" if found.proven else ""
+        log = f"win chance {found.win_chance:.1%}{proven}, {effort(found.nodes, found.seconds)}"
         self._reply(HTTPStatus.OK, {"action": state.action(found.move), "log": log})
 
     def send_error(self, code: int, message: str | None = None, explain: str | None = None) -> None:

@@ -31,7 +31,6 @@ NO_MOVE = "0000"
 _GO_NUMBERS = ("p1time", "p2time", "p1inc", "p2inc", "movetime", "nodes", "depth")
 _NUMBER = re.compile("-?[0-9]{1,18}")
 _RESULTS = {("A",): "p1win", ("B",): "p2win", ("A", "B"): "draw"}
-_FOR_EVER = 1e9  # seconds
 _MAX_DEPTH = 200
 _CERTAIN = 10_000  # the score of a proven win
 _SHOWN = 60  # characters of a word that is quoted back
@@ -50,9 +49,9 @@ class Session:
         self._write = write
         self._writing = threading.Lock()
         self._options = {name: spin.default for name, spin in OPTIONS.items()}
+        self._engine: sheepsearch.Engine | None = None  # made at `isready`, since it needs Numba
         self._searcher = ThreadPoolExecutor(1)
         self._searches: list[_Search] = []  # running and waiting
-        self._warm = False
         self._start: str | None = GAME  # None after a position that was refused
         self._moves: Sequence[str] = ()
         self._known: Position | None = None
@@ -86,6 +85,8 @@ class Session:
                 raise MalformedError("write setoption name NAME value NUMBER")
             case ["uginewgame", *_]:
                 self._start, self._moves, self._known = GAME, (), None
+                if self._engine:
+                    self._searcher.submit(self._engine.forget)
             case ["position", *words]:
                 self._set_position(words, len(line))
             case ["query", *words]:
@@ -112,9 +113,9 @@ class Session:
         self._say("ugiok")
 
     def _get_ready(self) -> None:
-        if not self._warm:
+        if self._engine is None:
             warm_up(with_depth=True)
-            self._warm = True
+            self._engine = sheepsearch.Engine()
 
     def _set_option(self, typed: str, value: str) -> None:
         name = next((name for name in OPTIONS if name.lower() == typed.lower()), None)
@@ -164,7 +165,7 @@ class Session:
         if unknown:
             self._tell(f"go: skipped {' '.join(unknown)[:_SHOWN]!r}")
         position, infinite = self._position, "infinite" in words or not words
-        limits = {"time": _FOR_EVER} if infinite or not position else self._limits(position, numbers)
+        limits = {} if infinite or not position else self._limits(position, numbers)
         settings = {"memory": self._options["Hash"], "threads": self._options["Threads"]}
         search = _Search(position, limits | settings, infinite)
         self._searches = [*(each for each in self._searches if not each.stop.is_set()), search]
@@ -212,7 +213,14 @@ class Session:
         def report(now: sheepsearch.Progress) -> None:
             self._say(_info(now.depth, now.win_chance, now.nodes, now.seconds, [now.move] if now.move else []))
 
-        found = sheepsearch.best(search.position, progress=report, stop=search.stop, **search.limits)
+        assert self._engine
+        if search.infinite:
+            self._engine.analyse(search.position, progress=report, **search.limits)
+            search.stop.wait()
+            found = self._engine.stop()
+            assert found
+        else:
+            found = self._engine.best(search.position, progress=report, stop=search.stop, **search.limits)
         self._say(_info(found.depth, found.win_chance, found.nodes, found.seconds, found.line))
         return found.move
 

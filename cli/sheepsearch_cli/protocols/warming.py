@@ -1,8 +1,6 @@
 """Getting ready before any clock runs."""
 
 import gc
-import threading
-from typing import Any
 
 import sheepsearch
 
@@ -13,17 +11,11 @@ _NODES = 1000
 
 def warm_up(with_depth: bool) -> None:
     """Compile or load all that a game needs, by playing quick ones: tiles, stacks, slides and the solved end."""
-    for start in (GAME, sheepsearch.examples()["endgame"].text):
-        position = sheepsearch.parse(start)
-        while position.turn:
-            if with_depth:  # that limit brings in another searcher
-                sheepsearch.best(position, depth=1, nodes=_NODES, threads=1)
-            position = position.play(sheepsearch.best(position, nodes=_NODES, threads=1).move)
+    with sheepsearch.Engine(nodes=_NODES, threads=1) as engine:
+        for start in (GAME, sheepsearch.examples()["endgame"].text):
+            position = sheepsearch.parse(start)
+            while position.turn:
+                if with_depth:  # that limit brings in another searcher
+                    sheepsearch.best(position, depth=1, nodes=_NODES, threads=1)
+                position = position.play(engine.best(position).move)
     gc.freeze()  # a full collection of Numba's objects would take longer than a fast game's move
-
-
-def check_limits(limits: dict[str, Any]) -> None:
-    """Refuse now what `best` would refuse at every move."""
-    stopped = threading.Event()
-    stopped.set()
-    sheepsearch.best(sheepsearch.parse(GAME), stop=stopped, **limits)

@@ -6,14 +6,15 @@ import numpy as np
 
 from .. import contract
 from ..contract import MAX_PLAYERS, OVER, implements
-from ..lowlevel.bits import as_int
-from ..lowlevel.jit import Pointer, Record, compact, inline, routine
-from ..lowlevel.memory import blank, clone, scratch
+from ..lowlevel.bits import as_int, each, popcount
+from ..lowlevel.jit import Bits, Pointer, Record, compact, inline, layout, routine
+from ..lowlevel.memory import address, blank, clone, scratch
 from ..lowlevel.random import random_below
+from ..search import evaluation_cache
 from .network import forward, policy
+from .network.policy import MAX_SLIDE_MOVES
 from .network.weights import weights_of
 from .rules import moves, tiles
-from .rules.board import MAX_HEXES
 
 _GREED = 0.015  # the share that a hex is worth, so that a won or lost game is still played well
 _MAX_LEAD = 5.0  # hexes, beyond which more are worth nothing
@@ -23,6 +24,10 @@ _MAX_TILES = 4096  # 60 hexes far apart have under 30 tiles beside each
 _FLOAT_DOUBLING = 1 << 23  # adding this to the bits of a float32 doubles it
 _FLOAT_ONE = 127 * _FLOAT_DOUBLING
 _MAX_SCORE = 40.0 * policy.SCALE
+_EXIT_WORTH = 2  # to a starting stack, in hexes that are in line with it
+
+OUTPUTS = layout(("check", "u8"), ("shares", "f8", MAX_PLAYERS), ("scores", "i2", 108))  # an entry of the cache
+assert OUTPUTS.itemsize == evaluation_cache.ENTRY_BYTES
 
 
 @inline
@@ -31,22 +36,40 @@ def _rough_exp(power: float) -> float:
     return float(np.int32(_FLOAT_ONE + power * (_FLOAT_DOUBLING / np.log(2.0))).view(np.float32))
 
 
+@inline
+def _prior_for(score: float) -> float:
+    return _rough_exp(max(-_MAX_SCORE, min(_MAX_SCORE, score)) / policy.SCALE)
+
+
 @compact
-def _evaluate(board: Record, state: Record, shares: Pointer) -> None:
-    if moves.mover(board, state) == OVER:
-        contract.final_shares(board, state, shares)
-        return
-    weights = weights_of(board).network
-    activations = blank(forward.ACTIVATIONS)
+def _read_shares(board: Record, activations: Record, shares: Pointer) -> None:
+    """After the trunk has run."""
+    forward.value_head(board, weights_of(board).network, activations)
     total = 0.0
-    forward.run_trunk(board, state, weights, 0, 0, activations)
-    forward.value_head(board, weights, activations)
     for player in range(board.players):
         shares[player] = math.exp(forward.output(activations, player, forward.WINNING))
         total += shares[player]
     for player in range(board.players):
         lead = max(-_MAX_LEAD, min(_MAX_LEAD, forward.output(activations, player, forward.HEX_LEAD)))
         shares[player] = shares[player] / total * (1 - 2 * _MAX_LEAD * _GREED) + _GREED * (_MAX_LEAD + lead)
+
+
+@inline
+def _read_scores(board: Record, activations: Record, codes: Pointer, scores: Pointer) -> int:
+    """After the trunk has run, list the slides with their scores."""
+    network = weights_of(board).network
+    side, land = activations.side, activations.land
+    return forward.score_slides(board, side, land, network, activations, board.players, codes, scores)
+
+
+@compact
+def _evaluate(board: Record, state: Record, shares: Pointer) -> None:
+    if moves.mover(board, state) == OVER:
+        contract.final_shares(board, state, shares)
+        return
+    activations = blank(forward.ACTIVATIONS)
+    forward.run_trunk(board, state, weights_of(board).network, 0, 0, activations)
+    _read_shares(board, activations, shares)
 
 
 @implements(contract.evaluate, moves.STATE)
@@ -69,13 +92,10 @@ def _list_placements(board: Record, state: Record, codes: Pointer, weights: Poin
 @routine
 def _list_slides(board: Record, state: Record, codes: Pointer, weights: Pointer) -> int:
     activations = blank(forward.ACTIVATIONS)
-    network = weights_of(board)
-    forward.run_trunk(board, state, network.network, 0, 0, activations)
-    count = forward.score_slides(
-        board, activations.side, activations.land, network.network, activations, board.players, codes, weights
-    )
+    forward.run_trunk(board, state, weights_of(board).network, 0, 0, activations)
+    count = _read_scores(board, activations, codes, weights)
     for index in range(count):
-        weights[index] = _rough_exp(max(-_MAX_SCORE, min(_MAX_SCORE, weights[index])) / policy.SCALE)
+        weights[index] = _prior_for(weights[index])
     return count
 
 
@@ -86,28 +106,85 @@ def list_choices(board: Record, state: Record, codes: Pointer, weights: Pointer,
     return _list_slides(board, state, codes, weights)
 
 
+# ---- For MCTS, one pass of the network gives a position's value and its priors
+
+
+@compact
+def _look_up(board: Record, state: Record, key: Bits, cache: Record, outputs: Record) -> None:
+    """Fill in the OUTPUTS of an unfinished position, from the cache if it has them."""
+    if evaluation_cache.load(cache, key, outputs):
+        return
+    activations = blank(forward.ACTIVATIONS)
+    forward.run_trunk(board, state, weights_of(board).network, 0, 0, activations)
+    _read_shares(board, activations, address(outputs.shares))
+    scores = scratch(np.float32, MAX_SLIDE_MOVES)
+    for index in range(_read_scores(board, activations, scratch(np.uint32, MAX_SLIDE_MOVES), scores)):
+        outputs.scores[index] = max(-_MAX_SCORE, min(_MAX_SCORE, scores[index]))
+    evaluation_cache.store(cache, key, outputs)
+
+
+@inline
+def _cached_shares(board: Record, state: Record, key: Bits, cache: Record, shares: Pointer) -> None:
+    outputs = blank(OUTPUTS)
+    _look_up(board, state, key, cache, outputs)
+    for player in range(board.players):
+        shares[player] = outputs.shares[player]
+
+
+@inline
+def _cached_choices(board: Record, state: Record, key: Bits, cache: Record, codes: Pointer, weights: Pointer) -> int:
+    if moves.is_placing(state):
+        return _list_placements(board, state, codes, weights)
+    outputs = blank(OUTPUTS)
+    _look_up(board, state, key, cache, outputs)
+    count = moves.list_moves(board, state, codes)  # in the order of the scores
+    for index in range(count):
+        weights[index] = _rough_exp(outputs.scores[np.uint64(index)] / policy.SCALE)
+    return count
+
+
+@implements(contract.estimate, moves.STATE)
+def estimate(board: Record, state: Record, shares: Pointer, codes: Pointer, generator: Pointer, cache: Record) -> None:
+    _cached_shares(board, state, moves.key(board, state), cache, shares)
+
+
+@implements(contract.list_view_choices, moves.STATE)
+def list_view_choices(board: Record, state: Record, codes: Pointer, weights: Pointer, cache: Record) -> int:
+    return _cached_choices(board, state, moves.key(board, state), cache, codes, weights)
+
+
 # ---- While tiles remain
 
 
 @routine
 def _evaluate_by_playout(state: Record, shares: Pointer, generator: Pointer) -> None:
-    """Lay the last tiles at random and give each player their best-looking place, then network. Spoils the state."""
+    """Lay the last tiles at random, put each stack where it has most room, and evaluate. It spoils the state."""
     codes = scratch(np.uint32, _MAX_TILES)
-    weights = scratch(np.float32, MAX_HEXES)
     while state.tiles:
         tiles.lay(state, as_int(codes[random_below(generator, tiles.list_tiles(state, codes))]))
     board = state.board
     flocks = state.flocks
     while moves.mover(board, flocks) != OVER and moves.is_placing(flocks):
-        best = 0
-        for index in range(_list_placements(board, flocks, codes, weights)):
-            best = index if weights[index] > weights[best] else best
-        moves.play(board, flocks, as_int(codes[best]))
+        moves.play(board, flocks, moves.encode(0, _roomiest_start(board, flocks.free), 0))
     _evaluate(board, flocks, shares)
 
 
+@inline
+def _roomiest_start(board: Record, free: Bits) -> int:
+    """The free border hex with the most exits, and then the most hexes in line with it."""
+    best = 0
+    most = -1
+    for cell in each(board.border & free):
+        room = _EXIT_WORTH * popcount(board.around[cell] & free) + popcount(board.lines[cell] & free)
+        if room > most:
+            best, most = cell, room
+    return best
+
+
 @implements(contract.estimate, tiles.STATE)
-def estimate_tiles(rules: Record, state: Record, shares: Pointer, codes: Pointer, generator: Pointer) -> None:
+def estimate_tiles(
+    rules: Record, state: Record, shares: Pointer, codes: Pointer, generator: Pointer, cache: Record
+) -> None:
     _evaluate_by_playout(state, shares, generator)
 
 

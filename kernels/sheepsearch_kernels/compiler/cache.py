@@ -65,6 +65,11 @@ def folder() -> Path:
     return _root() / digest((python_abi, numba.__version__, llvmlite.__version__, source_digest()))
 
 
+def title_of(function: Callable[..., Any]) -> str:
+    """For messages, as in `mcts.grow`."""
+    return f"{function.__module__.rpartition('.')[2]}.{function.__name__}"
+
+
 def is_ours(function: Callable[..., Any], arguments: Sequence[Any]) -> bool:
     """Whether the folder's name vouches for all the source that goes into this signature."""
     if any(foreign in str(argument) for foreign in foreign_types for argument in arguments):
@@ -146,10 +151,11 @@ class KernelCache:
             if stored is not None:
                 rtsys.initialize(context)  # all that loading needs of the slow context.refresh()
                 return compiler.CompileResult._rebuild(context, *stored)
-        log.info("compiling %s", self._function.__name__)
+        log.info("compiling %s", title_of(self._function))
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
+        log.debug("")
         if is_ours(self._function, signature) and not compiled.library.has_dynamic_globals:
             write(path_for(self._function, signature, compiled.codegen, ""), compiled._reduce())
 

@@ -5,6 +5,7 @@ from typing import Any
 from llvmlite import binding as llvm
 
 from . import workers
+from .cache import title_of
 from .frontend import Library, Pipeline, compiled
 
 
@@ -25,6 +26,6 @@ class KernelPipeline(Pipeline):
         super().__init__(*arguments, **settings)
 
     def compile_extra(self, function: Any) -> Any:
-        self.state.library = _KernelLibrary(function.__name__)
+        self.state.library = _KernelLibrary(title_of(function))
         self.state.library.enable_object_caching()
         return super().compile_extra(function)

@@ -27,7 +27,7 @@ from .units import Unit
 
 most_workers = 3  # more would wait for the linker, and each takes about 150 MB
 _IDLE_SECONDS = 10
-_OBJECTS_A_COLLECTION = 200_000  # compiling makes many objects and little garbage
+_OBJECTS_A_COLLECTION = 200_000
 _PACKAGE_NAME = __name__.partition(".")[0]
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 
@@ -61,7 +61,8 @@ def compile_all(units: Iterable[Unit], kernel: str) -> list[Unit]:
             _do_a_job()
         add(compiled(finished.get()).callees)
         done += 1
-        cache.log.debug("%s: %d of %d functions", kernel, done, len(found), extra={"progress": (done, len(found))})
+        cache.log.debug("compiling %s: %d of %d functions", kernel, done, len(found))
+    cache.log.debug("compiling %s: making machine code", kernel)
     return sorted(found, key=lambda unit: unit.symbol)
 
 
@@ -102,11 +103,16 @@ def _feed(process: subprocess.Popen[bytes]) -> None:
                 job.finished.put(job.unit)
 
 
+def collect_less_often() -> None:
+    """For a process that only compiles, which makes many objects and little garbage."""
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
+
+
 def serve() -> None:
     """The worker's side. It ends when its input does."""
     global most_workers
     most_workers = 0
-    gc.set_threshold(_OBJECTS_A_COLLECTION)
+    collect_less_often()
     cpu_target.target_context.refresh()
     while True:
         os.write(sys.stdout.fileno(), b".")

@@ -104,6 +104,11 @@ def both(_: Any, left: Any, right: Any) -> Any:
 
 
 @intrinsic
+def either(_: Any, left: Any, right: Any) -> Any:
+    return _BYTES(_BYTES, _BYTES), lambda context, builder, signature, values: builder.or_(*values)
+
+
+@intrinsic
 def without(_: Any, lanes: Any, bits: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.and_(values[0], builder.not_(values[1]))
@@ -122,9 +127,11 @@ def blend(_: Any, mask: Any, chosen: Any, other: Any) -> Any:
 
 
 @intrinsic
-def count_lanes(_: Any, mask: Any) -> Any:
+def bits_of(_: Any, mask: Any) -> Any:
+    """A bit for each lane of a mask."""
+
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         bits = builder.bitcast(builder.icmp_signed("<", values[0], _VECTOR(None)), ir.IntType(LANES))
-        return builder.zext(builder.ctpop(bits), ir.IntType(64))
+        return builder.zext(bits, ir.IntType(64))
 
-    return types.int64(_BYTES), emit
+    return types.uint64(_BYTES), emit

@@ -24,6 +24,8 @@ Array: TypeAlias = Any
 Pointer: TypeAlias = Any  # a bare address: no length, no negative indices
 Bits: TypeAlias = Annotated[Any, numba.uint64]
 
+CACHE_LINE = 64  # bytes
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -109,3 +111,9 @@ def new(dtype: np.dtype[np.void]) -> Record:
 def copy(record: Record) -> Record:
     """A copy of a record. For Python; a kernel uses `memory.clone`."""
     return np.frombuffer(bytearray(record.tobytes()), record.dtype)[0]
+
+
+def aligned_zeros(size: int) -> Array:
+    """Bytes that start on a cache line."""
+    block = np.zeros(size + CACHE_LINE, np.uint8)
+    return block[-block.ctypes.data % CACHE_LINE :][:size]

@@ -10,13 +10,12 @@ from numba import types
 from numba.core import cgutils
 
 from .bits import call_llvm
-from .jit import intrinsic
+from .jit import CACHE_LINE, intrinsic
 from .pointers import access, make_pointer, moved, pointer_to
 
 _INT32 = ir.IntType(32)
 _INT64 = ir.IntType(64)
 _STACK_ALIGNMENT = 32  # one AVX2 vector
-_CACHE_LINE = 64
 _LARGE = 1024  # bytes. What is this large starts on a cache line.
 
 
@@ -24,7 +23,7 @@ def _reserve(context: Any, builder: Any, kind: Any, count: int = 1) -> Any:
     llvm_type = context.get_data_type(kind)
     with builder.goto_entry_block():
         slot = builder.alloca(llvm_type, count)
-    slot.align = _CACHE_LINE if context.get_abi_sizeof(llvm_type) * count >= _LARGE else _STACK_ALIGNMENT
+    slot.align = CACHE_LINE if context.get_abi_sizeof(llvm_type) * count >= _LARGE else _STACK_ALIGNMENT
     return slot
 
 
@@ -126,13 +125,14 @@ def advance(_: Any, pointer: Any, count: Any) -> Any:
 
 
 @intrinsic
-def record_at(_: Any, dtype: Any, location: Any) -> Any:
-    """The record at a numeric address. Python must keep it alive."""
+def record_at(_: Any, model: Any, location: Any) -> Any:
+    """The record at a numeric address, of this dtype or of the same type as this record. Python must keep it alive."""
+    record = model if isinstance(model, types.Record) else model.dtype
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.inttoptr(values[1], context.get_value_type(dtype.dtype))
+        return builder.inttoptr(values[1], context.get_value_type(record))
 
-    return dtype.dtype(dtype, types.uint64), emit
+    return record(model, types.uint64), emit
 
 
 @intrinsic

@@ -1,12 +1,13 @@
 """Vector instructions, which Numba does not find by itself in short loops. LLVM splits them where it must."""
 
+import functools
 from typing import Any
 
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
 
-from .bits import call_llvm
+from .bits import call_llvm, has_feature
 from .jit import intrinsic
 from .pointers import access
 
@@ -18,6 +19,7 @@ MATRIX_SCALE = 1 << _MATRIX_SHIFT
 
 _INDEX = ir.IntType(32)
 _SHORTS = ir.VectorType(ir.IntType(16), LANES)
+_PAIRS = ir.VectorType(ir.IntType(16), 2 * LANES)
 _INTS = ir.VectorType(ir.IntType(32), LANES)
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 
@@ -111,7 +113,7 @@ def _pick(builder: Any, vector: Any, lanes: range) -> Any:
 
 @intrinsic
 def transform_two(_: Any, matrix: Any, inputs: Any, width: Any) -> Any:
-    """Two runs of `width` inputs, each times a matrix in units of MATRIX_SCALE. Two share the loads of the matrix.
+    """Two runs of `width` inputs, each times a matrix in units of MATRIX_SCALE. The width is a multiple of 4.
 
     Its rows are interleaved in pairs, for the instruction that multiplies pairs and adds them (`pmaddwd`):
 
@@ -119,27 +121,53 @@ def transform_two(_: Any, matrix: Any, inputs: Any, width: Any) -> Any:
 
     The sums are `int32`, and whoever loads a matrix must check that they fit. The results saturate.
     """
-    pairs = ir.VectorType(_SHORTS.element, 2 * LANES)
-    products = ir.VectorType(_INDEX, 2 * LANES)
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        rows = access(context, builder, values[0], count=builder.mul(values[2], values[2].type(LANES)))
-        rows = builder.bitcast(rows, pairs.as_pointer())
-        first = access(context, builder, values[1], count=builder.add(values[2], values[2]))
+        width = values[2]
+        rows = access(context, builder, values[0], count=builder.mul(width, width.type(LANES)))
+        rows = builder.bitcast(rows, _PAIRS.as_pointer())
+        first = access(context, builder, values[1], count=builder.add(width, width))
         first = builder.bitcast(first, _INDEX.as_pointer())
-        count = builder.lshr(values[2], values[2].type(1))
-        totals = [cgutils.alloca_once_value(builder, _INTS([MATRIX_SCALE // 2] * LANES)) for _ in range(2)]
-        with cgutils.for_range(builder, count) as loop:
-            weights = builder.sext(builder.load(builder.gep(rows, [loop.index]), align=2), products)
-            for run, total in zip((first, builder.gep(first, [count])), totals, strict=True):
-                pair = broadcast(builder, _INTS, builder.load(builder.gep(run, [loop.index]), align=2))
-                product = builder.mul(builder.sext(builder.bitcast(pair, pairs), products), weights)
-                halves = (_pick(builder, product, range(start, 2 * LANES, 2)) for start in range(2))
-                builder.store(builder.add(builder.load(total), _sealed(builder, builder.add(*halves))), total)
-        scaled = (builder.ashr(builder.load(total), _INTS([_MATRIX_SHIFT] * LANES)) for total in totals)
-        return context.make_tuple(builder, signature.return_type, [_narrowed(builder, each) for each in scaled])
+        count = builder.lshr(width, width.type(1))
+        runs = first, builder.gep(first, [count])
+
+        # The fused instruction takes five cycles, so two sums for each run keep the processor busy.
+        is_fused = has_feature(context, "avx512vnni")
+        multiply_add = _fused_multiply_add if is_fused else _multiply_add
+        ways = 2 if is_fused else 1
+        totals = [[cgutils.alloca_once_value(builder, _INTS(None)) for _ in range(ways)] for _ in runs]
+        with cgutils.for_range_slice(builder, count.type(0), count, count.type(ways)) as (start, _):
+            for way in range(ways):
+                index = builder.add(start, count.type(way))
+                weights = builder.load(builder.gep(rows, [index]), align=2)
+                for run, sums in zip(runs, totals, strict=True):
+                    pair = broadcast(builder, _INTS, builder.load(builder.gep(run, [index]), align=2))
+                    builder.store(multiply_add(builder, builder.load(sums[way]), pair, weights), sums[way])
+
+        results = []
+        for sums in totals:
+            total = functools.reduce(builder.add, map(builder.load, sums), _INTS([MATRIX_SCALE // 2] * LANES))
+            results.append(_narrowed(builder, builder.ashr(total, _INTS([_MATRIX_SHIFT] * LANES))))
+        return context.make_tuple(builder, signature.return_type, results)
 
     return types.UniTuple(_LANES, 2)(matrix, inputs, types.int64), emit
+
+
+def _multiply_add(builder: Any, total: Any, pair: Any, weights: Any) -> Any:
+    products = ir.VectorType(_INDEX, 2 * LANES)
+    product = builder.mul(builder.sext(builder.bitcast(pair, _PAIRS), products), builder.sext(weights, products))
+    halves = (_pick(builder, product, range(start, 2 * LANES, 2)) for start in range(2))
+    return builder.add(total, _sealed(builder, builder.add(*halves)))
+
+
+def _fused_multiply_add(builder: Any, total: Any, pair: Any, weights: Any) -> Any:
+    """The same in one instruction. It is the saturating one, because LLVM would split the plain one in two again."""
+    operands = total, builder.bitcast(weights, _INTS), pair
+    halves = []
+    for start in (0, LANES // 2):
+        parts = [_pick(builder, each, range(start, start + LANES // 2)) for each in operands]
+        halves.append(call_llvm(builder, "llvm.x86.avx512.vpdpwssds.512", parts[0].type, *parts))
+    return builder.shuffle_vector(*halves, _INTS(list(range(LANES))))
 
 
 def _narrowed(builder: Any, ints: Any) -> Any:

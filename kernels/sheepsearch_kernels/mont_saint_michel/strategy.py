@@ -110,12 +110,12 @@ def list_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer,
 
 
 @implements(contract.list_view_choices, STATE)
-def list_view_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer) -> int:
+def list_view_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer, cache: Record) -> int:
     return _list(rules, state, moves, weights, WIDTH if (state.viewer >> state.turn) & 1 else 1)
 
 
 @implements(contract.estimate, STATE)
-def estimate(rules: Record, state: Record, shares: Pointer, moves: Pointer, generator: Pointer) -> None:
+def estimate(rules: Record, state: Record, shares: Pointer, moves: Pointer, generator: Pointer, cache: Record) -> None:
     """Finish the turn with each player's best-looking choice, then evaluate."""
     weights = scratch(np.float32, MAX_MOVES)
     until = state.turns + (state.phase != ACTING)

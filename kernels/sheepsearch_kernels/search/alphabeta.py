@@ -37,6 +37,7 @@ JOB = layout(
     ("top", "i8"),  # how many root choices get a true value, not only a bound (MultiPV)
     ("reduction", "f8"),  # of late moves, in plies for each log(depth) * log(place)
     ("entries", "i8"),  # in the transposition table
+    ("salt", "u8"),  # goes into each key, to keep apart the entries of searches whose values mean different things
     # The answer so far
     ("depth", "i8"),
     ("ranked", "i8"),
@@ -93,7 +94,7 @@ def _search(thread: _Thread, state: Record, used: int, depth: int, caller: float
     beta = max(min(beta, WIN), _NULL_WINDOW - WIN)
 
     # Step 3. Look for a cutoff in the transposition table.
-    key = contract.key(rules, state)
+    key = contract.key(rules, state) ^ job.salt
     entry = transposition.entry_for(table, job.entries, key)
     bound, known_depth, best_move, best = transposition.load(entry, key)
     if known_depth >= depth and _is_cutoff(bound, best, alpha, beta):
@@ -354,7 +355,7 @@ def _trace_line(thread: _Thread, root: Record) -> None:
         contract.play(rules, state, move)
         if contract.mover(rules, state) >= CHANCE or job.has_secrets:
             return
-        key = contract.key(rules, state)
+        key = contract.key(rules, state) ^ job.salt
         bound, _, move, _ = transposition.load(transposition.entry_for(table, job.entries, key), key)
         if bound == MISS:
             return

@@ -24,6 +24,7 @@ from ..lowlevel.memory import (
     scratch,
 )
 from .counters import count_node, is_stopped
+from .evaluation_cache import CACHE
 from .ordering import bring_likely_forward, sort_by_weight
 from .tree import LOSES_SHIFT, NO_NODE, PRIOR_SCALE, WINS_MASK, find_slot, is_expanded, loses, ranked_edge, wins
 
@@ -37,10 +38,12 @@ TREE = layout(
     ("caution", "f8"),  # an untried choice is taken to be this much worse than its node's mean (FPU reduction)
     ("depth_limit", "i8"),
     ("top", "i8"),  # how many root choices to measure well
+    ("cache", CACHE),
     # The answer
     ("root", "i8"),
     ("proof", "i8"),
     ("edges_used", "i8"),
+    ("nodes_used", "i8"),
 )
 SPACE = layout(  # one for each thread
     ("totals", "f8", MAX_PLAYERS),  # each player's shares over this thread's simulations
@@ -53,6 +56,14 @@ SPACE = layout(  # one for each thread
 
 @kernel
 def grow(
+    rules: Record, root: Record, tree: Record, nodes: Array, edges: Array, space: Record, counters: Record
+) -> None:
+    """`search`, for Python."""
+    search(rules, root, tree, nodes, edges, space, counters)
+
+
+@inline
+def search(
     rules: Record, root: Record, tree: Record, nodes: Array, edges: Array, space: Record, counters: Record
 ) -> None:
     """Simulate at least once, and until the search is stopped or all that was asked is proven. Then note the line."""
@@ -107,7 +118,7 @@ def _simulate(
         # Step 4. Find the mover's node, expanding it if it is new. A leaf is evaluated instead.
         found = NO_NODE if is_leaf else _node_for(rules, state, tree, nodes, edges, space)
         if found == NO_NODE:
-            contract.estimate(rules, state, shares, moves, generator)
+            contract.estimate(rules, state, shares, moves, generator, tree.cache)
             break
 
         # Step 5. Select an edge. At the root, every other simulation goes to the `top` choices in turn.
@@ -171,7 +182,7 @@ def _expand(rules: Record, state: Record, tree: Record, node: Record, edges: Arr
     """Give the node an edge for each choice, in order of prior."""
     moves = address(space.moves)
     weights = address(space.weights)
-    count = contract.list_view_choices(rules, state, moves, weights)
+    count = contract.list_view_choices(rules, state, moves, weights, tree.cache)
     assert 0 < count <= MAX_MOVES
     first = 1 + atomic_add(field_address(tree, "edges_used"), count)
     if first + count > len(edges):
@@ -181,9 +192,15 @@ def _expand(rules: Record, state: Record, tree: Record, node: Record, edges: Arr
     for index in range(count):
         assert weights[index] > 0
         total += weights[index]
+    scale = PRIOR_SCALE / total
     for index in range(count):
-        edges[first + index].move = moves[index]
-        edges[first + index].prior = max(1, weights[index] * (PRIOR_SCALE / total))
+        edge = edges[np.uint64(first + index)]
+        edge.move = moves[index]
+        edge.prior = max(1, weights[index] * scale)
+        edge.proof = _NO_PROOF
+        edge.visits = 0
+        edge.total = 0
+    tree.nodes_used += 1  # only roughly, when threads clash
     node.count = count
     node.exhaustive = contract.is_exhaustive(rules, state)
     atomic_store(field_address(node, "first"), first)

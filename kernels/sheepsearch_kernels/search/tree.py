@@ -38,6 +38,7 @@ NODE = layout(
     ("first", "u4"),  # edge; 0 until the edges are written
     ("count", "u2"),
     ("exhaustive", "?"),  # no legal move was left out
+    ("marked", "?"),  # to be kept for the next search
 )
 
 

@@ -39,12 +39,13 @@ def build(fields: Fields, pasture: Snapshot) -> tuple[Record, Record]:
     turn = fields.player("turn", -left % players, players)
     rules = jit.new(board.BOARD)
     rules["players"], rules["sheep"], rules["weights"] = players, sheep, shipped_address()
+    plain_rules = jit.copy(rules)  # the same for every position with tiles to lay, so that they can share a tree
     for index, (column, row) in enumerate(pasture):
         rules["column"][index], rules["row"][index] = column, row
     if left:
         state = jit.new(tiles.STATE)
         state["tiles"], state["turn"], state["count"], state["board"] = left, turn, len(pasture), rules
-        return rules, state
+        return plain_rules, state
     board.survey(rules, len(pasture))
     return rules, _flocks(pasture, turn)
 

@@ -26,6 +26,11 @@ class BattleSheepStrategy(Strategy[BattleSheep]):
         search_depth=6,
         simulations=100_000,
     )
+    samples = (
+        "battle-sheep board=3A../.../..3B",
+        "battle-sheep board=3A../3C../..3B",
+        "battle-sheep sheep=2 tiles=2",
+    )
     default_solve_time = None
     has_margins = True
     has_long_proofs = True

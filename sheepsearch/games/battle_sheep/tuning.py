@@ -18,7 +18,9 @@ CALIBRATION = {
 
 
 def tuning_for(players: int) -> Tuning:
-    return Tuning(searcher="mcts", exploration=1.0, caution=0.1, win_chance=partial(_win_chance, players))
+    return Tuning(
+        searcher="mcts", exploration=1.0, caution=0.1, caches_evaluations=True, win_chance=partial(_win_chance, players)
+    )
 
 
 def _win_chance(players: int, share: float) -> float:

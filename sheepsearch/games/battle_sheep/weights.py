@@ -9,18 +9,11 @@ import sheepsearch_seeds
 from sheepsearch.errors import MalformedError
 from sheepsearch_kernels.battle_sheep.network.forward import MATRICES
 from sheepsearch_kernels.battle_sheep.network.weights import WEIGHTS
-from sheepsearch_kernels.lowlevel.jit import Array, Record
+from sheepsearch_kernels.lowlevel.jit import Array, Record, aligned_zeros
 from sheepsearch_kernels.lowlevel.vector import LANE_MAX, LANES, MATRIX_SCALE
 
 SHIPPED = sheepsearch_seeds.FOLDER / "weights" / "battle-sheep.npz"
 _STORED_AS = {"network": "judge"}  # the name in the files, which users have trained and kept
-_CACHE_LINE = 64
-
-
-def aligned_zeros(size: int) -> Array:
-    """Bytes that start on a cache line."""
-    block = np.zeros(size + _CACHE_LINE, np.uint8)
-    return block[-block.ctypes.data % _CACHE_LINE :][:size]
 
 
 def blank() -> Array:

@@ -26,6 +26,7 @@ class MontSaintMichel(Game):
     field_names = (*_HEADING, "tiles", "pawns", "hands", "green", "seen", "failed")
     phases = ("act", "walk", "wave")
     move_examples = "b1:ew, roll, die:3, a1-c2, e3-e5:n or wave:c4-d6:ne"
+    has_secrets = True
     passing = "misses a turn"
 
     @classmethod

@@ -25,6 +25,7 @@ class MontSaintMichelStrategy(Strategy[MontSaintMichel]):
         search_depth=5,
         simulations=1500,
     )
+    samples = (workload.position,)
     baselines = MappingProxyType({"walker": walker})
     node_cost = 5  # each charts journeys
 

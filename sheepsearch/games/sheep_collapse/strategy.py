@@ -24,6 +24,7 @@ class SheepCollapseStrategy(Strategy[SheepCollapse]):
         search_depth=5,
         simulations=3000,
     )
+    samples = (workload.position,)
     baselines = MappingProxyType({"planner": follow_plan})
     node_cost = 5  # each plans routes
 

@@ -16,12 +16,13 @@ import numpy as np
 from sheepsearch_kernels import contract
 from sheepsearch_kernels.contract import MAX_PLAYERS, OVER, implements
 from sheepsearch_kernels.lowlevel import bytes16
-from sheepsearch_kernels.lowlevel.bits import NONE, WORD_BITS, as_int, choose, each, popcount, select_bit
+from sheepsearch_kernels.lowlevel.bits import NONE, WORD_BITS, as_int, bit, choose, each, has, popcount, select_bit
 from sheepsearch_kernels.lowlevel.bytes16 import (
     LANES,
     Bytes,
     blend,
     both,
+    either,
     equal,
     filled,
     greater,
@@ -29,14 +30,16 @@ from sheepsearch_kernels.lowlevel.bytes16 import (
     without,
 )
 from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, inline
-from sheepsearch_kernels.lowlevel.memory import scratch
+from sheepsearch_kernels.lowlevel.memory import address, scratch
 from sheepsearch_kernels.lowlevel.random import random_below
 
 from . import moves
 from .board import DIRECTIONS, MAX_HEXES, WEST, slide_towards
 
 _ALL_LANES = MAX_PLAYERS * LANES
-_LANE_BITS = 8
+_LANE_SHIFT = 3  # a choice is the number of an exit's bit
+_DIRECTION_MASK = (1 << _LANE_SHIFT) - 1
+_NO_CHOICE = -1
 _NO_HEX = MAX_HEXES
 
 
@@ -57,17 +60,30 @@ def play_out(board: Record, state: Record, codes: Pointer, generator: Pointer) -
         _fill_lanes(board, state, player, hexes, exits)
 
     # Step 3. Play until all players in a row have had no move.
+    # A move is drawn from the exits as they were one move earlier, so that the processor can overlap two moves. If that
+    # exit has just closed, it is drawn again from those that are open. Every legal move stays equally likely.
     player = as_int(state.turn)
+    earlier_exits = bytes16.load(exits, player)
     passes = 0
     while passes < board.players:
-        low, high = bytes16.halves(bytes16.load(exits, player))
-        if low | high:
-            _play_choice(board, state, player, _draw_bit(low, high, generator), hexes, exits)
+        choice = _draw_choice(earlier_exits, generator)
+        if choice != _NO_CHOICE and not _is_open(board, state, player, choice, hexes):
+            choice = _draw_choice(bytes16.load(exits, player), generator)
+        following = as_int(board.next_player[np.uint64(player)])
+        earlier_exits = bytes16.load(exits, following)
+        if choice == _NO_CHOICE:
+            passes += 1
+        else:
+            _play_choice(board, state, player, choice, hexes, exits)
             length += 1
             passes = 0
-        else:
-            passes += 1
-        player = as_int(board.next_player[np.uint64(player)])
+        player = following
+
+    # Step 4. Fill in what the lanes stood in for.
+    state.tall = NONE
+    for row in range(MAX_HEXES // LANES):
+        is_tall = greater(bytes16.load(address(state.sheep), row), filled(1))
+        state.tall |= bytes16.bits_of(is_tall) << np.uint64(LANES * row)
     state.turn = OVER
     state.count = 0
     return length
@@ -106,8 +122,11 @@ def _fill_lanes(board: Record, state: Record, player: int, hexes: Pointer, exits
 
 
 @inline
-def _draw_bit(low: Bits, high: Bits, generator: Pointer) -> int:
-    """One of the set bits of two words, at random."""
+def _draw_choice(exits: Bytes, generator: Pointer) -> int:
+    """One of the set bits, at random."""
+    low, high = bytes16.halves(exits)
+    if (low | high) == NONE:
+        return _NO_CHOICE
     in_low = popcount(low)
     rank = random_below(generator, in_low + popcount(high))
     is_low = rank < in_low
@@ -115,30 +134,46 @@ def _draw_bit(low: Bits, high: Bits, generator: Pointer) -> int:
 
 
 @inline
+def _decode(player: int, choice: int, hexes: Pointer) -> tuple[int, int, int]:
+    """The lane, its hex and the direction."""
+    lane = choice >> _LANE_SHIFT
+    return lane, as_int(hexes[LANES * player + lane]), choice & _DIRECTION_MASK
+
+
+@inline
+def _is_open(board: Record, state: Record, player: int, choice: int, hexes: Pointer) -> bool:
+    _, origin, direction = _decode(player, choice, hexes)
+    return (board.next_to[np.uint64(origin), np.uint64(direction)] & state.free) != NONE
+
+
+@inline
 def _play_choice(board: Record, state: Record, player: int, choice: int, hexes: Pointer, exits: Pointer) -> None:
-    lane, direction = choice >> 3, choice & (_LANE_BITS - 1)
-    origin = as_int(hexes[LANES * player + lane])
+    lane, origin, direction = _decode(player, choice, hexes)
     destination = slide_towards(board, state.free, origin, direction)
     own_hexes = bytes16.load(hexes, player)
     foot = equal(lane_numbers(), filled(lane))
     going = both(equal(own_hexes, filled(origin)), greater(lane_numbers(), filled(lane)))
 
-    state.turn = player
-    moves.play(board, state, moves.encode(origin, destination, 1 + bytes16.count_lanes(going)))
+    sheep = 1 + popcount(bytes16.bits_of(going))
+    assert has(state.free, destination) and sheep < state.sheep[origin]
+    state.sheep[np.uint64(origin)] -= sheep
+    state.sheep[np.uint64(destination)] = sheep
+    state.own[player & (MAX_PLAYERS - 1)] |= bit(destination)
+    state.free ^= bit(destination)
 
     for other in range(board.players):
-        bytes16.store(
-            exits, other, _blocked(board, destination, bytes16.load(hexes, other), bytes16.load(exits, other))
-        )
+        closed = _exits_into(board, destination, bytes16.load(hexes, other))
+        bytes16.store(exits, other, without(bytes16.load(exits, other), closed))
     own_exits = blend(going, filled(_open_directions(board, state.free, destination)), bytes16.load(exits, player))
     bytes16.store(exits, player, without(own_exits, foot))
     bytes16.store(hexes, player, blend(foot, filled(_NO_HEX), blend(going, filled(destination), own_hexes)))
 
 
 @inline
-def _blocked(board: Record, taken: int, hexes: Bytes, exits: Bytes) -> Bytes:
-    """The exits that are left once a hex is taken."""
+def _exits_into(board: Record, cell: int, hexes: Bytes) -> Bytes:
+    """For each lane, the exit that leads to this cell, if it has one."""
+    found = filled(0)
     for direction in range(DIRECTIONS):
-        behind = board.beside[np.uint64(taken), (direction + WEST) % DIRECTIONS]
-        exits = without(exits, both(equal(hexes, filled(behind)), filled(1 << direction)))
-    return exits
+        behind = board.beside[np.uint64(cell), (direction + WEST) % DIRECTIONS]
+        found = either(found, both(equal(hexes, filled(behind)), filled(1 << direction)))
+    return found

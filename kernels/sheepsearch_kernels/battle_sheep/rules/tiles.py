@@ -155,7 +155,10 @@ def winners(rules: Record, state: Record) -> int:
 
 @implements(contract.key, STATE)
 def key(rules: Record, state: Record) -> Bits:
-    hashed = np.uint64(state.turn) if state.tiles else moves.key(state.board, state.flocks)
+    if state.tiles:
+        hashed = mix(np.uint64(state.tiles * MAX_PLAYERS + state.turn))
+    else:
+        hashed = moves.key(state.board, state.flocks)
     for cell in range(state.count):
         hashed = mix(hashed + np.uint64(encode(0, state.board.column[cell], state.board.row[cell])))
     return hashed

@@ -10,7 +10,7 @@ with a chance of 2**-81, and 10**12 probes with a chance of 4e-13.
 import numpy as np
 
 from sheepsearch_kernels.lowlevel.bits import ALL, NONE, ONE, as_int, each, highest, mix, popcount
-from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, inline
+from sheepsearch_kernels.lowlevel.jit import Array, Bits, Pointer, Record, inline, kernel
 from sheepsearch_kernels.lowlevel.memory import advance
 
 from ..rules.board import MAX_HEXES
@@ -114,3 +114,13 @@ def store(bucket: Pointer, key: Key, lower: int, upper: int, move: int, nodes: i
     facts = np.uint64(known) | (key[1] & _KEY_MASK)
     bucket[chosen] = key[0] ^ facts
     bucket[chosen + 1] = facts
+
+
+@kernel
+def age(entries: Array) -> None:
+    """Halve each entry's work, so that those of earlier questions give way in time. No thread may be searching."""
+    for slot in range(0, len(entries), 2):
+        work = (as_int(entries[slot + 1]) >> _WORK_SHIFT) & _WORK_MASK
+        change = np.uint64((work ^ (work >> 1)) << _WORK_SHIFT)
+        entries[slot] ^= change
+        entries[slot + 1] ^= change

@@ -87,7 +87,7 @@ def _search(
     tree.proof = 0
     for player in range(board.players):
         totals[player] = 1e-6
-    mcts.grow(board, sample.state, tree, nodes, edges, tools.space, tools.counters)
+    mcts.search(board, sample.state, tree, nodes, edges, tools.space, tools.counters)
 
     node = nodes[tree.root]
     own = 0.0

@@ -1,12 +1,13 @@
 """A job: testing one position's score against a target, within a budget of nodes, on this machine's threads."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from sheepsearch.engine.run import Describe, Run
+from sheepsearch.engine.tables import scope_of
 from sheepsearch_kernels.battle_sheep.solver import root, transposition
 from sheepsearch_kernels.battle_sheep.solver.job import ALL_PRUNINGS, JOB, MARKS
 from sheepsearch_kernels.lowlevel import jit
@@ -14,11 +15,12 @@ from sheepsearch_kernels.lowlevel.jit import Array, Record
 from sheepsearch_kernels.search.counters import COUNTERS
 
 from ..game import BattleSheep
-from ..weights import aligned_zeros
 
 _BUCKET_BYTES = 8 * transposition.BUCKET_WORDS
 _QUICK_NODES = 1000  # tried on the calling thread, for starting others takes about as long
 _TABLE_GROWTH = 16
+_LEAST_BUCKET_BITS = 6
+_NODES_A_SECOND = 1e7  # at the very most
 _NODES_A_BYTE = 1 / 2  # a table grows once it has seen this many
 _FULL_TABLE_SHARE = 7 / 8  # of the memory; the rest is for ordering moves
 
@@ -30,17 +32,39 @@ class Outcome(NamedTuple):
     seconds: float
 
 
+class _Table:
+    """The transposition table of one board. It starts small, since fresh memory costs time."""
+
+    def __init__(self, size: int) -> None:
+        self.entries: Array = jit.aligned_zeros(size // _BUCKET_BYTES * _BUCKET_BYTES).view(np.uint64)
+        self.nbytes = int(self.entries.nbytes)
+        self.nodes_seen = 0
+        self._nodes_at_ageing = 0
+
+    @property
+    def capacity(self) -> int:
+        """In nodes."""
+        return int(self.nbytes * _NODES_A_BYTE)
+
+    def age(self) -> None:
+        """Before a new question. It is worth a pass over the table only once that has filled up again."""
+        jit.prepare(transposition.age, self.entries)
+        if self.nodes_seen >= self._nodes_at_ageing + self.capacity:
+            transposition.age(self.entries)
+            self._nodes_at_ageing = self.nodes_seen
+
+
 class Solver:
-    """Keeps its table from job to job. The table starts small, since fresh memory costs time."""
+    """Keeps its table from job to job, and leaves it with the run for the next question."""
 
     def __init__(self, run: Run, root_player: int, prunings: int = ALL_PRUNINGS) -> None:
         self.run, self.root_player = run, root_player
         self.share = 1.0  # of the run's limits, at which jobs stop
         self._prunings = prunings
-        self._most_bytes = int(run.table_bytes(1 / _NODES_A_BYTE, 1e7) * _FULL_TABLE_SHARE)
+        self._most_bytes = int(run.table_bytes(1 / _NODES_A_BYTE, _NODES_A_SECOND) * _FULL_TABLE_SHARE)
         self._board: Record = None
-        self._entries: Array = np.zeros(0, np.uint64)
-        self._nodes_seen = 0
+        self._scope: Hashable = None
+        self._table = _Table(0)
         self._jobs = np.zeros(run.threads, JOB)  # kept, for what they remember of good moves
         self._marks = np.zeros(1, MARKS)
 
@@ -49,10 +73,10 @@ class Solver:
         kernel = self._kernel_for(game)
         nodes, seconds, threads = self.run.nodes, self.run.seconds, 0
         while (left := nodes + budget - self.run.nodes) > 0 and not self.run.is_spent(self.share):
-            if self._entries.nbytes < self._most_bytes - _BUCKET_BYTES:
-                if self._nodes_seen >= self._entries.nbytes * _NODES_A_BYTE:
-                    self._allocate(self._entries.nbytes * _TABLE_GROWTH)
-                left = min(left, int(self._entries.nbytes * _NODES_A_BYTE))
+            if self._can_grow and self._table.nodes_seen >= self._table.capacity:
+                self._allocate(self._table.nbytes * _TABLE_GROWTH)
+            if self._can_grow:
+                left = min(left, self._table.capacity)
             job = self._search(kernel, target, left, threads, describe)
             if job["finished"]:
                 move = game.move_name(int(job["move"])) if game.turn.codes else None
@@ -64,18 +88,42 @@ class Solver:
         """A quick guess at whether the root player wins."""
         return game.is_sliding and bool(self._search(self._kernel_for(game), 1, 1, 0)["hopeful"])
 
+    @property
+    def _can_grow(self) -> bool:
+        return self._table.nbytes < self._most_bytes - _BUCKET_BYTES
+
     def _kernel_for(self, game: BattleSheep) -> Callable[..., None]:
-        if game.rules is not self._board and (self._board is None or game.rules.tobytes() != self._board.tobytes()):
-            self._allocate(_BUCKET_BYTES << max(6, game.moves_left - 3))  # keys do not tell boards apart
-        self._board = game.rules
+        if game.rules is not self._board:
+            self._board = game.rules
+            self._choose_table(game)
         kernel = root.attempt_two_player if game.players == 2 else root.attempt_paranoid
-        jit.prepare(kernel, game.rules, game.state, jit.new(JOB), jit.new(COUNTERS), self._entries, 0)
+        jit.prepare(kernel, game.rules, game.state, jit.new(JOB), jit.new(COUNTERS), self._table.entries, 0)
         return partial(kernel, game.rules, game.state)
 
+    def _choose_table(self, game: BattleSheep) -> None:
+        """Keys do not tell boards apart. With two players a score is the mover's, and with more the root player's."""
+        scope = scope_of(game), self.root_player if game.players > 2 else None
+        if scope == self._scope:
+            return
+        self._scope = scope
+        size = min(_BUCKET_BYTES << max(_LEAST_BUCKET_BITS, game.moves_left - 3), self._most_bytes)
+        kept = self.run.tables.take(_Table, scope)
+        if kept and self.run.suits(kept.nbytes, size):
+            kept.age()
+            self._use(kept)
+        else:
+            del kept
+            self._allocate(size)
+
     def _allocate(self, size: int) -> None:
-        self._entries = np.zeros(0, np.uint64)  # the old table goes first
-        self._entries = aligned_zeros(min(size, self._most_bytes) // _BUCKET_BYTES * _BUCKET_BYTES).view(np.uint64)
-        self._nodes_seen = 0
+        self._use(_Table(0))  # the old table goes first
+        self._use(_Table(min(size, self._most_bytes)))
+
+    def _use(self, table: _Table) -> None:
+        self.run.tables.take(_Table, None)
+        self.run.make_room(int(table.nbytes / _FULL_TABLE_SHARE))
+        self.run.tables.keep(table, self._scope)
+        self._table = table
 
     def _search(
         self, kernel: Callable[..., None], target: int, budget: int, threads: int, describe: Describe = dict
@@ -86,14 +134,12 @@ class Solver:
         all_counters["node_limit"] = np.minimum(
             all_counters["node_limit"], budget // threads + 1 if threads else min(budget, _QUICK_NODES)
         )
-        jobs["prunings"], jobs["root_player"], jobs["buckets"] = (
-            self._prunings,
-            self.root_player,
-            self._entries.nbytes // _BUCKET_BYTES,
-        )
+        jobs["prunings"] = self._prunings
+        jobs["root_player"] = self.root_player
+        jobs["buckets"] = self._table.nbytes // _BUCKET_BYTES
 
         def search(thread: int) -> None:
-            kernel(jobs[thread], all_counters[thread], self._entries, target)
+            kernel(jobs[thread], all_counters[thread], self._table.entries, target)
             self.run.halt()
 
         if threads:
@@ -101,5 +147,5 @@ class Solver:
             self.run.together([partial(search, thread) for thread in range(threads)], describe, self.share)
         else:
             search(0)
-        self._nodes_seen += int(all_counters["nodes"].sum())
+        self._table.nodes_seen += int(all_counters["nodes"].sum())
         return jobs[jobs["finished"].argmax()]

@@ -1,0 +1,62 @@
+"""The memory of an MCTS tree, which may last over many searches."""
+
+import numpy as np
+
+from sheepsearch_kernels.contract import MAX_MOVES
+from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.search import evaluation_cache, mcts, reuse
+from sheepsearch_kernels.search.tree import EDGE, NODE
+
+from ..game import Game
+from .run import MIB
+
+_EDGES_A_NODE = 16
+NODE_BYTES = NODE.itemsize + _EDGES_A_NODE * EDGE.itemsize
+_MOST_NODES = 2**31 // _EDGES_A_NODE
+_CACHE_SHARE = 1 / 8  # of the memory
+_MOST_CACHE_BYTES = 16 * MIB
+_CROWDED = 1 / 4  # with more of the nodes or the edges in use, a search starts by clearing
+
+
+class Tree:
+    def __init__(self, size: int, has_cache: bool) -> None:
+        """`size` is in bytes."""
+        self.size = size
+        cache_bytes = min(int(size * _CACHE_SHARE), _MOST_CACHE_BYTES) if has_cache else 0
+        count = min((size - cache_bytes) // NODE_BYTES, _MOST_NODES)
+        self.nodes = np.zeros(count, NODE)
+        self.edges = np.zeros(max(count * _EDGES_A_NODE, MAX_MOVES + 1), EDGE)  # the root always fits
+        self._cache = jit.aligned_zeros(cache_bytes)
+        self.header = jit.new(mcts.TREE)
+        self.header["cache"] = self._cache.ctypes.data, cache_bytes // evaluation_cache.ENTRY_BYTES
+        self._root: bytes | None = None
+        self._edges_touched = 0
+
+    @property
+    def nbytes(self) -> int:
+        """Edges that were never written take no memory."""
+        touched = min(max(self._edges_touched, self.header["edges_used"]), len(self.edges))
+        return self.nodes.nbytes + self._cache.nbytes + int(touched) * EDGE.itemsize
+
+    def start_from(self, game: Game) -> None:
+        """Get ready to search this position. What the tree knows of it stays."""
+        root = game.state.tobytes()
+        if self._root not in (None, root):
+            self._make_room(game)
+        self._root = root
+        self.header["root"] = len(self.nodes) - 1  # never used, so it stays empty until the search names the root
+        self.header["proof"] = 0
+
+    def _make_room(self, game: Game) -> None:
+        header, nodes, edges = self.header, self.nodes, self.edges
+        has_many_nodes = header["nodes_used"] > _CROWDED * len(nodes)
+        has_many_edges = header["edges_used"] > min(_CROWDED * len(edges), len(edges) - MAX_MOVES - 1)
+        jit.prepare(reuse.replant, nodes, nodes, edges)  # now, and not in the middle of a game on the clock
+        if not reuse.mark_subtree(game.rules, game.state, nodes, edges, bool(has_many_nodes or has_many_edges)):
+            return
+        kept = nodes[nodes["marked"]]
+        kept = kept[np.argsort(kept["first"])]
+        nodes.view(np.uint8).fill(0)
+        self._edges_touched = max(self._edges_touched, header["edges_used"])
+        header["edges_used"] = reuse.replant(kept, nodes, edges)
+        header["nodes_used"] = len(kept)
