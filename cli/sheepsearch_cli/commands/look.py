@@ -1,12 +1,10 @@
-"""Commands that search nothing: show, moves and examples."""
+"""Commands that search nothing: show and moves."""
 
 import shutil
 import textwrap
 from typing import TYPE_CHECKING
 
 import click
-
-import sheepsearch
 
 from ..console import terminal
 from ..console.terminal import Status
@@ -67,16 +65,3 @@ def moves(position: "Position", status: Status) -> Answer:
         return f"{position.turn} has {len(legal)} move{'s' * (len(legal) > 1)}:\n{listing}"
 
     return Answer({"moves": legal} | ({"probabilities": probabilities} if probabilities else {}), text)
-
-
-@click.command()
-def examples() -> None:
-    """List the example positions. Any command takes their names.
-
-    \b
-    Example:
-      sheepsearch examples
-    """
-    found = sheepsearch.examples()
-    for example in sorted(found.values(), key=lambda example: example.summary):
-        terminal.say(f"{example.name:<{max(map(len, found))}}  {example.summary}")
