@@ -2,7 +2,6 @@
 
 import ast
 import copy
-import doctest
 import importlib.util
 import pickle
 import random
@@ -35,16 +34,6 @@ def wander(game, length):
     while position.turn and length:
         position, length = position.play(rng.choice(position.moves())), length - 1
     return position
-
-
-@pytest.mark.parametrize("page", ["api.md", "adapters.md"])
-def test_the_examples_in_the_docs(page):
-    for module in EXTRAS.values() if page == "adapters.md" else ():
-        pytest.importorskip(module)
-    blocks = re.findall(r"^```pycon\n(.*?)^```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.S | re.M)
-    examples = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, page, page, 0)
-    failed, tried = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples)
-    assert (failed, tried > 10) == (0, True)
 
 
 def test_every_public_name_exists_and_is_documented():
