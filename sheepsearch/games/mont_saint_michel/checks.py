@@ -12,7 +12,8 @@ from .notation import CELLS, NUMBERS, OPPOSITE, SIDE_NAMES, SIDES, beside
 def mismatch(board: Mapping[Cell, str], cell: Cell) -> str | None:
     """How the tile on this cell fails to match the rim or a neighbour."""
     for side in SIDES:
-        neighbour, path = beside(cell, side), side in board[cell]
+        neighbour = beside(cell, side)
+        path = side in board[cell]
         if path and neighbour not in NUMBERS:
             return f"the path on the {SIDE_NAMES[side]} side of {cell_name(cell)} runs into the rim"
         if neighbour in board and path != (OPPOSITE[side] in board[neighbour]):

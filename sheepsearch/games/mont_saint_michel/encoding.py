@@ -19,7 +19,7 @@ from .notation import CELLS, KIND_OF, KINDS, MENHIRS, NUMBERS, SIDES, UNSEEN, ce
 from .snapshot import Snapshot
 
 _TILES = ("ns", "ew", "ne", "es", "sw", "nw", "nes", "esw", "nsw", "new", "nesw", MENHIRS)
-_LIES = {tile: [other for other in _TILES if KIND_OF[other] == KIND_OF[tile]].index(tile) for tile in _TILES}
+_ORIENTATION = {tile: [other for other in _TILES if KIND_OF[other] == KIND_OF[tile]].index(tile) for tile in _TILES}
 _PIPS = (1, 2, 3, 4)
 _OUTCOMES = (
     *(f"green:{side}" for side in SIDES),
@@ -50,40 +50,47 @@ class Encoding(BaseEncoding[MontSaintMichel]):
         self.max_length = 1 + start.players * HAND_SIZE + self._turns * _MOVES_A_TURN
 
     def numbers(self, game: MontSaintMichel) -> Iterator[int]:
-        return (_OUTCOMES.index(move) if move in _OUTCOMES else _number(move, game.snapshot) for move in game.moves)
+        for move in game.moves:
+            yield _OUTCOMES.index(move) if move in _OUTCOMES else _action_number(move, game.snapshot)
 
     def observe(self, view: MontSaintMichel) -> dict[str, ArrayLike]:
-        now = view.snapshot
-        paths = [[cell for cell, sides in now.board.items() if side in sides] for side in SIDES]
+        snapshot = view.snapshot
+        paths = [[cell for cell, sides in snapshot.board.items() if side in sides] for side in SIDES]
+        pawns = [[cell] for cell in snapshot.pawns]
         return {
-            "board": planes(SIZE, SIZE, [*paths, _menhirs(now), *([pawn] for pawn in now.pawns)]),
-            "hands": [[hand.count(kind) / HAND_SIZE for kind in KINDS + UNSEEN] for hand in now.hands],
-            "entrances": [flags(SIDES, *sides) for sides in (now.green, now.failed, *now.seen)],
-            "turn": flags(range(now.players), now.turn),
-            "skips": flags(PLAYERS[: now.players], *now.skips),
-            "phase": flags(_PHASES, now.phase),
-            "pips": flags(_PIPS, now.pips),
-            "turns": [now.turns / self._turns],
+            "board": planes(SIZE, SIZE, [*paths, _menhirs(snapshot), *pawns]),
+            "hands": [[hand.count(kind) / HAND_SIZE for kind in KINDS + UNSEEN] for hand in snapshot.hands],
+            "entrances": [flags(SIDES, *sides) for sides in (snapshot.green, snapshot.failed, *snapshot.seen)],
+            "turn": flags(range(snapshot.players), snapshot.turn),
+            "skips": flags(PLAYERS[: snapshot.players], *snapshot.skips),
+            "phase": flags(_PHASES, snapshot.phase),
+            "pips": flags(_PIPS, snapshot.pips),
+            "turns": [snapshot.turns / self._turns],
         }
 
     def seen_as(self, game: MontSaintMichel, move: str, player: int) -> Sequence[str]:
         return game.seen_as(move, player)
 
 
-def _menhirs(now: Snapshot) -> list[tuple[int, int]]:
-    return [cell for cell in CELLS if now.tiles.get(cell) == MENHIRS]
+def _menhirs(snapshot: Snapshot) -> list[tuple[int, int]]:
+    return [cell for cell in CELLS if snapshot.tiles.get(cell) == MENHIRS]
 
 
-def _number(move: str, now: Snapshot) -> int:
+def _action_number(move: str, snapshot: Snapshot) -> int:
     if move in _PLAIN:
         return _PLAIN.index(move)
-    cells, detail = cells_in(move), move.rpartition(":")[2]
-    if now.phase == "act":
+    cells = cells_in(move)
+    detail = move.rpartition(":")[2]
+    if snapshot.phase == "act":
         return _FIRST_LAY + NUMBERS[cells[0]] * len(_TILES) + _TILES.index(detail)
-    if now.phase == "wave":
-        return _FIRST_WAVE + (NUMBERS[cells[0]] * len(CELLS) + NUMBERS[cells[1]]) * len(SIDES) + _LIES[detail]
-    pawn = now.pawns[now.turn :: now.players].index(cells[0])
+    if snapshot.phase == "wave":
+        from_and_to = NUMBERS[cells[0]] * len(CELLS) + NUMBERS[cells[1]]
+        return _FIRST_WAVE + from_and_to * len(SIDES) + _ORIENTATION[detail]
+    own_pawns = snapshot.pawns[snapshot.turn :: snapshot.players]
+    pawn = own_pawns.index(cells[0])
     if ":" in move:
         return _FIRST_ENTRY + pawn * len(SIDES) + SIDES.index(detail)
-    jump = 1 + _menhirs(now).index(cells[2]) if len(cells) > 2 else 0
+    jump = 0
+    if len(cells) > 2:
+        jump = 1 + _menhirs(snapshot).index(cells[2])
     return _FIRST_WALK + (pawn * len(CELLS) + NUMBERS[cells[1]]) * _JUMPS + jump

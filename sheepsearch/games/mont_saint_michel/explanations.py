@@ -25,7 +25,8 @@ from .notation import (
 )
 from .snapshot import Snapshot, to_state
 
-_CELL, _TILE = "[a-z][0-9]{1,2}", "(?:[nesw]{1,4}|m)"
+_CELL = "[a-z][0-9]{1,2}"
+_TILE = "(?:[nesw]{1,4}|m)"
 _FORMS = {  # how each phase's moves are written
     "green": r"green:[nesw?]",
     "draw": r"draw:[iltxm?]",
@@ -69,18 +70,26 @@ def describe(move: str) -> str:
     if not cells:
         return f"the die shows {tail}" if head == "die" else f"the sheep is {tail}"
     if head.startswith("wave"):
-        action = (
-            f"turn the tile on {names[0]}" if cells[0] == cells[1] else f"move the tile on {names[0]} to {names[1]}"
-        )
-        return action + _paths(tail)
+        if cells[0] == cells[1]:
+            return f"turn the tile on {names[0]}{_paths(tail)}"
+        return f"move the tile on {names[0]} to {names[1]}{_paths(tail)}"
     if len(cells) == 1:
         return f"lay {_KIND_NAMES[KIND_OF[tail]]} on {names[0]}{_paths(tail)}"
+    return _describe_walk(cells, entrance=tail)
+
+
+def _describe_walk(cells: list[Cell], entrance: str) -> str:
+    names = [*map(cell_name, cells)]
     if cells[-1] == MONT:
-        return f"walk from {names[0]} into the Mont by the {SIDE_NAMES[tail]} entrance"
+        return f"walk from {names[0]} into the Mont by the {SIDE_NAMES[entrance]} entrance"
     if len(cells) == 3:
         return f"walk from {names[0]} to the menhirs on {names[1]}, and go on to those on {names[2]}"
-    look = "".join(f" and look at the {SIDE_NAMES[side]} sheep" for side, cell in SHEEP.items() if cell == cells[1])
-    return f"walk from {names[0]} {'and back' if cells[0] == cells[1] else f'to {names[1]}'}{look}"
+    destination = "and back" if cells[0] == cells[1] else f"to {names[1]}"
+    walk = f"walk from {names[0]} {destination}"
+    for side, cell in SHEEP.items():
+        if cell == cells[1]:
+            return f"{walk} and look at the {SIDE_NAMES[side]} sheep"
+    return walk
 
 
 def _paths(tile: str) -> str:
@@ -93,22 +102,28 @@ def _paths(tile: str) -> str:
 def objection(move: str, snapshot: Snapshot, rules: Record) -> str | None:
     if not any(re.fullmatch(form, move) for form in _FORMS.values()):
         return None
-    due = snapshot.phase if snapshot.phase != "deal" else "draw" if snapshot.picked else "green"
-    if due in ("act", "walk") and (cause := _anothers_pawn(move, snapshot)):
-        return cause
+    due = snapshot.phase
+    if due == "deal":
+        due = "draw" if snapshot.picked else "green"
+    if due in ("act", "walk"):
+        cause = _anothers_pawn(move, snapshot)
+        if cause:
+            return cause
     if not re.fullmatch(_FORMS[due], move):
         return _DUE[due].format(PLAYERS[snapshot.turn])
-    if stranger := next((name for name in re.findall(_CELL, move) if name not in NAMED), None):
-        return f"{stranger} is off the board, which is a1 to i9"
-    cells, tail = cells_in(move), move.rpartition(":")[2]
+    for name in re.findall(_CELL, move):
+        if name not in NAMED:
+            return f"{name} is off the board, which is a1 to i9"
     if move == "pass":
         return "a pass is only for a player with no other move"
+    cells = cells_in(move)
+    tail = move.rpartition(":")[2]
     if due == "walk":
-        return _walk_objection(cells, snapshot)
+        return _against_walk(cells, snapshot)
     if due in ("act", "wave"):
         if tail not in TILE_CODES:
             return f"no tile has the paths {tail}"
-        return _tile_objection(cells, tail, snapshot) or _lay_objection(cells, tail, snapshot, rules)
+        return _against_tile(cells, tail, snapshot) or _against_lay(cells, tail, snapshot, rules)
     return {
         "green": "green= rules that sheep out",
         "draw": f"the bag has no {tail.upper()} left",
@@ -119,14 +134,18 @@ def objection(move: str, snapshot: Snapshot, rules: Record) -> str | None:
 
 def _anothers_pawn(move: str, snapshot: Snapshot) -> str | None:
     start = NAMED.get(move.partition("-")[0])
-    owners, mover = snapshot.owners(start) if start else "", PLAYERS[snapshot.turn]
-    if not start or not owners or mover in owners:
+    if not start:
+        return None
+    owners = snapshot.owners(start)
+    mover = PLAYERS[snapshot.turn]
+    if not owners or mover in owners:
         return None
     return f"{mover} has no pawn on {cell_name(start)}: {wrong_mover('the pawn there', owners[0], mover)}"
 
 
-def _walk_objection(cells: list[Cell], snapshot: Snapshot) -> str:
-    player, start, end = PLAYERS[snapshot.turn], cell_name(cells[0]), cell_name(cells[1])
+def _against_walk(cells: list[Cell], snapshot: Snapshot) -> str:
+    player = PLAYERS[snapshot.turn]
+    start, end = cell_name(cells[0]), cell_name(cells[1])
     if player not in snapshot.owners(cells[0]):
         return f"{player} has no pawn on {start}"
     hint = ""
@@ -137,21 +156,30 @@ def _walk_objection(cells: list[Cell], snapshot: Snapshot) -> str:
     return f"no walk of exactly {snapshot.pips} leads from {start} to {end}{hint}"
 
 
-def _tile_objection(cells: list[Cell], tile: str, snapshot: Snapshot) -> str | None:
+def _against_tile(cells: list[Cell], tile: str, snapshot: Snapshot) -> str | None:
     """Why the mover does not have this tile to lay."""
-    kind, origin, hand = KIND_OF[tile], cells[0], snapshot.hands[snapshot.turn]
+    kind = KIND_OF[tile]
     if len(cells) == 1:
-        return None if kind in hand or UNSEEN in hand else f"{PLAYERS[snapshot.turn]} holds no {kind}"
+        hand = snapshot.hands[snapshot.turn]
+        if kind in hand or UNSEEN in hand:
+            return None
+        return f"{PLAYERS[snapshot.turn]} holds no {kind}"
+    origin, target = cells
+    if origin in STARTING_TILES:
+        return f"{cell_name(origin)} is a starting tile"
     if origin not in snapshot.tiles:
-        return f"{cell_name(origin)} is {'a starting tile' if origin in STARTING_TILES else 'empty'}"
+        return f"{cell_name(origin)} is empty"
     if origin in snapshot.pawns:
         return f"a pawn stands on {cell_name(origin)}"
-    if KIND_OF[snapshot.tiles[origin]] != kind:
-        return f"the tile on {cell_name(origin)} is {_KIND_NAMES[KIND_OF[snapshot.tiles[origin]]]}"
-    return "the tile would lie exactly as it did" if (origin, snapshot.tiles[origin]) == (cells[1], tile) else None
+    lifted = snapshot.tiles[origin]
+    if KIND_OF[lifted] != kind:
+        return f"the tile on {cell_name(origin)} is {_KIND_NAMES[KIND_OF[lifted]]}"
+    if origin == target and lifted == tile:
+        return "the tile would lie exactly as it did"
+    return None
 
 
-def _lay_objection(cells: list[Cell], tile: str, snapshot: Snapshot, rules: Record) -> str:
+def _against_lay(cells: list[Cell], tile: str, snapshot: Snapshot, rules: Record) -> str:
     *lifted, target = cells
     tiles = {cell: lying for cell, lying in snapshot.tiles.items() if cell not in lifted}
     if target in tiles or target in STARTING_TILES:
@@ -159,8 +187,10 @@ def _lay_objection(cells: list[Cell], tile: str, snapshot: Snapshot, rules: Reco
     after = replace(snapshot, tiles=tiles | {target: tile})
     if not any(beside(target, side) in after.board for side in SIDES):
         return f"{cell_name(target)} is beside no tile"
-    if fault := checks.mismatch(after.board, target):
-        return fault
-    if not snapshot.blocking and (fault := checks.block(to_state(after, rules))):
-        return f"it blocks: {fault}"
+    if cause := checks.mismatch(after.board, target):
+        return cause
+    if not snapshot.blocking:
+        cause = checks.block(to_state(after, rules))
+        if cause:
+            return f"it blocks: {cause}"
     return f"no {KIND_OF[tile]} is left to lay"

@@ -53,7 +53,8 @@ class MontSaintMichel(Game):
         written = {name: f"{name}={value}" for name, value in self.fields().items() if name not in drawn}
         heading = " ".join([self.name, *(word for name, word in written.items() if name in _HEADING)])
         holdings = " ".join(word for name, word in written.items() if name not in _HEADING)
-        board, legend = draw_text.draw(self.snapshot, style, marked), draw_text.legend(self.snapshot, style)
+        board = draw_text.draw(self.snapshot, style, marked)
+        legend = draw_text.legend(self.snapshot, style)
         return "\n".join([heading, holdings, "", *board, "", *legend])
 
     def move_name(self, code: int) -> str:
@@ -75,7 +76,7 @@ class MontSaintMichel(Game):
         last = int(before.state["turn"])
         freed = int(before.state["skips"]) & ~int(self.state["skips"])
         others = [(last + step) % self.players for step in range(1, self.players)]
-        passed = [player for player in others if freed >> player & 1]
+        passed = [player for player in others if (freed >> player) & 1]
         if passed == others and self.turn.mover != last:  # the turn came right round, to one who had to miss it too
             passed.append(last)
         return passed
@@ -99,8 +100,10 @@ class MontSaintMichel(Game):
     def play(self, move: str) -> tuple[str, Self]:
         """Also takes the moves by which a secret stays unseen. They have no probability, so they are not listed."""
         typed = move.strip().lower()
-        if typed.endswith(UNSEEN) and typed == notation.move_name(code := self._unseen_move()):
-            return typed, self.after(code)
+        if typed.endswith(UNSEEN):
+            code = self._unseen_move()
+            if typed == notation.move_name(code):
+                return typed, self.after(code)
         return super().play(move)
 
     def _unseen_move(self) -> int:
@@ -108,16 +111,23 @@ class MontSaintMichel(Game):
         actions = {codes.PICKING: codes.PICK, codes.DEALING: codes.DRAW, codes.DRAWING: codes.DRAW}
         if MONT not in self.snapshot.pawns:
             actions[codes.REVEALING] = codes.REVEAL
-        return codes.encode(actions.get(int(self.state["phase"]), codes.PASS), codes.UNSEEN, 0, 0)
+        action = actions.get(int(self.state["phase"]), codes.PASS)
+        return codes.encode(action, codes.UNSEEN, 0, 0)
 
     def seen_as(self, move: str, player: int) -> tuple[str, ...]:
         """A legal move of a full position as this player sees it: the moves that take their view along."""
-        before, (move, after) = self.snapshot, self.play(move)
+        before = self.snapshot
+        move, after = self.play(move)
         drew = len(after.snapshot.hands[player]) > len(before.hands[player])
         if move.startswith("green:") or (move.startswith("draw:") and not drew):
             return (f"{move.partition(':')[0]}:{UNSEEN}",)
-        if self.phase != "walk" or (seen := self.view(player).play(move)[1].snapshot).phase != "reveal":
+        if self.phase != "walk":
+            return (move,)
+        _, view_after = self.view(player).play(move)
+        seen = view_after.snapshot
+        if seen.phase != "reveal":
             return (move,)
         if player != before.turn and MONT not in seen.pawns:
             return move, f"sheep:{UNSEEN}"
-        return move, "sheep:green" if seen.sheep == before.green else "sheep:red"
+        colour = "green" if seen.sheep == before.green else "red"
+        return move, f"sheep:{colour}"

@@ -6,9 +6,9 @@ from sheepsearch.text.cells import Cell, cell_name
 from sheepsearch_kernels.mont_saint_michel.rules import board, state
 
 SIDES = "nesw"  # also the entrances
-SIDE_NAMES = dict(zip(SIDES, ("north", "east", "south", "west"), strict=True))
-STEPS = dict(zip(SIDES, ((0, -1), (1, 0), (0, 1), (-1, 0)), strict=True))
-OPPOSITE = dict(zip(SIDES, "swne", strict=True))
+SIDE_NAMES = {"n": "north", "e": "east", "s": "south", "w": "west"}
+STEPS = {"n": (0, -1), "e": (1, 0), "s": (0, 1), "w": (-1, 0)}
+OPPOSITE = {"n": "s", "e": "w", "s": "n", "w": "e"}
 KINDS = "ILTXM"
 UNSEEN = "?"
 MENHIRS = "m"
@@ -25,7 +25,7 @@ _COLOURS = {state.RED: "red", state.GREEN: "green", state.UNSEEN: UNSEEN}
 
 
 def side_letters(bits: int) -> str:
-    return "".join(side for direction, side in enumerate(SIDES) if bits >> direction & 1)
+    return "".join(side for direction, side in enumerate(SIDES) if (bits >> direction) & 1)
 
 
 def side_bits(sides: str) -> int:
@@ -36,15 +36,17 @@ def beside(cell: Cell, side: str) -> Cell:
     return cell[0] + STEPS[side][0], cell[1] + STEPS[side][1]
 
 
-TILE_NAMES = {
-    tile: MENHIRS if tile == board.MENHIR_TILE else side_letters(tile) for tiles in board.TILES for tile in tiles
-}
+def _tile_name(tile: int) -> str:
+    return MENHIRS if tile == board.MENHIR_TILE else side_letters(tile)
+
+
+TILE_NAMES = {tile: _tile_name(tile) for tiles in board.TILES for tile in tiles}
 TILE_CODES = {name: tile for tile, name in TILE_NAMES.items()}
 KIND_OF = {name: KINDS[board.KIND_OF[tile]] for name, tile in TILE_CODES.items()}
 STARTING_TILES = {
     cell: "".join(side for side in SIDES if beside(cell, side) in NUMBERS)
     for number, cell in enumerate(CELLS)
-    if board.STARTING_TILES >> number & 1
+    if (board.STARTING_TILES >> number) & 1
 }
 
 

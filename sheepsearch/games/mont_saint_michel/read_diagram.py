@@ -15,25 +15,29 @@ from .notation import MENHIRS, STARTING_TILES, TILE_CODES
 
 _SIDES_OF = {glyph: sides for sides, glyph in GLYPHS.items()} | {"|": "ns", "-": "ew"}
 _ROW = re.compile(r" *([1-9])(?= |$)")
-_ACROSS, _DOWN = ("─", "-"), ("│", "|")
+_ACROSS = ("─", "-")
+_DOWN = ("│", "|")
 _EMPTY = "·."
 _LANDMARKS = "▲^gr?"
 _IGNORED = re.compile("[-─ ()<>]")
+_HEADING = [column_name(column) for column in range(SIZE)]
 
 
 def read_diagram(lines: list[Line]) -> tuple[dict[Cell, str], dict[str, list[Cell]]]:
     """The path tiles, and the cells of each player's pawns by their letter."""
-    texts = ["", *("" if _ROW.match(line.text) else line.text for line in lines), ""]  # of the gaps between rows
+    gap_texts = ["" if _ROW.match(line.text) else line.text for line in lines]
+    gap_texts = ["", *gap_texts, ""]  # so that the first and the last line have neighbours
     tiles: dict[Cell, str] = {}
     pawns: dict[str, list[Cell]] = {}
     for row, (line, left) in enumerate(_rows(lines)):
         if len(line.text) > left + SIZE * PITCH:
             raise line.error(left + SIZE * PITCH, "this is past the last column, i")
-        place = lines.index(line)
-        around = texts[place], line.text, texts[place + 2]
+        index = lines.index(line)
+        above, below = gap_texts[index], gap_texts[index + 2]
         for column in range(SIZE):
-            cell, start = (column, row), left + column * PITCH
-            tile, owners = _read_cell(line, start, cell, _gaps(around, start))
+            cell = column, row
+            start = left + column * PITCH
+            tile, owners = _read_cell(line, start, cell, _drawn_sides(above, line.text, below, start))
             if tile:
                 tiles[cell] = tile
             for owner in owners:
@@ -49,25 +53,32 @@ def _rows(lines: list[Line]) -> list[tuple[Line, int]]:
             if int(number[1]) != len(rows) + 1:
                 raise line.error(number.start(1), f"the rows must be numbered 1 to {SIZE}, in order")
             rows.append((line, number.start(1) + MARGIN))
-        elif line.text.split() != [*map(column_name, range(SIZE))] and (odd := re.search("[^ │|]", line.text)):
-            raise line.error(odd.start(), f"{quote(line.text.strip())} is not field=value or part of a board")
+        elif line.text.split() != _HEADING:
+            stray = re.search("[^ │|]", line.text)
+            if stray:
+                raise line.error(stray.start(), f"{quote(line.text.strip())} is not field=value or part of a board")
     if len(rows) < SIZE:
         raise lines[-1].error(0, f"the board has {len(rows)} rows, and needs {SIZE}")
     return rows
 
 
-def _gaps(around: tuple[str, str, str], start: int) -> str:
-    """The sides of the cell at this text column where a path is drawn. `around` has its line in the middle."""
+def _drawn_sides(above: str, text: str, below: str, start: int) -> str:
+    """The sides of the cell at this text column where a path is drawn."""
+
+    def sign(line: str, column: int) -> str:
+        return line[column : column + 1]
+
     middle = start + WIDTH // 2
-    places = {"n": (-1, middle), "e": (0, start + WIDTH), "s": (1, middle), "w": (0, start - 1)}
-    return "".join(
-        side
-        for side, (down, column) in places.items()
-        if around[1 + down][column : column + 1] in (_DOWN if down else _ACROSS)
-    )
+    has_path = {
+        "n": sign(above, middle) in _DOWN,
+        "e": sign(text, start + WIDTH) in _ACROSS,
+        "s": sign(below, middle) in _DOWN,
+        "w": sign(text, start - 1) in _ACROSS,
+    }
+    return "".join(side for side, is_drawn in has_path.items() if is_drawn)
 
 
-def _read_cell(line: Line, start: int, cell: Cell, gaps: str) -> tuple[str | None, list[str]]:
+def _read_cell(line: Line, start: int, cell: Cell, drawn_sides: str) -> tuple[str | None, list[str]]:
     """A cell's path tile, if it has one, and the owners of its pawns."""
     text = line.text[start : start + PITCH].ljust(PITCH)
     signs = _IGNORED.sub("", text)
@@ -79,9 +90,10 @@ def _read_cell(line: Line, start: int, cell: Cell, gaps: str) -> tuple[str | Non
         return None, owners
     if cell in STARTING_TILES or signs not in ("", "+", MENHIRS, *_EMPTY, *_SIDES_OF):
         raise line.error(start, f"{quote(text.strip())} cannot be on {cell_name(cell)}")
-    if signs in _EMPTY and (signs or not owners):
+    is_empty = signs in _EMPTY if signs else not owners  # a pawn alone hides the tile that it stands on
+    if is_empty:
         return None, owners
-    tile = MENHIRS if signs == MENHIRS else _SIDES_OF.get(signs, gaps)
+    tile = MENHIRS if signs == MENHIRS else _SIDES_OF.get(signs, drawn_sides)
     if tile not in TILE_CODES:
         raise line.error(start, f"the tile on {cell_name(cell)} needs two or more paths drawn round it")
     return tile, owners

@@ -38,8 +38,10 @@ def build(fields: Fields, diagram: list[Line], table: Table) -> tuple[Record, Re
     for check in (_check_tiles, _check_pawns, _check_sheep, _check_phase):
         check(fields, snapshot, rules)
     state = to_state(snapshot, rules)
-    if snapshot.tiles and not snapshot.blocking and (fault := checks.block(state)):
-        raise fields.impossible("tiles", f"{fault}; a board like this needs blocking=allowed")
+    if snapshot.tiles and not snapshot.blocking:
+        cause = checks.block(state)
+        if cause:
+            raise fields.impossible("tiles", f"{cause}; a board like this needs blocking=allowed")
     return rules, state
 
 
@@ -48,19 +50,27 @@ def build(fields: Fields, diagram: list[Line], table: Table) -> tuple[Record, Re
 
 def _read(fields: Fields, diagram: list[Line], rules: Record) -> Snapshot:
     players = int(rules["players"])
-    phase = fields.choice("phase", "act" if fields.text("hands") else "deal", dict.fromkeys(PHASES))
-    tiles, pawns = (
-        _read_diagram(fields, diagram, rules) if diagram else (_read_tiles(fields), _read_pawns(fields, rules))
-    )
+    usual_phase = "act" if fields.text("hands") else "deal"
+    phase = fields.choice("phase", usual_phase, dict.fromkeys(PHASES))
+    if diagram:
+        tiles, pawns = _read_diagram(fields, diagram, rules)
+    else:
+        tiles = _read_tiles(fields)
+        pawns = _read_pawns(fields, rules)
     failed = _entrances(fields, "failed", fields.text("failed"))
-    green = _entrances(fields, "green", fields.text("green").removesuffix(UNSEEN)) or side_letters(~side_bits(failed))
+    green = _entrances(fields, "green", fields.text("green").removesuffix(UNSEEN))
+    if not green:
+        green = side_letters(~side_bits(failed))
+    most_turns = int(rules["turn_limit"])
+    if phase != "over":
+        most_turns -= 1
     return Snapshot(
         players=players,
         variant=variant_of(rules),
         blocking=bool(rules["blocking"]),
         phase=phase,
         turn=fields.player("turn", 0, players),
-        turns=fields.integer("turns", 0, 0, int(rules["turn_limit"]) - (phase != "over")),
+        turns=fields.integer("turns", 0, 0, most_turns),
         pips=fields.integer("pips", 0, 1, MAX_PIPS),
         sheep=fields.choice("sheep", "", tuple(SIDES)) if fields.text("sheep") else "",
         tiles=tiles,
@@ -85,11 +95,14 @@ def _read_tiles(fields: Fields) -> dict[Cell, str]:
     tiles: dict[Cell, str] = {}
     for entry in fields.entries("tiles"):
         name, _, tile = entry.partition(":")
-        cell, tile = _cell(fields, "tiles", name), usual_tile(tile)
+        cell = _cell(fields, "tiles", name)
+        tile = usual_tile(tile)
         if tile not in TILE_CODES:
             raise fields.error("tiles", f"{quote(tile)} on {name} is not a tile; choose from {', '.join(TILE_CODES)}")
-        if cell in tiles or cell in STARTING_TILES:
-            raise fields.impossible("tiles", f"{name} has {'two tiles' if cell in tiles else 'a starting tile'}")
+        if cell in tiles:
+            raise fields.impossible("tiles", f"{name} has two tiles")
+        if cell in STARTING_TILES:
+            raise fields.impossible("tiles", f"{name} has a starting tile")
         tiles[cell] = tile
     return tiles
 
@@ -105,11 +118,13 @@ def _read_diagram(fields: Fields, diagram: list[Line], rules: Record) -> tuple[M
     if "tiles" in fields:
         raise diagram[0].error(0, "this is not field=value, and cannot be a diagram since tiles= is given")
     tiles, drawn = read_diagram(diagram)
-    players, listed = int(rules["players"]), _read_pawns(fields, rules)
+    players = int(rules["players"])
+    listed = _read_pawns(fields, rules)
     if not drawn:
         return tiles, listed
     for player, letter in enumerate(PLAYERS):
-        own, cells = listed[player::players] if player < players else (), drawn.get(letter, [])
+        own = listed[player::players] if player < players else ()
+        cells = drawn.get(letter, [])
         if len(cells) != len(own):
             raise diagram[0].error(0, f"the diagram has {len(cells)} of {letter}'s pawns, and needs {len(own)}")
         if fields.text("pawns") and sorted(cells) != sorted(own):
@@ -120,16 +135,19 @@ def _read_diagram(fields: Fields, diagram: list[Line], rules: Record) -> tuple[M
 
 
 def _hand(fields: Fields, hand: str) -> str:
-    if stranger := next((letter for letter in hand if letter not in KINDS + UNSEEN), None):
-        raise fields.error("hands", f"{quote(stranger)} is not a kind of tile; choose from {', '.join(KINDS + UNSEEN)}")
+    kinds = KINDS + UNSEEN
+    for letter in hand:
+        if letter not in kinds:
+            raise fields.error("hands", f"{quote(letter)} is not a kind of tile; choose from {', '.join(kinds)}")
     if len(hand) > HAND_SIZE:
         raise fields.impossible("hands", f"{quote(hand)} is more than {HAND_SIZE} tiles")
-    return "".join(sorted(hand, key=(KINDS + UNSEEN).index))
+    return "".join(sorted(hand, key=kinds.index))
 
 
 def _entrances(fields: Fields, name: str, text: str) -> str:
-    if stranger := next((letter for letter in text if letter not in SIDES), None):
-        raise fields.error(name, f"{quote(stranger)} is not an entrance; they are n, e, s and w")
+    for letter in text:
+        if letter not in SIDES:
+            raise fields.error(name, f"{quote(letter)} is not an entrance; they are n, e, s and w")
     return side_letters(side_bits(text))
 
 
@@ -137,10 +155,12 @@ def _entrances(fields: Fields, name: str, text: str) -> str:
 
 
 def _check_tiles(fields: Fields, snapshot: Snapshot, rules: Record) -> None:
-    board, shown, mix = snapshot.board, snapshot.kinds_shown, dict(zip(KINDS, rules["mix"].tolist(), strict=True))
+    board = snapshot.board
     for cell in snapshot.tiles:
-        if fault := checks.mismatch(board, cell):
-            raise fields.impossible("tiles", fault)
+        if cause := checks.mismatch(board, cell):
+            raise fields.impossible("tiles", cause)
+    shown = snapshot.kinds_shown
+    mix = dict(zip(KINDS, rules["mix"].tolist(), strict=True))
     for kind, most in mix.items():
         cells = [cell for cell, tile in snapshot.tiles.items() if KIND_OF[tile] == kind]
         cause = f"the game has only {most} {_KIND_NAMES[kind]}"
@@ -176,14 +196,18 @@ def _check_sheep(fields: Fields, snapshot: Snapshot, rules: Record) -> None:
 
 def _check_phase(fields: Fields, snapshot: Snapshot, rules: Record) -> None:
     for name, phase in (("pips", "walk"), ("sheep", "reveal"), ("winners", "over")):
-        if getattr(snapshot, name) and snapshot.phase != phase:
+        is_given = bool(getattr(snapshot, name))
+        if is_given and snapshot.phase != phase:
             raise fields.impossible(name, f"it belongs to phase={phase}")
-        if snapshot.phase == phase != "over" and not getattr(snapshot, name):
+        is_needed = phase != "over"  # a game may end with no winner
+        if is_needed and not is_given and snapshot.phase == phase:
             raise fields.impossible("phase", f"it needs {name}=")
     if snapshot.pips and not rules["faces"][snapshot.pips]:
         raise fields.impossible("pips", "the die has no such face")
-    if snapshot.winners not in ("", *(("AC", "BD") if rules["teams"] else PLAYERS)):
-        raise fields.impossible("winners", "a team wins together: AC or BD" if rules["teams"] else "only one can win")
+    sides = ("AC", "BD") if rules["teams"] else tuple(PLAYERS)
+    if snapshot.winners and snapshot.winners not in sides:
+        cause = "a team wins together: AC or BD" if rules["teams"] else "only one can win"
+        raise fields.impossible("winners", cause)
     if snapshot.phase == "draw" or (snapshot.phase == "deal" and snapshot.picked):
         hands = snapshot.hands if snapshot.phase == "deal" else [snapshot.hands[snapshot.turn]]
         if snapshot.kinds_shown.total() == sum(rules["mix"].tolist()):

@@ -28,6 +28,7 @@ from .rulings import variant_of
 
 PHASES = ("deal", "deal", "draw", "die", "reveal", "act", "walk", "wave", "over")  # by their codes
 _BOARDS = {"north": "n", "east": "e", "south": "s", "west": "w", "menhirs": MENHIRS}
+_WORD_BITS = 64  # a set of cells takes two words, the low one first
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,12 @@ class Snapshot:
         """A letter for each pawn on the cell."""
         return "".join(sorted(PLAYERS[pawn % self.players] for pawn, at in enumerate(self.pawns) if at == cell))
 
+    def colour_letter(self, entrance: str) -> str:
+        """What pictures show for the sheep at an entrance: G for green, R for red, or ? if it may be either."""
+        if entrance not in self.green:
+            return "R"
+        return "G" if len(self.green) == 1 else "?"
+
     def possible(self, player: int) -> str:
         """The entrances that may be right, by the sheep that this player has seen."""
         if len(self.green) == 1 and (self.winners or self.green in self.seen[player]):
@@ -80,60 +87,80 @@ class Snapshot:
     def view(self, player: int) -> Self:
         """A view that shows the player's hand is taken to be theirs, and keeps what it says of the green sheep."""
         hands = tuple(hand if owner == player else UNSEEN * len(hand) for owner, hand in enumerate(self.hands))
-        keep = not self.picked or (self.is_view and UNSEEN not in self.hands[player])
-        return replace(self, hands=hands, green=self.green if keep else self.possible(player))
+        is_theirs = self.is_view and UNSEEN not in self.hands[player]
+        green = self.green if is_theirs or not self.picked else self.possible(player)
+        return replace(self, hands=hands, green=green)
 
     def fields(self) -> dict[str, str]:
-        hidden = self.phase == "deal" and self.picked and len(self.green) > 1
+        picked_in_secret = self.phase == "deal" and self.picked and len(self.green) > 1
         fields = {
             "players": str(self.players),
             "variant": self.variant,
             "phase": self.phase,
-            "turn": PLAYERS[self.turn] * (self.phase != "over"),
+            "turn": "" if self.phase == "over" else PLAYERS[self.turn],
             "turns": str(self.turns),
             "pips": str(self.pips or ""),
             "sheep": self.sheep,
             "tiles": write_tiles(self.tiles),
             "pawns": ",".join(map(cell_name, self.pawns)),
             "hands": ",".join(hand or "-" for hand in self.hands),
-            "green": self.green + UNSEEN * hidden,
-            "seen": ",".join(seen or "-" for seen in self.seen) * any(self.seen),
+            "green": self.green + UNSEEN if picked_in_secret else self.green,
+            "seen": ",".join(seen or "-" for seen in self.seen) if any(self.seen) else "",
             "failed": self.failed,
             "skips": self.skips,
             "winners": self.winners,
-            "blocking": "allowed" * self.blocking,
+            "blocking": "allowed" if self.blocking else "",
         }
         return {name: value for name, value in fields.items() if value}
 
 
 def to_state(snapshot: Snapshot, rules: Record) -> Record:
-    state, shown = jit.new(codes.STATE), snapshot.kinds_shown
+    state = jit.new(codes.STATE)
     tiles = snapshot.board | {cell: SIDES + MENHIRS for cell, tile in snapshot.tiles.items() if tile == MENHIRS}
     for name, letter in _BOARDS.items():
-        high, low = divmod(sum(1 << NUMBERS[cell] for cell, tile in tiles.items() if letter in tile), 1 << 64)
+        cells = sum(1 << NUMBERS[cell] for cell, tile in tiles.items() if letter in tile)
+        high, low = divmod(cells, 1 << _WORD_BITS)
         state[name] = low, high
     for player, (hand, seen) in enumerate(zip(snapshot.hands, snapshot.seen, strict=True)):
         state["hands"][player] = [hand.count(kind) for kind in KINDS + UNSEEN]
         state["seen"][player] = side_bits(seen)
     state["pawns"][: len(snapshot.pawns)] = [NUMBERS[cell] for cell in snapshot.pawns]
+    shown = snapshot.kinds_shown
     state["pool"] = rules["mix"] - [shown[kind] for kind in KINDS]
     state["bag"] = sum(rules["mix"].tolist()) - shown.total()
-    state["phase"] = PHASES.index(snapshot.phase) + (snapshot.phase == "deal" and snapshot.picked)
-    state["turn"], state["turns"], state["pips"] = snapshot.turn, snapshot.turns, snapshot.pips
-    state["green"], state["failed"] = side_bits(snapshot.green), side_bits(snapshot.failed)
-    state["sheep"], state["odds"] = SIDES.index(snapshot.sheep), 1
+    is_dealing = snapshot.phase == "deal" and snapshot.picked  # `deal` names two of the kernels' phases
+    state["phase"] = codes.DEALING if is_dealing else PHASES.index(snapshot.phase)
+    state["turn"] = snapshot.turn
+    state["turns"] = snapshot.turns
+    state["pips"] = snapshot.pips
+    state["green"] = side_bits(snapshot.green)
+    state["failed"] = side_bits(snapshot.failed)
+    state["sheep"] = SIDES.index(snapshot.sheep)
+    state["odds"] = 1
     for name in ("skips", "winners"):
         state[name] = sum(1 << PLAYERS.index(letter) for letter in getattr(snapshot, name))
     return state
 
 
-def from_state(state: Record, rules: Record) -> Snapshot:
-    players, pawns, phase = int(rules["players"]), int(rules["pawns"]), int(state["phase"])
+def _tiles_of(state: Record) -> dict[Cell, str]:
     tiles: dict[Cell, str] = {}
     for name, letter in _BOARDS.items():
-        cells = int(state[name][1]) << 64 | int(state[name][0])
-        for cell in (cell for number, cell in enumerate(CELLS) if cells >> number & 1 and cell not in STARTING_TILES):
-            tiles[cell] = letter if letter == MENHIRS else tiles.get(cell, "") + letter
+        low, high = state[name].tolist()
+        cells = (high << _WORD_BITS) | low
+        for number, cell in enumerate(CELLS):
+            if (cells >> number) & 1 and cell not in STARTING_TILES:
+                tiles[cell] = MENHIRS if letter == MENHIRS else tiles.get(cell, "") + letter
+    return tiles
+
+
+def _hand_letters(counts: list[int]) -> str:
+    return "".join(kind * count for kind, count in zip(KINDS + UNSEEN, counts, strict=True))
+
+
+def from_state(state: Record, rules: Record) -> Snapshot:
+    players = int(rules["players"])
+    pawns = int(rules["pawns"])
+    phase = int(state["phase"])
     return Snapshot(
         players=players,
         variant=variant_of(rules),
@@ -143,12 +170,9 @@ def from_state(state: Record, rules: Record) -> Snapshot:
         turns=int(state["turns"]),
         pips=int(state["pips"]),
         sheep=SIDES[state["sheep"]] if phase == codes.REVEALING else "",
-        tiles=tiles,
+        tiles=_tiles_of(state),
         pawns=tuple(CELLS[cell] for cell in state["pawns"][:pawns].tolist()),
-        hands=tuple(
-            "".join(kind * count for kind, count in zip(KINDS + UNSEEN, hand, strict=True))
-            for hand in state["hands"][:players].tolist()
-        ),
+        hands=tuple(map(_hand_letters, state["hands"][:players].tolist())),
         green=side_letters(int(state["green"])),
         picked=phase != codes.PICKING,
         seen=tuple(map(side_letters, state["seen"][:players].tolist())),

@@ -31,8 +31,10 @@ class MontSaintMichelTableHooks(TableHooks[MontSaintMichel]):
         """Drawn tiles as letters, and a roll together with its result."""
         if game.phase in ("deal", "draw") and re.fullmatch("[iltxm, ]+", text):
             return [f"draw:{kind}" for kind in re.findall("[a-z]", text)]
-        if game.phase == "act" and (face := re.fullmatch("(?:roll )?(?:die:)?([0-9]+|quicksand|wave)", text)):
-            return ["roll", f"die:{face[1]}"]
+        if game.phase == "act":
+            face = re.fullmatch("(?:roll )?(?:die:)?([0-9]+|quicksand|wave)", text)
+            if face:
+                return ["roll", f"die:{face[1]}"]
         return None
 
     def unasked(self, game: MontSaintMichel, viewer: int | None) -> str | None:
