@@ -14,7 +14,8 @@ from .snapshot import Snapshot
 def follow_plan(game: SheepCollapse, _: random.Random) -> Sequence[str]:
     snapshot = game.snapshot
     if game.phase == "build":
-        return ["build:0" if snapshot.is_last_day else f"build:{len(game.moves) - 1}"]
+        most_sturdy = len(game.moves) - 1
+        return ["build:0" if snapshot.is_last_day else f"build:{most_sturdy}"]
     if game.phase == "buy":
         return [max(game.moves, key=lambda move: _fit(snapshot, move.removeprefix("buy:")))]
     turn = find_route(game, Run(Limits(time=DEFAULT_TIME, threads=1))).turns[0]
@@ -25,6 +26,8 @@ def _fit(snapshot: Snapshot, name: str) -> tuple[int, int]:
     """The storeys that a card saves over the whole deck, and then how cheap it is."""
     if name not in SHEPHERD_CARDS:
         return 0, 0
-    seat, card = snapshot.seats[snapshot.turn], snapshot.rulings.shop[SHEPHERD_CARDS.index(name)]
+    seat = snapshot.seats[snapshot.turn]
+    card = snapshot.rulings.shop[SHEPHERD_CARDS.index(name)]
     threats = (snapshot.rulings.deck[WOLF_CARDS.index(threat)] for threat in card.stops)
-    return sum(threat.copies * threat.toll(seat.sturdy, seat.thin) for threat in threats), -card.price
+    saved = sum(threat.copies * threat.toll(seat.sturdy, seat.thin) for threat in threats)
+    return saved, -card.price

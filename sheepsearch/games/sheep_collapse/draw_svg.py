@@ -1,6 +1,6 @@
 """A Sheep Collapse position as SVG shapes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from sheepsearch.pictures.svg import EDGE, GRASS, INK, PAPER, PLAYER_FILLS, Drawing, Grid
 from sheepsearch.text.cells import PLAYERS, Cell
@@ -11,7 +11,12 @@ from .notation import BLOCK, read_action, read_cell
 from .snapshot import Seat, Snapshot
 
 _GRID = Grid(COLUMNS, ROWS, 34)
-_FOREST, _NO_AREA, _LOT, _BLOCK, _COIN = "#a3c293", "#efeee4", "#b9b9b2", "#7a4a21", "#f0e442"
+_FOREST = "#a3c293"
+_NO_AREA = "#efeee4"
+_LOT = "#b9b9b2"
+_BLOCK = "#7a4a21"
+_COIN = "#f0e442"
+_PALE = "66"  # an opacity, to follow a colour
 _BESIDE = 5  # how far apart arrows lie that take the same way
 
 Route = Sequence[Sequence[str]]  # the mover's moves, round by round
@@ -19,16 +24,7 @@ Route = Sequence[Sequence[str]]  # the mover's moves, round by round
 
 def draw(game: SheepCollapse, lines: Sequence[Sequence[str]]) -> Drawing:
     """Of each legal line, the turn of the player to move is drawn, the first line's most strongly."""
-    return draw_routes(game.snapshot, [[list(_own_turn(game, line))] for line in lines])
-
-
-def _own_turn(game: SheepCollapse, line: Sequence[str]) -> Iterator[str]:
-    mover = game.turn.mover
-    for move in line:
-        if game.turn.mover != mover:
-            return
-        yield move
-        game = game.play(move)[1]
+    return draw_routes(game.snapshot, [[game.own_turn(line)] for line in lines])
 
 
 def draw_routes(snapshot: Snapshot, routes: Sequence[Route]) -> Drawing:
@@ -36,8 +32,10 @@ def draw_routes(snapshot: Snapshot, routes: Sequence[Route]) -> Drawing:
     for cell in _GRID.cells:
         drawing.add("rect", **_GRID.square(cell), fill=_ground(snapshot, cell), stroke=EDGE, stroke_width=0.5)
     for player, seat in enumerate(snapshot.seats):
-        middle = (sum(_GRID.centre(cell)[axis] for cell in seat.lot) / max(1, len(seat.lot)) for axis in (0, 1))
-        drawing.text((next(middle), next(middle)), PLAYERS[player] * bool(seat.lot), 26, font_weight="bold")
+        lot_size = max(1, len(seat.lot))
+        x = sum(_GRID.centre(cell)[0] for cell in seat.lot) / lot_size
+        y = sum(_GRID.centre(cell)[1] for cell in seat.lot) / lot_size
+        drawing.text((x, y), PLAYERS[player] if seat.lot else "", 26, font_weight="bold")
     for rank, route in reversed(list(enumerate(routes))):
         _route(drawing, snapshot, route, rank)
     for cell, item in snapshot.items.items():
@@ -55,8 +53,10 @@ def draw_routes(snapshot: Snapshot, routes: Sequence[Route]) -> Drawing:
 
 def _ground(snapshot: Snapshot, cell: Cell) -> str:
     for player, seat in enumerate(snapshot.seats):
-        if cell in seat.lot or cell in seat.base:
-            return PLAYER_FILLS[player] + "66" * (cell in seat.base)  # the base line is paler
+        if cell in seat.base:
+            return PLAYER_FILLS[player] + _PALE
+        if cell in seat.lot:
+            return PLAYER_FILLS[player]
     if cell in snapshot.rulings.lots:
         return _LOT
     if cell in snapshot.rulings.forest:
@@ -66,9 +66,9 @@ def _ground(snapshot: Snapshot, cell: Cell) -> str:
 
 def _animals(drawing: Drawing, snapshot: Snapshot) -> None:
     pieces = [(snapshot.wolf, INK, "W", PAPER)]
-    pieces += [
-        (seat.sheep, PLAYER_FILLS[each], PLAYERS[each], INK) for each, seat in enumerate(snapshot.seats) if seat.sheep
-    ]
+    for player, seat in enumerate(snapshot.seats):
+        if seat.sheep:
+            pieces.append((seat.sheep, PLAYER_FILLS[player], PLAYERS[player], INK))
     for index, (cell, fill, letter, ink) in enumerate(pieces):
         crowd = [each for each, piece in enumerate(pieces) if piece[0] == cell]
         if len(crowd) > 1 or cell in snapshot.items:
@@ -79,24 +79,33 @@ def _animals(drawing: Drawing, snapshot: Snapshot) -> None:
 
 def _route(drawing: Drawing, snapshot: Snapshot, route: Route, rank: int) -> None:
     """An arrow for each round, each a little aside from the last, since a route often comes back the way it went."""
-    sheep, wolf = [snapshot.seats[snapshot.turn].sheep or snapshot.wolf], [snapshot.wolf]
+    sheep_path = [snapshot.seats[snapshot.turn].sheep or snapshot.wolf]
+    wolf_path = [snapshot.wolf]
+    chosen = rank == 0
     for number, turn in enumerate(route):
-        sheep, wolf = sheep[-1:], wolf[-1:]
+        sheep_path, wolf_path = sheep_path[-1:], wolf_path[-1:]
         for move in turn:
             if action := read_action(move):
-                path = wolf if action.shoo else sheep
-                path += action.path(path[-1])
+                path = wolf_path if action.shoo else sheep_path
+                path.extend(action.path(path[-1]))
             elif cell := read_cell(move.removeprefix("@").removeprefix("drop:")):
-                sheep = [cell]
-                drawing.outline(_GRID.frame(cell), rank == 0)
+                sheep_path = [cell]
+                drawing.outline(_GRID.frame(cell), chosen)
         shift = _BESIDE * (rank + number - (len(route) - 1) / 2)
-        for path in (each for each in (sheep, wolf) if len(each) > 1):
+        for path in (sheep_path, wolf_path):
+            if len(path) == 1:
+                continue
             corners = [(x + shift, y + shift) for x, y in map(_GRID.centre, path)]
-            drawing.arrow(corners, rank == 0, clear=(0, 7))
+            drawing.arrow(corners, chosen, clear=(0, 7))
             if len(route) > 1:
                 drawing.disc(_GRID.corner(path[-1], number, 0.42), 7, INK, str(snapshot.round + number), PAPER)
 
 
 def _holdings(seat: Seat) -> str:
-    facts = [f"house {seat.sturdy} sturdy + {seat.thin} thin{' (damaged)' * seat.damaged}", f"blocks {seat.blocks}"]
-    return ", ".join([*facts, f"coins {seat.coins}", f"sprints {seat.sprints}", *filter(None, [seat.card])])
+    house = f"house {seat.sturdy} sturdy + {seat.thin} thin"
+    if seat.damaged:
+        house += " (damaged)"
+    facts = [house, f"blocks {seat.blocks}", f"coins {seat.coins}", f"sprints {seat.sprints}"]
+    if seat.card:
+        facts.append(seat.card)
+    return ", ".join(facts)

@@ -11,12 +11,15 @@ from sheepsearch.pictures.style import BOLD, FAINT, MARKED, PLAYER_COLOURS, Styl
 from sheepsearch.text.cells import PLAYERS, Cell, column_name
 from sheepsearch_kernels.sheep_collapse.rules.grid import COLUMNS, ROWS
 
+from .explanations import counted
 from .notation import BLOCK, WAYS, read_action, read_cell
 from .setup import write_fields
 from .snapshot import Seat, Snapshot
 
 _WIDTH = 3  # of a column, unless a crowded cell needs more
-_FOREST, _COIN, _WOLF = "32", "33", "1;31"
+_FOREST = "32"  # ANSI attributes
+_COIN = "33"
+_WOLF = "1;31"
 _FIELD_LINES = (
     ("players", "days", "sprint", "phase", "day", "round", "turn", "ap"),
     ("sprints", "blocks", "coins", "houses"),
@@ -24,7 +27,7 @@ _FIELD_LINES = (
 )
 _KEY = "# b block   1 3 5 8 coins   @A sheep   W wolf   X lot   + base line   . field   : forest"
 
-Part = tuple[str, tuple[str, ...]]  # text and its attributes
+_Piece = tuple[str, tuple[str, ...]]  # text and its attributes
 
 
 def draw(name: str, snapshot: Snapshot, style: Style, route: Sequence[str]) -> str:
@@ -32,7 +35,7 @@ def draw(name: str, snapshot: Snapshot, style: Style, route: Sequence[str]) -> s
     heading, *rest = _field_lines(snapshot)
     board = _board(snapshot, style, _marks(snapshot, route, style))
     houses = [_house(player, seat, style) for player, seat in enumerate(snapshot.seats)]
-    supply = f"# {snapshot.supply} block{'s' * (snapshot.supply != 1)} in the supply"
+    supply = f"# {counted(snapshot.supply, 'block')} in the supply"
     return "\n".join([f"{name} {heading}", *rest, "", *board, "", style.paint(_KEY, FAINT), *houses, supply])
 
 
@@ -47,14 +50,17 @@ def _field_lines(snapshot: Snapshot) -> list[str]:
 def _marks(snapshot: Snapshot, route: Sequence[str], style: Style) -> dict[Cell, str]:
     arrows = dict(zip(WAYS, "↑→↓←" if style.unicode else "^>v<", strict=True))
     marks: dict[Cell, str] = {}
-    sheep, wolf, last = snapshot.seats[snapshot.turn].sheep, snapshot.wolf, None
+    sheep = snapshot.seats[snapshot.turn].sheep
+    wolf = snapshot.wolf
+    last = None  # where the route ends
     for move in route:
         action = read_action(move)
         if move.startswith(("@", "drop:")):
             sheep = last = read_cell(move.removeprefix("@").removeprefix("drop:"))
         elif action and action.shoo:
             for cell in action.path(wolf):
-                marks[cell], wolf = marks.get(cell, "").removesuffix("~") + "~", cell
+                marks[cell] = marks.get(cell, "").removesuffix("~") + "~"
+                wolf = cell
         elif action and sheep:
             for way, cell in zip(action.ways, action.path(sheep), strict=True):
                 marks[sheep] = marks.get(sheep, "").replace(arrows[way], "") + arrows[way]
@@ -64,43 +70,56 @@ def _marks(snapshot: Snapshot, route: Sequence[str], style: Style) -> dict[Cell,
     return marks
 
 
-def _ground(snapshot: Snapshot, cell: Cell) -> Part:
-    owner = next((player for player, seat in enumerate(snapshot.seats) if cell in seat.lot or cell in seat.base), None)
-    colour = FAINT if owner is None else PLAYER_COLOURS[owner]
+def _ground(snapshot: Snapshot, cell: Cell) -> _Piece:
+    colour = FAINT
+    for player, seat in enumerate(snapshot.seats):
+        if cell in seat.lot or cell in seat.base:
+            colour = PLAYER_COLOURS[player]
     for corner in snapshot.rulings.corners:
-        for area, part in zip(corner, (("X", (colour,)), ("+", (colour,)), (".", (FAINT,))), strict=True):
-            if cell in area:
-                return part
-    return (":", (_FOREST,)) if cell in snapshot.rulings.forest else ("-", (FAINT,))
+        if cell in corner.lot:
+            return "X", (colour,)
+        if cell in corner.base:
+            return "+", (colour,)
+        if cell in corner.field:
+            return ".", (FAINT,)
+    if cell in snapshot.rulings.forest:
+        return ":", (_FOREST,)
+    return "-", (FAINT,)
 
 
-def _parts(snapshot: Snapshot, cell: Cell, mark: str | None) -> list[Part]:
-    parts: list[Part] = []
+def _pieces(snapshot: Snapshot, cell: Cell, mark: str | None) -> list[_Piece]:
+    pieces: list[_Piece] = []
     if item := snapshot.items.get(cell):
-        parts.append((item, (BOLD if item == BLOCK else _COIN,)))
+        pieces.append((item, (BOLD if item == BLOCK else _COIN,)))
     if cell == snapshot.wolf:
-        parts.append(("W", (_WOLF,)))
-    for place, player in enumerate(player for player, seat in enumerate(snapshot.seats) if seat.sheep == cell):
-        parts.append(("@" * (place == 0) + PLAYERS[player], (PLAYER_COLOURS[player],)))
+        pieces.append(("W", (_WOLF,)))
+    sign = "@"  # one for all the sheep on a cell
+    for player, seat in enumerate(snapshot.seats):
+        if seat.sheep == cell:
+            pieces.append((sign + PLAYERS[player], (PLAYER_COLOURS[player],)))
+            sign = ""
     if mark:
-        parts.append((mark, (PLAYER_COLOURS[snapshot.turn], MARKED)))
-    return parts or [_ground(snapshot, cell)]
+        pieces.append((mark, (PLAYER_COLOURS[snapshot.turn], MARKED)))
+    return pieces or [_ground(snapshot, cell)]
 
 
 def _board(snapshot: Snapshot, style: Style, marks: dict[Cell, str]) -> list[str]:
-    def length(parts: list[Part]) -> int:
-        return sum(len(text) for text, _ in parts)
+    def length(pieces: list[_Piece]) -> int:
+        return sum(len(text) for text, _ in pieces)
 
-    rows: list[list[list[Part]]] = [[[(column_name(column), (FAINT,))] for column in range(COLUMNS)]]
-    rows += [[_parts(snapshot, (x, y), marks.get((x, y))) for x in range(COLUMNS)] for y in range(ROWS)]
-    widths = [max(_WIDTH, *(length(parts) + 1 for parts in column)) for column in zip(*rows, strict=True)]
+    header: list[list[_Piece]] = [[(column_name(column), (FAINT,))] for column in range(COLUMNS)]
+    rows = [header]
+    for y in range(ROWS):
+        rows.append([_pieces(snapshot, (x, y), marks.get((x, y))) for x in range(COLUMNS)])
+    widths = [max(_WIDTH, max(map(length, column)) + 1) for column in zip(*rows, strict=True)]
     lines = []
     for number, row in enumerate(rows):
-        cells = (
-            "".join(style.paint(text, *attributes) for text, attributes in parts) + " " * (width - length(parts))
-            for parts, width in zip(row, widths, strict=True)
-        )
-        lines.append(f"{style.paint(f'{number or str():>2}', FAINT)}  {''.join(cells)}".rstrip())
+        label = str(number) if number else ""
+        line = style.paint(label.rjust(2), FAINT) + "  "
+        for pieces, width in zip(row, widths, strict=True):
+            line += "".join(style.paint(text, *attributes) for text, attributes in pieces)
+            line += " " * (width - length(pieces))
+        lines.append(line.rstrip())
     return lines
 
 
@@ -108,10 +127,17 @@ def _house(player: int, seat: Seat, style: Style) -> str:
     """It lies on its side, the ground floor on the left."""
     sturdy, thin = "█│" if style.unicode else "H|"
     storeys = seat.sturdy + seat.thin
-    facts = [
-        f"{storeys} storey{'s' * (storeys != 1)} ({seat.sturdy} sturdy, {seat.thin} thin)" if storeys else "no house"
-    ]
-    facts += ["damaged"] * seat.damaged + [f"{seat.blocks} block{'s' * (seat.blocks > 1)} carried"] * bool(seat.blocks)
-    facts += [f"{seat.coins} coin{'s' * (seat.coins != 1)}", *filter(None, [seat.card])]
-    house = f"{PLAYERS[player]} {sturdy * seat.sturdy}{thin * seat.thin}{'>' * bool(storeys)}".rstrip()
+    house = PLAYERS[player]
+    if storeys:
+        house += f" {sturdy * seat.sturdy}{thin * seat.thin}>"
+        facts = [f"{counted(storeys, 'storey')} ({seat.sturdy} sturdy, {seat.thin} thin)"]
+    else:
+        facts = ["no house"]
+    if seat.damaged:
+        facts.append("damaged")
+    if seat.blocks:
+        facts.append(f"{counted(seat.blocks, 'block')} carried")
+    facts.append(counted(seat.coins, "coin"))
+    if seat.card:
+        facts.append(seat.card)
     return f"# {style.paint(house, PLAYER_COLOURS[player])}  {', '.join(facts)}"

@@ -39,13 +39,16 @@ class Encoding(BaseEncoding[SheepCollapse]):
         self._numbers = {move: number for moves in (actions, _OUTCOMES) for number, move in enumerate(moves)}
         self.actions = len(actions)
         by_chance = sum(rulings.quotas) + 1
-        self.max_length = start.snapshot.days * (by_chance + start.players * (ROUNDS * ACTION_POINTS + _OTHER_MOVES))
+        by_player = ROUNDS * ACTION_POINTS + _OTHER_MOVES
+        self.max_length = start.snapshot.days * (by_chance + start.players * by_player)
 
     def numbers(self, game: SheepCollapse) -> Iterator[int]:
         return (self._numbers[move] for move in game.moves)
 
     def observe(self, view: SheepCollapse) -> dict[str, ArrayLike]:
-        snapshot, blocks = view.snapshot, view.rulings.blocks
+        snapshot = view.snapshot
+        blocks = view.rulings.blocks
+        sheep = [[seat.sheep] for seat in snapshot.seats]
         items = [[cell for cell, item in snapshot.items.items() if item == kind] for kind in ITEMS]
         seats = [
             [
@@ -58,7 +61,7 @@ class Encoding(BaseEncoding[SheepCollapse]):
             for seat in snapshot.seats
         ]
         return {
-            "board": planes(ROWS, COLUMNS, [*items, [snapshot.wolf], *([seat.sheep] for seat in snapshot.seats)]),
+            "board": planes(ROWS, COLUMNS, [*items, [snapshot.wolf], *sheep]),
             "seats": seats,
             "phase": flags(PHASES, snapshot.phase),
             "time": [

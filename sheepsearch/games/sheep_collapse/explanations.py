@@ -22,15 +22,23 @@ _FORMS = {
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def item_name(item: str) -> str:
-    return "a block" if item == BLOCK else f"{'an' if item == '8' else 'a'} {item}-coin"
+    if item == BLOCK:
+        return "a block"
+    article = "an" if item == "8" else "a"
+    return f"{article} {item}-coin"
 
 
 def haul(blocks: int, coins: int) -> str:
-    return " and ".join(counted(count, noun) for count, noun in ((blocks, "block"), (coins, "coin")) if count)
+    parts = []
+    if blocks:
+        parts.append(counted(blocks, "block"))
+    if coins:
+        parts.append(counted(coins, "coin"))
+    return " and ".join(parts)
 
 
 def describe(move: str, before: Snapshot, after: Snapshot) -> str:
@@ -42,20 +50,29 @@ def describe(move: str, before: Snapshot, after: Snapshot) -> str:
     if before.phase == "place":
         return f"put the sheep on {move[1:]}"
     if before.phase == "build":
-        return f"{'rebuild the house as' if old.damaged else 'build up to'} {new.sturdy} sturdy and {new.thin} thin"
+        verb = "rebuild the house as" if old.damaged else "build up to"
+        return f"{verb} {new.sturdy} sturdy and {new.thin} thin"
     if before.phase == "buy":
         return f"buy a {name} for {counted(old.coins - new.coins, 'coin')}" if new.card else "buy no card"
     if before.phase == "night":
         return f"the wolf draws {name}: {_harm(before, after)}"
-    if not (action := read_action(move)):
+    action = read_action(move)
+    if not action:
         return "end the turn"
-    runs = ((_WAY_NAMES[way], len(list(run))) for way, run in itertools.groupby(action.ways))
-    ways = ", ".join(way if len(action.ways) == 1 else f"{length} {way}" for way, length in runs)
+    ways = _describe_ways(action.ways)
     if action.shoo:
         return f"shoo the wolf {ways} to {cell_name(after.wolf)}"
-    taken = haul(new.blocks - old.blocks, new.coins - old.coins)
     verb = "step" if len(action.ways) == 1 else "sprint"
-    return f"{verb} {ways} to {cell_name(new.sheep or after.wolf)}{f', taking {taken}' * bool(taken)}"
+    walk = f"{verb} {ways} to {cell_name(new.sheep or after.wolf)}"
+    taken = haul(new.blocks - old.blocks, new.coins - old.coins)
+    return f"{walk}, taking {taken}" if taken else walk
+
+
+def _describe_ways(ways: str) -> str:
+    """As in `north`, or `3 north, 1 east`."""
+    if len(ways) == 1:
+        return _WAY_NAMES[ways]
+    return ", ".join(f"{len(list(run))} {_WAY_NAMES[way]}" for way, run in itertools.groupby(ways))
 
 
 def _harm(before: Snapshot, after: Snapshot) -> str:
@@ -72,19 +89,15 @@ def _harm(before: Snapshot, after: Snapshot) -> str:
 
 def objection(move: str, snapshot: Snapshot, legal: list[str]) -> str | None:
     phase = next((phase for phase, form in _FORMS.items() if re.fullmatch(form, move)), None)
+    if phase is None:
+        return None
     if phase != snapshot.phase:
-        return phase and f"it is a move of the {phase} phase, and this is the {snapshot.phase} phase"
+        return f"it is a move of the {phase} phase, and this is the {snapshot.phase} phase"
     name = move.rpartition(":")[2]
     if phase == "scatter":
-        if (cell := read_cell(name)) in snapshot.items:
-            return f"{name} already has an item"
-        return "nothing falls on the wolf's cell" if cell == snapshot.wolf else "the next item falls in another area"
+        return _against_drop(name, snapshot)
     if phase == "place":
-        mover = PLAYERS[snapshot.turn]
-        for owner, seat in zip(PLAYERS, snapshot.seats, strict=False):
-            if read_cell(move[1:]) in seat.base:
-                return f"that is not on {mover}'s base line: {wrong_mover('that base line', owner, mover)}"
-        return f"that is not on {mover}'s base line"
+        return _against_placement(move[1:], snapshot)
     if phase == "build":
         seat = snapshot.seats[snapshot.turn]
         if seat.thin and not seat.damaged:
@@ -93,22 +106,41 @@ def objection(move: str, snapshot: Snapshot, legal: list[str]) -> str | None:
     if phase == "buy":
         return _against_purchase(name, snapshot)
     if phase == "night":
-        return "the deck has no such card" + f"; {suggestion(name, WOLF_CARDS)}" * (name not in WOLF_CARDS)
+        cause = "the deck has no such card"
+        return cause if name in WOLF_CARDS else f"{cause}; {suggestion(name, WOLF_CARDS)}"
     action = read_action(move)
-    return action and _against_action(action, snapshot)
+    return _against_action(action, snapshot) if action else None
+
+
+def _against_drop(name: str, snapshot: Snapshot) -> str:
+    cell = read_cell(name)
+    if cell in snapshot.items:
+        return f"{name} already has an item"
+    if cell == snapshot.wolf:
+        return "nothing falls on the wolf's cell"
+    return "the next item falls in another area"
+
+
+def _against_placement(name: str, snapshot: Snapshot) -> str:
+    mover = PLAYERS[snapshot.turn]
+    cause = f"that is not on {mover}'s base line"
+    for owner, seat in zip(PLAYERS, snapshot.seats, strict=False):
+        if read_cell(name) in seat.base:
+            return f"{cause}: {wrong_mover('that base line', owner, mover)}"
+    return cause
 
 
 def _against_purchase(name: str, snapshot: Snapshot) -> str:
     if name not in SHEPHERD_CARDS:
         return f"there is no such card; {suggestion(name, PURCHASES)}"
-    seat, index = snapshot.seats[snapshot.turn], SHEPHERD_CARDS.index(name)
+    seat = snapshot.seats[snapshot.turn]
+    index = SHEPHERD_CARDS.index(name)
     if not seat.is_home:
         return "the sheep is not on its own base line"
     if not snapshot.shop[index]:
         return f"the shop has no {name} left"
-    return (
-        f"it costs {snapshot.rulings.shop[index].price}, and {PLAYERS[snapshot.turn]} has {counted(seat.coins, 'coin')}"
-    )
+    price = snapshot.rulings.shop[index].price
+    return f"it costs {price}, and {PLAYERS[snapshot.turn]} has {counted(seat.coins, 'coin')}"
 
 
 def _against_action(action: Action, snapshot: Snapshot) -> str:
@@ -122,6 +154,6 @@ def _against_action(action: Action, snapshot: Snapshot) -> str:
             return f"a sprint costs {SPRINT_COST} AP, and {snapshot.ap} is left"
         if snapshot.sprint == "straight" and len(set(action.ways)) > 1:
             return "sprints are straight in this game"
-    path = action.path(seat.sheep if seat.sheep and not action.shoo else snapshot.wolf)
-    barred = next(cell for cell in path if cell in snapshot.rulings.lots or not is_on_board(cell))
+    start = seat.sheep if seat.sheep and not action.shoo else snapshot.wolf
+    barred = next(cell for cell in action.path(start) if cell in snapshot.rulings.lots or not is_on_board(cell))
     return f"{cell_name(barred)} is in a lot" if is_on_board(barred) else "it leaves the board"

@@ -40,7 +40,8 @@ class SheepCollapse(Game):
     @classmethod
     def read(cls, fields: Fields, diagram: list[Line], rules: Table) -> Self:
         rulings = read_rulings(rules)
-        game = cls(*to_records(read_snapshot(fields, read_diagram(diagram, rulings), rulings)), rulings)
+        snapshot = read_snapshot(fields, read_diagram(diagram, rulings), rulings)
+        game = cls(*to_records(snapshot), rulings)
         check_timing(fields, game.snapshot)
         return game
 
@@ -61,13 +62,18 @@ class SheepCollapse(Game):
         return write_fields(self.snapshot)
 
     def picture(self, style: Style, marked: Sequence[str]) -> str:
-        turn, game = [], self
-        for move in marked:
+        return draw_text.draw(self.name, self.snapshot, style, self.own_turn(marked))
+
+    def own_turn(self, line: Sequence[str]) -> list[str]:
+        """The start of a legal line, up to where the turn leaves the player to move."""
+        turn = []
+        game = self
+        for move in line:
             if game.turn.mover != self.turn.mover:
                 break
             turn.append(move)
             game = game.play(move)[1]
-        return draw_text.draw(self.name, self.snapshot, style, turn)
+        return turn
 
     def move_name(self, code: int) -> str:
         match self.phase:
@@ -99,24 +105,33 @@ class SheepCollapse(Game):
 
     def drops(self, text: str) -> list[str]:
         """The moves that scatter a list like `h5:b e2:3`, which may be in any order and repeat what lies there."""
-        listed = read_items(Fields({"items": ",".join(text.lower().replace(",", " ").split())}), {}, self.rulings)
-        missing: dict[Cell, str] = {
-            cell: item for cell, item in listed.items() if self.snapshot.items.get(cell) != item
-        }
-        game, played = self, []
+        entries = text.lower().replace(",", " ").split()
+        listed = read_items(Fields({"items": ",".join(entries)}), {}, self.rulings)
+        missing = {cell: item for cell, item in listed.items() if self.snapshot.items.get(cell) != item}
+        game = self
+        played = []
         while missing:
-            fitting = (cell for cell, item in missing.items() if game.phase == "scatter" and item == game.next_item)
-            cell = next((cell for cell in fitting if f"drop:{cell_name(cell)}" in game.moves), None)
+            cell = game._next_drop(missing)
             if cell is None:
                 raise IllegalError(game._why_not_dropped(missing))
             del missing[cell]
-            played.append(f"drop:{cell_name(cell)}")
-            game = game.play(played[-1])[1]
+            move, game = game.play(f"drop:{cell_name(cell)}")
+            played.append(move)
         return played
+
+    def _next_drop(self, missing: dict[Cell, str]) -> Cell | None:
+        """The first of these items that may fall now."""
+        if self.phase != "scatter":
+            return None
+        for cell, item in missing.items():
+            if item == self.next_item and f"drop:{cell_name(cell)}" in self.moves:
+                return cell
+        return None
 
     def _why_not_dropped(self, missing: dict[Cell, str]) -> str:
         if self.phase != "scatter":
             cell, item = next(iter(missing.items()))
             return f"{cell_name(cell)}:{item} is one item too many: the scatter is complete without it"
         area = self.state["quota"] % AREAS
-        return f"{f'field {area}' if area else 'the forest'} still needs {explanations.item_name(self.next_item)}"
+        place = f"field {area}" if area else "the forest"
+        return f"{place} still needs {explanations.item_name(self.next_item)}"

@@ -33,10 +33,13 @@ class Action(NamedTuple):
 
     def path(self, start: Cell) -> list[Cell]:
         """The cells that the piece enters."""
-        cells = [start]
+        column, row = start
+        cells = []
         for way in self.ways:
-            cells.append((cells[-1][0] + STEPS[way][0], cells[-1][1] + STEPS[way][1]))
-        return cells[1:]
+            right, down = STEPS[way]
+            column, row = column + right, row + down
+            cells.append((column, row))
+        return cells
 
 
 def read_action(move: str) -> Action | None:
@@ -64,7 +67,8 @@ def cell_at(index: int) -> Cell:
 
 def pack(cells: Iterable[Cell]) -> Array:
     """Different cells as the kernels' words."""
-    return np.frombuffer(sum(1 << cell_index(cell) for cell in cells).to_bytes(8 * WORDS, "little"), "<u8")
+    bits = sum(1 << cell_index(cell) for cell in cells)
+    return np.frombuffer(bits.to_bytes(8 * WORDS, "little"), "<u8")
 
 
 def unpack(words: Array) -> list[Cell]:
@@ -75,15 +79,19 @@ def unpack(words: Array) -> list[Cell]:
 def join_chains(chain: int, rest: int) -> int:
     """The kernels' `joined`, which Python cannot call."""
     length = chain.bit_length() - 1
-    return chain ^ moves.EMPTY_CHAIN << length | (rest & ~moves.THEN_END) << length | rest & moves.THEN_END
+    first = chain ^ (moves.EMPTY_CHAIN << length)  # less the bit that marks its end
+    second = (rest & ~moves.THEN_END) << length
+    return first | second | (rest & moves.THEN_END)
 
 
 def spell_chain(code: int) -> list[str]:
     """The moves of a code of the day."""
-    names, chain = [], code & ~moves.THEN_END
+    names = []
+    chain = code & ~moves.THEN_END
     while chain != moves.EMPTY_CHAIN:
-        steps, bits = (SPRINT_STEPS, moves.SPRINT_BITS) if chain & moves.SPRINT else (1, moves.STEP_BITS)
+        is_sprint = chain & moves.SPRINT
+        steps = SPRINT_STEPS if is_sprint else 1
         ways = "".join(WAYS[way_at(chain >> moves.PATH_SHIFT, step)] for step in range(steps))
         names.append(f"shoo:{ways}" if chain & moves.SHOO else ways)
-        chain >>= bits
+        chain >>= moves.SPRINT_BITS if is_sprint else moves.STEP_BITS
     return [*names, "end"] if code & moves.THEN_END else names

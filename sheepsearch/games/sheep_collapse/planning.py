@@ -63,9 +63,12 @@ def plan(
         check_range("the block value", block_value, 0, BLOCKS_FIRST)
     game = _plannable(position)
     run = Run(Limits(time=time, threads=1), progress, stop)
-    route = find_route(game, run, BLOCKS_FIRST if block_value is None else block_value, bool(home))
-    player, items = game.snapshot.turn, game.snapshot.items
-    taken = [items[cell] for cell in set(route.cells[1:]) - {game.snapshot.wolf} if cell in items]
+    block_worth = BLOCKS_FIRST if block_value is None else block_value
+    route = find_route(game, run, block_worth, bool(home))
+    player = game.snapshot.turn
+    items = game.snapshot.items
+    visited = set(route.cells[1:]) - {game.snapshot.wolf}
+    taken = [items[cell] for cell in visited if cell in items]
     return Plan(
         player=PLAYERS[player],
         blocks=taken.count(BLOCK),

@@ -40,12 +40,14 @@ def read_diagram(lines: list[Line], rulings: Rulings) -> Pieces:
             cause = f"row {row + 1} needs {COLUMNS} cells with spaces between them, and has {len(words)}"
             raise line.error(label.start(), cause)
         for column, word in enumerate(words):
-            if contents := word[0].translate(_IGNORED):
-                if not _CONTENTS.fullmatch(contents):
-                    cause = f"{quote(word[0])} is not ground, an item (b, 1, 3, 5, 8), the wolf (W) or a sheep (@A)"
-                    raise line.error(word.start(), cause)
-                if objection := _put(pieces, (column, row), contents, rulings):
-                    raise line.error(word.start(), objection, IllegalError)
+            contents = word[0].translate(_IGNORED)
+            if not contents:
+                continue
+            if not _CONTENTS.fullmatch(contents):
+                cause = f"{quote(word[0])} is not ground, an item (b, 1, 3, 5, 8), the wolf (W) or a sheep (@A)"
+                raise line.error(word.start(), cause)
+            if objection := _put(pieces, (column, row), contents, rulings):
+                raise line.error(word.start(), objection, IllegalError)
     if lines and len(rows) < ROWS:
         raise lines[-1].error(0, f"the board ends here, but it needs {ROWS} rows")
     return pieces

@@ -23,20 +23,28 @@ class Route(NamedTuple):
 
 
 def find_route(game: Game, run: Run, block_worth: int = BLOCKS_FIRST, home: bool = True) -> Route:
-    job, counters = jit.new(JOB), run.all_counters()[0]
-    job["block_worth"], job["home"], job["first_block"] = block_worth, home, NOWHERE
+    job = jit.new(JOB)
+    job["block_worth"] = block_worth
+    job["home"] = home
+    job["first_block"] = NOWHERE
+    counters = run.all_counters()[0]
     counters["node_limit"] = _QUICK_EFFORT
     jit.prepare(plan_day, game.rules, game.state, job, counters)
     plan_day(game.rules, game.state, job, counters)
     if not job["proven"] and not run.is_spent():
-        quick, job, counters = job, jit.copy(job), run.all_counters()[0]
+        quick = job
+        job = jit.copy(quick)
+        counters = run.all_counters()[0]
         run.together([partial(plan_day, game.rules, game.state, job, counters)])
-        job = max(job, quick, key=lambda each: each["value"])
+        if quick["value"] > job["value"]:
+            job = quick
 
     turns = [spell_chain(code) for code in job["turns"][game.state["round"] - 1 :].tolist()]
     cells = [cell_at(int(job["start"]))]
-    for action in filter(None, (read_action(move) for turn in turns for move in turn)):
-        cells += action.path(cells[-1])
+    for turn in turns:
+        for move in turn:
+            if action := read_action(move):
+                cells += action.path(cells[-1])
     if game.phase == "place":
         turns[0].insert(0, game.move_name(int(job["start"])))
     return Route(tuple(map(tuple, turns)), cells, bool(job["proven"]))

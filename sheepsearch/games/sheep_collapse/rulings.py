@@ -43,7 +43,8 @@ class WolfCard(NamedTuple):
 
     def toll(self, sturdy: int, thin: int) -> int:
         """The storeys that such a house loses."""
-        return min(sturdy + thin, thin - min(thin * (100 - self.percent) // 100, self.keeps) + self.falls)
+        thin_left = min(thin * (100 - self.percent) // 100, self.keeps)
+        return min(sturdy + thin, thin - thin_left + self.falls)
 
 
 class ShepherdCard(NamedTuple):
@@ -101,8 +102,11 @@ def read_rulings(table: Table) -> Rulings:
 
 
 def _number(table: Table, key: str, least: int, most: int) -> int:
+    """The value at a dotted key, such as `wolf.grab.count`."""
     *path, last = key.split(".")
-    value = functools.reduce(dict.__getitem__, path, table)[last]
+    for name in path:
+        table = table[name]
+    value = table[last]
     if not least <= value <= most:
         raise rulebook.error(key, f"it must be from {least} to {most}")
     return value
@@ -113,22 +117,23 @@ def _wolf_card(table: Table, name: str) -> WolfCard:
         return _number(table, f"wolf.{name}.{key}", 0, most) if key in table["wolf"][name] else harmless
 
     return WolfCard(
-        _number(table, f"wolf.{name}.count", 0, _MAX_CARDS),
-        strength("falls", board.MAX_BLOCKS, 0),
-        strength("keeps", board.MAX_BLOCKS, board.MAX_BLOCKS),
-        strength("percent", 100, 0),
+        copies=_number(table, f"wolf.{name}.count", 0, _MAX_CARDS),
+        falls=strength("falls", board.MAX_BLOCKS, harmless=0),
+        keeps=strength("keeps", board.MAX_BLOCKS, harmless=board.MAX_BLOCKS),
+        percent=strength("percent", 100, harmless=0),
     )
 
 
 def _shepherd_card(table: Table, name: str) -> ShepherdCard:
-    key, stops = f"shepherd.{name}", table["shepherd"][name]["stops"]
+    key = f"shepherd.{name}"
+    stops = table["shepherd"][name]["stops"]
     for threat in stops:
         if threat not in WOLF_CARDS:
             raise rulebook.error(f"{key}.stops", f"{quote(threat)} is no wolf card; {suggestion(threat, WOLF_CARDS)}")
     return ShepherdCard(
-        _number(table, f"{key}.count", 0, _MAX_CARDS),
-        _number(table, f"{key}.price", 0, _MAX_PRICE),
-        tuple(threat for threat in WOLF_CARDS if threat in stops),
+        copies=_number(table, f"{key}.count", 0, _MAX_CARDS),
+        price=_number(table, f"{key}.price", 0, _MAX_PRICE),
+        stops=tuple(threat for threat in WOLF_CARDS if threat in stops),
     )
 
 
@@ -152,26 +157,32 @@ def _check_apart(areas: Iterable[tuple[str, Area]]) -> None:
 
 @functools.lru_cache(maxsize=8)
 def _read_board(wolf: str, forest: str, corners: tuple[tuple[str, ...], ...]) -> tuple[Cell, Area, tuple[Corner, ...]]:
-    if not (den := read_cell(wolf.lower())):
+    den = read_cell(wolf.lower())
+    if not den:
         raise rulebook.error("board.wolf", f"{quote(wolf)} is not a cell within {BOARD_SPAN}")
     keys = [[f"board.corner{number + 1}.{part}" for part in Corner._fields] for number in range(len(corners))]
-    texts = {"board.forest": forest} | dict(zip(itertools.chain(*keys), itertools.chain(*corners), strict=True))
-    areas = {key: _read_area(key, text) for key, text in texts.items()}
-    reserved = frozenset[Cell]().union(*(cells for key, cells in areas.items() if not key.endswith("field")))
-    areas = {key: cells - reserved if key.endswith("field") else cells for key, cells in areas.items()}
+    areas = {"board.forest": _read_area("board.forest", forest)}
+    for key, text in zip(itertools.chain(*keys), itertools.chain(*corners), strict=True):
+        areas[key] = _read_area(key, text)
+    field_keys = [field for _, _, field in keys]
+    reserved = frozenset[Cell]().union(*(cells for key, cells in areas.items() if key not in field_keys))
+    for key in field_keys:
+        areas[key] -= reserved  # a field is what the other areas leave of it
     _check_apart(areas.items())
     for lot, base, _ in keys:
         if not areas[base]:
             raise rulebook.error(base, "a base line needs at least one cell")
         if den in areas[lot]:
             raise rulebook.error("board.wolf", f"{wolf} is in {lot}")
-    if cut_off := _cut_off(_ALL_CELLS.difference(*(areas[lot] for lot, _, _ in keys)), den):
+    ground = _ALL_CELLS.difference(*(areas[lot] for lot, _, _ in keys))
+    if cut_off := _cut_off(ground, den):
         raise rulebook.error("board", f"the lots cut {cell_name(min(cut_off))} off from the wolf's cell")
     return den, areas["board.forest"], tuple(Corner(*(areas[key] for key in corner)) for corner in keys)
 
 
 def _cut_off(ground: Area, start: Cell) -> set[Cell]:
-    rest, frontier = set(ground), {start}
+    rest = set(ground)
+    frontier = {start}
     while frontier:
         rest -= frontier
         frontier = rest & {near for x, y in frontier for near in ((x, y - 1), (x + 1, y), (x, y + 1), (x - 1, y))}
@@ -181,8 +192,11 @@ def _cut_off(ground: Area, start: Cell) -> set[Cell]:
 @functools.lru_cache(maxsize=32)
 def rules_record(rulings: Rulings, players: int, days: int, sprint: str) -> Record:
     rules = jit.new(board.RULES)
-    rules["players"], rules["days"], rules["straight"] = players, days, sprint == "straight"
-    rules["sturdy_blocks"], rules["den"] = rulings.sturdy_blocks, cell_index(rulings.den)
+    rules["players"] = players
+    rules["days"] = days
+    rules["straight"] = sprint == "straight"
+    rules["sturdy_blocks"] = rulings.sturdy_blocks
+    rules["den"] = cell_index(rulings.den)
     rules["ground"] = pack(_ALL_CELLS - rulings.lots)
     areas = (rulings.forest, *(corner.field for corner in rulings.corners))
     rules["areas"] = [pack(area - {rulings.den}) for area in areas]
@@ -193,7 +207,9 @@ def rules_record(rulings: Rulings, players: int, days: int, sprint: str) -> Reco
     for index, card in enumerate(rulings.shop):
         rules["price"][index] = card.price
         rules["stops"][index] = sum(1 << WOLF_CARDS.index(threat) for threat in card.stops)
-    rules["distance"], rules["way_home"], rules["base_of"] = board.FAR, board.FAR, board.NOBODY
+    rules["distance"] = board.FAR
+    rules["way_home"] = board.FAR
+    rules["base_of"] = board.NOBODY
     board.survey(rules)
     outlook.fill_outlook(rules)
     return rules

@@ -23,18 +23,16 @@ _TURN_PHASES = ("place", "day", "build", "buy")
 
 def read_snapshot(fields: Fields, drawn: Pieces, rulings: Rulings) -> Snapshot:
     """`drawn` is what the diagram shows, if there is one."""
-    listed = len(fields.entries("sheep"))
-    if listed and not 2 <= listed <= MAX_PLAYERS:
-        raise fields.impossible("sheep", f"it needs one entry a player, and there are 2 to {MAX_PLAYERS} players")
-    shown = len(drawn.sheep) if len(drawn.sheep) > 1 and fields.text("phase") != "place" else 0
-    seats = _read_seats(
-        fields, drawn, rulings, fields.integer("players", listed or shown or MAX_PLAYERS, 2, MAX_PLAYERS)
-    )
+    players = _read_players(fields, drawn)
+    seats = _read_seats(fields, drawn, rulings, players)
     placed = sum(seat.sheep is not None for seat in seats)
-    phase = fields.choice("phase", "day" if placed == len(seats) else "scatter", PHASES)
+    usual_phase = "day" if placed == players else "scatter"
+    phase = fields.choice("phase", usual_phase, PHASES)
     days = fields.integer("days", rulings.days, 1, MAX_DAYS)
-    turn = fields.player("turn", placed % len(seats) if phase in ("scatter", "place") else 0, len(seats))
-    round_, ap = fields.integer("round", 1, 1, ROUNDS), fields.integer("ap", ACTION_POINTS, 1, ACTION_POINTS)
+    usual_turn = placed % players if phase in ("scatter", "place") else 0
+    turn = fields.player("turn", usual_turn, players)
+    round_ = fields.integer("round", 1, 1, ROUNDS)
+    ap = fields.integer("ap", ACTION_POINTS, 1, ACTION_POINTS)
     if drawn.wolf and fields.text("wolf"):
         raise fields.error("wolf", "the picture shows the wolf too")
     snapshot = Snapshot(
@@ -49,14 +47,33 @@ def read_snapshot(fields: Fields, drawn: Pieces, rulings: Rulings) -> Snapshot:
         seats=seats,
         wolf=_cell(fields, "wolf", fields.text("wolf"), rulings) or drawn.wolf or rulings.den,
         items=read_items(fields, drawn.items, rulings),
-        shop=tuple(
-            fields.number("shop", text, 0, card.copies) if text else card.copies
-            for text, card in zip(fields.entries("shop", len(SHEPHERD_CARDS)), rulings.shop, strict=True)
-        ),
+        shop=_read_shop(fields, rulings),
         supply=0,
     )
     _check_coins(fields, snapshot)
     return replace(snapshot, supply=_read_supply(fields, snapshot))
+
+
+def _read_players(fields: Fields, drawn: Pieces) -> int:
+    """Without `players=`, each sheep that is listed or drawn is a player."""
+    listed = len(fields.entries("sheep"))
+    if listed and not 2 <= listed <= MAX_PLAYERS:
+        raise fields.impossible("sheep", f"it needs one entry a player, and there are 2 to {MAX_PLAYERS} players")
+    if listed:
+        default = listed
+    elif len(drawn.sheep) > 1 and fields.text("phase") != "place":
+        default = len(drawn.sheep)
+    else:
+        default = MAX_PLAYERS
+    return fields.integer("players", default, 2, MAX_PLAYERS)
+
+
+def _read_shop(fields: Fields, rulings: Rulings) -> tuple[int, ...]:
+    entries = fields.entries("shop", len(SHEPHERD_CARDS))
+    left = []
+    for text, card in zip(entries, rulings.shop, strict=True):
+        left.append(fields.number("shop", text, 0, card.copies) if text else card.copies)
+    return tuple(left)
 
 
 def _check_coins(fields: Fields, snapshot: Snapshot) -> None:
@@ -84,7 +101,8 @@ def read_items(fields: Fields, drawn: dict[Cell, str], rulings: Rulings) -> dict
     items = dict(drawn)
     for entry in fields.entries("items"):
         name, _, item = entry.partition(":")
-        if item not in ITEMS or not (cell := _cell(fields, "items", name, rulings)):
+        cell = _cell(fields, "items", name, rulings) if item in ITEMS else None
+        if not cell:
             raise fields.error("items", f"{quote(entry)} is not a cell with b, 1, 3, 5 or 8, such as h5:b")
         if cell in items:
             raise fields.impossible("items", f"two items on {name}")
@@ -121,7 +139,7 @@ def _read_seats(fields: Fields, drawn: Pieces, rulings: Rulings, players: int) -
                 coins=count("coins", player, 0, _MAX_COINS_EVER),
                 sturdy=fields.number("houses", sturdy, 0, rulings.blocks),
                 thin=fields.number("houses", thin, 0, rulings.blocks),
-                damaged=bool(fields.player_set("damaged", players) >> player & 1),
+                damaged=bool((fields.player_set("damaged", players) >> player) & 1),
                 card=card or None,
             )
         )
@@ -129,17 +147,27 @@ def _read_seats(fields: Fields, drawn: Pieces, rulings: Rulings, players: int) -
 
 
 def _read_supply(fields: Fields, snapshot: Snapshot) -> int:
-    total, used = snapshot.rulings.blocks, snapshot.blocks_in_play
+    total = snapshot.rulings.blocks
+    used = snapshot.blocks_in_play
     if fields.text("supply") and fields.text("fallen"):
         raise fields.error("fallen", "give either this or supply, which follows from it")
     name = "fallen" if fields.text("fallen") else "supply"
     given = fields.integer(name, 0, 0, total)
     if used + given > total:
-        blamed = next(each for each in (name, "houses", "blocks", "items") if fields.text(each) or each == "items")
-        others = f" and {given} {'fallen' if name == 'fallen' else 'in the supply'}" * bool(given)
-        cause = f"{used} blocks on the board, carried and built{others}, but the game has {total}"
-        raise fields.impossible(blamed, cause)
+        blamed = next((each for each in (name, "houses", "blocks") if fields.text(each)), "items")
+        cause = f"{used} blocks on the board, carried and built"
+        if given:
+            where = "fallen" if name == "fallen" else "in the supply"
+            cause += f" and {given} {where}"
+        raise fields.impossible(blamed, f"{cause}, but the game has {total}")
     return given if fields.text("supply") else total - used - given
+
+
+def _has_had_turn(snapshot: Snapshot, player: int, phase: str) -> bool:
+    """Whether the player's turn in this phase of the day is over."""
+    if snapshot.phase == phase:
+        return snapshot.turn > player
+    return PHASES.index(snapshot.phase) > PHASES.index(phase)
 
 
 def check_timing(fields: Fields, snapshot: Snapshot) -> None:
@@ -152,10 +180,9 @@ def check_timing(fields: Fields, snapshot: Snapshot) -> None:
         )
     for player, seat in enumerate(snapshot.seats):
         letter = PLAYERS[player]
-        placed, built, bought = (
-            (PHASES.index(snapshot.phase), snapshot.turn) > (PHASES.index(phase), player)
-            for phase in ("place", "build", "buy")
-        )
+        placed = _has_had_turn(snapshot, player, "place")
+        built = _has_had_turn(snapshot, player, "build")
+        bought = _has_had_turn(snapshot, player, "buy")
         if placed and not seat.sheep:
             raise fields.impossible("sheep", f"{letter}'s sheep must be on the board by now, in phase {snapshot.phase}")
         if seat.sheep and not placed:
@@ -179,7 +206,8 @@ def write_fields(snapshot: Snapshot) -> dict[str, str]:
     def listed(entries: Iterable[object]) -> str:
         return ",".join("-" if entry is None else str(entry) for entry in entries) or "-"
 
-    seats, by_day = snapshot.seats, snapshot.phase == "day"
+    seats = snapshot.seats
+    by_day = snapshot.phase == "day"
     fields = {
         "players": len(seats),
         "phase": snapshot.phase,
@@ -187,7 +215,7 @@ def write_fields(snapshot: Snapshot) -> dict[str, str]:
         "round": snapshot.round if by_day else None,
         "turn": PLAYERS[snapshot.turn] if snapshot.phase in _TURN_PHASES else None,
         "ap": snapshot.ap if by_day else None,
-        "sheep": listed(seat.sheep and cell_name(seat.sheep) for seat in seats),
+        "sheep": listed(cell_name(seat.sheep) if seat.sheep else None for seat in seats),
         "wolf": cell_name(snapshot.wolf),
         "items": listed(f"{cell_name(cell)}:{item}" for cell, item in snapshot.items.items()),
         "sprints": listed(seat.sprints for seat in seats),

@@ -10,7 +10,7 @@ from sheepsearch_kernels.sheep_collapse.rules.board import NO_CARD
 from sheepsearch_kernels.sheep_collapse.rules.state import OFF_BOARD, STATE
 
 from .notation import BLOCK, ITEMS, PHASES, SHEPHERD_CARDS, cell_at, cell_index, pack, unpack
-from .rulings import Area, Rulings, rules_record
+from .rulings import Area, Corner, Rulings, rules_record
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,8 @@ class Snapshot:
     @property
     def is_last_day(self) -> bool:
         """Whether the game ends tonight, whatever is played."""
-        return self.day == self.days or not (self.supply or BLOCK in self.items.values())
+        has_blocks_left = self.supply > 0 or BLOCK in self.items.values()
+        return self.day == self.days or not has_blocks_left
 
     @property
     def fallen(self) -> int:
@@ -68,10 +69,13 @@ class Snapshot:
 
 def to_records(snapshot: Snapshot) -> tuple[Record, Record]:
     """The rules and the state of a snapshot that has been checked."""
-    rules, state = rules_record(snapshot.rulings, len(snapshot.seats), snapshot.days, snapshot.sprint), jit.new(STATE)
+    rules = rules_record(snapshot.rulings, len(snapshot.seats), snapshot.days, snapshot.sprint)
+    state = jit.new(STATE)
     state["items"] = [pack(cell for cell, item in snapshot.items.items() if item == kind) for kind in ITEMS]
-    state["filled"], state["wolf"] = pack(snapshot.items), cell_index(snapshot.wolf)
-    state["phase"], state["shop"] = PHASES.index(snapshot.phase), snapshot.shop
+    state["filled"] = pack(snapshot.items)
+    state["wolf"] = cell_index(snapshot.wolf)
+    state["phase"] = PHASES.index(snapshot.phase)
+    state["shop"] = snapshot.shop
     for name in ("day", "round", "turn", "ap", "supply"):
         state[name] = getattr(snapshot, name)
     for player, seat in enumerate(snapshot.seats):
@@ -84,25 +88,26 @@ def to_records(snapshot: Snapshot) -> tuple[Record, Record]:
     return rules, state
 
 
-def from_records(rulings: Rulings, rules: Record, state: Record) -> Snapshot:
-    columns = (state[name].tolist() for name in ("sheep", "cards", "sprints", "blocks", "coins", "sturdy", "thin"))
-    seats = tuple(
-        Seat(
-            corner.lot,
-            corner.base,
-            None if sheep == OFF_BOARD else cell_at(sheep),
-            sprints,
-            blocks,
-            coins,
-            sturdy,
-            thin,
-            damaged=bool(state["damaged"] >> player & 1),
-            card=None if card == NO_CARD else SHEPHERD_CARDS[card],
-        )
-        for player, (corner, sheep, card, sprints, blocks, coins, sturdy, thin) in enumerate(
-            zip(rulings.seats(int(rules["players"])), *columns, strict=False)
-        )
+def _seat_of(state: Record, player: int, corner: Corner) -> Seat:
+    sheep = int(state["sheep"][player])
+    card = int(state["cards"][player])
+    return Seat(
+        lot=corner.lot,
+        base=corner.base,
+        sheep=None if sheep == OFF_BOARD else cell_at(sheep),
+        sprints=int(state["sprints"][player]),
+        blocks=int(state["blocks"][player]),
+        coins=int(state["coins"][player]),
+        sturdy=int(state["sturdy"][player]),
+        thin=int(state["thin"][player]),
+        damaged=bool((state["damaged"] >> player) & 1),
+        card=None if card == NO_CARD else SHEPHERD_CARDS[card],
     )
+
+
+def from_records(rulings: Rulings, rules: Record, state: Record) -> Snapshot:
+    corners = rulings.seats(int(rules["players"]))
+    seats = tuple(_seat_of(state, player, corner) for player, corner in enumerate(corners))
     items = {cell: item for item, words in zip(ITEMS, state["items"], strict=True) for cell in unpack(words)}
     return Snapshot(
         rulings=rulings,

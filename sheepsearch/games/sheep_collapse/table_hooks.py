@@ -32,16 +32,19 @@ class SheepCollapseTableHooks(TableHooks[SheepCollapse]):
         words = text.replace(",", " ").replace("drop:", " ").split()
         if game.phase == "day":
             moves = re.sub("(shoo|wolf)[ :]*", "shoo:", " ".join(words)).split()
-            return moves if all(re.fullmatch("(shoo:)?[nesw]+|end", move) for move in moves) else None
+            are_moves = all(re.fullmatch("(shoo:)?[nesw]+|end", move) for move in moves)
+            return moves if are_moves else None
         if game.phase != "scatter":
             return None
         for word in words:
             if not re.fullmatch("[a-z][0-9]+(:.*)?", word):
                 raise MalformedError(f"{quote(word)} is not a cell like h5, or an item like h5:b")
-        return game.drops(" ".join(word if ":" in word else f"{word}:{game.next_item}" for word in words))
+        items = [word if ":" in word else f"{word}:{game.next_item}" for word in words]
+        return game.drops(" ".join(items))
 
     def unasked(self, game: SheepCollapse, viewer: int | None) -> str | None:
-        return next(iter(game.moves)) if game.phase in ("build", "buy") and len(game.moves) == 1 else None
+        is_forced = game.phase in ("build", "buy") and len(game.moves) == 1
+        return next(iter(game.moves)) if is_forced else None
 
     def goes_on(self, before: SheepCollapse, after: SheepCollapse) -> bool:
         return before.phase == after.phase == "day"
