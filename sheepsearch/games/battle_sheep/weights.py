@@ -20,7 +20,8 @@ _CACHE_LINE = 64
 def aligned_zeros(size: int) -> Array:
     """Bytes that start on a cache line."""
     block = np.zeros(size + _CACHE_LINE, np.uint8)
-    return block[-block.ctypes.data % _CACHE_LINE :][:size]
+    start = (-block.ctypes.data) % _CACHE_LINE
+    return block[start : start + size]
 
 
 def blank() -> Array:

@@ -22,6 +22,7 @@ _OUT_OF_REACH = (
     sqlite3.SQLITE_PERM,
     sqlite3.SQLITE_READONLY,
 )
+_CHECKSUM_DIGITS = 16
 _PRIMARY_CODE = 0xFF  # the part of an SQLite error code that gives its kind
 _DAMAGED = "is damaged, or is no checkpoint"
 _APPLICATION_ID = int.from_bytes(b"shep")
@@ -37,7 +38,8 @@ _SCHEMA = (
 class Checkpoint(Outcomes):
     def __init__(self, path: Path, position: str) -> None:
         super().__init__()
-        self._path, self._position = path, position
+        self._path = path
+        self._position = position
         with self._explained("cannot be opened"):
             self._database = sqlite3.connect(path, timeout=LOCK_SECONDS, isolation_level=None)
         try:
@@ -59,7 +61,8 @@ class Checkpoint(Outcomes):
 
     def _checksum(self, row: tuple[object, ...]) -> str:
         """SQLite checks the structure of its pages, but not what they hold."""
-        return hashlib.sha256(" ".join(map(str, (self._position, *row))).encode()).hexdigest()[:16]
+        text = " ".join(map(str, (self._position, *row)))
+        return hashlib.sha256(text.encode()).hexdigest()[:_CHECKSUM_DIGITS]
 
     @contextlib.contextmanager
     def _explained(self, problem: str) -> Iterator[None]:
@@ -94,7 +97,8 @@ class Checkpoint(Outcomes):
         with self._explained(_DAMAGED):
             if ask("PRAGMA application_id").fetchone() != (_APPLICATION_ID,):
                 raise sqlite3.DatabaseError("it is some other database")
-            if (version := ask("PRAGMA user_version").fetchone()[0]) != FORMAT_VERSION:
+            version = ask("PRAGMA user_version").fetchone()[0]
+            if version != FORMAT_VERSION:
                 raise MalformedError(f"the checkpoint {self._path} has format {version}: it needs a later sheepsearch")
             positions = ask("SELECT position FROM proof").fetchall()
             if ask("PRAGMA integrity_check").fetchone() != ("ok",) or len(positions) != 1:
@@ -104,4 +108,5 @@ class Checkpoint(Outcomes):
             for *row, checksum in ask("SELECT position, target, score, move, nodes, seconds, checksum FROM jobs"):
                 if checksum != self._checksum(tuple(row)):
                     raise sqlite3.DatabaseError("a job does not match its checksum")
-                super().keep(row[0], row[1], Outcome(*row[2:]))
+                position, target, *outcome = row
+                super().keep(position, target, Outcome(*outcome))

@@ -16,6 +16,7 @@ from .jobs import Outcome
 
 JOB_NODES = 1_000_000  # for each thread that works on it
 _WIDENING = 4  # each move that fails opens this many times more moves at once
+_LEVELS_SHOWN = 3  # in a progress note
 
 
 class Outcomes:
@@ -29,7 +30,8 @@ class Outcomes:
         split = None
         for tested, outcome in self.jobs.get(position, ()):
             if outcome.score is None:
-                split = outcome if tested == target else split
+                if tested == target:
+                    split = outcome
             elif (outcome.score >= tested) == (outcome.score >= target):
                 return outcome
         return split
@@ -65,9 +67,11 @@ class Proof:
         memory: Outcomes | None,
     ) -> None:
         self.root = Node(game)
-        self.root_player, self.target = root_player, target
+        self.root_player = root_player
+        self.target = target
         self.set_ups: list[tuple[str, Outcome]] = []  # the positions before the first slide that it has settled
-        self._order, self._memory = order, memory
+        self._order = order
+        self._memory = memory
         self._recall(self.root)
 
     def jobs(self) -> Iterator[Node]:
@@ -91,7 +95,8 @@ class Proof:
         while node.score is None and node.untried is not None:
             failures = sum(child.score is not None for child in node.children)
             if place == len(node.children):
-                if not node.untried or place - failures >= _WIDENING**failures:
+                open_moves = place - failures
+                if not node.untried or open_moves >= _WIDENING**failures:
                     return
                 move = node.untried.pop(0)
                 node.children.append(Node(node.game.play(move)[1], node, move))
@@ -102,7 +107,8 @@ class Proof:
 
     def _recall(self, node: Node) -> None:
         game = node.game
-        if known := self._memory and self._memory.recall(node.position, self.target):
+        known = self._memory.recall(node.position, self.target) if self._memory else None
+        if known:
             self._apply(node, known)
         elif game.turn.codes and not game.is_sliding:
             node.untried = self._order(game)
@@ -116,18 +122,25 @@ class Proof:
         if parent is None or parent.score is not None:
             return
         is_root_players = parent.game.turn.mover == self.root_player
-        if (outcome.score >= self.target) != is_root_players:  # this move fails, so all must
+        reaches_target = outcome.score >= self.target
+        if reaches_target != is_root_players:  # this move fails, so all must
             if parent.untried or any(child.score is None for child in parent.children):
                 return
-            node = (max if is_root_players else min)(parent.children, key=lambda child: child.score or 0)
+            choose = max if is_root_players else min
+            node = choose(parent.children, key=lambda child: child.score or 0)
         self.finish(parent, Outcome(node.score, node.move, 0, 0.0))
         if parent is not self.root:
             parent.children = []
 
     def standing(self) -> str:
         """How many moves have failed at each level of the branch in hand."""
-        levels, node = [], self.root
-        while node.untried is not None and (waiting := [child for child in node.children if child.score is None]):
-            levels.append(f"{waiting[0].move} ({len(node.children) - len(waiting)}/{len(node.game.moves)} refuted)")
+        levels = []
+        node = self.root
+        while node.untried is not None:
+            waiting = [child for child in node.children if child.score is None]
+            if not waiting:
+                break
+            refuted = len(node.children) - len(waiting)
+            levels.append(f"{waiting[0].move} ({refuted}/{len(node.game.moves)} refuted)")
             node = waiting[0]
-        return " ".join(levels[:3])
+        return " ".join(levels[:_LEVELS_SHOWN])

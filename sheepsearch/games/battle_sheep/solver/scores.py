@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 _HIGHEST = (HEX_SCORE + 1) * MAX_SHEEP
 _LINE_NODES = 3000  # for each move of the line, which ends where that is not enough
+_WIN = 1  # the least score that wins
+_DRAW = 0
 
 
 @dataclass
@@ -33,47 +35,55 @@ class Bounds:
 
     @property
     def result(self) -> Result:
-        return "win" if self.lower > 0 else "loss" if self.upper < 0 else "draw" if self.is_exact else "unknown"
+        if self.lower >= _WIN:
+            return "win"
+        if self.upper < _DRAW:
+            return "loss"
+        return "draw" if self.is_exact else "unknown"
 
     @property
     def is_exact(self) -> bool:
         return self.lower == self.upper
 
     def verdict(self, move: str | None, margin: bool) -> Verdict:
-        hexes = hexes_in(self.lower)
         known = Verdict(move, self.result, certain=self.result != "unknown")
-        return (
-            replace(known, margin=hexes, flock_margin=self.lower - HEX_SCORE * hexes)
-            if margin and self.is_exact
-            else known
-        )
+        if not (margin and self.is_exact):
+            return known
+        hexes = hexes_in(self.lower)
+        return replace(known, margin=hexes, flock_margin=self.lower - HEX_SCORE * hexes)
 
     def next_target(self, hopeful: bool = True) -> int:
         """First the result, then the hexes, then the flocks. Targets close to what is proven cost the least."""
         if self.result == "unknown":
-            return 1 if self.upper > 0 and (hopeful or self.lower >= 0) else 0  # a good guess saves the second test
+            tries_win = self.upper >= _WIN and (hopeful or self.lower >= _DRAW)  # a good guess saves the second test
+            return _WIN if tries_win else _DRAW
         low, high = hexes_in(self.lower), hexes_in(self.upper)
         if low == high:
             return (self.lower + self.upper + 1) // 2
-        return HEX_SCORE * (low + 1 if self.lower > 0 else high) - HEX_SCORE // 2
+        hexes = low + 1 if self.lower >= _WIN else high
+        return HEX_SCORE * hexes - HEX_SCORE // 2
 
 
 class Scorer:
     """Runs proofs for one root player, here or on a cluster."""
 
     def __init__(self, solver: Solver, memory: Outcomes | None = None, cluster: "Cluster | None" = None) -> None:
-        self.solver, self.run = solver, solver.run
-        self._memory, self._cluster = memory, cluster
+        self.solver = solver
+        self.run = solver.run
+        self._memory = memory
+        self._cluster = cluster
         self._orders = MoveOrders(solver)
         self._set_ups = Outcomes()  # the solver's table holds only slides, and the line needs the moves before them
 
     def narrow(self, game: BattleSheep, bounds: Bounds, margin: bool) -> Bounds:
         """Tighten the bounds until the result, or with `margin` the score, is known, or until a limit runs out."""
-        while (bounds.result == "unknown" or (margin and not bounds.is_exact)) and self._test(game, bounds):
-            pass
+        while bounds.result == "unknown" or (margin and not bounds.is_exact):
+            if not self._test(game, bounds):
+                break
         return bounds
 
     def _test(self, game: BattleSheep, bounds: Bounds) -> bool:
+        """Prove or refute the next target, and tighten the bounds by that. False if a limit ran out first."""
         if self.run.is_spent(self.solver.share):
             return False
         hopeful = bounds.result == "unknown" and self.solver.is_hopeful(game)
@@ -90,21 +100,28 @@ class Scorer:
         for position, outcome in tree.set_ups:
             self._set_ups.keep(position, tree.target, outcome)
         root = tree.root
-        if tree.target in (0, 1):
-            bounds.refuted = tuple(child.move for child in root.children if child.score is not None and child.score < 1)
+        if tree.target in (_DRAW, _WIN):
+            settled = {child.move: child.score for child in root.children if child.score is not None}
+            bounds.refuted = tuple(move for move, score in settled.items() if score < _WIN)
         if root.score is None:
             return False
         if root.score >= tree.target:
-            bounds.lower, bounds.move = root.score, root.best
+            bounds.lower = root.score
+            bounds.move = root.best
         else:
             bounds.upper = root.score
-            bounds.move = root.best if bounds.lower == -_HIGHEST else bounds.move
-            bounds.refuted = tuple(game.moves) if root.score < 1 else bounds.refuted
+            if bounds.lower == -_HIGHEST:
+                bounds.move = root.best
+            if root.score < _WIN:
+                bounds.refuted = tuple(game.moves)
         return True
 
     def _prove(self, tree: Proof, describe: Callable[[], dict[str, Any]]) -> None:
         budget = proof.JOB_NODES * self.run.threads
-        while (node := next(tree.jobs(), None)) and not self.run.is_spent(self.solver.share):
+        while True:
+            node = next(tree.jobs(), None)
+            if node is None or self.run.is_spent(self.solver.share):
+                return
             outcome = self.solver.attempt(node.game, tree.target, budget, describe)
             if outcome.score is not None or outcome.nodes >= budget:
                 tree.finish(node, outcome)
@@ -120,8 +137,10 @@ class Scorer:
             if not game.turn.codes:
                 break
             is_root_players = game.turn.mover == self.solver.root_player
-            holds_lower = bounds.upper >= 0 if not bounds.is_exact and bounds.result != "draw" else is_root_players
-            move = self._move_for(game, bounds.lower if holds_lower else bounds.upper + 1)
+            may_avoid_loss = bounds.upper >= _DRAW
+            holds_lower = is_root_players if bounds.is_exact else may_avoid_loss
+            target = bounds.lower if holds_lower else bounds.upper + 1
+            move = self._move_for(game, target)
         return tuple(moves)
 
     def _move_for(self, game: BattleSheep, target: int) -> str | None:
@@ -132,8 +151,11 @@ class Scorer:
 
 
 def _in_words(target: int) -> str:
+    if target == _WIN:
+        return "a win"
+    if target == _DRAW:
+        return "at least a draw"
     hexes = hexes_in(target)
-    if target in (0, 1):
-        return "a win" if target else "at least a draw"
     flock = target - HEX_SCORE * hexes
-    return f"a margin of {hexes:+}" + (f" with a flock margin of {flock:+}" if abs(flock) <= MAX_SHEEP else "")
+    margin = f"a margin of {hexes:+}"
+    return f"{margin} with a flock margin of {flock:+}" if abs(flock) <= MAX_SHEEP else margin

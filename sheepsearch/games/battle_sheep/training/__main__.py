@@ -25,7 +25,8 @@ def main() -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     log.setLevel(logging.INFO)
     generator = np.random.default_rng(0)
-    model, learned = Model(generator), weights.blank()
+    model = Model(generator)
+    learned = weights.blank()
     with ProcessPoolExecutor(all_cores()) as pool:
         for games in learn_to_play(model, learned, options.generations, pool):  # noqa: B007 - the last are kept
             weights.save(learned, options.output)

@@ -19,7 +19,10 @@ _WARM_UP = 20  # steps
 _TESTS = 200  # batches
 _LOSSES = "quick policy", "policy", "winner", "hexes", "flock"
 _OUTPUT_WEIGHTS = np.array([0.05, 0.02], np.float32)  # of the errors, against the log loss of the winner
-_POLICY_WEIGHT, _OWNER_WEIGHT = 0.5, 0.03
+_MAX_ERROR = 2  # beyond this, an error's gradient grows no more
+_POLICY_WEIGHT = 0.5
+_OWNER_WEIGHT = 0.03
+_TINY = 1e-9  # keeps a logarithm finite
 
 
 class Dataset(NamedTuple):
@@ -64,8 +67,9 @@ class QuickPolicy:
                 tape = Tape()
                 self.loss(Dataset(dataset.boards, dataset.samples[picks]), tape)
                 tape.rewind()
+            share = min((step + 1) / _WARM_UP, 1 - step / steps)
             for each in self._all:
-                each.step(float(rate) * min((step + 1) / _WARM_UP, 1 - step / steps))
+                each.step(float(rate) * share)
 
     def test(self, dataset: Dataset) -> str:
         picks = self._generator.integers(len(dataset.samples), size=(_TESTS, _BATCH))
@@ -124,40 +128,56 @@ class Model(QuickPolicy):
         summary = advance(tape.sums(tables["rows"], lists[batches.PLAYER_ROWS], players), pools, matrices["pooling"])
         ends = tape.sums(states, lists[batches.ENDS], 2 * slides)
         slide = advance(tape.sums(tables["slide_rows"], lists[batches.SLIDE_ROWS], slides), ends, matrices["slide"])
-        return Outputs(
-            tape.times(advance(summary, summary, matrices["summary"]), matrices["outputs"]),
-            tape.times(slide, matrices["splits"]),
-            tape.sums(self.quick, lists[batches.SLIDE_ROWS], slides),
-            tape.times(states, self._owners),
-        ), lists
+        outputs = Outputs(
+            outputs=tape.times(advance(summary, summary, matrices["summary"]), matrices["outputs"]),
+            splits=tape.times(slide, matrices["splits"]),
+            quick_splits=tape.sums(self.quick, lists[batches.SLIDE_ROWS], slides),
+            owners=tape.times(states, self._owners),
+        )
+        return outputs, lists
 
     def loss(self, batch: Dataset, tape: Tape) -> list[float]:
         outputs, lists = self.think(batch, tape)
-        sample_of, player = np.nonzero(np.arange(MAX_PLAYERS) < batch.boards["players"][batch.samples["board"], None])
-        wanted, values = batch.samples["outputs"][sample_of, player], outputs.outputs
-        winner, values.gradients[:, forward.WINNING] = _choice(
-            values.values[:, forward.WINNING], wanted[:, 0], sample_of
-        )
-        errors = values.values[:, 1 : batches.OUTPUTS] - wanted[:, 1:]
-        values.gradients[:, 1 : batches.OUTPUTS] = _OUTPUT_WEIGHTS * np.clip(errors, -2, 2)
+        value_losses = _value_losses(outputs.outputs, batch)
+        _set_owner_gradients(outputs.owners, lists)
+        return [_policy_loss(outputs.quick_splits, lists), _policy_loss(outputs.splits, lists), *value_losses]
 
-        nodes, seats = lists[batches.OWNERS]
-        odds = np.exp(outputs.owners.values[nodes, : MAX_PLAYERS + 1])
-        errors_of_owners = odds / odds.sum(axis=1, keepdims=True) - (seats[:, None] == np.arange(MAX_PLAYERS + 1))
-        outputs.owners.gradients[nodes, : MAX_PLAYERS + 1] = _OWNER_WEIGHT * errors_of_owners
-        policies = [_policy_loss(splits, lists) for splits in (outputs.quick_splits, outputs.splits)]
-        return [*policies, winner, *np.abs(errors).sum(axis=0) / 2]
+
+def _value_losses(head: Rows, batch: Dataset) -> list[float]:
+    """Set the value head's gradients, and return its losses for the winner, the hexes and the flock."""
+    players = batch.boards["players"][batch.samples["board"], None]
+    sample_of, player = np.nonzero(np.arange(MAX_PLAYERS) < players)
+    wanted = batch.samples["outputs"][sample_of, player]
+    winner_loss, winner_gradients = _softmax_loss(head.values[:, forward.WINNING], wanted[:, 0], sample_of)
+    head.gradients[:, forward.WINNING] = winner_gradients
+    errors = head.values[:, 1 : batches.OUTPUTS] - wanted[:, 1:]
+    head.gradients[:, 1 : batches.OUTPUTS] = _OUTPUT_WEIGHTS * np.clip(errors, -_MAX_ERROR, _MAX_ERROR)
+    error_losses = np.abs(errors).sum(axis=0) / 2
+    return [winner_loss, *error_losses]
+
+
+def _set_owner_gradients(owners: Rows, lists: list[Array]) -> None:
+    nodes, seats = lists[batches.OWNERS]
+    classes = MAX_PLAYERS + 1
+    odds = np.exp(owners.values[nodes, :classes])
+    chances = odds / odds.sum(axis=1, keepdims=True)
+    wanted = seats[:, None] == np.arange(classes)
+    owners.gradients[nodes, :classes] = _OWNER_WEIGHT * (chances - wanted)
 
 
 def _policy_loss(splits: Rows, lists: list[Array]) -> float:
-    (sample_of, moved), (policy_targets, stayed) = lists[batches.MOVED], lists[batches.STAYED]
-    loss, gradients = _choice(splits.values.flat[moved] + splits.values.flat[stayed], policy_targets, sample_of)
+    sample_of, moved = lists[batches.MOVED]
+    policy_targets, stayed = lists[batches.STAYED]
+    logits = splits.values.flat[moved] + splits.values.flat[stayed]
+    loss, gradients = _softmax_loss(logits, policy_targets, sample_of)
     splits.gradients.flat[moved] = splits.gradients.flat[stayed] = _POLICY_WEIGHT * gradients
     return loss
 
 
-def _choice(logits: Array, weights: Array, groups: Array) -> tuple[float, Array]:
+def _softmax_loss(logits: Array, weights: Array, groups: Array) -> tuple[float, Array]:
     """The divergence of a softmax in each group from that group's weights, and its gradients."""
     odds = np.exp(logits.astype(np.float64))
-    chances, wanted = (each / np.bincount(groups, each)[groups] for each in (odds, weights))
-    return float(wanted @ np.log((wanted + 1e-9) / (chances + 1e-9))), chances - wanted
+    chances = odds / np.bincount(groups, odds)[groups]
+    wanted = weights / np.bincount(groups, weights)[groups]
+    divergence = wanted @ np.log((wanted + _TINY) / (chances + _TINY))
+    return float(divergence), chances - wanted

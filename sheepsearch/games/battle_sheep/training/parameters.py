@@ -10,7 +10,9 @@ from sheepsearch_kernels.lowlevel.vector import LANES, MATRIX_SCALE
 
 from .tape import Rows
 
-_OWN_DECAY, _SHARED_DECAY, _MATRIX_DECAY = 0.2, 0.02, 0.05
+_OWN_DECAY = 0.2
+_SHARED_DECAY = 0.02
+_MATRIX_DECAY = 0.05
 _MOMENTUM = 0.9
 _MATRIX_RATE = 4.0  # times that of the tables
 
@@ -27,7 +29,9 @@ class Table(Rows):
 
     def __init__(self, tables: Tables, spread: float, generator: np.random.Generator) -> None:
         super().__init__(np.zeros((tables.rows, LANES), np.float32))
-        rows, parts, count = [np.arange(tables.rows)], [np.arange(tables.rows)], tables.rows
+        rows = [np.arange(tables.rows)]
+        parts = [np.arange(tables.rows)]
+        count = tables.rows
         for start, *ranges in tables:
             for numbers, size in zip(np.indices(ranges).reshape(3, -1), ranges, strict=True):
                 rows.append(start + np.arange(len(numbers)))
@@ -43,7 +47,8 @@ class Table(Rows):
         gradients = np.zeros_like(self._parameters)
         add_rows(gradients, self._parts, self.gradients, self._rows)
         adam(self._parameters, gradients, self._means, self._squares, self._decay, rate)
-        self.values[:], self.gradients[:] = 0, 0
+        self.values[:] = 0
+        self.gradients[:] = 0
         add_rows(self.values, self._rows, self._parameters, self._parts)
 
     def quantised(self) -> Array:

@@ -27,11 +27,16 @@ def problems_in(games: Dataset) -> Dataset:
 
 def prove(learned: Array, problems: Dataset, limit: int, seed: int) -> Dataset:
     """No move is searched for more than `limit` nodes. Spoils the boards."""
-    generator, prover = np.random.default_rng(seed), jit.new(proofs.PROVER)
-    prover["counters"]["random"], problems.boards["weights"] = seed, learned.ctypes.data
-    entries, samples = np.zeros(limit, np.uint64), np.zeros(_SAMPLES * len(problems.samples), SAMPLE)
+    generator = np.random.default_rng(seed)
+    prover = jit.new(proofs.PROVER)
+    prover["counters"]["random"] = seed
+    problems.boards["weights"] = learned.ctypes.data
+    entries = np.zeros(limit, np.uint64)
+    samples = np.zeros(_SAMPLES * len(problems.samples), SAMPLE)
     for problem in problems.samples:
-        board, first, score = problems.boards[problem["board"]], prover["samples"], generator.integers(2)
+        board = problems.boards[problem["board"]]
+        first = prover["samples"]
+        score = generator.integers(2)  # a draw or a win
         if generator.random() < _MARGINS:
             lead = problem["outputs"][problem["state"]["turn"], HEX_LEAD]
             score = HEX_SCORE * int(lead) + generator.choice(_OFFSETS)

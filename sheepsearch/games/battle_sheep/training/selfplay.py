@@ -21,16 +21,22 @@ _TABLE_WORDS = 1 << 13
 
 def play(learned: Array, players: list[int], simulations: int, seed: int) -> Dataset:
     """Some games on one board for each number of players. Spoils the weights."""
-    generator, tools, dataset = np.random.default_rng(seed), jit.new(selfplay.TOOLS), []
+    generator = np.random.default_rng(seed)
+    tools = jit.new(selfplay.TOOLS)
     tools["counters"]["random"] = seed
     learned["network"]["splits"] = learned["network"]["splits"] * _OPENNESS
+    dataset = []
     for count in players:
-        game, effort = fresh_board(count, generator), simulations if count == 2 else simulations // 2
+        game = fresh_board(count, generator)
+        effort = simulations if count == 2 else simulations // 2
         size = MAX_SHEEP * count * effort
         game.rules["weights"] = learned.ctypes.data
-        nodes, edges, games = np.zeros(size, NODE), np.zeros(size * _EDGES_A_NODE, EDGE), []
+        nodes = np.zeros(size, NODE)
+        edges = np.zeros(size * _EDGES_A_NODE, EDGE)
+        games = []
         for _ in range(_GAMES_A_BOARD):
-            entries, samples = np.zeros(_TABLE_WORDS, np.uint64), np.zeros(selfplay.MAX_PLIES, SAMPLE)
+            entries = np.zeros(_TABLE_WORDS, np.uint64)
+            samples = np.zeros(selfplay.MAX_PLIES, SAMPLE)
             plies = selfplay.play_game(game.rules, jit.copy(game.state), effort, tools, nodes, edges, entries, samples)
             games.append(samples[:plies])
             nodes.view(np.uint8)[:] = 0
@@ -41,14 +47,17 @@ def play(learned: Array, players: list[int], simulations: int, seed: int) -> Dat
 
 def fresh_board(players: int, generator: np.random.Generator) -> BattleSheep:
     """Random tiles. Most boards are drawn towards their middle, as people's often are."""
-    game, tries = game_of(parse(f"battle-sheep players={players}")), generator.choice([1, 2, 3, 6])
+    game = game_of(parse(f"battle-sheep players={players}"))
+    tries = generator.choice([1, 2, 3, 6])
     assert isinstance(game, BattleSheep)
     while game.tiles_left:
         codes = game.turn.codes
-        game = min((game.after(codes[pick]) for pick in generator.integers(len(codes), size=tries)), key=_spread)
+        picks = generator.integers(len(codes), size=tries)
+        game = min((game.after(codes[pick]) for pick in picks), key=_spread)
     return game
 
 
 def _spread(game: BattleSheep) -> int:
     columns, rows = zip(*game.cells, strict=True)
-    return sum(max(axis) - min(axis) for axis in (columns, rows, [sum(cell) for cell in game.cells]))
+    diagonals = [column + row for column, row in game.cells]
+    return sum(max(axis) - min(axis) for axis in (columns, rows, diagonals))

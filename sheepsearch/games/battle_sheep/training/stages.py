@@ -13,13 +13,16 @@ from . import proofs, selfplay
 from .model import Dataset, Model, QuickPolicy, joined, some_of
 
 _PLAYERS = [2] * 30 + [3, 3, 4]  # on the boards of one task
-_SIMULATIONS, _MORE_SIMULATIONS = 80, 2  # for a move: at first, and in each generation
+_SIMULATIONS = 80  # for a move, at first
+_MORE_SIMULATIONS = 2  # in each generation
 _PROBLEMS = 2000  # that one task chooses from
 _NODES = 2000  # for the proof of a move. In larger proofs the network orders the moves.
 _TASKS = 4  # in the first step; each later one has one more
 _KEPT = 0.4  # the share of the steps so far whose samples are still learned from
 _REPEATS = 4  # how often a sample is learned from, on average
-_RATE, _LAST_RATE = 0.01, 0.002
+_RATE = 0.01
+_LAST_RATE = 0.002
+_TASK_BITS = 20  # of a seed, under the step
 
 log = logging.getLogger("sheepsearch.training")
 
@@ -36,15 +39,23 @@ def _improve(model: QuickPolicy, steps: int, submit: Callable[[int, int], Future
     """Learn from each step's tasks while the pool works on the next. Yields the samples that it learned from."""
 
     def start(step: int) -> list[Future[Dataset]]:
-        return [submit(step, step << 20 | task) for task in range(_TASKS + step if step < steps else 0)]
+        if step >= steps:
+            return []
+        return [submit(step, (step << _TASK_BITS) | task) for task in range(_TASKS + step)]
 
-    tasks, recent = start(0), list[Dataset]()
+    tasks = start(0)
+    recent: list[Dataset] = []
     for step, rate in enumerate(np.linspace(_RATE, _LAST_RATE, steps)):
         fresh = joined([task.result() for task in tasks])
-        tasks, recent = start(step + 1), [*recent, fresh][-2 - int(_KEPT * step) :]
+        tasks = start(step + 1)
+        kept = 2 + int(_KEPT * step)
+        recent = [*recent, fresh][-kept:]
         log.info("step %d, %d samples. Losses beforehand: %s", step + 1, len(fresh.samples), model.test(fresh))
         dataset = joined(recent)
-        model.learn(dataset, _REPEATS * len(fresh.samples) + (0 if tasks else len(dataset.samples)), rate)
+        count = _REPEATS * len(fresh.samples)
+        if not tasks:  # the last step goes over all its samples once more
+            count += len(dataset.samples)
+        model.learn(dataset, count, rate)
         yield dataset
 
 
