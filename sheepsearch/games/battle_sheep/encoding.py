@@ -23,12 +23,15 @@ class Encoding(BaseEncoding[BattleSheep]):
     settings = ("sheep",)
 
     def __init__(self, start: BattleSheep) -> None:
-        self._tiles, self._sheep = start.tiles_left, int(start.rules["sheep"])
+        self._tiles = start.tiles_left
+        self._sheep = int(start.rules["sheep"])
         self._hexes = len(start.cells) + tiles.TILE_HEXES * self._tiles
         # Of a square that holds every pasture, and the corner of every legal tile
-        self._side = max((max(cell) + 1 for cell in start.cells), default=tiles.INSET) + _TILE_SPAN * self._tiles
+        side_now = max((max(cell) + 1 for cell in start.cells), default=tiles.INSET)
+        self._side = side_now + _TILE_SPAN * self._tiles
         self._first_tile = self._hexes * (1 + len(STEPS) * (self._sheep - 1))
-        self.actions = self._first_tile + (len(tiles.SHAPES) * self._side**2 if self._tiles else 0)
+        tile_actions = len(tiles.SHAPES) * self._side**2 if self._tiles else 0
+        self.actions = self._first_tile + tile_actions
         self.max_length = self._tiles + self._hexes
 
     def has_room_for(self, game: BattleSheep) -> bool:
@@ -45,12 +48,14 @@ class Encoding(BaseEncoding[BattleSheep]):
             if not sheep:
                 yield target
                 continue
-            (column, row), (to_column, to_row) = game.cells[origin], game.cells[target]
+            column, row = game.cells[origin]
+            to_column, to_row = game.cells[target]
             direction = STEPS.index((_sign(to_column - column), _sign(to_row - row)))
             yield self._hexes + (origin * len(STEPS) + direction) * (self._sheep - 1) + sheep - 1
 
     def observe(self, view: BattleSheep) -> dict[str, ArrayLike]:
-        places, sheep = np.zeros((self._hexes, 2)), np.zeros((self._hexes, view.players))
+        places = np.zeros((self._hexes, 2))
+        sheep = np.zeros((self._hexes, view.players))
         for index, (cell, stack) in enumerate(view.snapshot.items()):
             places[index] = cell[0] + 1, cell[1] + 1
             if stack:

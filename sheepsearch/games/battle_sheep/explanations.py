@@ -4,7 +4,17 @@ from sheepsearch.errors import wrong_mover
 from sheepsearch.text.cells import PLAYERS, Cell, cell_name
 from sheepsearch_kernels.battle_sheep.rules.tiles import SHAPES
 
-from .notation import DIRECTION_NAMES, Slide, Snapshot, ahead, read_placement, read_slide, read_tile, shifted
+from .notation import (
+    DIRECTION_NAMES,
+    Slide,
+    Snapshot,
+    ahead,
+    hexes_held,
+    read_placement,
+    read_slide,
+    read_tile,
+    shifted,
+)
 from .shapes import group_sizes
 
 
@@ -12,15 +22,15 @@ def count_hexes(count: int) -> str:
     return "1 hex" if count == 1 else f"{count} hexes"
 
 
-def board_size(pasture: Snapshot) -> str:
+def board_size(snapshot: Snapshot) -> str:
     """For the user to check against the board that they meant."""
-    free = sum(stack is None for stack in pasture.values())
-    return f"The board has {count_hexes(len(pasture))}, {free} free"
+    free = sum(stack is None for stack in snapshot.values())
+    return f"The board has {count_hexes(len(snapshot))}, {free} free"
 
 
-def tie_break(pasture: Snapshot, players: int) -> str | None:
+def tie_break(snapshot: Snapshot, players: int) -> str | None:
     """The flocks of those who hold the most hexes of a finished board, if there are several."""
-    held = [[cell for cell, stack in pasture.items() if stack and stack.player == player] for player in range(players)]
+    held = [hexes_held(snapshot, player) for player in range(players)]
     most = max(map(len, held))
     level = [player for player in range(players) if len(held[player]) == most]
     if len(level) == 1 or not most:
@@ -39,43 +49,47 @@ def describe(move: str) -> str:
     return f"lay a tile on {', '.join(others)} and {last}"
 
 
-def objection(move: str, pasture: Snapshot, tiles_left: int, player: int) -> str | None:
-    tile, placement, slide = read_tile(move), read_placement(move), read_slide(move)
+def objection(move: str, snapshot: Snapshot, tiles_left: int, player: int) -> str | None:
+    tile = read_tile(move)
+    placement = read_placement(move)
+    slide = read_slide(move)
     if not (tile or placement or slide):
         return None
     if tiles_left:
-        return _against_tile(tile, pasture) if tile else f"tiles come first, and {tiles_left} remain"
+        return _against_tile(tile, snapshot) if tile else f"tiles come first, and {tiles_left} remain"
     if tile:
         return "all tiles are laid"
-    if not any(stack and stack.player == player for stack in pasture.values()):
+    if not hexes_held(snapshot, player):
         if placement:
-            return _against_placement(placement, pasture)
-        if slide and pasture.get(slide.origin):
-            return f"{PLAYERS[player]} must place a stack first: {_against_slide(slide, pasture, player)}"
+            return _against_placement(placement, snapshot)
+        if slide and snapshot.get(slide.origin):
+            return f"{PLAYERS[player]} must place a stack first: {_against_slide(slide, snapshot, player)}"
         return f"{PLAYERS[player]} must place a stack first"
-    return _against_slide(slide, pasture, player) if slide else f"{PLAYERS[player]} has already placed a stack"
+    return _against_slide(slide, snapshot, player) if slide else f"{PLAYERS[player]} has already placed a stack"
 
 
-def _against_tile(cells: list[Cell], pasture: Snapshot) -> str:
-    if len(set(cells)) != len(cells) or set(shifted(dict.fromkeys(cells), 0)) not in map(set, SHAPES):
+def _against_tile(cells: list[Cell], snapshot: Snapshot) -> str:
+    shape = set(shifted(dict.fromkeys(cells), 0))
+    if len(shape) != len(cells) or shape not in map(set, SHAPES):
         return "a tile is a rhombus of four hexes"
-    if covered := [cell for cell in cells if cell in pasture]:
+    if covered := [cell for cell in cells if cell in snapshot]:
         return f"{cell_name(covered[0])} is already pasture"
-    return "it shares no edge with the pasture" if pasture else "the first tile starts in column d and row 4"
+    return "it shares no edge with the pasture" if snapshot else "the first tile starts in column d and row 4"
 
 
-def _obstacle(cell: Cell, pasture: Snapshot) -> str | None:
-    if cell not in pasture:
+def _obstacle(cell: Cell, snapshot: Snapshot) -> str | None:
+    if cell not in snapshot:
         return f"{cell_name(cell)} is not pasture"
-    return f"{cell_name(cell)} is taken" if pasture[cell] else None
+    return f"{cell_name(cell)} is taken" if snapshot[cell] else None
 
 
-def _against_placement(cell: Cell, pasture: Snapshot) -> str:
-    return _obstacle(cell, pasture) or f"{cell_name(cell)} is not on the outside border"
+def _against_placement(cell: Cell, snapshot: Snapshot) -> str:
+    return _obstacle(cell, snapshot) or f"{cell_name(cell)} is not on the outside border"
 
 
-def _against_slide(slide: Slide, pasture: Snapshot, player: int) -> str:
-    origin, stack = cell_name(slide.origin), pasture.get(slide.origin)
+def _against_slide(slide: Slide, snapshot: Snapshot, player: int) -> str:
+    origin = cell_name(slide.origin)
+    stack = snapshot.get(slide.origin)
     if stack and stack.player != player:
         return wrong_mover(f"the stack on {origin}", PLAYERS[stack.player], PLAYERS[player])
     if not stack:
@@ -85,9 +99,9 @@ def _against_slide(slide: Slide, pasture: Snapshot, player: int) -> str:
     if slide.direction is None:
         return f"{cell_name(slide.target)} is not in a straight line from {origin}"
     for cell in slide.path:
-        if obstacle := _obstacle(cell, pasture):
+        if obstacle := _obstacle(cell, snapshot):
             return obstacle
     end = slide.target
-    while not _obstacle(ahead(end, slide.direction), pasture):
+    while not _obstacle(ahead(end, slide.direction), snapshot):
         end = ahead(end, slide.direction)
     return f"it stops short: sheep slide as far as they can, to {cell_name(end)}"

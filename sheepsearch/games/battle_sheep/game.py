@@ -30,7 +30,7 @@ class BattleSheep(Game):
 
     @classmethod
     def read(cls, fields: Fields, diagram: list[Line], rules: Table) -> Self:
-        game = cls(*build(fields, _read_pasture(fields, diagram)))
+        game = cls(*build(fields, _read_snapshot(fields, diagram)))
         asked = int(game.state["turn"])  # asking who moves will change it
         if game.turn.mover != OVER and not game.tiles_left and not fields.text("turn"):
             seats = sorted(range(game.players), key=game.hexes_of)
@@ -43,7 +43,8 @@ class BattleSheep(Game):
         first = self._first_asked if before is None else before.turn.mover + 1
         if first is None or self.turn.mover == OVER or self.tiles_left:
             return []
-        seats = ((first + step) % self.players for step in range((self.turn.mover - first) % self.players))
+        skipped = (self.turn.mover - first) % self.players
+        seats = ((first + step) % self.players for step in range(skipped))
         return [player for player in seats if not self._can_move(player)]
 
     def _can_move(self, player: int) -> bool:
@@ -52,7 +53,8 @@ class BattleSheep(Game):
     def _from_seat(self, player: int) -> Self:
         """With the turn at this player, or the next who can move."""
         state = jit.copy(self.state)
-        state["turn"], state["count"] = player, moves.UNCOUNTED
+        state["turn"] = player
+        state["count"] = moves.UNCOUNTED
         return type(self)(self.rules, state)
 
     @property
@@ -62,18 +64,23 @@ class BattleSheep(Game):
     @cached_property
     def cells(self) -> list[Cell]:
         """By their numbers in the kernels."""
-        board = self.state["board"] if self.tiles_left else self.rules
-        count = int(self.state["count"]) if self.tiles_left else int(board["hexes"]).bit_count()
+        if self.tiles_left:
+            board = self.state["board"]
+            count = int(self.state["count"])
+        else:
+            board = self.rules
+            count = int(board["hexes"]).bit_count()
         return list(zip(board["column"][:count].tolist(), board["row"][:count].tolist(), strict=True))
 
     @cached_property
     def snapshot(self) -> Snapshot:
-        pasture: Snapshot = dict.fromkeys(self.cells)
+        snapshot: Snapshot = dict.fromkeys(self.cells)
         if not self.tiles_left:
             for player, own in enumerate(self.state["own"].tolist()):
-                for index in (index for index in range(own.bit_length()) if own >> index & 1):
-                    pasture[self.cells[index]] = Stack(int(self.state["sheep"][index]), player)
-        return pasture
+                for index, cell in enumerate(self.cells):
+                    if (own >> index) & 1:
+                        snapshot[cell] = Stack(int(self.state["sheep"][index]), player)
+        return snapshot
 
     @property
     def moves_left(self) -> int:
@@ -98,14 +105,16 @@ class BattleSheep(Game):
     def phase(self) -> str:
         if self.tiles_left:
             return "tiles"
-        return "stacks" if self.turn.mover != OVER and not self.hexes_of(self.turn.mover) else "slides"
+        must_place = self.turn.mover != OVER and not self.hexes_of(self.turn.mover)
+        return "stacks" if must_place else "slides"
 
     def is_setting_up(self) -> bool:
         return self.tiles_left > 0
 
     def fields(self) -> dict[str, str]:
         fields = {"board": write_board(self.snapshot)} if self.snapshot else {}
-        if self.players > max([2, *(stack.player + 1 for stack in self.snapshot.values() if stack)]):
+        players_shown = max((stack.player + 1 for stack in self.snapshot.values() if stack), default=0)
+        if self.players > max(2, players_shown):
             fields["players"] = str(self.players)
         if self.tiles_left or not self.snapshot:
             fields["tiles"] = str(self.tiles_left)
@@ -135,7 +144,8 @@ class BattleSheep(Game):
         return str(Slide(self.cells[origin], self.cells[target], sheep))
 
     def canonical(self, move: str) -> str:
-        return write_tile(cells) if (cells := read_tile(move)) else move
+        cells = read_tile(move)
+        return write_tile(cells) if cells else move
 
     def describe(self, move: str) -> str:
         return explanations.describe(move)
@@ -148,10 +158,12 @@ class BattleSheep(Game):
         """Whether only slides are left."""
         if self.tiles_left:
             return False
-        return all(self.state["own"][: self.players]) or not self.state["free"] & self.rules["border"]
+        have_all_placed = all(self.state["own"][: self.players])
+        free_border = self.state["free"] & self.rules["border"]
+        return have_all_placed or not free_border
 
 
-def _read_pasture(fields: Fields, diagram: list[Line]) -> Snapshot:
+def _read_snapshot(fields: Fields, diagram: list[Line]) -> Snapshot:
     first = parse_cell(fields.text("first"))
     if fields.text("first") and not (first and diagram):
         raise fields.error("first", "it gives the name of a diagram's first hex, such as c1")

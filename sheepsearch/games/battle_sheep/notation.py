@@ -35,9 +35,11 @@ class Slide(NamedTuple):
     @property
     def direction(self) -> int | None:
         """None unless the two hexes are in line."""
-        columns, rows = self.target[0] - self.origin[0], self.target[1] - self.origin[1]
+        columns = self.target[0] - self.origin[0]
+        rows = self.target[1] - self.origin[1]
         length = max(abs(columns), abs(rows), 1)
-        return STEPS.index((columns / length, rows / length)) if (columns / length, rows / length) in STEPS else None
+        step = columns / length, rows / length
+        return STEPS.index(step) if step in STEPS else None
 
     @property
     def path(self) -> list[Cell]:
@@ -56,34 +58,48 @@ def reading_order(cell: Cell) -> tuple[int, int]:
     return cell[1], cell[0]
 
 
+def half_steps(cell: Cell) -> int:
+    """How far right a hex is drawn, in halves of a hex. Each row stands one of them right of the last."""
+    column, row = cell
+    return 2 * column + row
+
+
+def hexes_held(snapshot: Snapshot, player: int) -> dict[Cell, int]:
+    """The player's hexes, with the sheep on each."""
+    return {cell: stack.sheep for cell, stack in snapshot.items() if stack and stack.player == player}
+
+
 def stack_of(match: re.Match[str]) -> Stack:
     return Stack(int(match[1]), PLAYERS.index(match[2].upper()))
 
 
-def shifted(pasture: Snapshot, corner: int) -> Snapshot:
+def shifted(snapshot: Snapshot, corner: int) -> Snapshot:
     """Moved so that the leftmost column and the top row have this number."""
-    left, top = (min((cell[axis] for cell in pasture), default=0) for axis in (0, 1))
-    return {(column - left + corner, row - top + corner): stack for (column, row), stack in pasture.items()}
+    left = min((column for column, _ in snapshot), default=0)
+    top = min((row for _, row in snapshot), default=0)
+    return {(column - left + corner, row - top + corner): stack for (column, row), stack in snapshot.items()}
 
 
 def read_board(fields: Fields) -> Snapshot:
-    pasture: Snapshot = {}
+    snapshot: Snapshot = {}
     for row, text in enumerate(fields.text("board").split("/")):
         for column, token in enumerate(re.finditer(rf"{STACK}|[0-9]+.?|.", text)):
             if token[0] == "-":
                 continue
             if not token[1] and token[0] != ".":
                 raise fields.error("board", f"{quote(token[0])} in row {row + 1} is not `.`, `-` or a stack like 7A")
-            if len(pasture) == MAX_HEXES:
+            if len(snapshot) == MAX_HEXES:
                 raise fields.error("board", f"more than {MAX_HEXES} hexes, which is the limit")
-            pasture[column, row] = stack_of(token) if token[1] else None
-    return pasture
+            snapshot[column, row] = stack_of(token) if token[1] else None
+    return snapshot
 
 
-def write_board(pasture: Snapshot) -> str:
-    rows: list[list[str]] = [[] for _ in range(max((row + 1 for _, row in pasture), default=1))]
-    for (column, row), stack in pasture.items():
-        rows[row] += ["-"] * (column - len(rows[row])) + [str(stack or ".")]
+def write_board(snapshot: Snapshot) -> str:
+    height = max((row + 1 for _, row in snapshot), default=1)
+    rows: list[list[str]] = [[] for _ in range(height)]
+    for (column, row), stack in snapshot.items():
+        rows[row] += ["-"] * (column - len(rows[row]))
+        rows[row].append(str(stack) if stack else ".")
     return "/".join("".join(row) or "-" for row in rows)
 
 
@@ -93,7 +109,9 @@ def write_tile(cells: list[Cell]) -> str:
 
 def read_tile(move: str) -> list[Cell] | None:
     cells = [parse_cell(name) for name in move.split("+")]
-    return [cell for cell in cells if cell] if len(cells) > 1 and all(cells) else None
+    if len(cells) < 2 or None in cells:
+        return None
+    return [cell for cell in cells if cell]
 
 
 def read_placement(move: str) -> Cell | None:

@@ -5,7 +5,7 @@ one point, so words may be aligned left, right or on their centres.
 """
 
 import re
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from sheepsearch.errors import quote
@@ -15,7 +15,7 @@ from sheepsearch_kernels.battle_sheep.rules.board import MAX_HEXES
 
 from .draw_text import HALF_STEP
 from .explanations import count_hexes
-from .notation import STACK, Snapshot, Stack, shifted, stack_of
+from .notation import STACK, Snapshot, Stack, half_steps, shifted, stack_of
 from .shapes import why_not_tiled
 
 _DECORATION = "[]()<>*"
@@ -42,7 +42,7 @@ class _Reading(NamedTuple):
     raggedness: int  # in how many ways words of one width are aligned
 
     @property
-    def faults(self) -> tuple[int, int]:
+    def badness(self) -> tuple[int, int]:
         return len(self.strays), self.raggedness
 
 
@@ -53,7 +53,8 @@ def read_diagram(lines: list[Line], first: Cell | None) -> Snapshot:
         return {}
     hexes = {cell: word for cell, word in zip(_fit(words, first), words, strict=True) if word.is_hex}
     anchors = [(cell, word.name) for cell, word in hexes.items() if word.name]
-    anchors = [(next(iter(hexes)), first), *anchors] if first else anchors
+    if first:
+        anchors.insert(0, (next(iter(hexes)), first))
     if not anchors:  # our own pictures always name a hex, so this was drawn by hand
         if cause := why_not_tiled(hexes):
             warn(f"The diagram was read as {count_hexes(len(hexes))}, which tiles could not make: {cause}.")
@@ -77,21 +78,25 @@ def _scan(lines: list[Line]) -> list[_Word]:
     words: list[_Word] = []
     hexes = 0
     for row, line in enumerate(lines):
-        before = len(words), hexes
+        words_before, hexes_before = len(words), hexes
         for found in re.finditer("[^ ]+", line.text):
-            words.append(_read_word(line, row, found))
-            hexes += words[-1].is_hex
-            if hexes > MAX_HEXES or len(words) > _MAX_PLACES:
-                limit = f"{MAX_HEXES} hexes" if hexes > MAX_HEXES else f"{_MAX_PLACES} places"
-                raise line.error(found.start(), f"more than {limit}, which is the limit")
-        if hexes == before[1]:
-            del words[before[0] :]
+            word = _read_word(line, row, found)
+            words.append(word)
+            if word.is_hex:
+                hexes += 1
+            if hexes > MAX_HEXES:
+                raise line.error(found.start(), f"more than {MAX_HEXES} hexes, which is the limit")
+            if len(words) > _MAX_PLACES:
+                raise line.error(found.start(), f"more than {_MAX_PLACES} places, which is the limit")
+        if hexes == hexes_before:
+            del words[words_before:]
     return words
 
 
 def _read_word(line: Line, row: int, found: re.Match[str]) -> _Word:
     text = found[0].strip(_DECORATION)
-    stack, name = re.fullmatch(STACK, text), parse_cell(text)
+    stack = re.fullmatch(STACK, text)
+    name = parse_cell(text)
     is_hex = bool(stack or name or text in _FREE)
     if not (is_hex or _NO_PASTURE.fullmatch(text)):
         cause = "is not a free hex (`.` or its name), a stack like 7A or `-`, with spaces between them"
@@ -108,8 +113,10 @@ def _fit(words: list[_Word], first: Cell | None) -> list[Cell]:
             raise best.strays[0].line.error(best.strays[0].start, cause)
         warn("The diagram's columns do not line up: each stack was taken to push the rest of its row to the right.")
         return pushed.cells
-    for other in others if _steps(words, first) != _ANY_STEP else []:  # a single file of hexes is a joined one
-        if other.faults == best.faults and other.cells != best.cells:
+    if _steps(words, first) == _ANY_STEP:  # a single file of hexes is a joined one
+        return best.cells
+    for other in others:
+        if other.badness == best.badness and other.cells != best.cells:
             word = next(word for word, one, two in zip(words, best.cells, other.cells, strict=True) if one != two)
             raise word.line.error(word.start, "this could stand in two places: draw `-` where there is no pasture")
     return best.cells
@@ -117,22 +124,22 @@ def _fit(words: list[_Word], first: Cell | None) -> list[Cell]:
 
 def _readings(words: list[_Word], first: Cell | None) -> list[_Reading]:
     """On each grid that the words allow, the best first, and of equals the widest."""
-    readings = [
-        _on_grid(words, step, origin, rounding)
-        for step in _steps(words, first)
-        for origin in range(step)
-        for rounding in range(1 + step % 2)  # half an odd step cannot be typed
-    ]
-    return sorted(readings, key=lambda reading: (reading.faults, [-word.row for word in reading.strays]))
+    readings = []
+    for step in _steps(words, first):
+        roundings = (0, 1) if step % 2 else (0,)  # half an odd step cannot be typed
+        for origin, rounding in product(range(step), roundings):
+            readings.append(_on_grid(words, step, origin, rounding))
+    return sorted(readings, key=lambda reading: (reading.badness, [-word.row for word in reading.strays]))
 
 
 def _steps(words: list[_Word], first: Cell | None) -> list[int]:
     """Names set the step, or else the closest two words of a row: on a finer grid any drawing would fit, with holes."""
-    named = [(word.start + word.end, 2 * word.name[0] + word.name[1]) for word in words if word.name]
+    named = [(word.start + word.end, half_steps(word.name)) for word in words if word.name]  # both are twice a place
     pairs = [(left, right) for left, right in pairwise(words) if left.row == right.row]
-    if len({half_steps for _, half_steps in named}) > 1:
-        left, right = min(named), max(named)
-        step = (right[0] - left[0]) / (right[1] - left[1] or 1)
+    if len({on_board for _, on_board in named}) > 1:
+        left_in_text, left_on_board = min(named)
+        right_in_text, right_on_board = max(named)
+        step = (right_in_text - left_in_text) / ((right_on_board - left_on_board) or 1)
         steps = range(round(step) - 1, round(step) + 2)
     elif (named or first) and any(word.line.text[word.start] in "[(" for word in words):  # as `show` draws it
         steps = range(2 * HALF_STEP, 2 * HALF_STEP + 1)
@@ -145,14 +152,18 @@ def _steps(words: list[_Word], first: Cell | None) -> list[int]:
 
 
 def _on_grid(words: list[_Word], step: int, origin: int, rounding: int) -> _Reading:
-    strays, cells, alignments = [], [], set()
+    strays = []
+    cells = []
+    alignments = set()
     for word in words:
         row = word.row - words[0].row
-        column, before = divmod(word.end - 1 - origin - (row * step + rounding) // 2, step)
+        row_origin = origin + (row * step + rounding) // 2
+        column, overhang = divmod(word.end - 1 - row_origin, step)  # the word's characters after its last point
         width = word.end - word.start
-        if before < width <= before + step:
+        covers_one_point = overhang < width <= overhang + step
+        if covers_one_point:
             cells.append((column, row))
-            alignments.add((width, before))
+            alignments.add((width, overhang))
         else:
             strays.append(word)
     cells = [(column - cells[0][0], row) for column, row in cells]
@@ -161,8 +172,14 @@ def _on_grid(words: list[_Word], step: int, origin: int, rounding: int) -> _Read
 
 def _squeezed(words: list[_Word]) -> list[_Word]:
     """As if each word were one character, for drawings with even gaps instead of even columns."""
-    squeezed, saved = [], 0
-    for before, word in pairwise([words[0]._replace(row=-1), *words]):
-        saved = saved + before.end - before.start - 1 if before.row == word.row else 0
-        squeezed.append(word._replace(start=word.start - saved, end=word.start - saved + 1))
+    squeezed = []
+    row = None
+    saved = 0  # text columns, in this row so far
+    for word in words:
+        if word.row != row:
+            row = word.row
+            saved = 0
+        start = word.start - saved
+        squeezed.append(word._replace(start=start, end=start + 1))
+        saved += word.end - word.start - 1
     return squeezed

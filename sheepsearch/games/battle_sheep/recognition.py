@@ -41,9 +41,12 @@ class BattleSheepFormats(ForeignFormats[BattleSheep]):
 
 def _recognise(above: list[Line], lines: list[Line], is_named: bool) -> Recognised | None:
     start = next((index for index, line in enumerate(lines) if is_softserve(line) or _is_drawn(line)), None)
-    if start is None or (not is_softserve(lines[start]) and any("board=" in line.text for line in lines[:start])):
+    if start is None:
         return None
-    title, board = lines[:start], without_remarks(lines[start:])
+    title = lines[:start]
+    if not is_softserve(lines[start]) and any("board=" in line.text for line in title):
+        return None
+    board = without_remarks(lines[start:])
     if is_softserve(board[0]):
         heading, origin = _from_softserve(board[0])
         return Recognised([heading, *fields_of_title(above + title), *board[1:]], origin)
@@ -72,7 +75,8 @@ def _is_drawn(line: Line) -> bool:
 def _check_top_row(rows: list[Line]) -> None:
     """A lone word that is set apart from the rest of a diagram, such as `Q1`, may be its title."""
     gaps = [below.number - above.number for above, below in pairwise(rows)]
-    if len(gaps) > 1 and gaps[0] > max(gaps[1:]) and len(rows[0].text.split()) == 1 and rows[0].text.strip().isalnum():
+    is_set_apart = len(gaps) > 1 and gaps[0] > max(gaps[1:])
+    if is_set_apart and rows[0].text.strip().isalnum():
         raise row_or_title(rows[0])
 
 
