@@ -21,6 +21,7 @@ from .text.rulebook import Table
 
 PASS = "pass"
 _NEAREST_MOVES = 4
+_MOST_COMPARED = 100  # characters of a mistyped move
 
 
 class Turn(NamedTuple):
@@ -92,7 +93,8 @@ class Game(ABC):
 
     @cached_property
     def turn(self) -> Turn:
-        codes, weights = np.empty(MAX_MOVES, np.uint32), np.empty(MAX_MOVES, np.int64)
+        codes = np.empty(MAX_MOVES, np.uint32)
+        weights = np.empty(MAX_MOVES, np.int64)
         mover, count, winners = steps.inspect(self.rules, self.state, codes, weights)
         return Turn(mover, codes[:count].tolist(), weights[:count].tolist(), winners)
 
@@ -110,15 +112,18 @@ class Game(ABC):
     def play(self, move: str) -> tuple[str, Self]:
         """A user's move in its usual spelling, and the position after it."""
         typed = self.canonical(move.strip().lower())
-        name = typed if typed in self.moves else next((name for name in self.moves if name.lower() == typed), None)
-        if name is None:
-            raise self._refusal(typed)
-        return name, self.after(self.moves[name])
+        if typed in self.moves:
+            return typed, self.after(self.moves[typed])
+        for name, code in self.moves.items():
+            if name.lower() == typed:
+                return name, self.after(code)
+        raise self._refusal(typed)
 
     def _refusal(self, move: str) -> InputError:
         if not self.moves:
             return IllegalError(f"{quote(move)} comes after the end of the game")
-        nearest = ", ".join(difflib.get_close_matches(move[:100], list(self.moves), _NEAREST_MOVES, cutoff=0))
+        close = difflib.get_close_matches(move[:_MOST_COMPARED], list(self.moves), _NEAREST_MOVES, cutoff=0)
+        nearest = ", ".join(close)
         cause = self.objection(move)
         if move == PASS and not cause:
             cause = "it is only for a player who has no move"

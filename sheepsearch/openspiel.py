@@ -40,11 +40,14 @@ class _Game(pyspiel.Game):
     def make_py_observer(self, kind: Any = None, parameters: Any = None) -> "_Observer | None":
         """None, as OpenSpiel asks, for a kind that is not offered: any but all that one player knows."""
         if not isinstance(kind, pyspiel.IIGObservationType):  # with no kind, OpenSpiel passes just the parameters
-            kind, parameters = pyspiel.IIGObservationType(perfect_recall=False), kind or parameters
-        own = kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER or not self.start.encoding.has_secrets
+            parameters = kind or parameters
+            kind = pyspiel.IIGObservationType(perfect_recall=False)
+        is_one_players = kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         if parameters:
             raise IllegalError("an observation is all that one player knows, and takes no parameters")
-        return _Observer(self.start, kind.perfect_recall) if (kind.public_info and own) else None
+        if kind.public_info and (is_one_players or not self.start.encoding.has_secrets):
+            return _Observer(self.start, kind.perfect_recall)
+        return None
 
 
 class State(pyspiel.State):
@@ -66,7 +69,8 @@ class State(pyspiel.State):
         return self._episode.position
 
     def current_player(self) -> int:
-        if (mover := self._episode.mover) is not None:
+        mover = self._episode.mover
+        if mover is not None:
             return mover
         return pyspiel.PlayerId.CHANCE if self.position.turn else pyspiel.PlayerId.TERMINAL
 
@@ -84,11 +88,14 @@ class State(pyspiel.State):
 
     def _apply_action(self, action: int) -> None:
         before = self._episode
-        self._episode, game, move = before.after(action), game_of(before.position), before.moves[action]
-        self._seen = tuple(
-            ",".join(filter(None, [seen, *before.encoding.seen_as(game, move, player)]))
-            for player, seen in enumerate(self._seen)
-        )
+        self._episode = before.after(action)
+        game = game_of(before.position)
+        move = before.moves[action]
+        seen = []
+        for player, earlier in enumerate(self._seen):
+            latest = before.encoding.seen_as(game, move, player)
+            seen.append(",".join(filter(None, [earlier, *latest])))
+        self._seen = tuple(seen)
 
     def _action_to_string(self, player: int, action: int) -> str:
         legal = player == self.current_player() and action in self._episode.moves
@@ -106,8 +113,9 @@ class _Observer:
         self.tensor: Tensor | None = None
         self.dict: dict[str, Tensor] = {}  # windows on the tensor
         if not recall:
-            parts, used = start.observe(0), 0
+            parts = start.observe(0)
             self.tensor = flatten(parts)
+            used = 0
             for name, part in parts.items():
                 self.dict[name] = self.tensor[used : used + part.size].reshape(part.shape)
                 used += part.size
@@ -139,8 +147,10 @@ class Bot(pyspiel.Bot):
 
 
 def _game_type(name: str) -> Any:
-    encoding, kinds = encoding_of(name), pyspiel.GameType
-    chance, information = kinds.ChanceMode, kinds.Information
+    encoding = encoding_of(name)
+    kinds = pyspiel.GameType
+    chance = kinds.ChanceMode
+    information = kinds.Information
     return kinds(
         short_name=name.replace("-", "_"),
         long_name=name.replace("-", " ").title(),

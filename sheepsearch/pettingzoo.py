@@ -40,7 +40,9 @@ class Environment(pettingzoo.AECEnv):
             raise MalformedError(
                 f"{quote(str(render_mode))} is not a render mode; choose from {', '.join(_RENDER_MODES)}"
             )
-        self._start = self._episode = start = Episode.begin(game, parameters)
+        start = Episode.begin(game, parameters)
+        self._start = start
+        self._episode = start
         self._random = random.Random()
         self.render_mode = render_mode
         self.metadata = {
@@ -49,7 +51,8 @@ class Environment(pettingzoo.AECEnv):
             "is_parallelizable": False,
         }
         self.possible_agents = [f"player_{player}" for player in range(len(start.position.players))]
-        actions, shape = start.encoding.actions, flatten(start.observe(0)).shape
+        actions = start.encoding.actions
+        shape = flatten(start.observe(0)).shape
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
@@ -111,7 +114,8 @@ class Environment(pettingzoo.AECEnv):
             self.render()
 
     def observe(self, agent: str) -> dict[str, Any]:
-        player, episode = self.possible_agents.index(agent), self._episode
+        player = self.possible_agents.index(agent)
+        episode = self._episode
         mask = np.zeros(episode.encoding.actions, np.int8)
         if player == episode.mover:  # another player's moves would show their hand
             mask[list(episode.moves)] = 1

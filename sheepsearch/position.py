@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from .pictures.svg import Drawing
 
 _BY_LOT = re.compile(r"^\s*# *moves drawn by lot:([ ,0-9]*)\s*$", re.I | re.M)
-_WORD = (1 << 64) - 1
+_WORD_BITS = 64
+_WORD = (1 << _WORD_BITS) - 1
 
 
 class Position:
@@ -68,7 +69,9 @@ class Position:
     def turn(self) -> str | None:
         """`A` to `D`, `chance`, or None when the game is over."""
         mover = self._game.turn.mover
-        return None if mover == OVER else "chance" if mover == CHANCE else PLAYERS[mover]
+        if mover == OVER:
+            return None
+        return "chance" if mover == CHANCE else PLAYERS[mover]
 
     @property
     def winners(self) -> tuple[str, ...] | None:
@@ -78,11 +81,14 @@ class Position:
     @property
     def outcome(self) -> str | None:
         """Who won, in words; None until the game is over."""
-        if (winners := self.winners) is None:
+        winners = self.winners
+        if winners is None:
             return None
-        if len(winners) > 1:
-            return f"{', '.join(winners[:-1])} and {winners[-1]} won together"
-        return f"{winners[0] if winners else 'nobody'} won"
+        if not winners:
+            return "nobody won"
+        if len(winners) == 1:
+            return f"{winners[0]} won"
+        return f"{', '.join(winners[:-1])} and {winners[-1]} won together"
 
     @property
     def standing(self) -> str:
@@ -113,13 +119,17 @@ class Position:
 
     def probabilities(self) -> list[float] | None:
         """On chance's turn, how likely each of `moves()` is."""
+        if self.turn != "chance":
+            return None
         weights = self._game.turn.weights
         total = sum(weights)
-        return [weight / total for weight in weights] if self.turn == "chance" else None
+        return [weight / total for weight in weights]
 
     def play(self, *moves: str) -> "Position":
         """`pass` may stand for each player who is passed over. That is no move, so the history leaves it out."""
-        before, game, passes = self._before, self._game, self._passes
+        before = self._before
+        game = self._game
+        passes = self._passes
         played: list[str] = []
         for number, move in enumerate(moves, 1):
             if not isinstance(move, str):
@@ -132,9 +142,11 @@ class Position:
             except InputError as error:
                 raise type(error)(f"move {number}: {error}" if len(moves) > 1 else error) from None
             played.append(name)
-            before, game, passes = game, after, 0
+            before, game = game, after
+            passes = 0
         position = Position(game, self._rules, self._start, (*self._history, *played), self._origin)
-        position._before, position._passes = before, passes
+        position._before = before
+        position._passes = passes
         position._by_lot = self._by_lot
         return position
 
@@ -156,13 +168,16 @@ class Position:
 
     def svg(self, marked: Iterable[str] = (), *, others: Iterable[Iterable[str]] = (), caption: str = "") -> str:
         """An SVG picture. The `marked` moves from here are drawn solid, and `others` to compare them with dashed."""
-        return drawing_of(self, [self._spelled(line) for line in (marked, *others)], caption).document(str(self))
+        lines = [self._spelled(line) for line in (marked, *others)]
+        return drawing_of(self, lines, caption).document(str(self))
 
     def _repr_svg_(self) -> str:
         return self.svg()
 
     def _spelled(self, moves: Iterable[str]) -> tuple[str, ...]:
-        return self.play(*([moves] if isinstance(moves, str) else moves)).history[len(self._history) :]
+        if isinstance(moves, str):
+            moves = [moves]
+        return self.play(*moves).history[len(self._history) :]
 
     def write(self, format: str) -> str:
         """The position in another program's format, such as `softserve`. `parse` reads it back."""
@@ -198,7 +213,9 @@ class Position:
         return " ".join([self.game, *(f"{name}={value}" for name, value in self._game.fields().items())])
 
     def __repr__(self) -> str:
-        return f"sheepsearch.parse({str(self)!r}{f', {self._rules!r}' if self._rules else ''})"
+        if self._rules:
+            return f"sheepsearch.parse({str(self)!r}, {self._rules!r})"
+        return f"sheepsearch.parse({str(self)!r})"
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Position) or str(self) != str(other):
@@ -271,19 +288,23 @@ def parse(text: str, rules: str | None = None) -> Position:
     if rules is not None:
         rules = clean_rules(rules)
     elif RULES_MARK in text:
-        marked = (line.strip() for line in text.splitlines() if line.lstrip().startswith(RULES_MARK))
-        rules = "\n".join(line.removeprefix(RULES_MARK).removeprefix(" ") for line in marked) or None
-    kind, fields = registry.spec(document.game).game, document.fields
+        rules = _rules_in_comments(text)
+    kind = registry.spec(document.game).game
+    fields = document.fields
     fields.check_names((*kind.field_names, "moves", "seed"))
-    position = Position(
-        kind.read(fields, document.diagram, rulebook.load(kind.name, rules)), rules, origin=document.origin
-    )
+    game = kind.read(fields, document.diagram, rulebook.load(kind.name, rules))
+    position = Position(game, rules, origin=document.origin)
     if fields.text("seed"):
         position = _set_up(position, fields.integer("seed", 0, 0, _WORD))
     position = position.play(*fields.entries("moves"))
     for numbers in _BY_LOT.findall(text):
         position._by_lot |= {int(number) - 1 for number in re.findall("[0-9]{1,9}", numbers)}
     return position
+
+
+def _rules_in_comments(text: str) -> str | None:
+    marked = (line.strip() for line in text.splitlines() if line.lstrip().startswith(RULES_MARK))
+    return "\n".join(line.removeprefix(RULES_MARK).removeprefix(" ") for line in marked) or None
 
 
 def load(path: str | os.PathLike[str], rules: str | None = None) -> Position:
@@ -300,7 +321,7 @@ def _set_up(position: Position, seed: int) -> Position:
     numbers = _splitmix(seed)
     while position.turn == "chance" or game_of(position).is_setting_up():
         game = game_of(position)
-        pick = next(numbers) * sum(game.turn.weights) >> 64
+        pick = (next(numbers) * sum(game.turn.weights)) >> _WORD_BITS
         for move, weight in sorted(zip(game.moves, game.turn.weights, strict=True)):
             pick -= weight
             if pick < 0:
@@ -312,6 +333,6 @@ def _set_up(position: Position, seed: int) -> Position:
 def _splitmix(state: int) -> Iterator[int]:
     while True:
         state = (state + 0x9E3779B97F4A7C15) & _WORD
-        bits = (state ^ state >> 30) * 0xBF58476D1CE4E5B9 & _WORD
-        bits = (bits ^ bits >> 27) * 0x94D049BB133111EB & _WORD
-        yield bits ^ bits >> 31
+        bits = ((state ^ (state >> 30)) * 0xBF58476D1CE4E5B9) & _WORD
+        bits = ((bits ^ (bits >> 27)) * 0x94D049BB133111EB) & _WORD
+        yield bits ^ (bits >> 31)

@@ -65,12 +65,15 @@ class Episode:
     def moves(self) -> dict[int, str]:
         """The legal moves by number, lowest first."""
         game = game_of(self.position)
-        return dict(sorted(zip(self.encoding.numbers(game), game.moves, strict=True))) if game.moves else {}
+        if not game.moves:
+            return {}
+        return dict(sorted(zip(self.encoding.numbers(game), game.moves, strict=True)))
 
     @property
     def mover(self) -> int | None:
         """None on chance's turn, and when the game is over."""
-        turn, players = self.position.turn, self.position.players
+        turn = self.position.turn
+        players = self.position.players
         return players.index(turn) if turn in players else None
 
     def odds(self) -> list[tuple[int, float]]:
@@ -96,10 +99,13 @@ class Episode:
 
     def returns(self) -> list[float]:
         """They add up to 0: a side's share of the win, scaled so that all of it is 1 and an even share 0."""
-        players, sides, winners = self.position.players, self.position.sides, self.position.winners
+        players = self.position.players
+        winners = self.position.winners
         if not winners:
             return [0.0] * len(players)
-        return [((player in winners) * len(players) / len(winners) - 1) / (sides - 1) for player in players]
+        winners_share = len(players) / len(winners)  # an even share counts as 1 here
+        shares = [winners_share if player in winners else 0 for player in players]
+        return [(share - 1) / (self.position.sides - 1) for share in shares]
 
     def __deepcopy__(self, _: object) -> Self:
         return self

@@ -25,11 +25,15 @@ class ForfeitError(Exception):
     """A player has broken off the game. The message says how."""
 
 
+def _keep_backslash(found: re.Match[str]) -> str:
+    """A backslash before a name escapes nothing, so it belongs to a path."""
+    return "\\" + found[0] if found["name"] else found[0]
+
+
 def split_command(text: str, windows: bool = os.name == "nt") -> list[str]:
     """The words of a command, with the backslashes of a Windows path kept. Raises ValueError for an open quote."""
     if not windows:
-        # A backslash before a name escapes nothing, so it belongs to a path, as in `wine C:\bots\bot.exe`.
-        return shlex.split(_QUOTED_OR_ESCAPED.sub(lambda found: "\\" + found[0] if found["name"] else found[0], text))
+        return shlex.split(_QUOTED_OR_ESCAPED.sub(_keep_backslash, text))  # for such as `wine C:\bots\bot.exe`
     words = shlex.shlex(text, posix=True)
     words.whitespace_split = True
     words.commenters = ""
@@ -58,7 +62,8 @@ class Program:
         if not line:
             raise ForfeitError(f"ended without a move{child.post_mortem(_DYING_SECONDS)}")
         with contextlib.suppress(ValueError, KeyError, TypeError, RecursionError):
-            if isinstance(move := json.loads(line)["move"], str):
+            move = json.loads(line)["move"]
+            if isinstance(move, str):
                 return move
         answer = quote(line.decode(errors="replace").strip())
         raise ForfeitError(f"answered {answer}, not JSON with a move{child.post_mortem(_POLL_SECONDS)}")
@@ -132,7 +137,8 @@ class _Child:
         self._kill()
         self._listener.join(_DYING_SECONDS)
         lines = [line.strip() for line in self._tail.decode(errors="replace").splitlines() if line.strip()]
-        last_words = "".join(each if each.isprintable() else " " for each in " | ".join(lines[-_TAIL_LINES:]))
+        tail = " | ".join(lines[-_TAIL_LINES:])
+        last_words = "".join(character if character.isprintable() else " " for character in tail)
         return f"{ending}; its standard error ended: {last_words}" if last_words else ending
 
     def _kill(self) -> None:

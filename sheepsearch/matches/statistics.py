@@ -8,6 +8,7 @@ LLR_BOUND = math.log(0.95 / 0.05)  # for errors of 5% either way
 _LEAST_SCORE = 0.001  # keeps Elo finite
 _TINY = 1e-12  # a rounding error
 _NORMALISED_ELO = 800 / math.log(10)
+_PRIOR_PAIRS = 0.05  # added to each count: a few like pairs must not look like no variance
 
 
 def score_interval(scores: Sequence[float], seats: int, weights: Sequence[float] | None = None) -> tuple[float, float]:
@@ -20,7 +21,8 @@ def score_interval(scores: Sequence[float], seats: int, weights: Sequence[float]
     mean = sum(score * weight for score, weight in weighted) / openings
     squares = sum((score - mean) ** 2 * weight for score, weight in weighted)
     variance = squares / (openings - 1) if openings > 1 + _TINY else 0
-    games = openings * (mean * (1 - mean) / variance if variance > _TINY else seats)
+    games_an_opening = mean * (1 - mean) / variance if variance > _TINY else seats
+    games = openings * games_an_opening
     centre = mean + Z_95**2 / (2 * games)
     spread = Z_95 * math.sqrt(mean * (1 - mean) / games + (Z_95 / (2 * games)) ** 2)
     scale = 1 + Z_95**2 / games
@@ -38,10 +40,12 @@ def log_likelihood_ratio(pairs: Sequence[float], elo0: float, elo1: float) -> fl
 
     It is the generalised test in its usual approximation, by the t-value of the pairs.
     """
-    counts = [count + 0.05 for count in pairs]  # a few like pairs must not look like no variance
+    counts = [count + _PRIOR_PAIRS for count in pairs]
     total = sum(counts)
-    mean = sum(count * points / 4 for points, count in enumerate(counts)) / total
-    variance = sum(count * (points / 4 - mean) ** 2 for points, count in enumerate(counts)) / total
-    seen = (mean - 0.5) / math.sqrt(variance)
-    low, high = (bound * math.sqrt(2) / _NORMALISED_ELO for bound in (elo0, elo1))
-    return sum(pairs) / 2 * math.log((1 + (seen - low) ** 2) / (1 + (seen - high) ** 2))
+    mean = sum(count * half_points / 4 for half_points, count in enumerate(counts)) / total
+    variance = sum(count * (half_points / 4 - mean) ** 2 for half_points, count in enumerate(counts)) / total
+    t_value = (mean - 0.5) / math.sqrt(variance)
+    t_value0 = elo0 * math.sqrt(2) / _NORMALISED_ELO
+    t_value1 = elo1 * math.sqrt(2) / _NORMALISED_ELO
+    ratio = (1 + (t_value - t_value0) ** 2) / (1 + (t_value - t_value1) ** 2)
+    return sum(pairs) / 2 * math.log(ratio)

@@ -48,15 +48,18 @@ class Tally:
         self._weights[score] += len(new) / self._sides
 
     def result(self) -> MatchResult:
-        sides, games = self._sides, self._games.total()
-        score, low, high = 1 / sides, 0.0, 1.0
+        sides = self._sides
+        games = self._games.total()
+        score = 1 / sides
+        low, high = 0.0, 1.0
         if games:
             score = sum(share * count for share, count in self._games.items()) / games
             low, high = statistics.score_interval(list(self._weights), sides, list(self._weights.values()))
             low, high = min(low, score), max(high, score)  # repeats can pull the score away from the new games'
         llr = None
         if self._sprt:
-            llr = statistics.log_likelihood_ratio([self._weights.get(each, 0) for each in _PAIR_SCORES], *self._sprt)
+            pairs = [self._weights.get(each, 0) for each in _PAIR_SCORES]
+            llr = statistics.log_likelihood_ratio(pairs, *self._sprt)
         verdict: Literal["H0", "H1"] | None = None
         if llr is not None and abs(llr) >= statistics.LLR_BOUND:
             verdict = "H1" if llr > 0 else "H0"

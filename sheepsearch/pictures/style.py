@@ -16,4 +16,6 @@ class Style:
     width: int | None = None  # text columns; a picture that has a narrower form uses it to fit
 
     def paint(self, text: str, *attributes: str) -> str:
-        return f"\x1b[{';'.join(attributes)}m{text}\x1b[0m" if self.colour and attributes else text
+        if not (self.colour and attributes):
+            return text
+        return f"\x1b[{';'.join(attributes)}m{text}\x1b[0m"

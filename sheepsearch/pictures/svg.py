@@ -21,12 +21,18 @@ _OTHER_INK = "#0055a4"
 _LINE_HEIGHT = 22
 _LETTER_WIDTH = 7.6  # generous, for the notes' 14 pixels
 _HEAD = 11  # an arrowhead's length
+_HEAD_SPREAD = 0.6  # half its width, as a share of its length
+_BASELINE = 0.35  # how far under its middle a text stands, as a share of its size
+_SWATCH_ROOM = 18  # for the player's colour before a note
+_CORNERS = ((-1, -1), (1, -1), (1, 1), (-1, 1), (0, 0))
 
 
 def tag(name: str, content: str = "", /, **attributes: str | float) -> str:
     """`content` is markup."""
-    values = {key: f"{round(value, 1):g}" if isinstance(value, float) else value for key, value in attributes.items()}
-    written = "".join(f' {key.replace("_", "-")}="{escape(str(value))}"' for key, value in values.items())
+    written = ""
+    for key, value in attributes.items():
+        text = f"{round(value, 1):g}" if isinstance(value, float) else str(value)
+        written += f' {key.replace("_", "-")}="{escape(text)}"'
     return f"<{name}{written}>{content}</{name}>" if content else f"<{name}{written}/>"
 
 
@@ -48,12 +54,13 @@ class Drawing:
     def text(self, at: Point, words: str, size: int, fill: str = INK, /, **attributes: str | float) -> None:
         """Centred on a point, unless `text_anchor` says otherwise."""
         settings = {"font_size": size, "fill": fill, "text_anchor": "middle", **attributes}
-        self.shapes.append(tag("text", escape(words), x=at[0], y=at[1] + 0.35 * size, **settings))
+        self.shapes.append(tag("text", escape(words), x=at[0], y=at[1] + _BASELINE * size, **settings))
 
     def disc(self, at: Point, radius: int, fill: str, words: str = "", ink: str = INK) -> None:
         self.add("circle", cx=at[0], cy=at[1], r=radius, fill=fill, stroke=INK)
         if words:
-            self.text(at, words, round(radius * (1.3 if len(words) == 1 else 1.05)), ink, font_weight="bold")
+            scale = 1.3 if len(words) == 1 else 1.05
+            self.text(at, words, round(radius * scale), ink, font_weight="bold")
 
     def outline(self, corners: Sequence[Point], chosen: bool) -> None:
         """The `chosen` move's marks are solid, and those of other moves dashed."""
@@ -63,9 +70,11 @@ class Drawing:
         """It keeps `clear` of its first and last points by these lengths."""
         tip = _towards(route[-1], route[-2], clear[1])
         base = _towards(tip, route[-2], _HEAD)
-        shaft = points([_towards(route[0], route[1], clear[0]), *route[1:-1], base])
-        across = (base[1] - tip[1]) * 0.6, (tip[0] - base[0]) * 0.6
-        head = [tip, *((base[0] + side * across[0], base[1] + side * across[1]) for side in (1, -1))]
+        tail = _towards(route[0], route[1], clear[0])
+        shaft = points([tail, *route[1:-1], base])
+        across_x = (base[1] - tip[1]) * _HEAD_SPREAD
+        across_y = (tip[0] - base[0]) * _HEAD_SPREAD
+        head = [tip, (base[0] + across_x, base[1] + across_y), (base[0] - across_x, base[1] - across_y)]
         stroke = _stroke(chosen)
         self.add("polyline", points=shaft, **stroke)
         self.add("polygon", points=points(head), fill=stroke["stroke"])
@@ -74,9 +83,11 @@ class Drawing:
 
     def note(self, words: str, player: int | None = None) -> None:
         """One more line under the picture, which grows to hold it."""
-        left, middle = MARGIN + 18 * (player is not None), self.height + _LINE_HEIGHT / 2 - MARGIN / 2
+        left = MARGIN
+        middle = self.height + _LINE_HEIGHT / 2 - MARGIN / 2
         if player is not None:
             self.disc((MARGIN + 6, middle), 6, PLAYER_FILLS[player])
+            left += _SWATCH_ROOM
         self.text((left, middle), words, 14, text_anchor="start")
         self.height += _LINE_HEIGHT
         self.width = max(self.width, left + _LETTER_WIDTH * len(words))
@@ -114,7 +125,8 @@ class Grid:
 
     def corner(self, cell: Cell, index: int, reach: float = 0.28) -> Point:
         """A place for one of several pieces on a cell: the corners clockwise from the top left, then the centre."""
-        (x, y), (right, down) = self.centre(cell), ((-1, -1), (1, -1), (1, 1), (-1, 1), (0, 0))[index]
+        x, y = self.centre(cell)
+        right, down = _CORNERS[index]
         return x + right * reach * self.size, y + down * reach * self.size
 
     def frame(self, cell: Cell) -> list[Point]:
@@ -122,7 +134,8 @@ class Grid:
 
     def square(self, cell: Cell, inset: int = 0) -> dict[str, float]:
         """The attributes of a `rect`."""
-        (x, y), side = self.centre(cell), self.size - 2 * inset
+        x, y = self.centre(cell)
+        side = self.size - 2 * inset
         return {"x": x - side / 2, "y": y - side / 2, "width": side, "height": side}
 
 

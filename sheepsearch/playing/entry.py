@@ -22,7 +22,8 @@ def read_entry(game: Game, hooks: TableHooks[Game], text: str) -> list[str]:
     if len(text) > MAX_ENTRY:
         raise MalformedError(f"the entry is longer than the limit of {MAX_ENTRY} characters")
     text = " ".join(text.lower().split())
-    if (special := hooks.read(game, text)) is not None:
+    special = hooks.read(game, text)
+    if special is not None:
         return _exact(game, special)
     with contextlib.suppress(InputError):
         return _exact(game, text.replace(",", " ").split())
@@ -48,15 +49,29 @@ def _loose(game: Game, text: str) -> str:
     for spelling in spellings:
         with contextlib.suppress(InputError):
             return game.play(spelling)[0]
+    fitting = _fitting_moves(game, typed)
+    if len(fitting) > 1:
+        listed = ", ".join(fitting[:_SHOWN])
+        if len(fitting) > _SHOWN:
+            listed += f" and {len(fitting) - _SHOWN} more"
+        raise MalformedError(f"{quote(text)} could be {listed}")
+    if fitting:
+        return fitting[0]
+    for spelling in spellings:
+        if game.objection(game.canonical(spelling)):
+            return spelling
+    return text
+
+
+def _fitting_moves(game: Game, typed: list[str]) -> list[str]:
+    """The moves that have the typed words in their names, or else in their names and descriptions."""
     fitting = [move for move in game.moves if _fits(typed, _words(move))]
     if not fitting and not all(map(_CELL.fullmatch, typed)):
         fitting = [move for move in game.moves if _fits(typed, _words(move), _words(game.describe(move)))]
     if len(fitting) > 1 and not any(map(_CELL.fullmatch, typed[1:])):  # a lone cell is most often where a move ends
-        fitting = [move for move in fitting if _words(move)[-1:] == typed] or fitting
-    if len(fitting) > 1:
-        more = f" and {len(fitting) - _SHOWN} more" * (len(fitting) > _SHOWN)
-        raise MalformedError(f"{quote(text)} could be {', '.join(fitting[:_SHOWN])}{more}")
-    return fitting[0] if fitting else next((each for each in spellings if game.objection(game.canonical(each))), text)
+        ending_there = [move for move in fitting if _words(move)[-1:] == typed]
+        return ending_there or fitting
+    return fitting
 
 
 def _words(text: str) -> list[str]:
@@ -76,6 +91,7 @@ def _spellings(words: list[str]) -> list[str]:
 
 def _fits(typed: list[str], named: list[str], described: Sequence[str] = ()) -> bool:
     """Cells must come in the move's order; other words in any. Numbers in a description are not the move's."""
-    remaining = iter(named)
+    remaining = iter(named)  # `in` uses it up as far as the word that it finds
     in_order = all(word in remaining for word in typed if _CELL.fullmatch(word))
-    return bool(typed) and in_order and Counter(typed) <= Counter(named) | Counter(filter(str.isalpha, described))
+    available = Counter(named) | Counter(filter(str.isalpha, described))
+    return bool(typed) and in_order and Counter(typed) <= available

@@ -63,9 +63,12 @@ def turns(trail: Sequence[Position], start: int = 0) -> Iterator[tuple[int, int]
     hooks = hooks_of(trail[0])
     for end in range(start + 1, len(trail)):
         before, after = trail[end - 1], trail[end]
-        joined = before.turn == after.turn and (
-            after.turn == "chance" or hooks.goes_on(game_of(before), game_of(after))
-        )
-        if not joined or end == len(trail) - 1:
+        if end == len(trail) - 1 or not _is_same_turn(hooks, before, after):
             yield start, end
             start = end
+
+
+def _is_same_turn(hooks: TableHooks[Game], before: Position, after: Position) -> bool:
+    if before.turn != after.turn:
+        return False
+    return after.turn == "chance" or hooks.goes_on(game_of(before), game_of(after))

@@ -15,14 +15,36 @@ if TYPE_CHECKING:
     from .report import Review, ReviewedMove
 
 _WIDTH, _HEIGHT = 520, 220
-_LEFT, _RIGHT, _TOP, _BOTTOM = 44, _WIDTH - 34, 16, _HEIGHT - 28
+_LEFT = 44  # the edges of the plot within the chart
+_RIGHT = _WIDTH - 34
+_TOP = 16
+_BOTTOM = _HEIGHT - 28
+_MOST_NUMBERS = 8  # of moves, under the plot
+_LETTER_RADIUS = 8  # of the disc at the end of a player's line
+_NUDGE = 4  # how far at a time such a disc moves away from another
 _SIGNS = {"inaccuracy": "?!", "mistake": "?", "blunder": "??", None: ""}
 _DASHES = ("none", "8 3", "2 3", "8 3 2 3")
 
 
 def write_page(review: "Review", title: str) -> str:
+    template = Template(resources.files(__package__).joinpath("page.html").read_text(encoding="utf-8"))
+    move_rows = "\n".join(map(_move_row, review.moves))
+    return template.substitute(
+        title=escape(title),
+        summary=escape(f"{review.position.standing} {review.verdict}"),
+        chart=_chart(review).document("Win chance after each move"),
+        tallies=_tallies(review),
+        rows=move_rows + _row("", "", "End", "", review.position.standing),
+        record=escape(review.position.record()),
+        data=_script_data(review),
+    )
+
+
+def _script_data(review: "Review") -> str:
+    """The picture of each step, as JSON that can stand in a `script` element."""
     trail = replay(review.position)
-    frames = [_frame(trail[move.ply], move) for move in review.moves] + [drawing_of(review.position, [], "")]
+    frames = [_frame(trail[move.ply], move) for move in review.moves]
+    frames.append(drawing_of(review.position, [], ""))
     shapes: dict[str, int] = {}  # most are in many frames, and are stored once
     steps = [
         {
@@ -32,20 +54,14 @@ def write_page(review: "Review", title: str) -> str:
         }
         for number, frame in enumerate(frames, 1)
     ]
-    return Template(resources.files(__package__).joinpath("page.html").read_text(encoding="utf-8")).substitute(
-        title=escape(title),
-        summary=escape(f"{review.position.standing} {review.verdict}"),
-        chart=_chart(review).document("Win chance after each move"),
-        tallies=_tallies(review),
-        rows="\n".join(_move_row(move) for move in review.moves) + _row("", "", "End", "", review.position.standing),
-        record=escape(review.position.record()),
-        data=json.dumps({"shapes": list(shapes), "steps": steps}, separators=(",", ":")).replace("<", "\\u003c"),
-    )
+    data = json.dumps({"shapes": list(shapes), "steps": steps}, separators=(",", ":"))
+    return data.replace("<", "\\u003c")
 
 
 def _frame(position: Position, move: "ReviewedMove") -> Drawing:
     """What the player saw before the move."""
-    lines, caption = [move.played], f"{move.number}. {move.player} plays {' '.join(move.played)}"
+    lines = [move.played]
+    caption = f"{move.number}. {move.player} plays {' '.join(move.played)}"
     if move.mark and move.better:
         lines.append(move.better)
         caption += f"\nDashed, better: {' '.join(move.better)}"
@@ -62,49 +78,60 @@ def _move_row(move: "ReviewedMove") -> str:
 
 
 def _tallies(review: "Review") -> str:
-    return "\n".join(
-        _row(
-            player,
-            each.inaccuracies,
-            each.mistakes,
-            each.blunders,
-            f"{100 * each.cost:.0f}",
-            f"{100 * each.luck:+.0f}" if each.luck else "-",
-        )
-        for player, each in review.players.items()
-        if each.decisions
-    )
+    rows = []
+    for player, tally in review.players.items():
+        if tally.decisions:
+            cost = f"{100 * tally.cost:.0f}"
+            luck = f"{100 * tally.luck:+.0f}" if tally.luck else "-"
+            rows.append(_row(player, tally.inaccuracies, tally.mistakes, tally.blunders, cost, luck))
+    return "\n".join(rows)
 
 
 def _x(review: "Review", number: int) -> float:
     return round(_LEFT + (_RIGHT - _LEFT) * (number - 1) / max(1, len(review.moves) - 1), 1)
 
 
-def _chart(review: "Review") -> Drawing:
-    def at(number: int, chance: float) -> Point:
-        return _x(review, number), _BOTTOM + (_TOP - _BOTTOM) * chance
+def _y(chance: float) -> float:
+    return _BOTTOM + (_TOP - _BOTTOM) * chance
 
+
+def _point(review: "Review", move: "ReviewedMove", player: str) -> Point:
+    return _x(review, move.number), _y(move.chances[player])
+
+
+def _chart(review: "Review") -> Drawing:
     chart = Drawing(_WIDTH, _HEIGHT)
+    _draw_axes(chart, review)
+    chart.add("line", id="cursor", x1=_LEFT, x2=_LEFT, y1=_TOP, y2=_BOTTOM, stroke=INK)
+    _draw_chances(chart, review)
+    for move in review.moves:
+        if move.mark:
+            fill = PLAYER_FILLS[PLAYERS.index(move.player)]
+            chart.disc(_point(review, move, move.player), 7, fill, _SIGNS[move.mark])
+    return chart
+
+
+def _draw_axes(chart: Drawing, review: "Review") -> None:
     for chance in (0, 0.25, 0.5, 0.75, 1):
-        y = at(1, chance)[1]
+        y = _y(chance)
         chart.add("line", x1=_LEFT, x2=_RIGHT, y1=y, y2=y, stroke=EDGE, stroke_width=1 if chance == 0.5 else 0.4)
         chart.text((_LEFT - 6, y), f"{chance:.0%}", 11, FAINT_INK, text_anchor="end")
-    for move in review.moves[:: len(review.moves) // 8 + 1]:
+    stride = len(review.moves) // _MOST_NUMBERS + 1
+    for move in review.moves[::stride]:
         chart.text((_x(review, move.number), _BOTTOM + 15), str(move.number), 11, FAINT_INK)
-    chart.add("line", id="cursor", x1=_LEFT, x2=_LEFT, y1=_TOP, y2=_BOTTOM, stroke=INK)
+
+
+def _draw_chances(chart: Drawing, review: "Review") -> None:
+    """A line for each player, which ends in their letter."""
     ends: list[float] = []
     for player, fill, dashes in zip(PLAYERS, PLAYER_FILLS, _DASHES, strict=True):
-        if line := [at(move.number, move.chances[player]) for move in review.moves if player in move.chances]:
-            chart.add(
-                "polyline", points=points(line), fill="none", stroke=fill, stroke_width=2.5, stroke_dasharray=dashes
-            )
-            y = line[-1][1]
-            while any(abs(y - taken) < 16 for taken in ends):  # letters must not hide each other
-                y += 4 if line[-1][1] < _HEIGHT / 2 else -4
-            ends.append(y)
-            chart.disc((_RIGHT + 16, y), 8, fill, player)
-    for move in (move for move in review.moves if move.mark):
-        chart.disc(
-            at(move.number, move.chances[move.player]), 7, PLAYER_FILLS[PLAYERS.index(move.player)], _SIGNS[move.mark]
-        )
-    return chart
+        line = [_point(review, move, player) for move in review.moves if player in move.chances]
+        if not line:
+            continue
+        chart.add("polyline", points=points(line), fill="none", stroke=fill, stroke_width=2.5, stroke_dasharray=dashes)
+        _, y = line[-1]
+        nudge = _NUDGE if y < _HEIGHT / 2 else -_NUDGE
+        while any(abs(y - taken) < 2 * _LETTER_RADIUS for taken in ends):  # letters must not hide each other
+            y += nudge
+        ends.append(y)
+        chart.disc((_RIGHT + 16, y), _LETTER_RADIUS, fill, player)

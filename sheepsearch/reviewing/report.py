@@ -35,11 +35,15 @@ class ReviewedMove:
     @property
     def remark(self) -> str:
         """What there is to say of it, if anything."""
-        parts = [f"{self.mark}, {100 * self.cost:.0f} points; better {' '.join(self.better or ())}"] * bool(self.mark)
+        parts = []
+        if self.mark:
+            better = " ".join(self.better or ())
+            parts.append(f"{self.mark}, {100 * self.cost:.0f} points; better {better}")
         if self.proven_before and self.proven_after and self.proven_before != self.proven_after:
             parts.append(f"turns a proven {self.proven_before} into a {self.proven_after}")
         if lucky := _swings(self.luck):
-            parts.append(f"luck of {self.then[0] if self.then else 'what was seen'}: {lucky}")
+            source = self.then[0] if self.then else "what was seen"
+            parts.append(f"luck of {source}: {lucky}")
         if moved := _swings(self.uncertainty):
             others = " and the others' turns" if len(self.uncertainty) == 1 else ""
             parts.append(f"not this move, but the engine's uncertainty{others}: {moved}")

@@ -56,7 +56,9 @@ class _Entry:
         """Whether the line goes on with a field's value. A bad line must not spoil the position line above it."""
         if self.last.endswith((",", "/", "=")):
             return True
-        return self.in_moves and is_moves(line) and (self.lines > 1 or bool(_MOVE_SIGN.search(line.text)))
+        if not (self.in_moves and is_moves(line)):
+            return False
+        return self.lines > 1 or bool(_MOVE_SIGN.search(line.text))
 
 
 class _Splitter:
@@ -68,7 +70,8 @@ class _Splitter:
     def take(self, text: str) -> Iterator[str]:
         line = _tidied(text)
         if line is None:
-            (self._rules if text.lstrip().startswith(RULES_MARK) else self._entry).keep(text)
+            entry = self._rules if text.lstrip().startswith(RULES_MARK) else self._entry
+            entry.keep(text)
             return
         if not self._entry.goes_on_with(line):
             if self._entry.lines:
@@ -95,7 +98,8 @@ class _Splitter:
         self._rules = _Entry()
 
     def hand_on(self) -> Iterator[str]:
-        entry, title = self._entry, self._title
+        entry = self._entry
+        title = self._title
         self._title = []
         if not entry.has_diagram:
             yield from title
@@ -135,6 +139,7 @@ def _is_diagram(line: Line) -> bool:
 
 def _could_be_title(line: Line) -> bool:
     named = after_name(line)
-    if line.link or _WHOLE_POSITION.search(line.text) or (named and not named[1].text):
+    is_name_alone = named is not None and not named[1].text
+    if line.link or _WHOLE_POSITION.search(line.text) or is_name_alone:
         return False
     return line.is_rule or (line.has_words and not line.could_be_row)

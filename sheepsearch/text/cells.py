@@ -31,4 +31,4 @@ def parse_cell(name: str) -> Cell | None:
 
 def letters(players: int) -> str:
     """The players in a bit set, as in `AC`."""
-    return "".join(letter for player, letter in enumerate(PLAYERS) if players >> player & 1)
+    return "".join(letter for player, letter in enumerate(PLAYERS) if (players >> player) & 1)

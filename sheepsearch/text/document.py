@@ -45,7 +45,8 @@ def read_document(text: str) -> Document:
     document = Document(game, Fields(), [], origin)
     for line in _join_lists(lines):
         if "=" in line.text or line.number == lines[0].number:
-            _read_fields(line, document.fields, f"line {line.number}: " if len(lines) > 1 else "")
+            place = f"line {line.number}: " if len(lines) > 1 else ""
+            _read_fields(line, document.fields, place)
         else:
             document.diagram.append(line)
     return document
@@ -54,20 +55,22 @@ def read_document(text: str) -> Document:
 def _read_fields(line: Line, fields: Fields, place: str) -> None:
     """Moves may be numbered, and set apart by spaces."""
     before, moves, after = line.text.replace(";", ",").partition("moves")
+    unnumbered = before + moves + _MOVE_NUMBER.sub("", after)
     name = ""
     values: dict[str, list[str]] = {}
-    for word in _FIELD.finditer(re.sub('[ "]+', " ", before + moves + _MOVE_NUMBER.sub("", after))):
-        if word[1]:
-            name = word[1]
+    for found in _FIELD.finditer(re.sub('[ "]+', " ", unnumbered)):
+        word, new_name, value = found.group(0, 1, 2)
+        if new_name:
+            name = new_name
             if name in fields or name in values:
-                raise MalformedError(f"{place}{quote(word[0])}: the field {name} is given twice")
-            values[name] = [word[2].replace(" ", "").removesuffix(",")] if word[2] else []
-        elif name == "moves" and word[0] not in registry.NAMES:
-            values[name].append(word[0])
-        elif word[0] in registry.NAMES:
+                raise MalformedError(f"{place}{quote(word)}: the field {name} is given twice")
+            values[name] = [value.replace(" ", "").removesuffix(",")] if value else []
+        elif word in registry.NAMES:
             raise MalformedError(f"{place}a second position starts here; --batch reads one from each line")
+        elif name == "moves":
+            values[name].append(word)
         else:
-            raise MalformedError(f"{place}{quote(word[0])} is not of the form field=value")
+            raise MalformedError(f"{place}{quote(word)} is not of the form field=value")
     fields.values |= {name: ",".join(parts) for name, parts in values.items()}
     fields.places |= dict.fromkeys(values, place)
 
@@ -85,12 +88,16 @@ def _find_game(lines: list[Line]) -> tuple[str | None, list[Line], list[Line]]:
 
     Of several lines that start with a name, the earlier ones are titles.
     """
-    game, start, heading = None, 0, lines[:1]
+    game = None
+    start = 0
+    heading = lines[:1]
     for index, line in enumerate(lines):
         if named := after_name(line):
-            rest = named[1]
+            name, rest = named
             if game is None or rest.has_field or not rest.text:
-                game, start, heading = named[0], index, [rest]
+                game = name
+                start = index
+                heading = [rest]
         if game and (line.has_field or heading[0].has_field):
             break
     for line in lines[:start]:
@@ -103,9 +110,11 @@ def _recognise(game: str | None, above: list[Line], lines: list[Line]) -> tuple[
     """A game may know boards that come without its name, or in other programs' formats."""
     if all(line.has_field or not line.text for line in lines):
         return None
-    for name in [game] if game else registry.NAMES:
+    candidates = [game] if game else registry.NAMES
+    for name in candidates:
         formats = registry.spec(name).formats
-        if formats and (found := formats.recognise(above, lines, is_named=game is not None)):
+        found = formats.recognise(above, lines, is_named=game is not None) if formats else None
+        if found:
             return name, found.lines, found.origin
     return None
 
@@ -122,7 +131,8 @@ def fields_of_title(lines: list[Line]) -> list[Line]:
 def _no_game(lines: list[Line]) -> InputError:
     if not lines:
         return MalformedError(f"the position is empty; it starts with a game: {', '.join(registry.NAMES)}")
-    word = next((line for line in lines if line.has_field), lines[0]).text.split()[0]
+    heading = next((line for line in lines if line.has_field), lines[0])
+    word = heading.text.split()[0]
     return MalformedError(
         f"a position starts with its game, and {quote(word)} is none; {suggestion(word, registry.NAMES)}"
     )
@@ -133,11 +143,12 @@ def _join_lists(lines: list[Line]) -> list[Line]:
     groups: list[list[Line]] = []
     in_list = in_moves = False
     for line in lines:
-        if not line.has_field and (in_list or (in_moves and is_moves(line))):
+        goes_on = not line.has_field and (in_list or (in_moves and is_moves(line)))
+        if goes_on:
             groups[-1].append(line)
         else:
             groups.append([line])
-        if "=" in line.text or len(groups[-1]) == 1:
+        if "=" in line.text or not goes_on:
             in_moves = line.text.rpartition("=")[0].rstrip().endswith("moves")
         in_list = "=" in groups[-1][0].text and line.text.endswith((",", "/", "="))
     return [Line(group[0].number, " ".join(line.text for line in group)) for group in groups]
@@ -147,4 +158,7 @@ def is_moves(line: Line) -> bool:
     """Moves with a sign in them, as in `c4-f4:6`, and words such as `roll`; but no row of a diagram."""
     words = re.findall("[^ ,;]+", _MOVE_NUMBER.sub("", line.text))
     plain = [word for word in words if not _SIGNED_MOVE.fullmatch(word)]
-    return all(map(str.isalpha, plain)) and (len(plain) < max(2, len(words)) or "," in line.text)
+    if not all(map(str.isalpha, plain)):
+        return False
+    has_signed_move = len(plain) < len(words)
+    return has_signed_move or len(words) <= 1 or "," in line.text

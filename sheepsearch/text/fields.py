@@ -64,7 +64,9 @@ class Fields:
     def player(self, name: str, default: int, players: int) -> int:
         if len(self.text(name)) > 1:
             raise self.error(name, f"name one player, A to {PLAYERS[players - 1]}")
-        return self.player_set(name, players).bit_length() - 1 if self.text(name) else default
+        if not self.text(name):
+            return default
+        return self.player_set(name, players).bit_length() - 1
 
     def entries(self, name: str, count: int | None = None) -> list[str]:
         """A list, with `-` as an empty entry. Given a count it has that length, and is all empty by default."""

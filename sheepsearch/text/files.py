@@ -32,14 +32,16 @@ def _encoding_of(data: bytes) -> str | None:
 
 
 def _ascii_share(text: str) -> float:
-    return (len(text.encode("ascii", "ignore")) - text.count("\0")) / max(len(text), 1)
+    ascii_characters = len(text.encode("ascii", "ignore")) - text.count("\0")
+    return ascii_characters / max(len(text), 1)
 
 
 def decode(data: bytes) -> str:
     """UTF-8, UTF-16 or Windows-1252, with or without a byte order mark."""
     check_size(len(data))
     encoding = _encoding_of(data)
-    if encoding is None or "\0" in (text := data.decode(encoding)):
+    text = data.decode(encoding) if encoding else None
+    if text is None or "\0" in text:
         raise MalformedError("this is not text in UTF-8, UTF-16 or Windows-1252")
     return text.removeprefix("\ufeff")
 
@@ -54,7 +56,8 @@ def arriving_lines(file: io.BufferedIOBase) -> Iterator[list[str]]:
     ended_in_return = False
     while block:
         text = decoder.decode(block)
-        *lines, rest = _LINE_END.split(unfinished + (text.removeprefix("\n") if ended_in_return else text))
+        continued = text.removeprefix("\n") if ended_in_return else text  # a block may end between \r and \n
+        *lines, rest = _LINE_END.split(unfinished + continued)
         unfinished = rest[: MAX_TEXT + 1]
         ended_in_return = text.endswith("\r")
         if lines:

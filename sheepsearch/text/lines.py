@@ -89,18 +89,24 @@ def split_lines(text: str) -> list[Line]:
     raw = _ANSI.sub("", _unwrapped(text)).lower().splitlines()
     if len(raw) > MAX_LINES:
         raise MalformedError(f"the input has more than the limit of {MAX_LINES:,} lines")
-    lines = [_clean(number, line) for number, line in enumerate(raw, 1) if line.strip() and not _FENCE.fullmatch(line)]
+    lines = []
+    for number, line in enumerate(raw, 1):
+        if line.strip() and not _FENCE.fullmatch(line):
+            lines.append(_clean(number, line))
     return [line for line in lines if line.text]
 
 
 def _unwrapped(text: str) -> str:
     """A position may come as the `position` of a JSON object, as `show --json` prints it."""
     body = text.lstrip("\ufeff \t\r\n")
+    if not body.startswith("{"):
+        return text
     try:
-        found, end = json.JSONDecoder().raw_decode(body) if body.startswith("{") else ({}, 0)
+        found, end = json.JSONDecoder().raw_decode(body)
     except (ValueError, RecursionError):
         return text
-    return found["position"] + body[end:] if isinstance(found.get("position"), str) else text
+    position = found.get("position")
+    return position + body[end:] if isinstance(position, str) else text
 
 
 def _clean(number: int, raw: str) -> Line:
@@ -113,7 +119,8 @@ def _clean(number: int, raw: str) -> Line:
         text = " " * mark.end() + text[mark.end() :]
     if quoted := _IN_QUOTES.fullmatch(text):
         text = f"{quoted[1]} {quoted[2]}"
-    return Line(number, text.rstrip(), link[1] if (link := _LINK.match(whole)) else "")
+    link = _LINK.match(whole)
+    return Line(number, text.rstrip(), link[1] if link else "")
 
 
 def clean_rules(text: str) -> str:
@@ -125,9 +132,11 @@ def clean_rules(text: str) -> str:
 
 def without_remarks(lines: list[Line]) -> list[Line]:
     """Sentences under a position, each set apart from it, are left out with a warning. Fields may follow them."""
-    kept, remarks = lines[:1], list[Line]()
+    kept = lines[:1]
+    remarks: list[Line] = []
     for above, line in pairwise(lines):
-        if _is_prose(line) and (remarks or line.number > above.number + 1 or line.text.endswith(("?", "!"))):
+        is_set_apart = line.number > above.number + 1 or line.text.endswith(("?", "!"))
+        if _is_prose(line) and (remarks or is_set_apart):
             remarks.append(line)
         elif remarks and not line.has_field:  # they were not under it
             kept += [*remarks, line]
@@ -142,7 +151,8 @@ def without_remarks(lines: list[Line]) -> list[Line]:
 def _is_prose(line: Line) -> bool:
     words = line.text.split()
     prose = [word for word in words if _PROSE_WORD.fullmatch(word)]
-    return "=" not in line.text and any(map(_is_language, prose)) and 2 * len(prose) > len(words)
+    is_mostly_prose = 2 * len(prose) > len(words)
+    return "=" not in line.text and is_mostly_prose and any(map(_is_language, prose))
 
 
 def _is_language(word: str) -> bool:
