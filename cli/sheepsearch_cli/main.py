@@ -18,7 +18,8 @@ from .console.statuses import BAD_INPUT, FAILED, INTERRUPTED
 class _Group(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """A softserve state may start with a minus sign. A space before it keeps it from being taken as an option."""
-        return super().parse_args(ctx, [" " * bool(re.match("-[0-9]+,", word)) + word for word in args])
+        spaced = [f" {word}" if re.match("-[0-9]+,", word) else word for word in args]
+        return super().parse_args(ctx, spaced)
 
     def make_context(self, *arguments: Any, **settings: Any) -> click.Context:
         try:

@@ -25,7 +25,8 @@ def bench(games: tuple[str, ...], threads: int, as_json: bool) -> None:
     """
     results = []
     for game in games or sheepsearch.GAMES:
-        results.append(speeds := sheepsearch.bench(game, threads=threads))
+        speeds = sheepsearch.bench(game, threads=threads)
+        results.append(speeds)
         if not as_json:
             click.echo(
                 f"{game}\n"
@@ -35,8 +36,7 @@ def bench(games: tuple[str, ...], threads: int, as_json: bool) -> None:
                 f"  MCTS simulations   {speeds.mcts_simulations_per_second:>16,.0f} a second"
             )
     signature = sum(speeds.nodes for speeds in results)
-    click.echo(
-        json.dumps({"games": [*map(as_data, results)], "nodes": signature})
-        if as_json
-        else f"Signature: {signature} nodes"
-    )
+    if as_json:
+        click.echo(json.dumps({"games": [*map(as_data, results)], "nodes": signature}))
+    else:
+        click.echo(f"Signature: {signature} nodes")

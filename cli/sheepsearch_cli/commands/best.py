@@ -29,16 +29,22 @@ def best(position: "Position", status: Status, **settings: Any) -> Answer:
       sheepsearch best "battle-sheep seed=7" --time 5 --top 3
     """
     found = sheepsearch.best(position, progress=status.progress, stop=status.stop, **settings)
-    return Answer(
-        as_data(found), lambda: f"{terminal.picture(position, found.candidates[0].line)}\n\n{advice(position, found)}"
-    )
+
+    def text() -> str:
+        picture = terminal.picture(position, found.candidates[0].line)
+        return f"{picture}\n\n{advice(position, found)}"
+
+    return Answer(as_data(found), text)
 
 
 def advice(position: "Position", found: sheepsearch.Best) -> str:
     turn = found.candidates[0].line
     lines = [f"Best for {found.player}: {terminal.bold(found.move)}, {position.describe(found.move)}."]
-    lines += [f"  then {move}, {position.play(*turn[:done]).describe(move)}." for done, move in enumerate(turn) if done]
-    lines.append(f"{found.player}'s win chance: {found.win_chance:.1%}{' (proven)' * found.proven}")
+    for done, move in enumerate(turn[1:], 1):
+        before = position.play(*turn[:done])
+        lines.append(f"  then {move}, {before.describe(move)}.")
+    proven = " (proven)" if found.proven else ""
+    lines.append(f"{found.player}'s win chance: {found.win_chance:.1%}{proven}")
     if len(found.line) > len(turn):
         lines.append(f"Expected line: {' '.join(found.line)}")
     if len(found.candidates) > 1:

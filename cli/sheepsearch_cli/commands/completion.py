@@ -16,6 +16,6 @@ def completion(context: click.Context, shell: str) -> None:
     """
     from click.shell_completion import shell_complete
 
-    context.exit(
-        shell_complete(context.find_root().command, {}, "sheepsearch", "_SHEEPSEARCH_COMPLETE", f"{shell}_source")
-    )
+    main = context.find_root().command
+    status = shell_complete(main, {}, "sheepsearch", "_SHEEPSEARCH_COMPLETE", f"{shell}_source")
+    context.exit(status)

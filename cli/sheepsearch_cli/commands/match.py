@@ -78,14 +78,15 @@ def match(
             terminal.notice(f"Game {game.number} is forfeited by {game.forfeit}")
         outputs.write(folder / f"game-{game.number:04}.txt", game.text)
         test = "" if result.llr is None else f"   LLR {result.llr:.2f}"
-        status.show(
-            f"{terminal.bar(result.games, total)} games   score {result.score:.1%}{test}", time.monotonic() - began
-        )
+        bar = terminal.bar(result.games, total)
+        status.show(f"{bar} games   score {result.score:.1%}{test}", time.monotonic() - began)
 
     def report() -> None:
-        if so_far and as_json:
+        if so_far is None:
+            return
+        if as_json:
             click.echo(json.dumps(as_data(so_far) | {"records": str(folder)}))
-        elif so_far:
+        else:
             click.echo(_text(players, so_far, folder))
 
     try:

@@ -28,15 +28,16 @@ def perft(position: "Position", status: Status, depth: int, divide: bool, no_bul
       sheepsearch perft opening --depth 5
       sheepsearch perft opening --depth 4 --divide --no-bulk
     """
-    counted = sheepsearch.perft(
+    found = sheepsearch.perft(
         position, depth, divide=divide, bulk=not no_bulk, threads=threads, progress=status.progress, stop=status.stop
     )
 
     def text() -> str:
-        lines = [f"{move:<16} {nodes:>15,}" for move, nodes in (counted.divide or {}).items()]
-        summary = (
-            f"{effort(counted.nodes, counted.seconds)}, {counted.nodes / counted.seconds / 1e6:,.1f} million a second"
-        )
-        return "\n".join([*lines, f"Depth {depth}: {'' if counted.complete else 'stopped early, after '}{summary}"])
+        lines = [f"{move:<16} {nodes:>15,}" for move, nodes in (found.divide or {}).items()]
+        millions = found.nodes / found.seconds / 1e6
+        summary = f"{effort(found.nodes, found.seconds)}, {millions:,.1f} million a second"
+        if not found.complete:
+            summary = f"stopped early, after {summary}"
+        return "\n".join([*lines, f"Depth {depth}: {summary}"])
 
-    return Answer(as_data(counted), text)
+    return Answer(as_data(found), text)

@@ -34,12 +34,16 @@ def plan(position: "Position", status: Status, **settings: Any) -> Answer:
 
 
 def _text(position: "Position", found: "Plan", wants_home: bool) -> str:
-    haul = f"{found.blocks} block{'s' * (found.blocks != 1)} and {found.coins} coin{'s' * (found.coins != 1)}"
+    blocks = "1 block" if found.blocks == 1 else f"{found.blocks} blocks"
+    coins = "1 coin" if found.coins == 1 else f"{found.coins} coins"
+    haul = f"{blocks} and {coins}"
     ending = "ending at home" if found.home else "ending away from home"
     lines = [found.picture(position, colour=terminal.wants_colour(), unicode=terminal.wants_unicode()), ""]
-    lines += ["No route gets home."] * (wants_home and not found.home)
+    if wants_home and not found.home:
+        lines.append("No route gets home.")
     lines.append(f"Best route for {found.player}: {terminal.bold(haul)}, {ending}.")
-    for number, turn in enumerate(found.moves, _ROUNDS - len(found.moves) + 1):
+    first_round = _ROUNDS - len(found.moves) + 1
+    for number, turn in enumerate(found.moves, first_round):
         lines.append(f"  Round {number}: {' '.join(turn)}")
     verdict = "Proven best" if found.proven else "Not proven: the search was stopped, and a better route may exist"
     return "\n".join([*lines, f"{verdict} ({found.seconds * 1000:.1f} ms)."])

@@ -1,6 +1,5 @@
 """The play command."""
 
-import itertools
 import os
 import time
 from pathlib import Path
@@ -59,17 +58,14 @@ def play(
     if saved and words:  # further moves replace those that were taken back
         saved.pop("undone", None)
     given["seats"] = seats.replace(",", " ").split() if seats else None
-    settings = (saved or {}) | {
-        name: value for name, value in given.items() if value is not None and value is not False
-    }
+    chosen = {name: value for name, value in given.items() if value is not None and value is not False}
+    settings = (saved or {}) | chosen
     sitting = sheepsearch.Sitting(start, **settings)
     if save:
-        outputs.claim(save, force or bool(saved and save.resolve() == Path(position).resolve()))
-    goes_on = saved and sitting.position.history == start.history  # a file is never cut down to a view
-    PromptLoop(sitting, save or (Path(position) if goes_on else _new_file(start.game))).run()
-
-
-def _new_file(game: str) -> Path:
-    stem = time.strftime(f"{game}-%Y%m%d-%H%M")
-    names = (Path(f"{stem}{f'-{number}' * (number > 1)}.txt") for number in itertools.count(1))
-    return next(name for name in names if not os.path.lexists(name))
+        is_same_game = bool(saved) and save.resolve() == Path(position).resolve()
+        outputs.claim(save, force or is_same_game)
+    elif saved and sitting.position.history == start.history:  # a file is never cut down to a view
+        save = Path(position)
+    else:
+        save = outputs.unused(time.strftime(f"{start.game}-%Y%m%d-%H%M"), ".txt")
+    PromptLoop(sitting, save).run()

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _CHART_ROWS = 10
 _CHART_COLUMNS = 72
+_COLUMNS_A_MOVE = 2  # at most
 _AXIS = len("100% |")
 
 
@@ -61,7 +62,9 @@ def review(
     else:
         terminal.say("\n".join([*_moves(found), "", *_chart(found), "", *_summary(found)]))
     if html:
-        outputs.write(html, found.html(Path(position).name if inputs.is_file(position) and position != "-" else ""))
+        is_from_file = position != "-" and inputs.is_file(position)
+        title = Path(position).name if is_from_file else ""
+        outputs.write(html, found.html(title))
     if not found.complete:
         raise click.exceptions.Exit(terminal.INTERRUPTED)
 
@@ -72,7 +75,8 @@ def _moves(found: "Review") -> list[str]:
     lines = [f"No.  By  {'Move':<{width}}  Chance  Cost"]
     for move, text in zip(found.moves, played, strict=True):
         line = f"{move.number:>3}  {move.player:<2}  {text:<{width}}  {move.win_chance:6.0%}  {100 * move.cost:4.0f}"
-        lines.append(f"{line}  {terminal.bold(move.remark) if move.mark else move.remark}".rstrip())
+        remark = terminal.bold(move.remark) if move.mark else move.remark
+        lines.append(f"{line}  {remark}".rstrip())
     return lines
 
 
@@ -81,25 +85,45 @@ def _chart(found: "Review") -> list[str]:
     if not found.moves:
         return []
     room = min(_CHART_COLUMNS, (layout.columns() or _CHART_COLUMNS) - _AXIS)
-    width = min(room, len(found.moves) * max(1, min(2, room // len(found.moves))))
+    moves = len(found.moves)
+    columns_a_move = max(1, min(_COLUMNS_A_MOVE, room // moves))
+    width = min(room, moves * columns_a_move)
     columns: list[dict[str, float]] = [{} for _ in range(width)]
     for index, move in enumerate(found.moves):
-        columns[index * width // len(found.moves)] |= move.chances
+        columns[index * width // moves] |= move.chances
     lines = ["Win chance"]
     for row in range(_CHART_ROWS, -1, -1):
-        here = ([each for each, chance in column.items() if round(chance * _CHART_ROWS) == row] for column in columns)
-        blank = "." if 2 * row == _CHART_ROWS else " "
-        plot = "".join("*" if len(letters) > 1 else letters[0] if letters else blank for letters in here)
-        lines.append(f"{f'{row / _CHART_ROWS:.0%}' * (2 * row % _CHART_ROWS == 0):>4} |{plot}".rstrip())
-    return [*lines, f"{'':{_AXIS}}1{f' move {len(found.moves)}':>{width - 1}}"]
+        is_labelled = row in (0, _CHART_ROWS // 2, _CHART_ROWS)
+        label = f"{row / _CHART_ROWS:.0%}" if is_labelled else ""
+        plot = "".join(_chart_sign(chances, row) for chances in columns)
+        lines.append(f"{label:>4} |{plot}".rstrip())
+    last_move = f" move {moves}"
+    lines.append(" " * _AXIS + "1" + last_move.rjust(width - 1))
+    return lines
+
+
+def _chart_sign(chances: dict[str, float], row: int) -> str:
+    players = [player for player, chance in chances.items() if round(chance * _CHART_ROWS) == row]
+    if len(players) > 1:
+        return "*"
+    if players:
+        return players[0]
+    return "." if row == _CHART_ROWS // 2 else " "
 
 
 def _summary(found: "Review") -> list[str]:
     has_luck = any(move.luck for move in found.moves)
-    lines = [
-        f"{player}: inaccuracies {each.inaccuracies}, mistakes {each.mistakes}, blunders {each.blunders}; "
-        f"{100 * each.cost:.0f} points lost in {each.decisions} moves{f'; luck {100 * each.luck:+.0f}' * has_luck}"
-        for player, each in found.players.items()
-        if each.decisions
-    ]
-    return [*lines, f"{found.position.standing} {found.verdict}" if found.complete else "The review was stopped early."]
+    lines = []
+    for player, tally in found.players.items():
+        if not tally.decisions:
+            continue
+        marks = f"inaccuracies {tally.inaccuracies}, mistakes {tally.mistakes}, blunders {tally.blunders}"
+        line = f"{player}: {marks}; {100 * tally.cost:.0f} points lost in {tally.decisions} moves"
+        if has_luck:
+            line += f"; luck {100 * tally.luck:+.0f}"
+        lines.append(line)
+    if found.complete:
+        lines.append(f"{found.position.standing} {found.verdict}")
+    else:
+        lines.append("The review was stopped early.")
+    return lines

@@ -30,14 +30,22 @@ class Answer(NamedTuple):
 
 def as_data(result: Any) -> dict[str, Any]:
     """A result's fields. Those that are None were not asked for, except for a `move`."""
-    return dataclasses.asdict(
-        result, dict_factory=lambda items: {key: value for key, value in items if value is not None or key == "move"}
-    )
+
+    def asked_for(items: list[tuple[str, Any]]) -> dict[str, Any]:
+        return {key: value for key, value in items if value is not None or key == "move"}
+
+    return dataclasses.asdict(result, dict_factory=asked_for)
 
 
 def options(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
     """Several Click options as one, in the order of --help."""
-    return lambda command: functools.reduce(lambda inner, decorate: decorate(inner), reversed(decorators), command)
+
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
 
 
 threads_option = click.option("--threads", type=int, metavar="N", help="Threads to use.  [default: all cores]")
@@ -72,17 +80,29 @@ def answers(question: Callable[..., Answer]) -> Command:
     return _svg_options(counts(question))
 
 
+def _print_answer(answer: Answer, position: "Position", as_json: bool) -> None:
+    move = answer.data.get("move")
+    action = position.action(move) if move else None
+    if as_json:
+        data = {**answer.data, "action": action} if action else answer.data
+        click.echo(json.dumps(data))
+        return
+    text = answer.text()
+    if action:
+        text += f"\nSoftserve: {action}"
+    if answer.verbatim:
+        click.echo(text)
+    else:
+        terminal.say(text)
+
+
 def counts(question: Callable[..., Answer]) -> Command:
     """Like `answers`, for a question that has no picture."""
 
     def ask(position: "Position", settings: dict[str, Any], as_json: bool, svg: Path | None = None) -> None:
         with Status() as status:
             answer = question(position, status, **settings)
-        action = position.action(answer.data["move"]) if answer.data.get("move") else None
-        if as_json:
-            click.echo(json.dumps(answer.data | ({"action": action} if action else {})))
-        else:
-            (click.echo if answer.verbatim else terminal.say)(answer.text() + f"\nSoftserve: {action}" * bool(action))
+        _print_answer(answer, position, as_json)
         if svg:
             outputs.write(svg, illustrate(answer.drawn or position, answer.data) + "\n")
         if status.stop.is_set():
@@ -94,7 +114,8 @@ def counts(question: Callable[..., Answer]) -> Command:
         position: str, words: tuple[str, ...], rules: str | None, as_json: bool, batch: bool, **settings: Any
     ) -> None:
         rules_text = inputs.read_file(rules) if rules else None
-        svg, force = settings.pop("svg", None), settings.pop("force", False)
+        svg = settings.pop("svg", None)
+        force = settings.pop("force", False)
         if svg and batch:
             raise click.UsageError("--svg draws one position, so it cannot go with --batch")
         if svg:

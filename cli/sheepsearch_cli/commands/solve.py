@@ -7,7 +7,7 @@ import click
 import sheepsearch
 
 from ..console import outputs, terminal
-from ..console.phrases import effort
+from ..console.phrases import counted, effort
 from ..console.terminal import Status
 from .shared import Answer, answers, as_data, limit_options
 
@@ -49,7 +49,7 @@ def _text(position: "Position", found: sheepsearch.Solution) -> str:
         lines.append(f"{terminal.bold('Unknown')} for {found.player}: the search ended before a proof.")
     else:
         against = " against all others together" if position.sides > 2 else ""
-        horizon = f" within {found.horizon} turn{'s' * (found.horizon > 1)}" if found.horizon else ""
+        horizon = f" within {counted(found.horizon, 'turn')}" if found.horizon else ""
         lines.append(f"Solved for {found.player}{against}: {terminal.bold(_value(found))}{horizon}.")
     if found.margin_bounds:
         lines.append("Proven so far: the margin in hexes is from {:+} to {:+}.".format(*found.margin_bounds))
@@ -60,9 +60,9 @@ def _text(position: "Position", found: sheepsearch.Solution) -> str:
     if len(found.line) > 1:
         lines.append(f"Line: {' '.join(found.line)}")
     if found.candidates:
-        lines += [
-            "",
-            *(f"  {each.move:<16} {_value(each).partition(' ')[2] or each.result}" for each in found.candidates),
-            "",
-        ]
+        lines.append("")
+        for candidate in found.candidates:
+            without_article = _value(candidate).partition(" ")[2] or candidate.result
+            lines.append(f"  {candidate.move:<16} {without_article}")
+        lines.append("")
     return "\n".join([*lines, f"Searched {effort(found.nodes, found.seconds)}."])

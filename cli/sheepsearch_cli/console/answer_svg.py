@@ -36,4 +36,6 @@ def _solution(data: dict[str, Any]) -> str:
         value += f", hexes {data['margin']:+}"
     if horizon := data.get("horizon"):
         value += " within 1 turn" if horizon == 1 else f" within {horizon} turns"
-    return f"For {data['player']}: {value}" + (f", with {data['move']}" if data["move"] else "")
+    if data["move"]:
+        value += f", with {data['move']}"
+    return f"For {data['player']}: {value}"

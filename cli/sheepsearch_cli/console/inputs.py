@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from sheepsearch import Position
 
 _FILLER = re.compile(r"[\s\ufeff]*+((```|~~~)\w*\s*)?")  # a blank line or a code fence
+_SHOWN = 200  # characters of a name in a message
 
 
 def is_file(argument: str) -> bool:
@@ -36,7 +37,7 @@ def _open(path: str) -> Iterator[io.BufferedIOBase]:
     try:
         file = contextlib.nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb")  # noqa: PTH123, SIM115
     except OSError as error:
-        raise MalformedError(f"cannot read {path[:200]}: {error.strerror}") from None
+        raise MalformedError(f"cannot read {path[:_SHOWN]}: {error.strerror}") from None
     with file as opened:
         yield cast(io.BufferedIOBase, opened)
 
@@ -57,9 +58,12 @@ def read_file(path: str) -> str:
 def parse(text: str, words: Sequence[str], rules: str | None) -> "Position":
     """`words` are the further arguments: moves, and any fields of a position line that was not quoted."""
     fields = " ".join(word for word in words if "=" in word)
-    moves = [move for word in words if "=" not in word for move in word.replace(",", " ").split()]
-    separator = "\n" if fields and re.search(r"[\r\n#\"'`]", text) else " "
-    return sheepsearch.parse(text + separator + fields if fields else text, rules).play(*moves)
+    moves = " ".join(word for word in words if "=" not in word).replace(",", " ").split()
+    if fields:
+        needs_own_line = re.search(r"[\r\n#\"'`]", text)  # else they could land in a comment or after a closing quote
+        separator = "\n" if needs_own_line else " "
+        text += separator + fields
+    return sheepsearch.parse(text, rules).play(*moves)
 
 
 def read_position(argument: str, words: Sequence[str], rules: str | None) -> "Position":
@@ -70,15 +74,21 @@ def read_position(argument: str, words: Sequence[str], rules: str | None) -> "Po
         text = read_file(argument)
         with blaming(argument):
             return parse(text, words, rules)
-    if not re.fullmatch(r"[\w-]{2,100}", argument) or _letters(argument) in map(_letters, sheepsearch.GAMES):
+    is_one_word = re.fullmatch(r"[\w-]{2,100}", argument)
+    if not is_one_word or _names_game(argument):
         return parse(argument, words, rules)
     for count in (1, 2):  # a name such as Battle Sheep that was not quoted
-        if _letters(name := " ".join([argument, *words[:count]])) in map(_letters, sheepsearch.GAMES):
+        name = " ".join([argument, *words[:count]])
+        if _names_game(name):
             return parse(name, words[count:], rules)
     close = difflib.get_close_matches(argument.lower(), [*sheepsearch.GAMES, *examples], n=1)
     close = close or [game for game in sheepsearch.GAMES if argument.lower() in game]
     hint = f"did you mean {close[0]}?" if close else "`sheepsearch examples` lists some to start from"
     raise MalformedError(f"{argument!r} is not a game, an example or a file; {hint}")
+
+
+def _names_game(name: str) -> bool:
+    return _letters(name) in map(_letters, sheepsearch.GAMES)
 
 
 def _letters(name: str) -> str:
@@ -94,8 +104,11 @@ def complete_position(context: click.Context, parameter: click.Parameter, typed:
 
 def complete_move(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
     argument = context.params.get("position") or "-"
+    if argument == "-":
+        return []
+    words = context.params.get("words") or ()
     try:
-        legal = [] if argument == "-" else read_position(argument, context.params.get("words") or (), None).moves()
+        legal = read_position(argument, words, None).moves()
     except InputError:
         return []
     return [move for move in legal if move.startswith(typed)]

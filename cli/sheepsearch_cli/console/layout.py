@@ -36,22 +36,31 @@ def in_strips(picture: str) -> str:
         return picture
     heading, *rest = picture.split("\n")
     lines = [heading]
-    for is_board, group in groupby(rest, lambda line: "=" not in line and not click.unstyle(line).startswith("#")):
+    for is_board, group in groupby(rest, _is_board_row):
         rows = list(group)
-        widest = max(len(click.unstyle(row).partition("#")[0]) for row in rows) if is_board else 0
-        if widest <= width:
+        widest = max(len(click.unstyle(row).partition("#")[0]) for row in rows)
+        if not is_board or widest <= width:
             lines += rows
             continue
         for start in range(0, widest, width):
-            lines += ["# further right:"] * (start > 0) + [_cut(row, start, start + width) for row in rows]
+            if start > 0:
+                lines.append("# further right:")
+            lines += [_cut(row, start, start + width) for row in rows]
     return "\n".join(lines)
+
+
+def _is_board_row(line: str) -> bool:
+    return "=" not in line and not click.unstyle(line).startswith("#")
 
 
 def _cut(row: str, start: int, end: int) -> str:
     """Some columns of a row, with all its colours."""
-    kept, column = [], 0
+    kept = []
+    column = 0
     for piece in _PIECE.findall(row):
-        if len(piece) > 1 or start <= column < end:
+        is_colour = len(piece) > 1
+        if is_colour or start <= column < end:
             kept.append(piece)
-        column += len(piece) == 1
+        if not is_colour:
+            column += 1
     return "".join(kept).rstrip()

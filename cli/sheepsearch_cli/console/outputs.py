@@ -1,7 +1,6 @@
 """Writing files. None is replaced unless the user asks, and none is left half written."""
 
 import contextlib
-import itertools
 import os
 import shutil
 import stat
@@ -29,7 +28,8 @@ def claim(path: Path, force: bool) -> None:
             _try_writing_in(_target(path).parent)
     if force or not os.path.isfile(path):  # noqa: PTH113
         return
-    if not (sys.stdin.isatty() and sys.stderr.isatty() and click.confirm(f"Replace {path}?", err=True)):
+    can_ask = sys.stdin.isatty() and sys.stderr.isatty()
+    if not (can_ask and click.confirm(f"Replace {path}?", err=True)):
         raise MalformedError(f"{path} exists: give another name, or --force to replace it")
 
 
@@ -52,10 +52,14 @@ def empty_folder(path: Path) -> Iterator[None]:
         raise
 
 
-def unused(stem: str) -> Path:
-    """The first of `stem`, `stem-2` and so on that names nothing yet."""
-    names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-    return Path(next(name for name in names if not os.path.lexists(name)))
+def unused(stem: str, suffix: str = "") -> Path:
+    """The first of `stem`, `stem-2` and so on that, with the suffix, names nothing yet."""
+    name = stem + suffix
+    number = 1
+    while os.path.lexists(name):
+        number += 1
+        name = f"{stem}-{number}{suffix}"
+    return Path(name)
 
 
 def write(path: Path, text: str) -> None:

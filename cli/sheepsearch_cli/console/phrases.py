@@ -20,6 +20,8 @@ def candidate_lines(found: sheepsearch.Best) -> list[str]:
     is_any_proven = any(each.proven for each in found.candidates)
     lines = []
     for each, turn in zip(found.candidates, turns, strict=True):
-        kind = "(proven)" if each.proven else "(estimate)" if is_any_proven else ""
-        lines.append(f"  {each.win_chance:6.1%}  {turn:<{width}}  {kind}".rstrip())
+        line = f"  {each.win_chance:6.1%}  {turn:<{width}}"
+        if is_any_proven:
+            line += "  (proven)" if each.proven else "  (estimate)"
+        lines.append(line.rstrip())
     return lines

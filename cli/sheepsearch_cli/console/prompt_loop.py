@@ -50,12 +50,14 @@ class PromptLoop:
         self._complete_with_tab()
         if isinstance(sys.stdin, io.TextIOWrapper):
             sys.stdin.reconfigure(errors="replace")
-        say(", ".join(f"{player}: {seat}" for player, seat in sitting.seats.items()) + f". Saving to {self._path}.")
-        say("Type a move, or hint, undo, moves, help or quit." + f" You see {sitting.me}'s hand." * bool(sitting.me))
+        self._greet()
         try:
             while sitting.position.turn or self._takes_back_end():
                 before = sitting.position
-                self._ask() if sitting.is_waiting else self._advance()
+                if sitting.is_waiting:
+                    self._ask()
+                else:
+                    self._advance()
                 if sitting.position is not before:
                     self._last_mover = before.turn
                     self._save()
@@ -65,6 +67,14 @@ class PromptLoop:
                 raise
             return
         say(f"To see where it turned: sheepsearch review {shlex.quote(str(self._path))}")
+
+    def _greet(self) -> None:
+        seats = ", ".join(f"{player}: {seat}" for player, seat in self._sitting.seats.items())
+        say(f"{seats}. Saving to {self._path}.")
+        advice = "Type a move, or hint, undo, moves, help or quit."
+        if self._sitting.me:
+            advice += f" You see {self._sitting.me}'s hand."
+        say(advice)
 
     def _takes_back_end(self) -> bool:
         """Show how the game ended, with every secret. At a table the last entry may have been a slip."""
@@ -113,7 +123,10 @@ class PromptLoop:
             self._obey(typed)
         except InputError as error:
             close = difflib.get_close_matches(typed[:20].lower(), self._commands, n=1, cutoff=0.7)
-            say(f"Did you mean {close[0]}?" if close and close[0] != typed.lower() else f"No: {error}.")
+            if close and close[0] != typed.lower():
+                say(f"Did you mean {close[0]}?")
+            else:
+                say(f"No: {error}.")
 
     def _obey(self, typed: str) -> None:
         word, _, rest = typed.partition(" ")
@@ -121,7 +134,8 @@ class PromptLoop:
         if name == "save":
             self._save_as(rest.strip().strip("\"'"))
         elif name in self._commands and not rest:
-            self._commands[name][0]()
+            command, _ = self._commands[name]
+            command()
         elif typed:
             self._sitting.enter(typed)
 
@@ -129,7 +143,8 @@ class PromptLoop:
         """People who share a screen see their secrets one at a time."""
         turn = self._sitting.position.turn
         if len(self._sitting.viewers) > 1 and turn != self._viewer:
-            click.echo(_CLEAR_SCREEN * sys.stdout.isatty(), nl=False)
+            if sys.stdout.isatty():
+                click.echo(_CLEAR_SCREEN, nl=False)
             input(f"Pass the keyboard to {turn}, who presses Enter. ")
             self._viewer = turn
 
@@ -143,9 +158,8 @@ class PromptLoop:
             import readline
 
             def complete(typed: str, index: int) -> str | None:
-                legal = (
-                    self._sitting.position.moves() if self._drawn is self._sitting.position else []
-                )  # not at a hand-over
+                position = self._sitting.position
+                legal = position.moves() if self._drawn is position else []  # not at a hand-over
                 found = [word for word in (*legal, *self._commands) if word.lower().startswith(typed.lower())]
                 return found[index] if index < len(found) else None
 
@@ -157,7 +171,9 @@ class PromptLoop:
 
     def _board(self, marked: tuple[str, ...] = ()) -> None:
         position = self._sitting.position
-        say(f"\n{terminal.picture(position.view(self._viewer) if self._viewer else position, marked)}\n")
+        if self._viewer:
+            position = position.view(self._viewer)
+        say(f"\n{terminal.picture(position, marked)}\n")
 
     def _hint(self) -> None:
         with Status() as status:
@@ -184,7 +200,7 @@ class PromptLoop:
         if "\0" in name:
             raise MalformedError("that is not a file's name")
         path = Path(os.path.expanduser(name)) if name else self._path  # noqa: PTH111 - Path's raises for ~nobody
-        outputs.claim(path, path == self._path)
+        outputs.claim(path, force=path == self._path)
         outputs.write(path, self._sitting.record())
         self._path = path
         say(f"Saved in {path}, as it is after every move.")
