@@ -60,9 +60,7 @@ def review(
     trail = replay(position)
     decisions = _decisions(trail, plies_by_lot(position))
     if not decisions:
-        raise IllegalError(
-            "there is no player's move to review: a record has them in moves=, and those of seed= do not count"
-        )
+        raise IllegalError("there is no player's move to review: give some in moves=; those of seed= do not count")
     default_time = min(max(_SECONDS_IN_ALL / len(decisions), _SEARCH_SECONDS[0]), _SEARCH_SECONDS[1])
     reviewer = _Reviewer(trail, with_default_time(limits, default_time), stop)
     began, moves = time.perf_counter(), list[ReviewedMove]()

@@ -100,14 +100,14 @@ def test_edited_states_are_answered_or_refused(port):
 
 
 def test_searches_at_once_are_bounded(port, monkeypatch):
-    best, started, finish = sheepsearch.best, threading.Semaphore(0), threading.Event()
+    best, started, finish = sheepsearch.Engine.best, threading.Semaphore(0), threading.Event()
 
     def held(*arguments, **limits):
         started.release()
         finish.wait()
         return best(*arguments, **limits)
 
-    monkeypatch.setattr(sheepsearch, "best", held)
+    monkeypatch.setattr(sheepsearch.Engine, "best", held)
     monkeypatch.setattr(softserve, "PATIENCE", 0.01)
     with ThreadPoolExecutor() as pool:
         try:

@@ -162,3 +162,8 @@ def test_hand_drawn_boards_need_no_name(position, step, alignment, gaps, free, t
         reject()  # nothing but zeros is a diagram of the solver format
     _, *rows = by_hand(position, step, alignment, gaps, free)
     assert game_of(parse(title + "\n".join(rows))).snapshot == game_of(position).snapshot
+
+
+def test_a_picture_whose_names_stand_in_one_file():
+    position = sheepsearch.parse("battle-sheep board=-/-/-/-/------./--./--./-------16A players=4 turn=B")
+    assert sheepsearch.parse(position.picture(["@g5"])) == position

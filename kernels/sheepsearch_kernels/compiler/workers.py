@@ -57,8 +57,8 @@ def compile_all(units: Iterable[Unit], kernel: str) -> list[Unit]:
     add(units)
     done = 0
     while done < len(found):
-        if finished.empty():
-            _do_a_job()
+        while finished.empty() and _take_back_a_job():
+            pass
         add(compiled(finished.get()).callees)
         done += 1
         cache.log.debug("compiling %s: %d of %d functions", kernel, done, len(found))
@@ -66,11 +66,14 @@ def compile_all(units: Iterable[Unit], kernel: str) -> list[Unit]:
     return sorted(found, key=lambda unit: unit.symbol)
 
 
-def _do_a_job() -> None:
-    """Take a waiting job from the workers, if there is one. Its owner compiles it on finding that nobody has."""
-    with contextlib.suppress(queue.Empty):
+def _take_back_a_job() -> bool:
+    """Hand a waiting job back to its owner, who compiles it on finding that nobody has. Returns whether one waited."""
+    try:
         job = _waiting.get_nowait()
-        job.finished.put(job.unit)
+    except queue.Empty:
+        return False
+    job.finished.put(job.unit)
+    return True
 
 
 def start() -> None:

@@ -196,6 +196,12 @@ def sure_moves(board: Record, side: Record, land: Record, stacks: Bits, rivals: 
 
 @kernel
 def moves_left(board: Record, state: Record) -> int:
+    """`bound_moves_left`, for Python."""
+    return bound_moves_left(board, state)
+
+
+@routine
+def bound_moves_left(board: Record, state: Record) -> int:
     """An upper bound for all players' stacks together."""
     side = blank(SIDE)
     land = blank(LAND)

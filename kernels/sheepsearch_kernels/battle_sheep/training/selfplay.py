@@ -15,7 +15,7 @@ from ..network.forward import FLOCK_LEAD, HEX_LEAD, WINNING
 from ..network.graph import best_other
 from ..rules import moves
 from ..rules.board import largest_flock
-from ..rules.regions import moves_left
+from ..rules.regions import bound_moves_left
 from ..solver import root
 from ..solver.job import ALL_PRUNINGS, JOB
 from ..solver.transposition import BUCKET_WORDS, UNBOUNDED
@@ -171,7 +171,7 @@ def play_game(
         is_placing = moves.is_placing(state)
         assign(sample.state, state)
         sample.context = board.players
-        is_near_end = board.players == 2 and not is_placing and moves_left(board, state) <= _SOLVED_FROM
+        is_near_end = board.players == 2 and not is_placing and bound_moves_left(board, state) <= _SOLVED_FROM
         is_solved = is_near_end and _solve(board, sample, tools, entries, codes, policy_targets)
         if not is_solved:
             counters.nodes = 0

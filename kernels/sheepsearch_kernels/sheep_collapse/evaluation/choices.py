@@ -8,7 +8,7 @@ from sheepsearch_kernels.lowlevel.memory import address, blank, clone, scratch
 from sheepsearch_kernels.search.counters import COUNTERS
 
 from ..planner.bounds import BLOCKS_FIRST, JOB, NOWHERE, distances
-from ..planner.routes import plan_day
+from ..planner.routes import find_best_route
 from ..rules.board import BLOCK, NOBODY, SPRINT_COST, SPRINT_STEPS, WAY_BITS, can_sprint, can_step, way_down
 from ..rules.grid import DELTA, WAYS, WORDS, holds
 from ..rules.keys import position_key
@@ -38,7 +38,7 @@ def route(rules: Record, state: Record, job: Record, home: bool, block_worth: in
     job.home = home
     job.block_worth = block_worth
     job.first_block = first_block
-    plan_day(rules, state, job, counters)
+    find_best_route(rules, state, job, counters)
     return as_int(job.turns[state.round - 1])
 
 

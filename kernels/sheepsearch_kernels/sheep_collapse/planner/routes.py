@@ -279,7 +279,13 @@ def _deal_into_turns(state: Record, job: Record) -> None:
 
 @kernel
 def plan_day(rules: Record, state: Record, job: Record, counters: Record) -> None:
-    """Answer the job, in `place` or `day`. If the counters stops, the route is the best found until then."""
+    """`find_best_route`, for Python."""
+    find_best_route(rules, state, job, counters)
+
+
+@routine
+def find_best_route(rules: Record, state: Record, job: Record, counters: Record) -> None:
+    """Answer the job, in `place` or `day`. If it is stopped, the route is the best found until then."""
     if rules.straight or not _plan_by_items(rules, state, job, counters):
         _plan_by_moves(rules, state, job, counters)
     job.proven = not is_stopped(counters)
