@@ -1,37 +1,20 @@
 """Build the C yardstick and print our speed beside it: `python -m benchmarks.ratios [SECTION]...`
 
 The two take turns on each position, and each one's best of a few tries counts, since the machine may be noisy.
+With NUMBA_CPU_NAME=generic, neither uses any instruction that only some processors have.
 """
 
-import math
 import os
 import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Callable
 from functools import partial
 
 import sheepsearch
 from sheepsearch.benchmarking.bench import play_randomly
 
-from .common import ask_yardstick, openings, suite
-
-Timed = Callable[[], float]
-
-
-def compare(label: str, pairs: list[tuple[Timed, Timed]], tries: int) -> None:
-    """Print the first's total time over the second's."""
-    times = [
-        [min(each) for each in zip(*((first(), second()) for _ in range(tries)), strict=True)]
-        for first, second in pairs
-    ]
-    first, second = map(sum, zip(*times, strict=True))
-    typical = math.exp(sum(math.log(one / other) for one, other in times) / len(times))
-    print(
-        f"  {label:<28}{first / second:7.2f}x   {first:8.3f} s / {second:7.3f} s   geometric mean {typical:.2f}x",
-        flush=True,
-    )
+from .common import ask_yardstick, compare, openings, suite
 
 
 def _yardstick(position: str, *mode: object) -> float:

@@ -1,0 +1,37 @@
+"""Times whichever version of sheepsearch runs it, for `versions.py`. Requests and answers are lines of JSON."""
+
+import dataclasses
+import importlib
+import json
+import sys
+
+import sheepsearch
+
+
+def walk(line, depth):
+    return sheepsearch.perft(sheepsearch.parse(line), depth, bulk=False, threads=1).seconds
+
+
+def playouts(line, count):
+    home = importlib.import_module(sheepsearch.bench.__module__)
+    return home.play_randomly(sheepsearch.parse(line), count)[1]
+
+
+def mcts(line, seconds):
+    found = sheepsearch.best(sheepsearch.parse(line), searcher="mcts", time=seconds, threads=1)
+    return 1e6 * found.seconds / found.nodes
+
+
+def bench(game):
+    return {name: value for name, value in dataclasses.asdict(sheepsearch.bench(game)).items() if "second" in name}
+
+
+def review(record, seconds):
+    found = sheepsearch.review(sheepsearch.parse(record), time=seconds, threads=1)
+    return found.seconds, [move.win_chance for move in found.moves]
+
+
+if __name__ == "__main__":
+    for request in sys.stdin:
+        name, *arguments = json.loads(request)
+        print(json.dumps(globals()[name](*arguments)), flush=True)
