@@ -18,7 +18,7 @@ from .run import Run
 from .tables import scope_of
 from .tree import NODE_BYTES, Tree
 
-_BYTES_A_SIMULATION = 4 * NODE_BYTES
+_BYTES_A_SIMULATION = 2 * NODE_BYTES
 _SIMULATIONS_A_SECOND = 250_000
 _SIMULATIONS_A_PLY = 1000  # when the only limit is a depth, which would never end the search
 
@@ -29,7 +29,7 @@ def _tree_for(game: Game, tuning: Tuning, run: Run) -> Tree:
     size = run.table_bytes(_BYTES_A_SIMULATION, _SIMULATIONS_A_SECOND)
     tree = run.tables.take(Tree, scope)
     if tree is None or not run.suits(tree.size, size):
-        tree = Tree(size, tuning.caches_evaluations)
+        tree = Tree(size, run.threads if tuning.caches_evaluations else 0)
     run.make_room(tree.size)
     tree.start_from(game)
     run.tables.keep(tree, scope)
@@ -45,6 +45,7 @@ class _Search:
         self.header["exploration"] = tuning.exploration
         self.header["caution"] = tuning.caution
         self.header["top"] = top
+        self.header["is_shared"] = run.threads > 1
         self.header["depth_limit"] = run.limits.depth or mcts.MAX_PATH
         self.spaces = [jit.new(mcts.SPACE) for _ in range(run.threads)]
 

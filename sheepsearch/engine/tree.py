@@ -10,19 +10,19 @@ from sheepsearch_kernels.search.tree import EDGE, NODE
 from ..game import Game
 from .run import MIB
 
-_EDGES_A_NODE = 16
+_EDGES_A_NODE = 8
 NODE_BYTES = NODE.itemsize + _EDGES_A_NODE * EDGE.itemsize
 _MOST_NODES = 2**31 // _EDGES_A_NODE
-_CACHE_SHARE = 1 / 8  # of the memory
-_MOST_CACHE_BYTES = 16 * MIB
+_CACHE_SHARE = 1 / 4  # of the memory
+_MOST_CACHE_BYTES = 4 * MIB  # for each thread; more would fall out of the processor's caches
 _CROWDED = 1 / 4  # with more of the nodes or the edges in use, a search starts by clearing
 
 
 class Tree:
-    def __init__(self, size: int, has_cache: bool) -> None:
-        """`size` is in bytes."""
+    def __init__(self, size: int, cached_threads: int) -> None:
+        """`size` is in bytes. It includes an evaluation cache for this many threads, which may be none."""
         self.size = size
-        cache_bytes = min(int(size * _CACHE_SHARE), _MOST_CACHE_BYTES) if has_cache else 0
+        cache_bytes = min(int(size * _CACHE_SHARE), _MOST_CACHE_BYTES * cached_threads)
         count = min((size - cache_bytes) // NODE_BYTES, _MOST_NODES)
         self.nodes = np.zeros(count, NODE)
         self.edges = np.zeros(max(count * _EDGES_A_NODE, MAX_MOVES + 1), EDGE)  # the root always fits

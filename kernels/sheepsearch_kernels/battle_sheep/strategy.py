@@ -24,6 +24,7 @@ _MAX_TILES = 4096  # 60 hexes far apart have under 30 tiles beside each
 _FLOAT_DOUBLING = 1 << 23  # adding this to the bits of a float32 doubles it
 _FLOAT_ONE = 127 * _FLOAT_DOUBLING
 _MAX_SCORE = 40.0 * policy.SCALE
+_ROOM_FOCUS = 0.4  # under the last tile, a placement's prior grows as exp(this * its room)
 _EXIT_WORTH = 2  # to a starting stack, in hexes that are in line with it
 
 OUTPUTS = layout(("check", "u8"), ("shares", "f8", MAX_PLAYERS), ("scores", "i2", 108))  # an entry of the cache
@@ -156,50 +157,76 @@ def list_view_choices(board: Record, state: Record, codes: Pointer, weights: Poi
 # ---- While tiles remain
 
 
+@inline
+def _room_at(board: Record, free: Bits, cell: int) -> int:
+    """A quick measure of a place for a starting stack: its exits, and the hexes in line with it."""
+    return _EXIT_WORTH * popcount(board.around[cell] & free) + popcount(board.lines[cell] & free)
+
+
 @routine
-def _evaluate_by_playout(state: Record, shares: Pointer, generator: Pointer) -> None:
-    """Lay the last tiles at random, put each stack where it has most room, and evaluate. It spoils the state."""
+def _finish_set_up(state: Record, generator: Pointer) -> bool:
+    """Lay the last tiles at random, and put each stack where it has most room. Returns whether the game is over."""
     codes = scratch(np.uint32, _MAX_TILES)
     while state.tiles:
         tiles.lay(state, as_int(codes[random_below(generator, tiles.list_tiles(state, codes))]))
     board = state.board
     flocks = state.flocks
     while moves.mover(board, flocks) != OVER and moves.is_placing(flocks):
-        moves.play(board, flocks, moves.encode(0, _roomiest_start(board, flocks.free), 0))
-    _evaluate(board, flocks, shares)
+        best = 0
+        most = -1
+        for cell in each(board.border & flocks.free):
+            room = _room_at(board, flocks.free, cell)
+            if room > most:
+                best, most = cell, room
+        moves.play(board, flocks, moves.encode(0, best, 0))
+    return flocks.turn == OVER
 
 
 @inline
-def _roomiest_start(board: Record, free: Bits) -> int:
-    """The free border hex with the most exits, and then the most hexes in line with it."""
-    best = 0
-    most = -1
-    for cell in each(board.border & free):
-        room = _EXIT_WORTH * popcount(board.around[cell] & free) + popcount(board.lines[cell] & free)
-        if room > most:
-            best, most = cell, room
-    return best
+def _list_tiles(state: Record, codes: Pointer, weights: Pointer) -> int:
+    count = tiles.list_tiles(state, codes)
+    for index in range(count):
+        weights[index] = 1
+    return count
 
 
 @implements(contract.estimate, tiles.STATE)
 def estimate_tiles(
     rules: Record, state: Record, shares: Pointer, codes: Pointer, generator: Pointer, cache: Record
 ) -> None:
-    _evaluate_by_playout(state, shares, generator)
+    if _finish_set_up(state, generator):
+        contract.final_shares(rules, state, shares)
+    else:
+        _cached_shares(state.board, state.flocks, tiles.key(rules, state), cache, shares)
+
+
+@implements(contract.list_view_choices, tiles.STATE)
+def list_tile_view_choices(rules: Record, state: Record, codes: Pointer, weights: Pointer, cache: Record) -> int:
+    """Each last tile makes a board of its own, so the network would be too dear for every place of a stack."""
+    if state.tiles:
+        return _list_tiles(state, codes, weights)
+    board = state.board
+    flocks = state.flocks
+    if not moves.is_placing(flocks):
+        return _cached_choices(board, flocks, tiles.key(rules, state), cache, codes, weights)
+    count = moves.list_moves(board, flocks, codes)
+    for index in range(count):
+        _, cell, _ = moves.decode(as_int(codes[index]))
+        weights[index] = _rough_exp(_ROOM_FOCUS * _room_at(board, flocks.free, cell))
+    return count
 
 
 @implements(contract.evaluate, tiles.STATE)
 def evaluate_tiles(rules: Record, state: Record, shares: Pointer) -> None:
     generator = scratch(np.uint64, 1)
     generator[0] = tiles.key(rules, state)
-    _evaluate_by_playout(clone(state), shares, generator)
+    finished = clone(state)
+    _finish_set_up(finished, generator)
+    _evaluate(finished.board, finished.flocks, shares)
 
 
 @implements(contract.list_choices, tiles.STATE)
 def list_tile_choices(rules: Record, state: Record, codes: Pointer, weights: Pointer, exact: bool) -> int:
-    if not state.tiles:
-        return list_choices(state.board, state.flocks, codes, weights, exact)
-    count = tiles.list_tiles(state, codes)
-    for index in range(count):
-        weights[index] = 1
-    return count
+    if state.tiles:
+        return _list_tiles(state, codes, weights)
+    return list_choices(state.board, state.flocks, codes, weights, exact)

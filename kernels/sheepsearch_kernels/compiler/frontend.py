@@ -28,7 +28,7 @@ _PASSES = (
     typed_passes.NativeLowering,
     typed_passes.NoPythonBackend,
 )
-_ATTRIBUTES = {"always": ["alwaysinline"], "optional": [], "never": ["noinline", "optsize"]}
+_ATTRIBUTES = {"always": ["alwaysinline"], "optional": [], "never": ["noinline"]}
 
 
 class Compiled(NamedTuple):

@@ -14,6 +14,7 @@ import queue
 import subprocess
 import sys
 import threading
+from collections import deque
 from collections.abc import Iterable
 from subprocess import DEVNULL, PIPE
 from typing import NamedTuple
@@ -27,6 +28,7 @@ from .units import Unit
 
 most_workers = 3  # more would wait for the linker, and each takes about 150 MB
 _IDLE_SECONDS = 10
+_JOBS_IN_HAND = 3  # the thread that feeds a worker gets the GIL only now and then
 _OBJECTS_A_COLLECTION = 200_000
 _PACKAGE_NAME = __name__.partition(".")[0]
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
@@ -57,8 +59,8 @@ def compile_all(units: Iterable[Unit], kernel: str) -> list[Unit]:
     add(units)
     done = 0
     while done < len(found):
-        while finished.empty() and _take_back_a_job():
-            pass
+        while finished.empty() and (job := _next_job(is_idle=False)):
+            _hand_back(job)
         add(compiled(finished.get()).callees)
         done += 1
         cache.log.debug("compiling %s: %d of %d functions", kernel, done, len(found))
@@ -66,14 +68,17 @@ def compile_all(units: Iterable[Unit], kernel: str) -> list[Unit]:
     return sorted(found, key=lambda unit: unit.symbol)
 
 
-def _take_back_a_job() -> bool:
-    """Hand a waiting job back to its owner, who compiles it on finding that nobody has. Returns whether one waited."""
+def _next_job(is_idle: bool) -> _Job | None:
+    """One who is idle waits a while for it."""
     try:
-        job = _waiting.get_nowait()
+        return _waiting.get(block=is_idle, timeout=_IDLE_SECONDS)
     except queue.Empty:
-        return False
+        return None
+
+
+def _hand_back(job: _Job) -> None:
+    """Its owner compiles it, on finding that nobody has."""
     job.finished.put(job.unit)
-    return True
 
 
 def start() -> None:
@@ -90,20 +95,26 @@ def start() -> None:
 
 
 def _feed(process: subprocess.Popen[bytes]) -> None:
-    """Hand jobs to one worker, each time that it says that it is ready."""
+    """Hand jobs to one worker. It answers each with a byte, and sends one more when it is first ready."""
     assert process.stdin and process.stdout
-    with contextlib.suppress(OSError, queue.Empty), process:
-        is_ready = process.stdout.read(1)
-        while is_ready:
-            job = _waiting.get(timeout=_IDLE_SECONDS)
-            try:
-                # A game's hooks are known once its modules are imported.
-                modules = [name for name in list(sys.modules) if name.startswith(_PACKAGE_NAME)]
-                pickle.dump((modules, job.unit), process.stdin)
+    sent: deque[_Job] = deque()
+    with contextlib.suppress(OSError), process:
+        try:
+            is_alive = process.stdout.read(1)
+            while is_alive:
+                while len(sent) < _JOBS_IN_HAND and (job := _next_job(is_idle=not sent)):
+                    sent.append(job)
+                    # A game's hooks are known once its modules are imported.
+                    modules = [name for name in list(sys.modules) if name.startswith(_PACKAGE_NAME)]
+                    process.stdin.write(pickle.dumps((modules, job.unit)))
+                if not sent:
+                    return
                 process.stdin.flush()
-                is_ready = process.stdout.read(1)
-            finally:
-                job.finished.put(job.unit)
+                is_alive = process.stdout.read(1)
+                _hand_back(sent.popleft())
+        finally:
+            for job in sent:
+                _hand_back(job)
 
 
 def collect_less_often() -> None:

@@ -68,7 +68,7 @@ def routine(function: Function) -> Function:
 
 
 def compact(function: Function) -> Function:
-    """A routine that always stays a call, and whose loops are not unrolled. It compiles much faster."""
+    """A routine that always stays a call, so that its machine code is made only once."""
     return _helper(function, "never")
 
 

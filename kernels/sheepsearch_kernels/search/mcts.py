@@ -2,7 +2,7 @@
 
 With secrets it is an information-set search: each simulation redeals the world, and no node can tell apart two worlds
 that its player cannot. When the nodes or the edges run out, the tree stops growing and the search goes on.
-`tree.py` lays out the memory.
+`tree.py` lays out the memory, and `expansion.py` fills it.
 """
 
 import math
@@ -11,22 +11,32 @@ import numpy as np
 
 from .. import contract
 from ..contract import CHANCE, MAX_MOVES, MAX_PLAYERS, OVER, SHARE_ROUNDING
-from ..lowlevel.bits import NONE, ONE, as_int
-from ..lowlevel.jit import Array, Pointer, Record, inline, kernel, layout, routine
+from ..lowlevel.bits import ONE, as_int
+from ..lowlevel.jit import Array, Pointer, Record, inline, kernel, layout
 from ..lowlevel.memory import (
     address,
     atomic_add,
     atomic_load,
-    atomic_store,
     clone,
-    compare_and_swap,
     field_address,
     scratch,
 )
 from .counters import count_node, is_stopped
 from .evaluation_cache import CACHE
-from .ordering import bring_likely_forward, sort_by_weight
-from .tree import LOSES_SHIFT, NO_NODE, PRIOR_SCALE, WINS_MASK, find_slot, is_expanded, loses, ranked_edge, wins
+from .expansion import node_for
+from .tree import (
+    EXHAUSTIVE,
+    LOSES_SHIFT,
+    NO_NODE,
+    PRIOR_SCALE,
+    WINS_MASK,
+    find_slot,
+    is_expanded,
+    loses,
+    ranked_edge,
+    span_of,
+    wins,
+)
 
 MAX_PATH = 200
 MAX_LINE = 32
@@ -39,6 +49,7 @@ TREE = layout(
     ("depth_limit", "i8"),
     ("top", "i8"),  # how many root choices to measure well
     ("cache", CACHE),
+    ("is_shared", "?"),  # by several threads
     # The answer
     ("root", "i8"),
     ("proof", "i8"),
@@ -115,8 +126,8 @@ def _simulate(
             provable_from = max(provable_from, length)
             continue
 
-        # Step 4. Find the mover's node, expanding it if it is new. A leaf is evaluated instead.
-        found = NO_NODE if is_leaf else _node_for(rules, state, tree, nodes, edges, space)
+        # Step 4. Find the mover's node, expanding or widening it if need be. A leaf is evaluated instead.
+        found = NO_NODE if is_leaf else node_for(rules, state, tree, nodes, edges, space, length == 0)
         if found == NO_NODE:
             contract.estimate(rules, state, shares, moves, generator, tree.cache)
             break
@@ -134,7 +145,7 @@ def _simulate(
         path_edges[length] = chosen
         path_movers[length] = mover
         length += 1
-        visits_before = atomic_add(field_address(edge, "visits"), 1.0)
+        visits_before = _add(tree, field_address(edge, "visits"), 1.0)
         is_leaf = visits_before == 0 or length == tree.depth_limit
 
         # Step 6. Follow the edge, unless its winner is proven.
@@ -152,7 +163,7 @@ def _simulate(
     for step in range(length - 1, -1, -1):
         edge = edges[path_edges[step]]
         mover = path_movers[step]
-        atomic_add(field_address(edge, "total"), shares[mover])
+        _add(tree, field_address(edge, "total"), shares[mover])
         if proof and step >= provable_from:
             edge.proof |= proof
             proof = _node_proof(nodes[path_nodes[step]], edges, as_int(edge.proof), mover)
@@ -165,59 +176,26 @@ def _simulate(
 
 
 @inline
-def _node_for(rules: Record, state: Record, tree: Record, nodes: Array, edges: Array, space: Record) -> int:
-    """Find or make the mover's node. NO_NODE if there is no room, or another thread is making it."""
-    key = contract.view_key(rules, state) | ONE
-    index = find_slot(nodes, key)
-    if index == NO_NODE:
-        return NO_NODE
-    node = nodes[index]
-    if node.key == NONE and tree.edges_used < len(edges) and compare_and_swap(field_address(node, "key"), NONE, key):
-        _expand(rules, state, tree, node, edges, space)
-    return index if is_expanded(node) and node.key == key else NO_NODE
-
-
-@routine
-def _expand(rules: Record, state: Record, tree: Record, node: Record, edges: Array, space: Record) -> None:
-    """Give the node an edge for each choice, in order of prior."""
-    moves = address(space.moves)
-    weights = address(space.weights)
-    count = contract.list_view_choices(rules, state, moves, weights, tree.cache)
-    assert 0 < count <= MAX_MOVES
-    first = 1 + atomic_add(field_address(tree, "edges_used"), count)
-    if first + count > len(edges):
-        return
-    sort_by_weight(moves, weights, bring_likely_forward(moves, weights, count))
-    total = 0.0
-    for index in range(count):
-        assert weights[index] > 0
-        total += weights[index]
-    scale = PRIOR_SCALE / total
-    for index in range(count):
-        edge = edges[np.uint64(first + index)]
-        edge.move = moves[index]
-        edge.prior = max(1, weights[index] * scale)
-        edge.proof = _NO_PROOF
-        edge.visits = 0
-        edge.total = 0
-    tree.nodes_used += 1  # only roughly, when threads clash
-    node.count = count
-    node.exhaustive = contract.is_exhaustive(rules, state)
-    atomic_store(field_address(node, "first"), first)
+def _add(tree: Record, number: Pointer, amount: float) -> float:
+    """Returns the number as it was before. One thread alone is spared the cost of an atomic addition."""
+    if tree.is_shared:
+        return atomic_add(number, amount)
+    before = number[0]
+    number[0] = before + amount
+    return before
 
 
 @inline
 def _select(tree: Record, node: Record, edges: Array, mover: int) -> int:
     """The edge with the best mean plus bonus (PUCT). A proven win is always taken, and a proven loss never."""
-    first = as_int(node.first)
-    end = first + node.count
+    first, end = span_of(node)
     untried = first
     all_visits, total = 0.0, 0.0
     while untried < end and edges[np.uint64(untried)].visits:
         all_visits += edges[np.uint64(untried)].visits
         total += edges[np.uint64(untried)].total
         untried += 1
-    bonus = tree.exploration * math.sqrt(all_visits + 1) / PRIOR_SCALE
+    bonus = (tree.exploration / PRIOR_SCALE) * math.sqrt(all_visits + 1)
 
     # Edges are in order of prior, so the first untried one speaks for all of them.
     chosen = first
@@ -230,10 +208,11 @@ def _select(tree: Record, node: Record, edges: Array, mover: int) -> int:
         visits = edge.visits
         if wins(as_int(edge.proof), mover):
             return index
-        # total / visits + bonus * prior / (visits + 1), with one division
-        score = (edge.total * (visits + 1) + bonus * edge.prior * visits) / (visits * (visits + 1))
-        if score > best and not loses(as_int(edge.proof), mover):
-            chosen, best = index, score
+        # The score is total / visits + bonus * prior / (visits + 1). Only a new best one is worth the division.
+        numerator = edge.total * (visits + 1) + bonus * edge.prior * visits
+        denominator = visits * (visits + 1)
+        if numerator > best * denominator and not loses(as_int(edge.proof), mover):
+            chosen, best = index, numerator / denominator
     return chosen
 
 
@@ -256,9 +235,10 @@ def _node_proof(node: Record, edges: Array, proof: int, mover: int) -> int:
     """Given one edge's proof: the mover takes a win, and otherwise only what holds after every choice is proven."""
     if wins(proof, mover):
         return proof
-    if not node.exhaustive:
+    if atomic_load(field_address(node, "width")) != EXHAUSTIVE:
         return _NO_PROOF
-    for index in range(as_int(node.first), as_int(node.first + node.count)):
+    first, end = span_of(node)
+    for index in range(first, end):
         proof &= edges[index].proof
     return proof
 

@@ -35,6 +35,23 @@ def bring_forward(moves: Pointer, weights: Pointer, start: int, count: int) -> N
 
 
 @inline
+def bring_heaviest_forward(moves: Pointer, weights: Pointer, count: int, wanted: int) -> None:
+    """Make the first `wanted` the heaviest, in order. The rest of the list is spoiled."""
+    for index in range(1, count):
+        move = moves[index]
+        weight = weights[index]
+        if index >= wanted and weight <= weights[wanted - 1]:
+            continue
+        place = min(index, wanted - 1)
+        while place > 0 and weights[place - 1] < weight:
+            moves[place] = moves[place - 1]
+            weights[place] = weights[place - 1]
+            place -= 1
+        moves[place] = move
+        weights[place] = weight
+
+
+@inline
 def bring_likely_forward(moves: Pointer, weights: Pointer, count: int) -> int:
     """Put those with a negligible weight last, where their order does not matter. Returns how many others there are."""
     most = weights[0]

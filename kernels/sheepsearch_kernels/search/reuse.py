@@ -5,7 +5,7 @@ from ..contract import CHANCE
 from ..lowlevel.bits import NONE, ONE, as_int
 from ..lowlevel.jit import Array, Record, kernel, routine
 from ..lowlevel.memory import assign, blank
-from .tree import NO_NODE, find_slot, is_expanded
+from .tree import NARROW, NO_NODE, WIDENING, find_slot, is_expanded
 
 
 @kernel
@@ -54,6 +54,8 @@ def replant(kept: Array, nodes: Array, edges: Array) -> int:
                 assign(edges[first + offset], edges[node.first + offset])
         node.first = first
         node.marked = False
+        if node.width == WIDENING:  # it found no room
+            node.width = NARROW
         assign(nodes[index], node)
         used += node.count
     return used

@@ -1,11 +1,14 @@
 """The memory of an MCTS search: nodes in a hash table, each with a run of edges.
 
 A node is a decision, found by what its player knows (`contract.view_key`). So transpositions share their statistics,
-and chance needs no nodes. Statistics are only in the edges, so a node never changes once it is made.
+and chance needs no nodes. Statistics are only in the edges.
+
+Most nodes get few visits, so a new one has edges only for its FIRST_EDGES likeliest choices. Once all of those have
+been tried it is *widened*: they are copied to a new run, and the other choices follow them.
 
 Threads share the tree. Visits and totals are atomic additions, and a visit is counted before its result. So an edge's
-total never passes its visits, and visits never fall. A proof is a plain write: a clash may lose one, which is then
-found again, but it cannot make up a false one.
+total never passes its visits. A proof is a plain write. A clash, or a widening in the middle of another thread's
+simulation, may lose a proof or one result, but it cannot make up a false one.
 
 A proof:   bits 4-7 the players who lose whatever they do | bits 0-3 those who can force a win of their own
 """
@@ -23,6 +26,9 @@ NO_NODE = -1
 PRIOR_SCALE = (1 << 16) - 1
 WINS_MASK = (1 << MAX_PLAYERS) - 1
 LOSES_SHIFT = MAX_PLAYERS
+FIRST_EDGES = 6
+# A node's width. It is WIDE with all its choices, and EXHAUSTIVE if those leave no legal move out.
+NARROW, WIDENING, WIDE, EXHAUSTIVE = range(4)
 _PROBES = 8
 _HALF = np.uint64(32)
 
@@ -37,7 +43,7 @@ NODE = layout(
     ("key", "u8"),
     ("first", "u4"),  # edge; 0 until the edges are written
     ("count", "u2"),
-    ("exhaustive", "?"),  # no legal move was left out
+    ("width", "u1"),  # NARROW and so on
     ("marked", "?"),  # to be kept for the next search
 )
 
@@ -70,6 +76,14 @@ def is_expanded(node: Record) -> bool:
 
 
 @inline
+def span_of(node: Record) -> tuple[int, int]:
+    """Where its edges start and end. Widening writes `first` before `count`, so they are read the other way round."""
+    count = as_int(atomic_load(field_address(node, "count")))
+    first = as_int(atomic_load(field_address(node, "first")))
+    return first, first + count
+
+
+@inline
 def _standing(edges: Array, index: int, mover: int) -> tuple[float, float, int]:
     """What edges are ranked by: proven wins come first and proven losses last, then visits, then the priors' order."""
     proof = as_int(edges[index].proof)
@@ -79,12 +93,13 @@ def _standing(edges: Array, index: int, mover: int) -> tuple[float, float, int]:
 @routine
 def ranked_edge(node: Record, edges: Array, mover: int, rank: int) -> int:
     """The edge of this rank, from 0."""
-    assert 0 <= rank < node.count
-    chosen = as_int(node.first)
+    first, end = span_of(node)
+    assert 0 <= rank < end - first
+    chosen = first
     ceiling = (math.inf, math.inf, 0)
     for _ in range(rank + 1):
         best = (-math.inf, 0.0, 0)
-        for index in range(as_int(node.first), as_int(node.first + node.count)):
+        for index in range(first, end):
             standing = _standing(edges, index, mover)
             if best < standing < ceiling:
                 chosen, best = index, standing
