@@ -10,16 +10,20 @@ import pytest
 GAMES = """
 import random, sys
 import sheepsearch
+from sheepsearch.benchmarking.bench import play_randomly
 
+engine = sheepsearch.Engine(memory=1)
 rng = random.Random(1)
 for start in sys.argv[1:]:
     position = sheepsearch.parse(start)
     while position.turn:
         if position.turn != "chance" and rng.random() < 0.3:
             sheepsearch.perft(position, 2, threads=1)
+            sheepsearch.perft(position, 1, bulk=False, threads=1)
+            play_randomly(position, 2)
             for searcher in ("auto", "mcts", "alphabeta"):
-                sheepsearch.best(position, searcher=searcher, nodes=60, top=2)
-            sheepsearch.solve(position, nodes=3000, margin=position.game == "battle-sheep")
+                engine.best(position, searcher=searcher, nodes=60, top=2)
+            engine.solve(position, nodes=3000, margin=position.game == "battle-sheep")
         position = position.play(rng.choice(position.moves()))
 print("played")
 """

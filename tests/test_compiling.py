@@ -4,9 +4,14 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
+import pytest
+
+import sheepsearch
 import sheepsearch_kernels
+from sheepsearch_kernels.compiler import cache
 
 # Two games whose states are compiled by one kernel, in the order of the arguments.
 COUNT = """
@@ -65,17 +70,89 @@ def test_an_edit_to_any_kernel_file_recompiles(tmp_path):
     source = f"import sys; sys.path.insert(0, {str(package.parent)!r})" + MOVES_LEFT
     assert finish(start(source, tmp_path)) == ("0", True)
     assert finish(start(source, tmp_path)) == ("0", False)
-    with (package / "lowlevel" / "bits.py").open("a") as callee:
-        callee.write("\n\n@inline\ndef popcount(bits):\n    return 7\n")
+    with (package / "battle_sheep" / "rules" / "regions.py").open("a") as callee:
+        callee.write("\n\n@inline\ndef bound_moves_left(board: Record, state: Record) -> int:\n    return 7\n")
     assert finish(start(source, tmp_path)) == ("7", True)
 
 
 def test_the_portable_path():
     """With no special instructions, and with Numba checking array bounds."""
     variables = {"NUMBA_CPU_NAME": "generic", "NUMBA_BOUNDSCHECK": "1"}
-    selected = "random_games or games_suite or unsound_prunings or features"
+    selected = "random_games or select_bit or games_suite or unsound_prunings or features"
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "tests/battle_sheep", "-k", selected]
     done = subprocess.run(
         command, env=os.environ | variables, cwd=Path(__file__).parent.parent, capture_output=True, text=True
     )
     assert done.returncode == 0, done.stdout
+
+
+def test_a_helper_is_compiled_once_for_all_kernels_and_processes(tmp_path):
+    assert finish(start(MOVES_LEFT, tmp_path)) == ("0", True)
+    units = {path: path.stat().st_ino for path in tmp_path.glob("*/*.unit")}
+    [kernel] = tmp_path.glob("*/moves_left-*")
+    kernel.unlink()
+    damaged = next(iter(units))
+    damaged.write_bytes(b"")
+    assert finish(start(MOVES_LEFT, tmp_path)) == ("0", True)
+    assert [path for path, inode in units.items() if path.stat().st_ino != inode] == [damaged]
+
+
+@pytest.mark.parametrize("worker", ["raise SystemExit", "import sys; print(end='.', flush=True); sys.stdin.read(1)"])
+def test_a_worker_that_dies_costs_nothing(worker, tmp_path):
+    prelude = f"from sheepsearch_kernels.compiler import workers\nworkers._START = {worker!r}\n"
+    assert finish(start(prelude + "workers.all_cores = lambda: 3" + MOVES_LEFT, tmp_path)) == ("0", True)
+
+
+def test_only_our_own_unused_folders_are_cleared(tmp_path, monkeypatch):
+    def folder(name, file, days):
+        path = tmp_path / name / file
+        path.parent.mkdir()
+        path.touch()
+        for each in (path, path.parent):
+            os.utime(each, (time.time() - days * 86_400,) * 2)
+        return path.parent
+
+    ours = f"grow-{'0' * 20}"
+    current, _ = folder("a" * 20, ours, 30), folder("b" * 20, ours, 30)
+    kept = {current, folder("c" * 20, ours, 2), folder("d" * 20, "notes.txt", 30), folder("photos", ours, 30)}
+    monkeypatch.setattr(cache, "folder", lambda: current)
+    cache.clear_old_folders()
+    assert set(tmp_path.iterdir()) == kept
+
+
+# After the steps of `compile`, nothing else asks for a kernel, not even from the cache.
+AFTER_COMPILE = """
+import sys, sheepsearch
+from sheepsearch.benchmarking.precompiling import ask_everything
+from sheepsearch_kernels.compiler.cache import KernelCache
+game = sys.argv[1]
+ask_everything(game, lambda: None)
+KernelCache.load_overload = lambda self, *_: sys.exit(f"{self._function} was left out")
+starts = [sheepsearch.parse(each.text) for each in sheepsearch.examples().values()] + [sheepsearch.parse(game + " seed=1")]
+for position in starts:
+    if position.game == game and position.turn in position.players:
+        for searcher in ("auto", "mcts", "alphabeta"):
+            sheepsearch.best(position, searcher=searcher, nodes=20, top=100, threads=1)
+        if "?" not in str(position):
+            sheepsearch.solve(position, nodes=20)
+            sheepsearch.perft(position, 2, bulk=False)
+sitting = sheepsearch.Sitting(sheepsearch.parse(game), ["full"], nodes=20)
+while sitting.position.turn and len(sitting.position.history) < 90:
+    sitting.advance()
+sheepsearch.review(sitting.position, nodes=5)
+"""
+
+
+@pytest.mark.parametrize("game", sheepsearch.GAMES)
+def test_compile_leaves_no_kernel_out(game):
+    done = subprocess.run([sys.executable, "-c", AFTER_COMPILE, game], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+def test_the_compile_command(cli, tmp_path):
+    assert cli("compile", "mont-saint-michel").stdout.endswith(" s: mont-saint-michel.\n")
+    assert cli("compile", "chess").exit_code == 2
+    (tmp_path / "file").touch()
+    process = start("import sheepsearch_cli.__main__", tmp_path / "file" / "cache", "compile")
+    assert "cannot keep compiled code" in process.communicate()[1]
+    assert process.returncode == 2

@@ -62,6 +62,7 @@ def review(
     if not decisions:
         raise IllegalError("there is no player's move to review: give some in moves=; those of seed= do not count")
     default_time = min(max(_SECONDS_IN_ALL / len(decisions), _SEARCH_SECONDS[0]), _SEARCH_SECONDS[1])
+    default_time *= strategy_of(game_of(position)).review_effort
     reviewer = _Reviewer(trail, with_default_time(limits, default_time), stop)
     began, moves = time.perf_counter(), list[ReviewedMove]()
     for number, decision in enumerate(decisions, 1):

@@ -5,11 +5,13 @@ import numpy as np
 from sheepsearch_kernels import contract
 from sheepsearch_kernels.contract import implements
 from sheepsearch_kernels.lowlevel.bits import NONE, ONE, bit, each, lowest_bit, popcount
-from sheepsearch_kernels.lowlevel.jit import Pointer, Record, routine
-from sheepsearch_kernels.lowlevel.memory import blank, keep
+from sheepsearch_kernels.lowlevel.jit import Pointer, Record, inline, routine
+from sheepsearch_kernels.lowlevel.memory import blank, keep, words_of
 
 from . import moves
 from .board import slide
+
+_STATE_WORDS = moves.STATE.itemsize // 8
 
 
 @implements(contract.count_two_plies, moves.STATE)
@@ -65,6 +67,18 @@ def play_each(board: Record, state: Record, codes: Pointer) -> int:
                 child.sheep[origin] = height - sheep
                 child.sheep[np.uint64(destination)] = sheep
                 child.tall = both_tall ^ (bit(origin) if height - sheep == 1 else NONE)
+                assert _is_after(board, state, moves.encode(origin, destination, sheep), child)
                 keep(child)
             count += height - 1
     return count
+
+
+@inline
+def _is_after(board: Record, state: Record, move: int, child: Record) -> bool:
+    """Whether the child is just what playing the move in full gives."""
+    played = blank(state)
+    moves.play_into(board, state, played, move)
+    for word in range(_STATE_WORDS):
+        if words_of(played)[word] != words_of(child)[word]:
+            return False
+    return True
