@@ -128,9 +128,10 @@ from sheepsearch_kernels.compiler.cache import KernelCache
 game = sys.argv[1]
 ask_everything(game, lambda: None)
 KernelCache.load_overload = lambda self, *_: sys.exit(f"{self._function} was left out")
-starts = [sheepsearch.parse(each.text) for each in sheepsearch.examples().values()] + [sheepsearch.parse(game + " seed=1")]
-for position in starts:
-    if position.game == game and position.turn in position.players:
+texts = [each.text for each in sheepsearch.examples().values() if f"\\n{game}" in each.text]
+assert texts
+for position in map(sheepsearch.parse, [*texts, game + " seed=1"]):
+    if position.turn in position.players:
         for searcher in ("auto", "mcts", "alphabeta"):
             sheepsearch.best(position, searcher=searcher, nodes=20, top=100, threads=1)
         if "?" not in str(position):

@@ -126,7 +126,7 @@ def test_ageing_halves_the_work_and_keeps_the_rest():
 @pytest.mark.parametrize("searcher", ["mcts", "alphabeta"])
 def test_no_secret_passes_from_one_player_to_another(searcher):
     """Whatever the engine was asked for the other player, its answer is that of an engine that was asked nothing."""
-    position, generator = example("mont-race"), random.Random(1)
+    position, generator = sheepsearch.parse("mont-saint-michel seed=1"), random.Random(1)
     with Engine(nodes=60, threads=1) as engine:
         for _ in range(8):
             while position.turn == "chance":

@@ -104,7 +104,7 @@ def _count(position: Position) -> None:
 def _search_by_mcts(position: Position) -> None:
     """Twice, for the kernels that keep a tree. More candidates than it ranks bring in the plain evaluation."""
     with Engine(nodes=_NODES, threads=1) as engine:
-        found = engine.best(position, searcher="mcts", top=MAX_MOVES)
+        found = engine.best(position, searcher="mcts", nodes=1, top=MAX_MOVES)
         after = position.play(found.move)
         if after.turn in after.players:
             engine.best(after, searcher="mcts")

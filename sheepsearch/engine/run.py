@@ -123,7 +123,7 @@ class Run:
         self.limits = limits
         self.threads = usable_threads(limits.threads)
         self.tables = tables or Tables()
-        self._workers = workers or Threads()
+        self._workers = workers
         self._progress = progress
         self._stop = stop
         self._started = _clock()
@@ -211,10 +211,11 @@ class Run:
                 self.halt()
                 raise
 
+        workers = self._workers or Threads()
         started: list[Future[None]] = []
         try:
             for number, task in enumerate(tasks):
-                started.append(self._workers.start(number, partial(guarded, task)))
+                started.append(workers.start(number, partial(guarded, task)))
             while self.seconds < deadline and not self.interrupted:
                 if not wait(started, min(_POLL_SECONDS, deadline - self.seconds)).not_done:
                     break
@@ -222,5 +223,7 @@ class Run:
         finally:
             self.halt()
             wait(started)
+            if workers is not self._workers:
+                workers.close()
         for future in started:
             future.result()

@@ -13,6 +13,7 @@ from .run import MIB
 _EDGES_A_NODE = 8
 NODE_BYTES = NODE.itemsize + _EDGES_A_NODE * EDGE.itemsize
 _MOST_NODES = 2**31 // _EDGES_A_NODE
+_ROOT_EDGES = MAX_MOVES + 1  # beyond the nodes' share, so that the root always fits
 _CACHE_SHARE = 1 / 4  # of the memory
 _MOST_CACHE_BYTES = 4 * MIB  # for each thread; more would fall out of the processor's caches
 _CROWDED = 1 / 4  # with more of the nodes or the edges in use, a search starts by clearing
@@ -25,7 +26,7 @@ class Tree:
         cache_bytes = min(int(size * _CACHE_SHARE), _MOST_CACHE_BYTES * cached_threads)
         count = min((size - cache_bytes) // NODE_BYTES, _MOST_NODES)
         self.nodes = np.zeros(count, NODE)
-        self.edges = np.zeros(max(count * _EDGES_A_NODE, MAX_MOVES + 1), EDGE)  # the root always fits
+        self.edges = np.zeros(count * _EDGES_A_NODE + _ROOT_EDGES, EDGE)
         self._cache = jit.aligned_zeros(cache_bytes)
         self.header = jit.new(mcts.TREE)
         self.header["cache"] = self._cache.ctypes.data, cache_bytes // evaluation_cache.ENTRY_BYTES
@@ -50,7 +51,7 @@ class Tree:
     def _make_room(self, game: Game) -> None:
         header, nodes, edges = self.header, self.nodes, self.edges
         has_many_nodes = header["nodes_used"] > _CROWDED * len(nodes)
-        has_many_edges = header["edges_used"] > min(_CROWDED * len(edges), len(edges) - MAX_MOVES - 1)
+        has_many_edges = header["edges_used"] > _CROWDED * (len(edges) - _ROOT_EDGES)
         jit.prepare(reuse.replant, nodes, nodes, edges)  # now, and not in the middle of a game on the clock
         if not reuse.mark_subtree(game.rules, game.state, nodes, edges, bool(has_many_nodes or has_many_edges)):
             return

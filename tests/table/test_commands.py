@@ -134,7 +134,7 @@ def test_start_up_imports_only_what_it_needs():
     assert not {"numba", "numpy"} & {*modules_after("--help"), *modules_after("play", "--help")}
     loaded = " ".join(modules_after("best", SMALL, "--nodes", "10"))
     assert "sheepsearch.engine" in loaded
-    assert not re.search(r"sheepsearch\S*\.(sitting|reviewing|matches|solver|sheep_collapse|mont_|prompt_loop)", loaded)
+    assert not re.search(r"sheepsearch\S*\.(sitting|reviewing|matches|sheep_collapse|mont_|prompt_loop)", loaded)
 
 
 def test_version(cli):

@@ -164,6 +164,15 @@ def test_hand_drawn_boards_need_no_name(position, step, alignment, gaps, free, t
     assert game_of(parse(title + "\n".join(rows))).snapshot == game_of(position).snapshot
 
 
-def test_a_picture_whose_names_stand_in_one_file():
-    position = sheepsearch.parse("battle-sheep board=-/-/-/-/------./--./--./-------16A players=4 turn=B")
-    assert sheepsearch.parse(position.picture(["@g5"])) == position
+@pytest.mark.parametrize(
+    "board", ["-/-/-/-/------./--./--./-------16A", "/" * 80 + "-" * 18 + "." + "/" * 28 + "-" * 199 + "."]
+)
+def test_a_picture_whose_hexes_lie_far_apart(board):
+    position = sheepsearch.parse(f"battle-sheep board={board} players=4 turn=B")
+    for marked in ([], position.moves()[:1]):
+        assert sheepsearch.parse(position.picture(marked)) == position
+
+
+def test_a_narrow_picture_with_one_name():
+    position = sheepsearch.parse("battle-sheep board=-/-11A11B/---.")
+    assert sheepsearch.parse(position.picture(width=10)) == position

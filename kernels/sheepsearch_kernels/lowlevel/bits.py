@@ -103,38 +103,18 @@ def mix(bits: Bits) -> Bits:
     return bits ^ (bits >> _HALF)
 
 
-# ---- Gathering and spreading bits under a mask
-
-
-def _portable_pext(bits: Bits, mask: Bits) -> Bits:
-    gathered, place = NONE, ONE
-    while mask:
-        if bits & lowest_bit(mask):
-            gathered |= place
-        mask &= mask - ONE
-        place <<= ONE
-    return gathered
-
-
-def _portable_pdep(bits: Bits, mask: Bits) -> Bits:
-    spread = NONE
-    while mask and bits:
-        if bits & ONE:
-            spread |= lowest_bit(mask)
-        mask &= mask - ONE
-        bits >>= ONE
-    return spread
+# ---- Gathering and spreading bits under a mask. Call these only where `has_fast_pext()` holds.
 
 
 def _fast_bmi2(context: Any) -> bool:
     return has_feature(context, "bmi2") and context.codegen().magic_tuple()[1] not in _MICROCODED_BMI2
 
 
-def _bmi2(name: str, portable: Any) -> Any:
+def _bmi2(name: str) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         if _fast_bmi2(context):
             return call_llvm(builder, f"llvm.x86.bmi.{name}.64", _WORD, *values)
-        return context.compile_internal(builder, portable, signature, values)
+        return _WORD(ir.Undefined)  # the call is in a branch that `has_fast_pext` rules out
 
     return types.uint64(types.uint64, types.uint64), emit
 
@@ -142,18 +122,18 @@ def _bmi2(name: str, portable: Any) -> Any:
 @intrinsic
 def pext(_: Any, bits: Any, mask: Any) -> Any:
     """The bits under the mask, packed at the bottom."""
-    return _bmi2("pext", _portable_pext)
+    return _bmi2("pext")
 
 
 @intrinsic
 def pdep(_: Any, bits: Any, mask: Any) -> Any:
     """The bottom bits, spread to the places of the mask."""
-    return _bmi2("pdep", _portable_pdep)
+    return _bmi2("pdep")
 
 
 @intrinsic
 def has_fast_pext(_: Any) -> Any:
-    """A compile-time constant, for code that has a better portable way than a loop in `pext`."""
+    """A compile-time constant."""
     return types.boolean(), lambda context, *_: ir.IntType(1)(_fast_bmi2(context))
 
 

@@ -23,6 +23,7 @@ _FREE = (".", "o", "0", "·", "•")
 _NO_PASTURE = re.compile(r"-|-\w+-|\+[\w.]+\+")  # a gap, a named place for a tile, or a marked tile
 _MAX_STEP = 32  # text columns
 _ANY_STEP = list(range(_MAX_STEP, 1, -1))
+_OUR_HALF_STEPS = (HALF_STEP, HALF_STEP - 1, HALF_STEP + 1)  # usual, narrow, and with long names beside the pasture
 _MAX_PLACES = 1000  # hexes and the `-` between them
 
 
@@ -105,6 +106,8 @@ def _read_word(line: Line, row: int, found: re.Match[str]) -> _Word:
 
 
 def _fit(words: list[_Word], first: Cell | None) -> list[Cell]:
+    if cells := _as_show_draws(words, first):
+        return cells
     best, *others = _readings(words, first)
     if best.strays:
         pushed = _readings(_squeezed(words), first)[0]
@@ -122,6 +125,41 @@ def _fit(words: list[_Word], first: Cell | None) -> list[Cell]:
     return best.cells
 
 
+def _has_brackets(words: list[_Word]) -> bool:
+    """As `show` draws stacks."""
+    return any(word.line.text[word.start] in "[(" for word in words)
+
+
+def _as_show_draws(words: list[_Word], first: Cell | None) -> list[Cell] | None:
+    """The cells, if each word is just where our own picture puts it. Such a drawing may fit other grids too."""
+    places = {half_steps(word.name) for word in words if word.name}
+    if not (places or first):
+        return None
+    for least_half in _OUR_HALF_STEPS:
+        if cells := _centred(words, least_half):
+            has_neighbours = any((column + 1, row) in cells for column, row in cells)
+            is_usual = least_half == HALF_STEP and _has_brackets(words)
+            if len(places) > 1 or has_neighbours or is_usual:  # something shows the step
+                return cells
+    return None
+
+
+def _centred(words: list[_Word], least_half: int) -> list[Cell] | None:
+    """The cells, if each word is centred on a point of our grid and the names agree with that."""
+    half = max(least_half, *((word.end - word.start) // 2 + 1 for word in words))
+    middles = [(word.start + word.end + 1) // 2 for word in words]
+    cells = []
+    for word, middle in zip(words, middles, strict=True):
+        row = word.row - words[0].row
+        column, rest = divmod(middle - middles[0] - row * half, 2 * half)
+        if rest:
+            return None
+        cells.append((column, row))
+    named = [(word.name, cell) for word, cell in zip(words, cells, strict=True) if word.name]
+    shifts = {(name[0] - cell[0], name[1] - cell[1]) for name, cell in named}
+    return cells if len(shifts) <= 1 else None
+
+
 def _readings(words: list[_Word], first: Cell | None) -> list[_Reading]:
     """On each grid that the words allow, the best first, and of equals the widest."""
     readings = []
@@ -136,18 +174,13 @@ def _steps(words: list[_Word], first: Cell | None) -> list[int]:
     """Names set the step, or else the closest two words of a row: on a finer grid any drawing would fit, with holes."""
     named = [(word.start + word.end, half_steps(word.name)) for word in words if word.name]  # both are twice a place
     pairs = [(left, right) for left, right in pairwise(words) if left.row == right.row]
-    has_our_brackets = any(word.line.text[word.start] in "[(" for word in words)  # as `show` draws stacks
-    our_step = 2 * HALF_STEP
     if len({on_board for _, on_board in named}) > 1:
         left_in_text, left_on_board = min(named)
         right_in_text, right_on_board = max(named)
         step = (right_in_text - left_in_text) / ((right_on_board - left_on_board) or 1)
         steps = range(round(step) - 1, round(step) + 2)
-        are_names_close = right_on_board - left_on_board <= 2  # too close to tell one step from the next
-        if has_our_brackets and our_step in steps and (step == our_step or are_names_close):
-            return [our_step]
-    elif (named or first) and has_our_brackets:
-        return [our_step]
+    elif (named or first) and _has_brackets(words):
+        return [2 * HALF_STEP]
     elif pairs:
         least = min(right.start - left.end for left, right in pairs) + 1
         steps = range(least, min(right.end - left.start for left, right in pairs))

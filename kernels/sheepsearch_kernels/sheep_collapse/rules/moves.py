@@ -14,7 +14,7 @@ import numpy as np
 
 from sheepsearch_kernels import contract
 from sheepsearch_kernels.contract import CHANCE, OVER, implements
-from sheepsearch_kernels.lowlevel.bits import WORD_BITS, as_int, bit, each, highest, lowest, pdep, popcount
+from sheepsearch_kernels.lowlevel.bits import WORD_BITS, as_int, each, highest, popcount, select_bit
 from sheepsearch_kernels.lowlevel.jit import Pointer, Record, compact, inline, kernel
 from sheepsearch_kernels.lowlevel.memory import scratch
 from sheepsearch_kernels.lowlevel.random import random_below
@@ -168,7 +168,7 @@ def _random_drop(rules: Record, state: Record, generator: Pointer) -> int:
     while pick >= popcount(drop_cells(rules, state, word)):
         pick -= popcount(drop_cells(rules, state, word))
         word += 1
-    return word * WORD_BITS + lowest(pdep(bit(pick), drop_cells(rules, state, word)))
+    return word * WORD_BITS + select_bit(drop_cells(rules, state, word), pick)
 
 
 @compact
