@@ -176,3 +176,8 @@ def test_a_picture_whose_hexes_lie_far_apart(board):
 def test_a_narrow_picture_with_one_name():
     position = sheepsearch.parse("battle-sheep board=-/-11A11B/---.")
     assert sheepsearch.parse(position.picture(width=10)) == position
+
+
+def test_a_narrow_picture_whose_only_free_hex_is_marked():
+    position = sheepsearch.parse("battle-sheep board=-/--12C/1A./--16B players=4 turn=D")
+    assert sheepsearch.parse(position.picture(["@b3"], width=20)) == position

@@ -8,7 +8,7 @@
 from collections.abc import Sequence
 
 from sheepsearch.pictures.style import FAINT, MARKED, PLAYER_COLOURS, Style
-from sheepsearch.text.cells import PLAYERS, Cell, cell_name
+from sheepsearch.text.cells import PLAYERS, Cell, cell_name, parse_cell
 from sheepsearch_kernels.battle_sheep.rules.tiles import INSET
 
 from .explanations import board_size, count_hexes, tie_break
@@ -40,6 +40,8 @@ def draw(snapshot: Snapshot, style: Style, marked: Sequence[str], mover: int) ->
     if fits or not can_narrow:
         return _rows(wide, half, _INDENT, style)
     narrow = {cell: (_shortened(text, snapshot.get(cell)), attributes) for cell, (text, attributes) in labels.items()}
+    if not any(parse_cell(text) for text, _ in narrow.values()):  # one name must stay, to place the board
+        narrow |= {cell: label for cell, label in labels.items() if not snapshot.get(cell)}
     lines = _rows(narrow, _half_step(narrow, HALF_STEP - 1), 0, style)
     return [line for line in lines if line]
 
