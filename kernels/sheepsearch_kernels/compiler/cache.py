@@ -77,8 +77,14 @@ def is_ours(function: Callable[..., Any], arguments: Sequence[Any]) -> bool:
     return function.__code__.co_filename.startswith(str(PACKAGE)) and "<locals>" not in function.__qualname__
 
 
+@functools.cache
+def processor(codegen: Any) -> tuple[str, str, str]:
+    """The triple, the name and the features of what is being compiled for. Numba asks the hardware each time."""
+    return codegen.magic_tuple()
+
+
 def path_for(function: Callable[..., Any], arguments: Sequence[Any], codegen: Any, suffix: str) -> Path:
-    settings = codegen.magic_tuple(), IS_CHECKED, numba.config.BOUNDSCHECK, numba.config.OPT
+    settings = processor(codegen), IS_CHECKED, numba.config.BOUNDSCHECK, numba.config.OPT
     key = digest((function.__module__, [str(argument) for argument in arguments], settings))
     return folder() / f"{function.__name__}-{key}{suffix}"
 

@@ -9,7 +9,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
-from . import cache
+from . import cache, shortcuts
 from .checks import IS_CHECKED, strip_assertions
 from .units import Unit, declared_type, inlining_of
 
@@ -19,6 +19,7 @@ OPTIONS = {"_nrt": False, "error_model": "numpy", "nogil": True, "no_cfunc_wrapp
 _PASSES = (
     untyped_passes.TranslateByteCode,
     untyped_passes.FixupArgs,
+    shortcuts.InlineMinMax,
     untyped_passes.IRProcessing,
     untyped_passes.GenericRewrites,  # constant indices into tuples
     untyped_passes.ReconstructSSA,
@@ -40,6 +41,7 @@ class Compiled(NamedTuple):
 class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
     def compile_extra(self, function: Any) -> Any:
         strip_assertions(function)
+        self.state.typingctx = shortcuts.typing_context()
         return super().compile_extra(function)
 
     def define_pipelines(self) -> list[Any]:

@@ -9,6 +9,7 @@ from numba import extending, types
 from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 
+from ..compiler.cache import processor
 from .jit import Bits, inline, intrinsic
 
 NONE = np.uint64(0)
@@ -39,7 +40,7 @@ def call_llvm(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
 
 def has_feature(context: Any, feature: str) -> bool:
     """Whether the processor being compiled for has it. With NUMBA_CPU_NAME=generic it has none."""
-    return f"+{feature}" in context.codegen().magic_tuple()[2].split(",")
+    return f"+{feature}" in processor(context.codegen())[2].split(",")
 
 
 @intrinsic
@@ -107,7 +108,7 @@ def mix(bits: Bits) -> Bits:
 
 
 def _fast_bmi2(context: Any) -> bool:
-    return has_feature(context, "bmi2") and context.codegen().magic_tuple()[1] not in _MICROCODED_BMI2
+    return has_feature(context, "bmi2") and processor(context.codegen())[1] not in _MICROCODED_BMI2
 
 
 def _bmi2(name: str) -> Any:
