@@ -24,7 +24,6 @@ import llvmlite
 import numba
 import platformdirs
 from numba.core import compiler, serialize, types
-from numba.core.runtime import rtsys
 
 from .checks import IS_CHECKED
 
@@ -155,7 +154,6 @@ class KernelCache:
         if is_ours(self._function, signature):
             stored = read(path_for(self._function, signature, context.codegen(), ""))
             if stored is not None:
-                rtsys.initialize(context)  # all that loading needs of the slow context.refresh()
                 return compiler.CompileResult._rebuild(context, *stored)
         log.info("compiling %s", title_of(self._function))
         return None
