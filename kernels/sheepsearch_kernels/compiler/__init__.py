@@ -4,7 +4,8 @@ Numba would compile a kernel's helpers one inside the other, optimise each with 
 when the process ends. Here it works as a C toolchain does:
 
     a helper and its argument types  --front end-->  a unit of LLVM bitcode, cached      units.py, frontend.py
-    a kernel and all of its units    --link, optimise-->  machine code, cached           linking.py
+    a compact unit and its units     --back end-->   an object file, cached              backend.py
+    a kernel and its other units     --back end-->   machine code, cached                linking.py
 
 A call to a helper is typed from its annotation, so units compile in any order, and on several cores (workers.py).
 """

@@ -23,6 +23,7 @@ from typing import Any
 import llvmlite
 import numba
 import platformdirs
+from llvmlite import binding as llvm
 from numba.core import compiler, serialize, types
 
 from .checks import IS_CHECKED
@@ -142,6 +143,17 @@ def _clear_if_old(other: Path) -> None:
             shutil.rmtree(other)
 
 
+_loaded_symbols: set[str] = set()
+
+
+def load_objects(codegen: Any, objects: dict[str, bytes]) -> None:
+    """Put into the process the object files, by symbol, that a kernel calls."""
+    for symbol, code in objects.items():
+        if symbol not in _loaded_symbols:
+            codegen._engine._ee.add_object_file(llvm.ObjectFileRef.from_data(code))
+            _loaded_symbols.add(symbol)
+
+
 class KernelCache:
     """What a Numba dispatcher asks of its cache."""
 
@@ -154,14 +166,19 @@ class KernelCache:
         if is_ours(self._function, signature):
             stored = read(path_for(self._function, signature, context.codegen(), ""))
             if stored is not None:
-                return compiler.CompileResult._rebuild(context, *stored)
+                objects, kernel = stored
+                load_objects(context.codegen(), objects)
+                return compiler.CompileResult._rebuild(context, *kernel)
         log.info("compiling %s", title_of(self._function))
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         log.debug("")
         if is_ours(self._function, signature) and not compiled.library.has_dynamic_globals:
-            write(path_for(self._function, signature, compiled.codegen, ""), compiled._reduce())
+            write(
+                path_for(self._function, signature, compiled.codegen, ""),
+                (compiled.library.objects, compiled._reduce()),
+            )
 
     def flush(self) -> None:
         """Nothing is held in memory."""

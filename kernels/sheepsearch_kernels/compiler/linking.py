@@ -2,22 +2,24 @@
 
 from typing import Any
 
-from llvmlite import binding as llvm
-
-from . import workers
-from .cache import title_of
-from .frontend import Library, Pipeline, compiled
+from . import backend, cache, workers
+from .frontend import Library, Pipeline
 
 
 class _KernelLibrary(Library):
     def finalize(self) -> None:
-        module = self._final_module
         units = workers.compile_all(self.callees, self.name)
-        for unit in units:
-            module.link_in(llvm.parse_bitcode(compiled(unit).bitcode))
-        for unit in units:
-            module.get_function(unit.symbol).linkage = llvm.Linkage.internal
+        self._alone = [unit for unit in units if backend.stands_alone(unit)]
+        workers.start_objects(self._alone)
+        backend.link_in(self._final_module, self.callees)
         super().finalize()
+
+    def _finalize_final_module(self) -> None:
+        """It has been optimised, and the workers have made object files meanwhile."""
+        workers.finish_objects(self._alone)
+        self.objects = {unit.symbol: backend.object_file(unit) for unit in self._alone}
+        cache.load_objects(self.codegen, self.objects)
+        super()._finalize_final_module()
 
 
 class KernelPipeline(Pipeline):
@@ -26,6 +28,6 @@ class KernelPipeline(Pipeline):
         super().__init__(*arguments, **settings)
 
     def compile_extra(self, function: Any) -> Any:
-        self.state.library = _KernelLibrary(title_of(function))
+        self.state.library = _KernelLibrary(cache.title_of(function))
         self.state.library.enable_object_caching()
         return super().compile_extra(function)

@@ -8,6 +8,7 @@ import atexit
 import contextlib
 import gc
 import importlib
+import math
 import os
 import pickle
 import selectors
@@ -17,42 +18,59 @@ import sys
 from collections import deque
 from collections.abc import Iterable
 from subprocess import DEVNULL, PIPE
+from typing import NamedTuple
 
 from numba.core.registry import cpu_target
 
 from ..cores import all_cores
 from . import cache
+from .backend import cached_object, object_file
 from .frontend import cached, compiled
 from .units import Unit
 
 most_workers = 3  # more would wait for the linker, and each takes about 150 MB
 _IDLE_SECONDS = 10
-_UNITS_IN_HAND = 3  # so that a worker need not wait while we compile one ourselves
+_PIPE_BYTES = 1 << 20  # so that sending many jobs need not wait
+_JOBS_IN_HAND = 3  # so that a worker need not wait while we compile one ourselves
 _OBJECTS_A_COLLECTION = 200_000
 _PACKAGE_NAME = __name__.partition(".")[0]
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 
 
+class _Job(NamedTuple):
+    unit: Unit
+    is_object: bool  # else it is for the front end
+
+    def run(self) -> object:
+        return object_file(self.unit) if self.is_object else compiled(self.unit)
+
+    def is_done(self) -> bool:
+        return bool(cached_object(self.unit) if self.is_object else cached(self.unit))
+
+
 class _Worker:
-    """It writes a byte when it is first ready, and one for each unit that it has finished."""
+    """It writes a byte when it is first ready, and one for each job that it has finished."""
 
     def __init__(self) -> None:
         command = [sys.executable, "-c", _START, *map(str, sys.path)]
-        self.process = subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, bufsize=0)
+        self.process = subprocess.Popen(
+            command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, bufsize=0, pipesize=_PIPE_BYTES
+        )
         self.is_ready = False
         self.is_alive = True
-        self.in_hand: deque[Unit] = deque()
+        self.in_hand: deque[_Job] = deque()
 
     def fileno(self) -> int:
         assert self.process.stdout
         return self.process.stdout.fileno()
 
-    def send(self, unit: Unit) -> None:
+    def send(self, job: _Job) -> None:
         assert self.process.stdin
         modules = [name for name in list(sys.modules) if name.startswith(_PACKAGE_NAME)]  # they supply the hooks
-        self.in_hand.append(unit)
+        self.in_hand.append(job)
+        _ever_sent.add(job)
         with contextlib.suppress(OSError):  # `collect` will find that it has died
-            self.process.stdin.write(pickle.dumps((modules, unit)))
+            self.process.stdin.write(pickle.dumps((modules, job)))
 
     def collect(self) -> None:
         """Read one answer, which must have come. If it has died, it has nothing in hand any more."""
@@ -70,7 +88,7 @@ class _Worker:
 
 
 _workers: list[_Worker] = []
-_ever_sent: set[Unit] = set()  # none is sent twice, in case the workers cannot write to the cache
+_ever_sent: set[_Job] = set()  # none is sent twice, in case the workers cannot write to the cache
 
 
 def start() -> None:
@@ -84,35 +102,58 @@ def start() -> None:
 def compile_all(units: Iterable[Unit], kernel: str) -> list[Unit]:
     """Compile these units and all that they call. Returns them all, in an order that does not depend on the workers."""
     found = set(units)
-    unfinished = list(found)
+    unfinished = [_Job(unit, is_object=False) for unit in found]
     while unfinished:
-        _collect(wait=False)
-        unit = _next_for_us(unfinished)
-        if unit is None:
-            _collect(wait=True)
-            continue
-        callees = set(compiled(unit).callees) - found
+        callees = set(compiled(_finish_one(unfinished)).callees) - found
         found |= callees
-        unfinished.remove(unit)
-        unfinished += callees
+        unfinished += [_Job(unit, is_object=False) for unit in callees]
         cache.log.debug("compiling %s: %d of %d functions", kernel, len(found) - len(unfinished), len(found))
     cache.log.debug("compiling %s: making machine code", kernel)
     return sorted(found, key=lambda unit: unit.symbol)
 
 
-def _next_for_us(unfinished: list[Unit]) -> Unit | None:
-    """One that is compiled already, or else one that is left once the workers have had their share."""
-    taken = {unit for worker in _workers for unit in worker.in_hand}
-    free = [unit for unit in unfinished if unit not in taken]
-    for unit in free:
-        if cached(unit):
-            return unit
-    spare = [unit for unit in free[1:] if cache.is_ours(*unit) and unit not in _ever_sent]
+def start_objects(units: Iterable[Unit]) -> None:
+    """Give the workers these object files to make, while we make the kernel's own."""
+    _collect(wait=False)
+    jobs = [job for job in (_Job(unit, is_object=True) for unit in units) if not job.is_done()]
+    _share_out(jobs, math.ceil(len(jobs) / max(1, len(_workers))))
+
+
+def finish_objects(units: Iterable[Unit]) -> None:
+    unfinished = [_Job(unit, is_object=True) for unit in units]
+    while unfinished:
+        _finish_one(unfinished)
+
+
+def _finish_one(unfinished: list[_Job]) -> Unit:
+    """Take a job off the list: one that is done already, or else one that the workers leave to us."""
+    while (job := _choose(unfinished)) is None:
+        _collect(wait=True)
+    job.run()
+    unfinished.remove(job)
+    return job.unit
+
+
+def _choose(unfinished: list[_Job]) -> _Job | None:
+    """None if the workers are in the middle of all of them."""
+    _collect(wait=False)
+    taken = {job for worker in _workers for job in worker.in_hand}
+    free = [job for job in unfinished if job not in taken]
+    if done := next((job for job in free if job.is_done()), None):
+        return done
+    if free:
+        _share_out(free[1:], _JOBS_IN_HAND)
+        return free[0]
+    # Take back one that a worker has yet to start. When it gets there, it will find it in the cache.
+    queued = [job for worker in _workers for job in list(worker.in_hand)[1:] if job in unfinished]
+    return queued[-1] if queued else None
+
+
+def _share_out(jobs: list[_Job], most_in_hand: int) -> None:
+    spare = [job for job in jobs if cache.is_ours(*job.unit) and job not in _ever_sent]
     for worker in _workers:
-        while spare and worker.is_ready and len(worker.in_hand) < _UNITS_IN_HAND:
-            _ever_sent.add(spare[-1])
+        while spare and worker.is_ready and len(worker.in_hand) < most_in_hand:
             worker.send(spare.pop())
-    return free[0] if free else None
 
 
 def _collect(wait: bool) -> None:
@@ -144,11 +185,11 @@ def serve() -> None:
     while True:
         os.write(sys.stdout.fileno(), b".")
         signal.alarm(_IDLE_SECONDS)
-        modules, unit = pickle.load(sys.stdin.buffer)
+        modules, job = pickle.load(sys.stdin.buffer)
         signal.alarm(0)
         for name in modules:
             importlib.import_module(name)
-        compiled(unit)
+        job.run()
 
 
 @atexit.register
