@@ -24,7 +24,7 @@ _INTS = ir.VectorType(ir.IntType(32), LANES)
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 
 
-def broadcast(builder: Any, vector: Any, value: Any) -> Any:
+def _broadcast(builder: Any, vector: Any, value: Any) -> Any:
     single = builder.insert_element(vector(ir.Undefined), value, _INDEX(0))
     return builder.shuffle_vector(single, single, ir.VectorType(_INDEX, vector.count)(None))
 
@@ -37,7 +37,7 @@ def store_run(_: Any, pointer: Any, first: Any, count: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         vector = ir.VectorType(values[1].type, count.literal_value)
-        run = builder.add(broadcast(builder, vector, values[1]), vector(list(range(vector.count))))
+        run = builder.add(_broadcast(builder, vector, values[1]), vector(list(range(vector.count))))
         place = access(context, builder, values[0], count=vector.count)
         builder.store(run, builder.bitcast(place, vector.as_pointer()), align=1)
 
@@ -97,7 +97,7 @@ def plus(_: Any, left: Any, right: Any) -> Any:
 @intrinsic
 def at_least(_: Any, lanes: Any, least: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return call_llvm(builder, f"llvm.smax.v{LANES}i16", _SHORTS, values[0], broadcast(builder, _SHORTS, values[1]))
+        return call_llvm(builder, f"llvm.smax.v{LANES}i16", _SHORTS, values[0], _broadcast(builder, _SHORTS, values[1]))
 
     return _LANES(_LANES, types.int16), emit
 
@@ -141,7 +141,7 @@ def transform_two(_: Any, matrix: Any, inputs: Any, width: Any) -> Any:
                 index = builder.add(start, count.type(way))
                 weights = builder.load(builder.gep(rows, [index]), align=2)
                 for run, sums in zip(runs, totals, strict=True):
-                    pair = broadcast(builder, _INTS, builder.load(builder.gep(run, [index]), align=2))
+                    pair = _broadcast(builder, _INTS, builder.load(builder.gep(run, [index]), align=2))
                     builder.store(multiply_add(builder, builder.load(sums[way]), pair, weights), sums[way])
 
         results = []

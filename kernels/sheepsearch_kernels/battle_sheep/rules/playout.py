@@ -1,46 +1,57 @@
 """Random games, with no loop over stacks: a processor cannot predict where such a loop ends.
 
-A stack of n sheep has n - 1 spare ones, and a player has fewer than 16. Each spare sheep gets a byte lane, and those of
-one stack lie side by side. A lane holds the sheep's hex, and a bit for each direction in which it can leave:
+Each sheep is a bit of a word, 16 for each player, and those of one stack lie side by side. The lowest is the stack's
+*foot*, which never moves. For each direction, a word has the other sheep whose stacks can leave that way:
 
-    lane     0    1    2    3    4
-    hex      c4   c4   c4   f2   f2           a stack of 4 on c4, and one of 3 on f2
-    exits    101  101  101  010  010
+    sheep        0   1   2   3   4   5   6
+    hex          c4  c4  c4  c4  f2  f2  f2         a stack of 4 on c4, and one of 3 on f2
+    feet         1   0   0   0   1   0   0
+    exits east   0   1   1   1   0   0   0
 
-So there is one set bit for each legal move. The chosen lane's sheep becomes the foot of the new stack, and the lanes
-after it in its stack go along.
+So the six words have one set bit for each legal move. The chosen sheep becomes the foot of a new stack, and those
+above it in its stack go along.
 """
 
 import numpy as np
 
 from sheepsearch_kernels import contract
 from sheepsearch_kernels.contract import MAX_PLAYERS, OVER, implements
-from sheepsearch_kernels.lowlevel import bytes16
-from sheepsearch_kernels.lowlevel.bits import NONE, WORD_BITS, as_int, bit, choose, each, has, popcount, select_bit
-from sheepsearch_kernels.lowlevel.bytes16 import (
-    LANES,
-    Bytes,
-    blend,
-    both,
-    either,
-    equal,
-    filled,
-    greater,
-    lane_numbers,
-    without,
+from sheepsearch_kernels.lowlevel.bits import (
+    ALL,
+    NONE,
+    ONE,
+    WORD_BITS,
+    as_int,
+    bit,
+    choose,
+    each,
+    has,
+    highest,
+    popcount,
+    select_bit,
 )
-from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, inline
-from sheepsearch_kernels.lowlevel.memory import address, scratch
+from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, inline, layout
+from sheepsearch_kernels.lowlevel.memory import blank, scratch
 from sheepsearch_kernels.lowlevel.random import random_below
 
 from . import moves
 from .board import DIRECTIONS, MAX_HEXES, WEST, slide_towards
+from .moves import MAX_SHEEP
 
-_ALL_LANES = MAX_PLAYERS * LANES
-_LANE_SHIFT = 3  # a choice is the number of an exit's bit
-_DIRECTION_MASK = (1 << _LANE_SHIFT) - 1
-_NO_CHOICE = -1
-_NO_HEX = MAX_HEXES
+_OWN_SHEEP = np.uint64((1 << MAX_SHEEP) - 1)
+_SHEEP_BITS = 4  # in the number of one of a player's sheep
+_DIRECTIONS_A_WORD = WORD_BITS // MAX_SHEEP
+_NO_SHEEP = -1
+
+Move = tuple[int, int, int]  # a sheep, its hex and a direction
+
+_FLOCKS = layout(
+    ("feet", "u8"),
+    ("hex_of", "u1", WORD_BITS),  # each foot
+    # By hex. The last is for the ground beyond the pasture.
+    ("spare", "u8", MAX_HEXES + 1),  # the sheep on it, less the foot
+    ("if_free", "u8", MAX_HEXES + 1),  # all bits if it is free, and else none
+)
 
 
 @implements(contract.play_out, moves.STATE)
@@ -53,37 +64,27 @@ def play_out(board: Record, state: Record, codes: Pointer, generator: Pointer) -
     if state.turn == OVER:
         return length
 
-    # Step 2. Give each spare sheep a lane.
-    hexes = scratch(np.uint8, _ALL_LANES)
-    exits = scratch(np.uint8, _ALL_LANES)
-    for player in range(board.players):
-        _fill_lanes(board, state, player, hexes, exits)
+    # Step 2. Give each sheep its bit.
+    flocks = blank(_FLOCKS)
+    exits = scratch(np.uint64, DIRECTIONS)
+    _number_sheep(board, state, flocks, exits)
 
-    # Step 3. Play until all players in a row have had no move.
-    # A move is drawn from the exits as they were one move earlier, so that the processor can overlap two moves. If that
-    # exit has just closed, it is drawn again from those that are open. Every legal move stays equally likely.
+    # Step 3. Play until no sheep has an exit. Each move is drawn one move early, so that the processor can overlap the
+    # two. If its exit has closed by then, it is drawn again. Every legal move stays equally likely.
     player = as_int(state.turn)
-    earlier_exits = bytes16.load(exits, player)
-    passes = 0
-    while passes < board.players:
-        choice = _draw_choice(earlier_exits, generator)
-        if choice != _NO_CHOICE and not _is_open(board, state, player, choice, hexes):
-            choice = _draw_choice(bytes16.load(exits, player), generator)
+    move = _draw_move(flocks, exits, player, generator)
+    while True:
+        if not _is_open(board, state, move):
+            if not _any_exit(exits):
+                break
+            while not _can_move(exits, player):
+                player = as_int(board.next_player[np.uint64(player)])
+            move = _draw_move(flocks, exits, player, generator)
         following = as_int(board.next_player[np.uint64(player)])
-        earlier_exits = bytes16.load(exits, following)
-        if choice == _NO_CHOICE:
-            passes += 1
-        else:
-            _play_choice(board, state, player, choice, hexes, exits)
-            length += 1
-            passes = 0
-        player = following
-
-    # Step 4. Fill in what the lanes stood in for.
-    state.tall = NONE
-    for row in range(MAX_HEXES // LANES):
-        is_tall = greater(bytes16.load(address(state.sheep), row), filled(1))
-        state.tall |= bytes16.bits_of(is_tall) << np.uint64(LANES * row)
+        next_move = _draw_move(flocks, exits, following, generator)
+        _slide(board, state, flocks, exits, player, move)
+        length += 1
+        player, move = following, next_move
     state.turn = OVER
     state.count = 0
     return length
@@ -98,82 +99,95 @@ def _is_anyone_placing(board: Record, state: Record) -> bool:
 
 
 @inline
-def _open_directions(board: Record, free: Bits, cell: int) -> int:
-    directions = 0
+def _number_sheep(board: Record, state: Record, flocks: Record, exits: Pointer) -> None:
+    for cell in range(MAX_HEXES):
+        flocks.spare[cell] = NONE
+        flocks.if_free[cell] = ALL if has(state.free, cell) else NONE
+    flocks.spare[MAX_HEXES] = NONE
+    flocks.if_free[MAX_HEXES] = NONE
+    flocks.feet = NONE
     for direction in range(DIRECTIONS):
-        directions |= ((board.next_to[np.uint64(cell), direction] & free) != NONE) << direction
-    return directions
+        exits[direction] = NONE
+    for player in range(board.players):
+        foot = MAX_SHEEP * player
+        for stack in each(state.own[player] & state.tall):
+            spare = (bit(state.sheep[stack]) - bit(1)) << np.uint64(foot)
+            _settle(board, flocks, exits, stack, foot, spare)
+            foot += state.sheep[stack]
+        assert foot <= MAX_SHEEP * (player + 1)
 
 
 @inline
-def _fill_lanes(board: Record, state: Record, player: int, hexes: Pointer, exits: Pointer) -> None:
-    own_hexes = filled(0)
-    own_exits = filled(0)
-    used = 0
-    for stack in each(state.own[player] & state.tall):
-        rest = greater(lane_numbers(), filled(used - 1))
-        own_hexes = blend(rest, filled(stack), own_hexes)
-        own_exits = blend(rest, filled(_open_directions(board, state.free, stack)), own_exits)
-        used += state.sheep[stack] - 1
-    assert used < LANES
-    in_use = greater(filled(used), lane_numbers())
-    bytes16.store(hexes, player, blend(in_use, own_hexes, filled(_NO_HEX)))
-    bytes16.store(exits, player, both(in_use, own_exits))
+def _settle(board: Record, flocks: Record, exits: Pointer, cell: int, foot: int, spare: Bits) -> None:
+    """Stand a stack on a hex. Its sheep get their exits, and the stacks beside it each lose one."""
+    flocks.feet |= bit(foot)
+    flocks.hex_of[np.uint64(foot)] = cell
+    flocks.spare[np.uint64(cell)] = spare
+    flocks.if_free[np.uint64(cell)] = NONE
+    for direction in range(DIRECTIONS):
+        ahead = board.beside[np.uint64(cell), direction]
+        behind = board.beside[np.uint64(cell), (direction + WEST) % DIRECTIONS]
+        others = exits[direction] & ~(spare | bit(foot)) & ~flocks.spare[behind]
+        exits[direction] = others | (spare & flocks.if_free[ahead])
 
 
 @inline
-def _draw_choice(exits: Bytes, generator: Pointer) -> int:
-    """One of the set bits, at random."""
-    low, high = bytes16.halves(exits)
+def _any_exit(exits: Pointer) -> Bits:
+    sheep = NONE
+    for direction in range(DIRECTIONS):
+        sheep |= exits[direction]
+    return sheep
+
+
+@inline
+def _gather(exits: Pointer, player: int, first: int, end: int) -> Bits:
+    """A player's exits in some directions, side by side in one word."""
+    word = NONE
+    for direction in range(first, end):
+        own = (exits[direction] >> np.uint64(MAX_SHEEP * player)) & _OWN_SHEEP
+        word |= own << np.uint64(MAX_SHEEP * (direction - first))
+    return word
+
+
+@inline
+def _can_move(exits: Pointer, player: int) -> bool:
+    return ((_any_exit(exits) >> np.uint64(MAX_SHEEP * player)) & _OWN_SHEEP) != NONE
+
+
+@inline
+def _draw_move(flocks: Record, exits: Pointer, player: int, generator: Pointer) -> Move:
+    low = _gather(exits, player, 0, _DIRECTIONS_A_WORD)
+    high = _gather(exits, player, _DIRECTIONS_A_WORD, DIRECTIONS)
     if (low | high) == NONE:
-        return _NO_CHOICE
+        return _NO_SHEEP, 0, 0
     in_low = popcount(low)
     rank = random_below(generator, in_low + popcount(high))
     is_low = rank < in_low
-    return select_bit(choose(is_low, low, high), choose(is_low, rank, rank - in_low)) + choose(is_low, 0, WORD_BITS)
+    place = select_bit(choose(is_low, low, high), choose(is_low, rank, rank - in_low))
+    sheep = MAX_SHEEP * player + (place & (MAX_SHEEP - 1))
+    origin = as_int(flocks.hex_of[np.uint64(highest(flocks.feet & (bit(sheep) - ONE)))])
+    return sheep, origin, (place >> _SHEEP_BITS) + choose(is_low, 0, _DIRECTIONS_A_WORD)
 
 
 @inline
-def _decode(player: int, choice: int, hexes: Pointer) -> tuple[int, int, int]:
-    """The lane, its hex and the direction."""
-    lane = choice >> _LANE_SHIFT
-    return lane, as_int(hexes[LANES * player + lane]), choice & _DIRECTION_MASK
+def _is_open(board: Record, state: Record, move: Move) -> bool:
+    sheep, origin, direction = move
+    return sheep != _NO_SHEEP and (board.next_to[np.uint64(origin), np.uint64(direction)] & state.free) != NONE
 
 
 @inline
-def _is_open(board: Record, state: Record, player: int, choice: int, hexes: Pointer) -> bool:
-    _, origin, direction = _decode(player, choice, hexes)
-    return (board.next_to[np.uint64(origin), np.uint64(direction)] & state.free) != NONE
-
-
-@inline
-def _play_choice(board: Record, state: Record, player: int, choice: int, hexes: Pointer, exits: Pointer) -> None:
-    lane, origin, direction = _decode(player, choice, hexes)
+def _slide(board: Record, state: Record, flocks: Record, exits: Pointer, player: int, move: Move) -> None:
+    sheep, origin, direction = move
     destination = slide_towards(board, state.free, origin, direction)
-    own_hexes = bytes16.load(hexes, player)
-    foot = equal(lane_numbers(), filled(lane))
-    going = both(equal(own_hexes, filled(origin)), greater(lane_numbers(), filled(lane)))
+    assert has(state.free, destination) and has(state.own[player], origin)
+    below = bit(sheep) - ONE
+    staying = flocks.spare[np.uint64(origin)] & below
+    going = flocks.spare[np.uint64(origin)] & ~below & ~bit(sheep)
+    flocks.spare[np.uint64(origin)] = staying
+    _settle(board, flocks, exits, destination, sheep, going)
 
-    sheep = 1 + popcount(bytes16.bits_of(going))
-    assert has(state.free, destination) and sheep < state.sheep[origin]
-    state.sheep[np.uint64(origin)] -= sheep
-    state.sheep[np.uint64(destination)] = sheep
+    state.sheep[np.uint64(origin)] = 1 + popcount(staying)
+    state.sheep[np.uint64(destination)] = 1 + popcount(going)
+    state.tall ^= choose(staying == NONE, bit(origin), NONE) | choose(going == NONE, NONE, bit(destination))
     state.own[player & (MAX_PLAYERS - 1)] |= bit(destination)
     state.free ^= bit(destination)
-
-    for other in range(board.players):
-        closed = _exits_into(board, destination, bytes16.load(hexes, other))
-        bytes16.store(exits, other, without(bytes16.load(exits, other), closed))
-    own_exits = blend(going, filled(_open_directions(board, state.free, destination)), bytes16.load(exits, player))
-    bytes16.store(exits, player, without(own_exits, foot))
-    bytes16.store(hexes, player, blend(foot, filled(_NO_HEX), blend(going, filled(destination), own_hexes)))
-
-
-@inline
-def _exits_into(board: Record, cell: int, hexes: Bytes) -> Bytes:
-    """For each lane, the exit that leads to this cell, if it has one."""
-    found = filled(0)
-    for direction in range(DIRECTIONS):
-        behind = board.beside[np.uint64(cell), (direction + WEST) % DIRECTIONS]
-        found = either(found, both(equal(hexes, filled(behind)), filled(1 << direction)))
-    return found
