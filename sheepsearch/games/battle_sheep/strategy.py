@@ -32,7 +32,7 @@ class BattleSheepStrategy(Strategy[BattleSheep]):
         "battle-sheep sheep=2 tiles=2",
     )
     default_solve_time = None
-    review_effort = 0.45  # each search builds on the tree and the proofs of the one before it
+    review_effort = 0.4  # each search builds on the tree and the proofs of the one before it
     has_margins = True
     has_long_proofs = True
 
