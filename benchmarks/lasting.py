@@ -64,11 +64,12 @@ def stopping() -> None:
 
 
 def keeping() -> None:
-    """A kept tree against a fresh one, at 10 ms a move, from the empty pasture of random boards"""
-    boards = [sheepsearch.parse(f"battle-sheep seed={seed}") for seed in range(1000, 1600)]
-    result = sheepsearch.match(boards, ["auto", "auto:keep=0"], time=0.01)
-    low, high = result.score_interval
-    print(f"  {result.score:.1%} ({low:.1%} to {high:.1%}) in {result.games} games")
+    """A kept tree against fresh ones in the other seats, at 10 ms a move, on random boards from before the stacks"""
+    for players, rounds in ((2, 600), (3, 200)):
+        boards = [sheepsearch.parse(f"battle-sheep players={players} seed={1000 + seed}") for seed in range(rounds)]
+        result = sheepsearch.match(boards, ["auto", "auto:keep=0"], time=0.01)
+        low, high = result.score_interval
+        print(f"  {players} players: {result.score:.1%} ({low:.1%} to {high:.1%}) in {result.games} games", flush=True)
 
 
 SECTIONS = {section.__name__: section for section in (memory, stopping, keeping)}

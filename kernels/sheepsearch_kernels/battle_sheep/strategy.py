@@ -6,7 +6,7 @@ import numpy as np
 
 from .. import contract
 from ..contract import MAX_PLAYERS, OVER, implements
-from ..lowlevel.bits import as_int, each, popcount
+from ..lowlevel.bits import NONE, as_int, bit, each, lowest, popcount
 from ..lowlevel.jit import Bits, Pointer, Record, compact, inline, layout, routine
 from ..lowlevel.memory import address, blank, clone, scratch
 from ..lowlevel.random import random_below
@@ -24,7 +24,7 @@ _MAX_TILES = 4096  # 60 hexes far apart have under 30 tiles beside each
 _FLOAT_DOUBLING = 1 << 23  # adding this to the bits of a float32 doubles it
 _FLOAT_ONE = 127 * _FLOAT_DOUBLING
 _MAX_SCORE = 40.0 * policy.SCALE
-_ROOM_FOCUS = 0.4  # under the last tile, a placement's prior grows as exp(this * its room)
+_PLACES_TO_COMPARE = 4  # for each starting stack, on a board that the search has finished
 _EXIT_WORTH = 2  # to a starting stack, in hexes that are in line with it
 
 OUTPUTS = layout(("check", "u8"), ("shares", "f8", MAX_PLAYERS), ("scores", "i2", 108))  # an entry of the cache
@@ -163,23 +163,47 @@ def _room_at(board: Record, free: Bits, cell: int) -> int:
     return _EXIT_WORTH * popcount(board.around[cell] & free) + popcount(board.lines[cell] & free)
 
 
+@inline
+def _roomiest(board: Record, free: Bits, count: int) -> Bits:
+    """This many of the free border hexes, or all if there are fewer."""
+    left = board.border & free
+    chosen = NONE
+    for _ in range(min(count, popcount(left))):
+        best = 0
+        most = -1
+        for cell in each(left & ~chosen):
+            room = _room_at(board, free, cell)
+            if room > most:
+                best, most = cell, room
+        chosen |= bit(best)
+    return chosen
+
+
 @routine
-def _finish_set_up(state: Record, generator: Pointer) -> bool:
-    """Lay the last tiles at random, and put each stack where it has most room. Returns whether the game is over."""
+def _evaluate_by_playout(state: Record, shares: Pointer, generator: Pointer) -> None:
+    """Lay the last tiles at random, place the stacks, and evaluate. It spoils the state.
+
+    The network picks each stack's place from the roomiest. A board that was finished at random is only a sample, and
+    is not worth that: there each stack simply takes the roomiest place.
+    """
+    candidates = 1 if state.tiles else _PLACES_TO_COMPARE
     codes = scratch(np.uint32, _MAX_TILES)
     while state.tiles:
         tiles.lay(state, as_int(codes[random_below(generator, tiles.list_tiles(state, codes))]))
     board = state.board
     flocks = state.flocks
+    child = blank(flocks)
     while moves.mover(board, flocks) != OVER and moves.is_placing(flocks):
-        best = 0
-        most = -1
-        for cell in each(board.border & flocks.free):
-            room = _room_at(board, flocks.free, cell)
-            if room > most:
-                best, most = cell, room
+        places = _roomiest(board, flocks.free, candidates)
+        best = lowest(places)
+        most = -1.0
+        for cell in each(places if candidates > 1 else NONE):
+            moves.play_into(board, flocks, child, moves.encode(0, cell, 0))
+            _evaluate(board, child, shares)
+            if shares[as_int(flocks.turn)] > most:
+                best, most = cell, shares[as_int(flocks.turn)]
         moves.play(board, flocks, moves.encode(0, best, 0))
-    return flocks.turn == OVER
+    _evaluate(board, flocks, shares)
 
 
 @inline
@@ -194,35 +218,24 @@ def _list_tiles(state: Record, codes: Pointer, weights: Pointer) -> int:
 def estimate_tiles(
     rules: Record, state: Record, shares: Pointer, codes: Pointer, generator: Pointer, cache: Record
 ) -> None:
-    if _finish_set_up(state, generator):
-        contract.final_shares(rules, state, shares)
+    if state.tiles or moves.is_placing(state.flocks):
+        _evaluate_by_playout(state, shares, generator)
     else:
         _cached_shares(state.board, state.flocks, tiles.key(rules, state), cache, shares)
 
 
 @implements(contract.list_view_choices, tiles.STATE)
 def list_tile_view_choices(rules: Record, state: Record, codes: Pointer, weights: Pointer, cache: Record) -> int:
-    """Each last tile makes a board of its own, so the network would be too dear for every place of a stack."""
     if state.tiles:
         return _list_tiles(state, codes, weights)
-    board = state.board
-    flocks = state.flocks
-    if not moves.is_placing(flocks):
-        return _cached_choices(board, flocks, tiles.key(rules, state), cache, codes, weights)
-    count = moves.list_moves(board, flocks, codes)
-    for index in range(count):
-        _, cell, _ = moves.decode(as_int(codes[index]))
-        weights[index] = _rough_exp(_ROOM_FOCUS * _room_at(board, flocks.free, cell))
-    return count
+    return _cached_choices(state.board, state.flocks, tiles.key(rules, state), cache, codes, weights)
 
 
 @implements(contract.evaluate, tiles.STATE)
 def evaluate_tiles(rules: Record, state: Record, shares: Pointer) -> None:
     generator = scratch(np.uint64, 1)
     generator[0] = tiles.key(rules, state)
-    finished = clone(state)
-    _finish_set_up(finished, generator)
-    _evaluate(finished.board, finished.flocks, shares)
+    _evaluate_by_playout(clone(state), shares, generator)
 
 
 @implements(contract.list_choices, tiles.STATE)
