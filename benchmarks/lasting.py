@@ -64,10 +64,10 @@ def stopping() -> None:
 
 
 def keeping() -> None:
-    """A kept tree against fresh ones in the other seats, at 10 ms a move, on random boards from before the stacks"""
-    for players, rounds in ((2, 600), (3, 200)):
+    """A kept tree against fresh ones in the other seats, at 2 ms a move, on random boards from before the stacks"""
+    for players, rounds in ((2, 600), (3, 700)):
         boards = [sheepsearch.parse(f"battle-sheep players={players} seed={1000 + seed}") for seed in range(rounds)]
-        result = sheepsearch.match(boards, ["auto", "auto:keep=0"], time=0.01)
+        result = sheepsearch.match(boards, ["auto", "auto:keep=0"], time=0.002)
         low, high = result.score_interval
         print(f"  {players} players: {result.score:.1%} ({low:.1%} to {high:.1%}) in {result.games} games", flush=True)
 

@@ -192,18 +192,31 @@ def _evaluate_by_playout(state: Record, shares: Pointer, generator: Pointer) -> 
         tiles.lay(state, as_int(codes[random_below(generator, tiles.list_tiles(state, codes))]))
     board = state.board
     flocks = state.flocks
-    child = blank(flocks)
+    is_evaluated = False
     while moves.mover(board, flocks) != OVER and moves.is_placing(flocks):
         places = _roomiest(board, flocks.free, candidates)
-        best = lowest(places)
-        most = -1.0
-        for cell in each(places if candidates > 1 else NONE):
-            moves.play_into(board, flocks, child, moves.encode(0, cell, 0))
-            _evaluate(board, child, shares)
-            if shares[as_int(flocks.turn)] > most:
-                best, most = cell, shares[as_int(flocks.turn)]
-        moves.play(board, flocks, moves.encode(0, best, 0))
-    _evaluate(board, flocks, shares)
+        is_evaluated = candidates > 1
+        place = _best_place(board, flocks, places, shares) if is_evaluated else lowest(places)
+        moves.play(board, flocks, moves.encode(0, place, 0))
+    if not is_evaluated:
+        _evaluate(board, flocks, shares)
+
+
+@inline
+def _best_place(board: Record, state: Record, places: Bits, shares: Pointer) -> int:
+    """The one that the network likes best for the mover. It writes the shares that follow from it."""
+    mover = as_int(state.turn)
+    child = blank(state)
+    tried = scratch(np.float64, MAX_PLAYERS)
+    best = lowest(places)
+    for cell in each(places):
+        moves.play_into(board, state, child, moves.encode(0, cell, 0))
+        _evaluate(board, child, tried)
+        if cell == lowest(places) or tried[mover] > shares[mover]:
+            best = cell
+            for player in range(board.players):
+                shares[player] = tried[player]
+    return best
 
 
 @inline
