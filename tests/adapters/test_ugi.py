@@ -118,13 +118,27 @@ def test_results():
         assert answers(command, "query result") == [f"response {expected}"]
 
 
-def test_a_position_may_go_back_or_elsewhere(runner):
+def test_a_position_may_go_back_or_elsewhere(runner, monkeypatch):
+    asked, best = [], sheepsearch.Engine.best
+    monkeypatch.setattr(
+        sheepsearch.Engine, "best", lambda *both, **limits: asked.append(both[1]) or best(*both, **limits)
+    )
     start = sheepsearch.parse(OPENING)
     first, other = start.moves()[:2]
     for moves in ([first, other], [first], [other], [], [other, first]):
         runner.send(f"position fen seed=7 moves {' '.join(moves)}")
-        expected = sheepsearch.best(start.play(*moves), nodes=200, threads=1).move
-        assert runner.ask("go nodes 200", "bestmove") == expected
+        assert runner.ask("go nodes 200", "bestmove") in start.play(*moves).moves()
+        assert asked[-1] == start.play(*moves)
+
+
+def test_a_new_game_forgets_the_last(runner):
+    start = sheepsearch.parse(OPENING)
+    for move in start.moves()[:5]:
+        runner.send("position fen seed=7")
+        runner.ask("go nodes 2000", "bestmove")
+        runner.send("uginewgame")
+        runner.send(f"position fen seed=7 moves {move}")
+        assert runner.ask("go nodes 20", "bestmove") == sheepsearch.best(start.play(move), nodes=20, threads=1).move
 
 
 def test_info_gives_the_score_and_a_legal_line():
