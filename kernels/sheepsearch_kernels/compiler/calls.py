@@ -9,7 +9,7 @@ from numba.core import cgutils
 from numba.core.typing import templates
 
 from .checks import IS_CHECKED
-from .frontend import compiled
+from .frontend import BITCODE
 from .units import Helper, Unit, declared_type
 
 
@@ -34,7 +34,7 @@ def register(function: Helper, choose: Callable[[tuple[Any, ...]], Helper]) -> N
 
 def _return_type(unit: Unit) -> Any:
     declared = declared_type(unit.helper)
-    return declared if declared is not None else compiled(unit).return_type
+    return declared if declared is not None else BITCODE.get(unit).return_type
 
 
 def _call(context: Any, builder: Any, unit: Unit, return_type: Any, values: Any) -> Any:

@@ -1,6 +1,5 @@
 """From a unit's Python to LLVM bitcode, with only those of Numba's passes that kernels need."""
 
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from llvmlite import binding as llvm
@@ -9,8 +8,9 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
-from . import cache, shortcuts
+from . import shortcuts
 from .checks import IS_CHECKED, strip_assertions
+from .store import Store
 from .units import Unit, declared_type, inlining_of
 
 # No reference counts, no division checks and no GIL.
@@ -96,28 +96,6 @@ class _UnitLibrary(Library):
         return module.as_bitcode()
 
 
-_known: dict[Unit, Compiled] = {}
-
-
-def compiled(unit: Unit) -> Compiled:
-    """From memory, or else from the cache, or else compiled now."""
-    if cached(unit) is None:
-        _known[unit] = _compile(unit)
-        if cache.is_ours(*unit):
-            cache.write(_path(unit), _known[unit])
-    return _known[unit]
-
-
-def cached(unit: Unit) -> Compiled | None:
-    if unit not in _known and cache.is_ours(*unit) and (stored := cache.read(_path(unit))):
-        _known[unit] = stored
-    return _known.get(unit)
-
-
-def _path(unit: Unit) -> Path:
-    return cache.path_for(unit.helper, unit.arguments, cpu_target.target_context.codegen(), ".unit")
-
-
 def _compile(unit: Unit) -> Compiled:
     flags = compiler.Flags()
     cpu_target.options.parse_as_flags(flags, {**OPTIONS, "nopython": True, "no_cpython_wrapper": True})
@@ -129,3 +107,6 @@ def _compile(unit: Unit) -> Compiled:
         result = pipeline.compile_extra(unit.helper)
         bitcode = library.bitcode(result.fndesc.mangled_name)
     return Compiled(result.signature.return_type, bitcode, list(dict.fromkeys(library.callees)))
+
+
+BITCODE = Store(".unit", _compile)

@@ -17,7 +17,7 @@ class _KernelLibrary(Library):
     def _finalize_final_module(self) -> None:
         """It has been optimised, and the workers have made object files meanwhile."""
         workers.finish_objects(self._alone)
-        self.objects = {unit.symbol: backend.object_file(unit) for unit in self._alone}
+        self.objects = {unit.symbol: backend.OBJECT_FILES.get(unit) for unit in self._alone}
         cache.load_objects(self.codegen, self.objects)
         super()._finalize_final_module()
 

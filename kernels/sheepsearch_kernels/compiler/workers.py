@@ -18,14 +18,15 @@ import sys
 from collections import deque
 from collections.abc import Iterable
 from subprocess import DEVNULL, PIPE
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from numba.core.registry import cpu_target
 
 from ..cores import all_cores
 from . import cache
-from .backend import cached_object, object_file
-from .frontend import cached, compiled
+from .backend import OBJECT_FILES
+from .frontend import BITCODE
+from .store import Store
 from .units import Unit
 
 most_workers = 3  # more would wait for the linker, and each takes about 150 MB
@@ -41,11 +42,15 @@ class _Job(NamedTuple):
     unit: Unit
     is_object: bool  # else it is for the front end
 
-    def run(self) -> object:
-        return object_file(self.unit) if self.is_object else compiled(self.unit)
+    @property
+    def store(self) -> Store[Any]:
+        return OBJECT_FILES if self.is_object else BITCODE
+
+    def run(self) -> None:
+        self.store.get(self.unit)
 
     def is_done(self) -> bool:
-        return bool(cached_object(self.unit) if self.is_object else cached(self.unit))
+        return self.store.has(self.unit)
 
 
 class _Worker:
@@ -104,7 +109,7 @@ def compile_all(units: Iterable[Unit], kernel: str) -> list[Unit]:
     found = set(units)
     unfinished = [_Job(unit, is_object=False) for unit in found]
     while unfinished:
-        callees = set(compiled(_finish_one(unfinished)).callees) - found
+        callees = set(BITCODE.get(_finish_one(unfinished)).callees) - found
         found |= callees
         unfinished += [_Job(unit, is_object=False) for unit in callees]
         cache.log.debug("compiling %s: %d of %d functions", kernel, len(found) - len(unfinished), len(found))
