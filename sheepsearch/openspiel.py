@@ -45,7 +45,7 @@ class _Game(pyspiel.Game):
         is_one_players = kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         if parameters:
             raise IllegalError("an observation is all that one player knows, and takes no parameters")
-        if kind.public_info and (is_one_players or not self.start.encoding.has_secrets):
+        if kind.public_info and (is_one_players or not game_of(self.start.position).has_secrets):
             return _Observer(self.start, kind.perfect_recall)
         return None
 
@@ -151,12 +151,13 @@ def _game_type(name: str) -> Any:
     kinds = pyspiel.GameType
     chance = kinds.ChanceMode
     information = kinds.Information
+    has_secrets = registry.spec(name).game.has_secrets
     return kinds(
         short_name=name.replace("-", "_"),
         long_name=name.replace("-", " ").title(),
         dynamics=kinds.Dynamics.SEQUENTIAL,
         chance_mode=chance.EXPLICIT_STOCHASTIC if encoding.outcomes else chance.DETERMINISTIC,
-        information=information.IMPERFECT_INFORMATION if encoding.has_secrets else information.PERFECT_INFORMATION,
+        information=information.IMPERFECT_INFORMATION if has_secrets else information.PERFECT_INFORMATION,
         utility=kinds.Utility.ZERO_SUM,
         reward_model=kinds.RewardModel.TERMINAL,
         max_num_players=4,

@@ -59,7 +59,7 @@ class Sitting:
         self._undone = [list(moves) for moves in undone if moves]
 
     def _own_seat(self, position: Position, me: str | None) -> str | None:
-        if not (self.table and self._hooks.has_secrets):
+        if not (self.table and game_of(position).has_secrets):
             return None
         known = [each for each in position.players if self._hooks.shows_view_of(game_of(position), PLAYERS.index(each))]
         engines = [player for player, seat in self.seats.items() if seat != HUMAN]
@@ -100,7 +100,7 @@ class Sitting:
     def viewers(self) -> list[str]:
         """The people from whom secrets are kept."""
         people = [player for player, seat in self.seats.items() if seat == HUMAN]
-        return people if self._hooks.has_secrets and not self.table else []
+        return people if game_of(self.position).has_secrets and not self.table else []
 
     @property
     def is_waiting(self) -> bool:

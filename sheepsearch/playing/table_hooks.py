@@ -12,7 +12,6 @@ G = TypeVar("G", bound=Game)
 
 class TableHooks(Generic[G]):
     has_luck = False
-    has_secrets = False
 
     def question(self, game: G) -> str:
         """What is to be typed here, with an example."""

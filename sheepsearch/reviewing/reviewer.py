@@ -113,7 +113,7 @@ class _Reviewer:
         after, settled = view.play(*played), self._trail[decision.settled].view(player)
         if str(after) in self._forced:
             self._forced[str(settled)] = self._forced[str(after)]
-        known = [player] if self._hooks.has_secrets else position.players
+        known = [player] if game_of(position).has_secrets else position.players
         expected = {each: self._value(after, each, effort).chance for each in known} | {player: actual.chance}
         lucky = str(settled) != str(after)
         chances = {each: self._value(settled, each, effort).chance for each in known} if lucky else expected

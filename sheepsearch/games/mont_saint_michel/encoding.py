@@ -41,7 +41,6 @@ _FIRST_WAVE = _FIRST_WALK + _PAWNS * len(CELLS) * _JUMPS
 class Encoding(BaseEncoding[MontSaintMichel]):
     parameters: ClassVar[Mapping[str, int | str]] = {"players": 0, "variant": "", "blocking": ""}
     settings = ("variant", "blocking")
-    has_secrets = True
     outcomes = len(_OUTCOMES)
     actions = _FIRST_WAVE + len(CELLS) ** 2 * len(SIDES)
 

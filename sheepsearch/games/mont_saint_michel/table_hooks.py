@@ -21,7 +21,6 @@ _QUESTIONS = {
 
 class MontSaintMichelTableHooks(TableHooks[MontSaintMichel]):
     has_luck = True
-    has_secrets = True
 
     def question(self, game: MontSaintMichel) -> str:
         example = next((move for move in game.moves if move != "roll"), "b1:ew").removeprefix("wave:")
