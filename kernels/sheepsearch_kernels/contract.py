@@ -174,6 +174,17 @@ def estimate(rules: Record, state: Record, shares: Pointer, moves: Pointer, gene
 
 
 @_hook
+def has_score(rules: Record, state: Record) -> bool:
+    """Whether `estimate` mixes a score into the shares, so that MCTS tells a wide win from a narrow one."""
+    return False
+
+
+@_hook
+def add_score(rules: Record, state: Record, shares: Pointer) -> None:
+    """Mix the score into a finished game's shares, as `estimate` does."""
+
+
+@_hook
 def list_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer, exact: bool) -> int:
     """Write the choices with positive `float32` weights, and return how many.
 

@@ -16,6 +16,7 @@ class Tuning:
     searcher: str = "mcts"  # what `auto` picks
     exploration: float = 1.0  # MCTS: the weight of the priors against the results
     caution: float = 0.1  # MCTS's first-play urgency: how much worse than its node an untried choice is taken to be
+    win_span: float = 1.0  # MCTS: how much of the scale of shares a win takes up, where the rest is for a score
     caches_evaluations: bool = False  # MCTS: whether the game's kernels use the evaluation cache
     reduction: float = 0.5  # alpha-beta: plies off late moves, for each log(depth) * log(place)
     deepen_proofs: bool = True  # exact alpha-beta: False goes straight to the full depth

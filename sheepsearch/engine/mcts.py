@@ -42,8 +42,8 @@ class _Search:
         tree = _tree_for(game, tuning, run)
         self.tree = tree  # it owns the cache, of which the header has only the address
         self.header, self.nodes, self.edges = tree.header, tree.nodes, tree.edges
-        self.header["exploration"] = tuning.exploration
-        self.header["caution"] = tuning.caution
+        self.header["exploration"] = tuning.exploration * tuning.win_span
+        self.header["caution"] = tuning.caution * tuning.win_span
         self.header["top"] = top
         self.header["is_shared"] = run.threads > 1
         self.header["depth_limit"] = run.limits.depth or mcts.MAX_PATH

@@ -103,6 +103,14 @@ def at_least(_: Any, lanes: Any, least: Any) -> Any:
 
 
 @intrinsic
+def maximum(_: Any, left: Any, right: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return call_llvm(builder, f"llvm.smax.v{LANES}i16", _SHORTS, *values)
+
+    return _LANES(_LANES, _LANES), emit
+
+
+@intrinsic
 def zeros(_: Any) -> Any:
     return _LANES(), lambda *_: _SHORTS(None)
 
@@ -182,16 +190,3 @@ def _sealed(builder: Any, value: Any) -> Any:
     return builder.bitcast(
         call_llvm(builder, f"llvm.arithmetic.fence.v{LANES}f32", _FLOATS, builder.bitcast(value, _FLOATS)), _INTS
     )
-
-
-@intrinsic
-def add_floats(_: Any, target: Any, source: Any) -> Any:
-    """Add LANES `float32` numbers to as many others."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        places = [
-            builder.bitcast(access(context, builder, value, count=LANES), _FLOATS.as_pointer()) for value in values
-        ]
-        builder.store(builder.fadd(*(builder.load(place, align=4) for place in places)), places[0], align=4)
-
-    return types.void(target, source), emit

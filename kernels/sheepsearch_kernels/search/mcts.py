@@ -2,6 +2,10 @@
 
 With secrets it is an information-set search: each simulation redeals the world, and no node can tell apart two worlds
 that its player cannot. When the nodes or the edges run out, the tree stops growing and the search goes on.
+
+A proof says who wins, and not by how much. So in a game with a score, simulations go on through proven edges, only some
+of them let the proofs guide them, and a proven root does not end the search at once.
+
 `tree.py` lays out the memory, and `expansion.py` fills it.
 """
 
@@ -41,6 +45,10 @@ from .tree import (
 MAX_PATH = 200
 MAX_LINE = 32
 _NO_PROOF = 0
+_ALL_PROOFS = 0xFF
+# In a game with a score
+_PROVING_PERIOD = 4  # one simulation in so many is guided by the proofs
+_LEAST_SIMULATIONS = 1000  # of a thread
 
 TREE = layout(
     # Set by Python
@@ -82,7 +90,8 @@ def search(
     while True:
         _simulate(rules, root, tree, nodes, edges, space, counters)
         count_node(counters)
-        if is_stopped(counters) or _is_settled(rules, root, tree, nodes, edges):
+        is_measured = counters.nodes >= _LEAST_SIMULATIONS or not contract.has_score(rules, root)
+        if is_stopped(counters) or (is_measured and _is_settled(rules, root, tree, nodes, edges)):
             break
     _trace_line(rules, root, space, nodes, edges)
 
@@ -105,6 +114,8 @@ def _simulate(
     length = 0
     proof = _NO_PROOF
     is_leaf = False
+    has_score = contract.has_score(rules, root)
+    heeded_proofs = _ALL_PROOFS if not has_score or counters.nodes % _PROVING_PERIOD == 0 else _NO_PROOF
 
     # Step 1. Deal one of the worlds that the root's view allows. What holds in one world proves nothing.
     state = clone(root)
@@ -117,6 +128,7 @@ def _simulate(
         if mover == OVER:
             contract.final_shares(rules, state, shares)
             proof = _final_proof(rules, shares)
+            contract.add_score(rules, state, shares)
             break
 
         # Step 3. Chance moves at random. One outcome proves nothing about the edges above it.
@@ -136,10 +148,10 @@ def _simulate(
         node = nodes[found]
         if length == 0 and tree.root != found:
             tree.root = found
-        if length == 0 and tree.top > 1 and (counters.nodes % 2 == 1 or tree.proof):
+        if length == 0 and tree.top > 1 and (counters.nodes % 2 == 1 or (tree.proof and heeded_proofs)):
             chosen = ranked_edge(node, edges, mover, (counters.nodes // 2) % min(tree.top, as_int(node.count)))
         else:
-            chosen = _select(tree, node, edges, mover)
+            chosen = _select(tree, node, edges, mover, heeded_proofs)
         edge = edges[chosen]
         path_nodes[length] = found
         path_edges[length] = chosen
@@ -149,7 +161,7 @@ def _simulate(
         is_leaf = visits_before == 0 or length == tree.depth_limit
 
         # Step 6. Follow the edge, unless its winner is proven.
-        if edge.proof & WINS_MASK:
+        if (edge.proof & WINS_MASK) and not has_score:
             proof = as_int(edge.proof)
             for player in range(rules.players):
                 shares[player] = wins(proof, player)
@@ -186,8 +198,8 @@ def _add(tree: Record, number: Pointer, amount: float) -> float:
 
 
 @inline
-def _select(tree: Record, node: Record, edges: Array, mover: int) -> int:
-    """The edge with the best mean plus bonus (PUCT). A proven win is always taken, and a proven loss never."""
+def _select(tree: Record, node: Record, edges: Array, mover: int, heeded_proofs: int) -> int:
+    """The edge with the best mean plus bonus (PUCT). Of heeded proofs, a win is always taken and a loss never."""
     first, end = span_of(node)
     untried = first
     all_visits, total = 0.0, 0.0
@@ -206,12 +218,13 @@ def _select(tree: Record, node: Record, edges: Array, mover: int) -> int:
     for index in range(first, untried):
         edge = edges[np.uint64(index)]
         visits = edge.visits
-        if wins(as_int(edge.proof), mover):
+        proof = edge.proof & heeded_proofs
+        if wins(proof, mover):
             return index
         # The score is total / visits + bonus * prior / (visits + 1). Only a new best one is worth the division.
         numerator = edge.total * (visits + 1) + bonus * edge.prior * visits
         denominator = visits * (visits + 1)
-        if numerator > best * denominator and not loses(as_int(edge.proof), mover):
+        if numerator > best * denominator and not loses(proof, mover):
             chosen, best = index, numerator / denominator
     return chosen
 

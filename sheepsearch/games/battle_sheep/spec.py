@@ -1,7 +1,7 @@
 """All that the game supplies to the library."""
 
 from sheepsearch.registry import GameSpec
-from sheepsearch_kernels.battle_sheep import strategy
+from sheepsearch_kernels.battle_sheep import strategy, tile_strategy
 from sheepsearch_kernels.battle_sheep.rules import bulk, moves, playout, tiles
 
 from .draw_svg import draw
@@ -13,7 +13,7 @@ from .table_hooks import BattleSheepTableHooks
 
 SPEC = GameSpec(
     game=BattleSheep,
-    kernels=(moves, tiles, bulk, playout, strategy),
+    kernels=(moves, tiles, bulk, playout, strategy, tile_strategy),
     strategy=BattleSheepStrategy(),
     table_hooks=BattleSheepTableHooks(),
     draw_svg=draw,

@@ -1,24 +1,39 @@
-"""The learned weights, loaded once."""
+"""The learned weights and their file."""
 
 import functools
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
 import sheepsearch_seeds
 from sheepsearch.errors import MalformedError
-from sheepsearch_kernels.battle_sheep.network.forward import MATRICES
+from sheepsearch_kernels.battle_sheep.network.forward import MATRICES, MAX_LAYERS
 from sheepsearch_kernels.battle_sheep.network.weights import WEIGHTS
 from sheepsearch_kernels.lowlevel.jit import Array, Record, aligned_zeros
 from sheepsearch_kernels.lowlevel.vector import LANE_MAX, LANES, MATRIX_SCALE
 
 SHIPPED = sheepsearch_seeds.FOLDER / "weights" / "battle-sheep.npz"
-_STORED_AS = {"network": "judge"}  # the name in the files, which users have trained and kept
+VARIABLE = "SHEEPSEARCH_WEIGHTS"  # names a file to use instead
+FIRST_NETWORK = "judge"  # the array that only the files of version 0.1.0 have
+# The most that a matrix's weights of one sign may add up to in one lane, or its `int32` sums could wrap round
+HEAVIEST_LANE = (np.iinfo(np.int32).max - MATRIX_SCALE) // LANE_MAX
+_SHARPNESS_RANGE = 0.1, 10.0
 
 
 def blank() -> Array:
     """An array of one WEIGHTS that knows nothing."""
-    return aligned_zeros(WEIGHTS.itemsize).view(WEIGHTS)
+    learned = aligned_zeros(WEIGHTS.itemsize).view(WEIGHTS)
+    learned["sharpness"] = 1
+    learned["network"]["depth"] = 1
+    learned["knobs"] = KNOBS
+    return learned
+
+
+KNOBS = eval(os.environ.get("KNOBS", "[0.05, 2, 1, 0, 0, 0, 0, 0]"))
 
 
 def from_bytes(stored: bytes) -> Array:
@@ -27,37 +42,83 @@ def from_bytes(stored: bytes) -> Array:
     return learned
 
 
+def _arrays_of(learned: Array) -> Iterator[tuple[str, Array]]:
+    """Each array of the file by its name, as a view of the weights."""
+    network = learned["network"]
+    for name in ("playing", "proving", "sharpness"):
+        yield name, learned[name][0]
+    for name in ("rows", "slide_rows"):
+        yield name, network[name][0]
+    for name in MATRICES.names or ():
+        yield name, network["matrices"][name][0]
+    yield "depth", network["depth"]
+
+
+def read_arrays(path: Path) -> dict[str, Array]:
+    try:
+        with np.lib.npyio.NpzFile(path.open("rb"), own_fid=True) as stored:
+            return dict(stored)
+    except OSError as error:
+        raise MalformedError(f"{path}: the weights cannot be read: {error.strerror or error}") from None
+    except (zipfile.BadZipFile, zlib.error, ValueError, EOFError, RuntimeError):
+        raise MalformedError(f"{path}: this is not a file of weights, or it is damaged") from None
+
+
 def load(path: Path) -> Array:
+    stored = read_arrays(path)
+    if FIRST_NETWORK in stored:
+        raise MalformedError(f"{path}: these weights are for version 0.1.0; give them to the training's --start")
     learned = blank()
-    with np.load(path) as stored:
-        for name in WEIGHTS.names or ():
-            learned[name] = stored[_STORED_AS.get(name, name)]
-    _check_sums(learned[0], path)
+    for name, array in _arrays_of(learned):
+        array[:] = array_in(stored, name, array, path)
+    check_values(learned[0], path)
     return learned
 
 
-def _check_sums(learned: Record, path: Path) -> None:
-    """Refuse a matrix whose sums could wrap round.
+def array_in(stored: dict[str, Array], name: str, like: Array, path: Path) -> Array:
+    """A stored array, which must have the type and the shape of another."""
+    found = stored.get(name)
+    if not isinstance(found, np.ndarray):
+        raise MalformedError(f"{path}: the weights lack the array {name}")
+    if (found.dtype, found.shape) != (like.dtype, like.shape):
+        cause = f"{name} is {found.dtype} {found.shape}, and should be {like.dtype} {like.shape}"
+        raise MalformedError(f"{path}: the weights are of another shape: {cause}")
+    return found
 
-    The `int16` lanes saturate, and a matrix gets only rectified ones. So on any board its inputs are from 0 to
-    LANE_MAX, and the extreme sums come from the weights of one sign alone.
+
+def check_values(learned: Record, path: Path) -> None:
+    """The `int16` lanes saturate, and a matrix gets only rectified ones.
+
+    So on any board its inputs are from 0 to LANE_MAX, and the extreme sums come from the weights of one sign alone.
     """
-    for name in MATRICES:
-        pairs = learned["network"][name].astype(np.int64)
+    if not 1 <= learned["network"]["depth"] <= MAX_LAYERS:
+        raise MalformedError(f"{path}: the depth of the weights must be from 1 to {MAX_LAYERS}")
+    least, most = _SHARPNESS_RANGE
+    if not all(least <= each <= most for each in learned["sharpness"]):
+        raise MalformedError(f"{path}: the sharpness of the weights must be from {least} to {most}")
+    for name in MATRICES.names or ():
+        pairs = learned["network"]["matrices"][name].astype(np.int64)
         pairs = pairs.reshape(*pairs.shape[:-2], -1, LANES, 2)  # as `transform_two` interleaves them
-        heaviest = max(np.maximum(sign * pairs, 0).sum(axis=(-3, -1)).max() for sign in (1, -1))
-        if heaviest * LANE_MAX + MATRIX_SCALE > np.iinfo(np.int32).max:
-            raise MalformedError(f"the weights in {path} are too large: the sums of the matrix {name} could overflow")
+        if max(np.maximum(sign * pairs, 0).sum(axis=(-3, -1)).max() for sign in (1, -1)) > HEAVIEST_LANE:
+            raise MalformedError(f"{path}: the weights are too large: the sums of the matrix {name} could overflow")
 
 
 def save(learned: Array, path: Path) -> None:
-    np.savez_compressed(path, **{_STORED_AS.get(name, name): learned[name][0] for name in WEIGHTS.names or ()})
+    save_arrays(dict(_arrays_of(learned)), path, compressed=True)
+
+
+def save_arrays(arrays: dict[str, Array], path: Path, compressed: bool = False) -> None:
+    """An interruption leaves the file as it was."""
+    unfinished = path.with_name(f"{path.name}.part")
+    with unfinished.open("wb") as file:
+        (np.savez_compressed if compressed else np.savez)(file, **arrays)
+    unfinished.replace(path)
 
 
 _kept: list[Array] = []  # boards hold only an address, so no copy may be freed, even one made in a race
 
 
 @functools.cache
-def shipped_address() -> int:
-    _kept.append(load(SHIPPED))
-    return int(_kept[0].ctypes.data)
+def in_use() -> Array:
+    _kept.append(load(Path(os.environ.get(VARIABLE) or SHIPPED)))
+    return _kept[0]

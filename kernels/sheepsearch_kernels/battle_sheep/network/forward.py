@@ -1,12 +1,14 @@
 """The forward pass of the small quantised graph network that values a position and its moves.
 
     node    = rectify(its features' rows + the game's)
-    node    = rectify(node + [node, and the sums along three kinds of link] × a matrix)          LAYERS times
-    player  = rectify(their features' rows + [the sums of own and other stacks and land] × a matrix)
-    outputs = rectify(player + player × a matrix) × a matrix
-    splits  = rectify(a slide's rows + [its origin, its destination] × a matrix) × a matrix  in `policy`'s lanes
+    node    = rectify(node + [node, and the sums along three kinds of link] × a matrix)           once for each layer
+    player  = rectify(their features' rows + [the sums of their pools of nodes] × their seat's matrix)
+    player  = rectify(player + [player, the next one, the one before, the most of the others] × a matrix)
+    outputs = player × a matrix
+    claims  = a free hex's node × a matrix
+    splits  = rectify(a slide's rows + the mover × a matrix + [its origin, its destination] × a matrix) × a matrix
 
-Every value is LANES numbers of 16 bits.
+Every value is LANES numbers of 16 bits. The rows are the same for any number of players, and the matrices differ.
 """
 
 import numpy as np
@@ -20,6 +22,7 @@ from sheepsearch_kernels.lowlevel.vector import (
     LANES,
     at_least,
     load_row,
+    maximum,
     plus,
     store_row,
     transform_two,
@@ -30,38 +33,59 @@ from ..rules.board import MAX_HEXES, end_of, run
 from ..rules.regions import LAND, SIDE
 from . import graph, policy
 from .features import sum_rows
-from .graph import GAME_FEATURES, GRAPH, HEX_FEATURES, INPUTS, ITSELF, PLAYER_FEATURES, STACK_FEATURES
+from .graph import GAME_FEATURES, GRAPH, INPUTS, ITSELF, PLAYER_FEATURES, POOLS, STACK_FEATURES
 from .policy import FEATURES
 
 SCALE = policy.SCALE  # units to 1.0
-LAYERS = 3
-WINNING, HEX_LEAD, FLOCK_LEAD = range(3)  # a player's outputs: a logit, and two leads at the end of the game
+MAX_LAYERS = 4
+PLAYER_COUNTS = range(2, MAX_PLAYERS + 1)
 
+# The lanes of a player's outputs. All are about the end of the game.
+WINNING = 0  # a logit among the players, for the share of the win
+HEX_LEAD = 1  # over the best rival, less the lead by the players' ceilings
+FLOCK_LEAD = 2
+SHORTFALL = 3  # the hexes by which the player misses their ceiling
+DRAWING = 4  # its sum over the players is the logit of a shared win
+
+# The lanes of a hex's claims: a logit for each seat to end with it, one for nobody to, and one to place a stack there
+NOBODY = MAX_PLAYERS
+PLACING = NOBODY + 1
+
+_COMPARED = 4  # inputs of the matrix that compares the players
 _WIDE = INPUTS * LANES
-_PAIR = 2 * LANES
-_ALL_STATES = MAX_HEXES * LANES
+ALL_STATES = MAX_HEXES * LANES
 _ALL_INPUTS = MAX_HEXES * _WIDE
 
+MATRICES = layout(  # each in the order of `transform_two`
+    ("layers", "i2", (MAX_LAYERS, _WIDE, LANES)),
+    ("pooling", "i2", (MAX_PLAYERS, POOLS * LANES, LANES)),
+    ("summary", "i2", (_COMPARED * LANES, LANES)),
+    ("outputs", "i2", (LANES, LANES)),
+    ("claims", "i2", (LANES, LANES)),
+    ("context", "i2", (LANES, LANES)),
+    ("slide", "i2", (2 * LANES, LANES)),
+    ("splits", "i2", (LANES, LANES)),
+)
 NETWORK = layout(
     ("rows", "i2", (graph.TABLES.rows, LANES)),
     ("slide_rows", "i2", (policy.TABLES.rows, LANES)),
-    # Matrices, in the order of `transform_two`
-    ("layers", "i2", (LAYERS, _WIDE, LANES)),
-    ("pooling", "i2", (_WIDE, LANES)),
-    ("summary", "i2", (LANES, LANES)),
-    ("outputs", "i2", (LANES, LANES)),
-    ("slide", "i2", (_PAIR, LANES)),
-    ("splits", "i2", (LANES, LANES)),
+    ("matrices", MATRICES, len(PLAYER_COUNTS)),
+    ("depth", "i8"),  # how many of the layers are used
 )
-MATRICES = ("layers", "pooling", "summary", "outputs", "slide", "splits")
 
 ACTIVATIONS = layout(
     ("states", "i2", (MAX_HEXES, LANES)),  # of the nodes
-    ("outputs", "i2", (MAX_PLAYERS, LANES)),
+    ("summaries", "i2", (MAX_PLAYERS + 1, LANES)),  # by seat, with a row to spoil
+    ("outputs", "i2", (MAX_PLAYERS, LANES)),  # by seat
     ("side", SIDE),
     ("land", LAND),
     ("graph", GRAPH),
 )
+
+
+@inline
+def _matrices_for(board: Record, network: Record) -> Record:
+    return network.matrices[np.uint64(board.players - 2)]
 
 
 @inline
@@ -101,44 +125,69 @@ def run_trunk(
     graph.describe(board, state, extra_hexes, extra_flock, activations.side, activations.land, seen)
     game = sum_rows(address(network.rows), address(seen.game_rows), GAME_FEATURES)
     for node in range(seen.hexes):
-        own = sum_rows(address(network.rows), address(seen.node_rows[node]), HEX_FEATURES)
+        own = sum_rows(address(network.rows), address(seen.node_rows[node]), seen.hex_features)
         store_row(states, node, at_least(plus(game, own), 0))
     for node in range(seen.hexes, seen.nodes):
         own = sum_rows(address(network.rows), address(seen.node_rows[node]), STACK_FEATURES)
         store_row(states, node, at_least(plus(game, own), 0))
-    for layer in range(LAYERS):
+    for layer in range(network.depth):
         for node in range(seen.nodes):
             for way in range(INPUTS):
                 store_row(inputs, INPUTS * node + way, load_row(states, node) if way == ITSELF else zeros())
         for index in range(seen.link_count):
             link = seen.links[index]
             _add_to(inputs, link.slot, load_row(states, link.node))
-        _advance(network.layers[layer], inputs, states, seen.nodes)
+        _advance(_matrices_for(board, network).layers[layer], inputs, states, seen.nodes)
 
 
 @compact
-def value_head(board: Record, network: Record, activations: Record) -> None:
-    """After `run_trunk`, work out each player's outputs."""
+def value_head(board: Record, state: Record, network: Record, activations: Record) -> None:
+    """After `run_trunk`, work out each seat's outputs."""
     seen = activations.graph
-    summaries = scratch(np.int16, _ALL_STATES)
+    matrices = _matrices_for(board, network)
+    summaries = address(activations.summaries)
     inputs = scratch(np.int16, _ALL_INPUTS)
-    for player in range(board.players):
-        for way, cells in enumerate(graph.parts_for(seen, activations.side, player)):
+    for seat in range(board.players):
+        for way, cells in enumerate(graph.pools_for(seen, activations.side, graph.player_in(board, state, seat))):
             total = zeros()
             for cell in each(cells):
                 total = plus(total, load_row(address(activations.states), seen.node_at[cell]))
-            store_row(inputs, INPUTS * player + way, total)
-        store_row(
-            summaries, player, sum_rows(address(network.rows), address(seen.player_rows[player]), PLAYER_FEATURES)
-        )
-    _advance(network.pooling, inputs, summaries, board.players)
-    _advance(network.summary, summaries, summaries, board.players)
-    _conclude(network.outputs, summaries, address(activations.outputs), board.players)
+            store_row(inputs, way, total)
+        store_row(summaries, seat, sum_rows(address(network.rows), address(seen.player_rows[seat]), PLAYER_FEATURES))
+        _advance(matrices.pooling[seat], inputs, advance(summaries, seat * LANES), 1)
+
+    last = board.players - 1
+    for seat in range(board.players):
+        most = zeros()
+        for other in range(board.players):
+            if other != seat:
+                most = maximum(most, load_row(summaries, other))
+        store_row(inputs, _COMPARED * seat, load_row(summaries, seat))
+        store_row(inputs, _COMPARED * seat + 1, load_row(summaries, 0 if seat == last else seat + 1))
+        store_row(inputs, _COMPARED * seat + 2, load_row(summaries, last if seat == 0 else seat - 1))
+        store_row(inputs, _COMPARED * seat + 3, most)
+    _advance(matrices.summary, inputs, summaries, board.players)
+    _conclude(matrices.outputs, summaries, address(activations.outputs), board.players)
 
 
 @inline
-def output(activations: Record, player: int, lane: int) -> float:
-    return activations.outputs[player, lane] / SCALE
+def output(activations: Record, seat: int, lane: int) -> float:
+    return activations.outputs[seat, lane] / SCALE
+
+
+@inline
+def hex_lead(board: Record, state: Record, activations: Record, seat: int) -> float:
+    """Over the best rival. Two players' leads are opposites, so both their outputs go into each."""
+    beyond = output(activations, seat, HEX_LEAD)
+    if board.players == 2:
+        beyond = (beyond - output(activations, 1 - seat, HEX_LEAD)) / 2
+    return graph.ceiling_lead(board, activations.graph, graph.player_in(board, state, seat)) + beyond
+
+
+@compact
+def claims_head(board: Record, network: Record, activations: Record, claims: Pointer) -> None:
+    """After `run_trunk`, write a row of claims for each free hex's node."""
+    _conclude(_matrices_for(board, network).claims, address(activations.states), claims, activations.graph.hexes)
 
 
 @compact
@@ -152,7 +201,8 @@ def score_slides(
     moves: Pointer,
     scores: Pointer,
 ) -> int:
-    """After `run_trunk`, the same as `policy.score_slides` but wiser."""
+    """After `value_head`, the same as `policy.score_slides` but wiser."""
+    matrices = _matrices_for(board, network)
     node_at = activations.graph.node_at
     states = address(activations.states)
     outlook = blank(policy.OUTLOOK)
@@ -160,8 +210,10 @@ def score_slides(
     runs = scratch(np.uint64, MAX_HEXES)
     origins = scratch(np.int64, MAX_HEXES)
     ends = scratch(np.int16, _ALL_INPUTS)
-    slides = scratch(np.int16, _ALL_STATES)
+    slides = scratch(np.int16, ALL_STATES)
     policy.look_out(board, side, land, context, outlook)
+    _conclude(matrices.context, address(activations.summaries), slides, 1)
+    from_mover = load_row(slides, 0)
     count = 0
     for origin in each(side.mine):
         exits = board.around[origin] & side.free
@@ -170,13 +222,13 @@ def score_slides(
             runs[count] = run(board, side.free, origin, lowest_bit(exits))
             exits &= ~runs[count]
             policy.describe_slide(board, side, land, outlook, origin, runs[count], rows)
-            store_row(slides, count, sum_rows(address(network.slide_rows), rows, FEATURES))
+            store_row(slides, count, plus(from_mover, sum_rows(address(network.slide_rows), rows, FEATURES)))
             store_row(ends, 2 * count, load_row(states, node_at[origin]))
             store_row(ends, 2 * count + 1, load_row(states, node_at[end_of(runs[count], origin)]))
             count += 1
-    _advance(network.slide, ends, slides, count)
+    _advance(matrices.slide, ends, slides, count)
     splits, listed = ends, 0  # the ends are no longer needed
-    _conclude(network.splits, slides, splits, count)
+    _conclude(matrices.splits, slides, splits, count)
     for slide in range(count):
         lanes = advance(splits, slide * LANES)
         listed = policy.list_splits(side, origins[slide], runs[slide], lanes, moves, scores, listed)

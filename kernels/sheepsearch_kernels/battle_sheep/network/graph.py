@@ -19,11 +19,13 @@ from .features import Tables, row, slides_of
 _LEAD = 6  # the greatest lead in hexes or flock that is told apart
 _LEADS = 2 * _LEAD + 1
 _ROOMS = 12  # free hexes, in threes
+_THREATS = 3  # none of a player's slides reaches a hex, one crosses it, or one ends on it
 
 TABLES = Tables()
+# The game's features
 _GAME = TABLES.add(MAX_PLAYERS - 1, _ROOMS, MAX_PLAYERS)
 _STANDING = TABLES.add(_LEADS, _LEADS)
-GAME_FEATURES = len(TABLES)
+# A player's
 _SEAT = TABLES.add(MAX_PLAYERS, MAX_PLAYERS - 1, 2)
 _CEILING = TABLES.add(_LEADS, _ROOMS, 2)
 _FLOOR = TABLES.add(_LEADS, _LEADS)
@@ -32,13 +34,13 @@ _TERRITORY = TABLES.add(MAX_SHEEP, 22)
 _DISPUTED = TABLES.add(MAX_SHEEP, 8, 2)
 _FLOCK_LEAD = TABLES.add(_LEADS, 8, 3)
 _FLOCKS = TABLES.add(12, 8)
-PLAYER_FEATURES = len(TABLES) - GAME_FEATURES
+# A free hex's
 _RING = TABLES.add(7, 2, 12)
 _SLIDES = TABLES.add(3, 3, 3)
 _CLAIMS = TABLES.add(MAX_PLAYERS + 1, 10, 10)
 _MY_JOIN = TABLES.add(10, 6)
 _NEXT_JOIN = TABLES.add(10, 6)
-HEX_FEATURES = len(TABLES) - GAME_FEATURES - PLAYER_FEATURES
+# A stack's
 _EXITS = TABLES.add(MAX_SHEEP, 6, MAX_PLAYERS)
 _SAFE_EXITS = TABLES.add(10, 5, 6)
 _RUNS = TABLES.add(MAX_SHEEP, 14)
@@ -46,7 +48,17 @@ _ROOM = TABLES.add(MAX_SHEEP, 20)
 _PRIVATE_ROOM = TABLES.add(MAX_SHEEP, 14)
 _HOME = TABLES.add(MAX_SHEEP, 16)
 _OWN_FLOCK = TABLES.add(8, 4, 2)
-STACK_FEATURES = len(TABLES) - GAME_FEATURES - PLAYER_FEATURES - HEX_FEATURES
+# A new table goes last, so that training can start from weights that lack it.
+_GROWTH = TABLES.add(8, 10, _LEADS)  # a player's
+_FAR_JOIN = TABLES.add(10, 6, _THREATS * (MAX_PLAYERS - 2))  # a free hex's, for the third seat and for the fourth
+_PLACE = TABLES.add(2, 7, 16)  # a free hex's, while starting stacks are placed
+
+GAME_FEATURES = 2
+PLAYER_FEATURES = 9
+STACK_FEATURES = 7
+_COMMON_HEX_FEATURES = 5
+MAX_NODE_FEATURES = _COMMON_HEX_FEATURES + (MAX_PLAYERS - 2) + 1
+POOLS = 5  # sets of nodes that are summed for each player
 
 # A link adds a node's state to one input of another:   slot = INPUTS * that one's number + the input
 INPUTS = 4
@@ -56,10 +68,11 @@ LINK = layout(("slot", "u1"), ("node", "u1"))
 GRAPH = layout(
     ("hexes", "i8"),  # how many nodes are free hexes; the stacks come after them
     ("nodes", "i8"),
+    ("hex_features", "i8"),
     ("node_at", "u1", MAX_HEXES),
     ("game_rows", "u2", GAME_FEATURES),
-    ("player_rows", "u2", (MAX_PLAYERS, PLAYER_FEATURES)),
-    ("node_rows", "u2", (MAX_HEXES, max(HEX_FEATURES, STACK_FEATURES))),
+    ("player_rows", "u2", (MAX_PLAYERS, PLAYER_FEATURES)),  # by seat
+    ("node_rows", "u2", (MAX_HEXES, MAX_NODE_FEATURES)),
     ("link_count", "i8"),
     ("links", LINK, 4 * DIRECTIONS * MAX_HEXES),
     # For each player
@@ -67,7 +80,9 @@ GRAPH = layout(
     ("home", "u8", MAX_PLAYERS),  # the hexes that are fewer steps from their stacks than from any other
     ("runs", "u8", MAX_PLAYERS),
     ("landings", "u8", MAX_PLAYERS),
+    ("ceiling", "i8", MAX_PLAYERS),  # the most hexes that they can end with
     ("flock", "i8", MAX_PLAYERS),  # the largest
+    ("frontier", "u8", MAX_PLAYERS),  # the nodes on or beside that flock
     ("joins", "u1", (MAX_PLAYERS, MAX_HEXES)),  # the hexes in their flocks on or beside each node
 )
 
@@ -99,6 +114,22 @@ def seat_of(board: Record, state: Record, player: int) -> int:
 
 
 @inline
+def player_in(board: Record, state: Record, seat: int) -> int:
+    player = as_int(state.turn) + seat
+    return player - board.players if player >= board.players else player
+
+
+@inline
+def _add_unreached_regions(board: Record, free: Bits, side: Record, land: Record) -> None:
+    """A player who has yet to place a stack may still go there."""
+    while free & ~side.free:
+        region = flood(board, lowest_bit(free & ~side.free), free)
+        land.regions[land.count] = region
+        land.count += 1
+        side.free |= region
+
+
+@inline
 def _claim_homes(board: Record, free: Bits, graph: Record) -> Bits:
     """Returns the hexes that are a tie."""
     edges = scratch(np.uint64, MAX_PLAYERS)
@@ -119,17 +150,22 @@ def _claim_homes(board: Record, free: Bits, graph: Record) -> Bits:
 
 
 @inline
-def _measure_flocks(board: Record, hexes: Bits, nodes: Bits, joins: Pointer) -> int:
+def _measure_flocks(board: Record, hexes: Bits, nodes: Bits, joins: Pointer) -> tuple[int, Bits]:
+    """Returns the size of the largest flock, and the nodes on or beside it."""
     for cell in range(MAX_HEXES):
         joins[cell] = 0
     largest = 0
+    frontier = NONE
     while hexes:
         flock = flood(board, lowest_bit(hexes), hexes)
-        for cell in each((flock | neighbours(board, flock)) & nodes):
+        near = (flock | neighbours(board, flock)) & nodes
+        for cell in each(near):
             joins[cell] += popcount(flock)
-        largest = max(largest, popcount(flock))
+        if popcount(flock) >= largest:
+            frontier = near if popcount(flock) > largest else frontier | near
+            largest = popcount(flock)
         hexes ^= flock
-    return largest
+    return largest, frontier
 
 
 @inline
@@ -174,9 +210,9 @@ def _threat(graph: Record, player: int, cell: int) -> int:
 
 
 @inline
-def _join_row(table: tuple[int, int, int, int], graph: Record, player: int, cell: int) -> int:
+def _join_row(table: tuple[int, int, int, int], graph: Record, player: int, cell: int, kind: int) -> int:
     joined = as_int(graph.joins[player, cell])
-    return row(table, joined, max(0, graph.flock[player] + 1 - joined), 0)
+    return row(table, joined, max(0, graph.flock[player] + 1 - joined), kind)
 
 
 @compact
@@ -206,8 +242,25 @@ def _describe_hexes(board: Record, state: Record, side: Record, land: Record, gr
             rows[0] = row(_RING, popcount(board.around[cell] & region), has(narrow, cell), popcount(region) - 1)
             rows[1] = row(_SLIDES, _threat(graph, mover, cell), _threat(graph, after, cell), far)
             rows[2] = row(_CLAIMS, as_int(claimants[cell]), mine, theirs)
-            rows[3] = _join_row(_MY_JOIN, graph, mover, cell)
-            rows[4] = _join_row(_NEXT_JOIN, graph, after, cell)
+            rows[3] = _join_row(_MY_JOIN, graph, mover, cell, 0)
+            rows[4] = _join_row(_NEXT_JOIN, graph, after, cell, 0)
+
+
+@compact
+def _describe_hexes_further(board: Record, state: Record, free: Bits, is_set_up: bool, graph: Record) -> None:
+    """The features that two players do not need once their stacks are placed."""
+    for seat in range(2, board.players):
+        player = player_in(board, state, seat)
+        for cell in each(free):
+            kind = _THREATS * (seat - 2) + _threat(graph, player, cell)
+            graph.node_rows[graph.node_at[cell], graph.hex_features] = _join_row(_FAR_JOIN, graph, player, cell, kind)
+        graph.hex_features += 1
+    if not is_set_up:
+        for cell in each(free):
+            exits = popcount(board.around[cell] & free)
+            place = row(_PLACE, has(board.border, cell), exits, popcount(board.lines[cell] & free))
+            graph.node_rows[graph.node_at[cell], graph.hex_features] = place
+        graph.hex_features += 1
 
 
 @compact
@@ -241,13 +294,17 @@ def describe(
     mover = as_int(state.turn)
     look_from(state, mover, board, side)
     divide(board, side, land)
+    unplaced = 0
+    for player in range(board.players):
+        unplaced += state.own[player] == NONE and (board.border & state.free) != NONE
+    if unplaced:
+        _add_unreached_regions(board, state.free, side, land)
     free = side.free
     live = side.mine | side.theirs
-    unplaced = 0
     _connect(board, free, live, graph)
 
     floors = scratch(np.int64, MAX_PLAYERS)
-    ceilings = scratch(np.int64, MAX_PLAYERS)
+    ceilings = address(graph.ceiling)
     most = scratch(np.int64, MAX_PLAYERS)
     flocks = scratch(np.int64, MAX_PLAYERS)
     for player in range(board.players):
@@ -255,38 +312,55 @@ def describe(
         stacks = live & state.own[player]
         graph.stacks[player] = stacks
         graph.runs[player], graph.landings[player] = slides_of(board, free, stacks)
-        graph.flock[player] = _measure_flocks(board, own, free | stacks, address(graph.joins[player]))
+        joins = address(graph.joins[player])
+        graph.flock[player], graph.frontier[player] = _measure_flocks(board, own, free | stacks, joins)
         flocks[player] = graph.flock[player] + extra_flock * (player == mover)
         held = popcount(own) + extra_hexes * (player == mover)
         most[player] = most_moves(side, land, stacks)
         floors[player] = held + sure_moves(board, side, land, stacks, live ^ stacks)[1]
-        ceilings[player] = held + most[player] if own else board.sheep
-        unplaced += own == NONE
+        ceilings[player] = held + most[player] if own or not unplaced else board.sheep
     disputed = _claim_homes(board, free, graph)
     room = popcount(free) // 3
 
     graph.game_rows[0] = row(_GAME, board.players - 2, room, unplaced)
     graph.game_rows[1] = row(_STANDING, _lead(board, ceilings, mover), _lead(board, flocks, mover), 0)
     _describe_hexes(board, state, side, land, graph)
+    graph.hex_features = _COMMON_HEX_FEATURES
+    _describe_hexes_further(board, state, free, unplaced == 0, graph)
     for player in range(board.players):
         seat = seat_of(board, state, player)
         sheep = total_spare(side, graph.stacks[player])
         lead = _lead(board, ceilings, player)
-        rows = address(graph.player_rows[player])
+        flock_lead = _lead(board, flocks, player)
+        frontier = graph.frontier[player]
+        rows = address(graph.player_rows[seat])
         rows[0] = row(_SEAT, seat, board.players - 2, state.own[player] == NONE)
         rows[1] = row(_CEILING, lead, room, seat)
         rows[2] = row(_FLOOR, lead, ceilings[player] - floors[player], 0)
         rows[3] = row(_SURPLUS, sheep - most[player], most[player], 0)
         rows[4] = row(_TERRITORY, sheep, popcount(graph.home[player]), 0)
         rows[5] = row(_DISPUTED, sheep, popcount(disputed), seat)
-        rows[6] = row(_FLOCK_LEAD, _lead(board, flocks, player), sheep, abs(lead - _LEAD))
+        rows[6] = row(_FLOCK_LEAD, flock_lead, sheep, abs(lead - _LEAD))
         rows[7] = row(_FLOCKS, graph.flock[player], popcount(state.own[player]) - graph.flock[player], 0)
+        rows[8] = row(_GROWTH, popcount(frontier & free), total_spare(side, frontier & live), flock_lead)
         _describe_stacks(board, state, side, land, graph, player)
 
 
 @inline
-def parts_for(graph: Record, side: Record, player: int) -> tuple[Bits, Bits, Bits, Bits]:
-    """The hexes whose nodes are summed for each input of a player: own and other stacks, own and other land."""
+def pools_for(graph: Record, side: Record, player: int) -> tuple[Bits, Bits, Bits, Bits, Bits]:
+    """The nodes in each of a player's POOLS: own and other stacks, own and other land, and the frontier."""
     stacks = graph.stacks[player]
     home = graph.home[player]
-    return stacks, (side.mine | side.theirs) ^ stacks, home, side.free ^ home
+    return stacks, (side.mine | side.theirs) ^ stacks, home, side.free ^ home, graph.frontier[player]
+
+
+@inline
+def ceiling_lead(board: Record, graph: Record, player: int) -> int:
+    """The player's lead in hexes if no more sheep are stranded."""
+    return graph.ceiling[player] - best_other(board, address(graph.ceiling), player)
+
+
+@inline
+def can_reach(state: Record, graph: Record, land: Record, player: int, cell: int) -> bool:
+    may_place = state.own[player] == NONE and graph.ceiling[player] > 0
+    return may_place or has(reach(land, graph.stacks[player]), cell)

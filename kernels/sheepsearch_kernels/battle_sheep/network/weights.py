@@ -5,13 +5,16 @@ from sheepsearch_kernels.lowlevel.memory import record_at
 from sheepsearch_kernels.lowlevel.vector import LANES
 
 from . import policy
-from .forward import NETWORK
+from .forward import NETWORK, PLAYER_COUNTS
 
 WEIGHTS = layout(
-    ("network", NETWORK),
     # The quick policy: as learned from self-play, and from proofs
     ("playing", "i2", (policy.TABLES.rows, LANES)),
     ("proving", "i2", (policy.TABLES.rows, LANES)),
+    ("network", NETWORK),
+    # The calibration, for each number of players: a search's win chances are raised to this power before they are shown
+    ("sharpness", "f8", len(PLAYER_COUNTS)),
+    ("knobs", "f8", 8),
 )
 
 

@@ -8,7 +8,7 @@ from sheepsearch_kernels.lowlevel.memory import address, blank, copy_bytes
 from sheepsearch_kernels.search.ordering import bring_forward
 
 from ..network import forward, policy
-from ..network.forward import ACTIVATIONS, FLOCK_LEAD, HEX_LEAD, WINNING, output
+from ..network.forward import ACTIVATIONS, FLOCK_LEAD, WINNING, output
 from ..network.weights import weights_of
 from ..rules.board import MAX_HEXES
 from ..rules.moves import HEX_SCORE, STATE
@@ -18,7 +18,7 @@ from .sides import follow
 _MOST_SLACK = 3  # that the policy tells apart, either way
 _AHEAD = 2.0**16  # keeps the moves that were looked into before all others
 # What these count for, against the log odds of winning
-_HEX_EASE = 2.0
+_HEX_EASE = 4.0
 _FLOCK_EASE = 0.15
 _TRUST_IN_POLICY = 0.25
 _LARGE_ROOM = 20  # free hexes
@@ -66,10 +66,10 @@ def ease(board: Record, side: Record, target: int, activations: Record) -> float
     extra_hexes = popcount(side.their_hexes) - popcount(side.my_hexes) - level
     flock = target - HEX_SCORE * level
     forward.run_trunk(board, state, weights, extra_hexes, (flock > 0) - flock, activations)
-    forward.value_head(board, weights, activations)
+    forward.value_head(board, state, weights, activations)
     return (
         _edge(activations, WINNING)
-        + _HEX_EASE * _edge(activations, HEX_LEAD)
+        + _HEX_EASE * forward.hex_lead(board, state, activations, 0)
         + _FLOCK_EASE * _edge(activations, FLOCK_LEAD)
     )
 

@@ -1,132 +1,206 @@
-"""What the networks learn from, and a batch of it as lists of rows to add."""
+"""What the networks learn from, and a batch of it in arrays of a fixed size."""
 
 import numpy as np
 
 from sheepsearch_kernels.contract import MAX_PLAYERS
 from sheepsearch_kernels.lowlevel.bits import NONE, as_int, each, has, lowest_bit
-from sheepsearch_kernels.lowlevel.jit import Array, Pointer, Record, compact, inline, kernel, layout
-from sheepsearch_kernels.lowlevel.memory import address, blank, scratch
-from sheepsearch_kernels.lowlevel.vector import LANES
+from sheepsearch_kernels.lowlevel.jit import Array, Record, compact, inline, kernel, layout
+from sheepsearch_kernels.lowlevel.memory import address, blank
 
 from ..network import graph, policy
-from ..network.graph import GAME_FEATURES, GRAPH, HEX_FEATURES, INPUTS, ITSELF, PLAYER_FEATURES, STACK_FEATURES
+from ..network.graph import GAME_FEATURES, GRAPH, INPUTS, MAX_NODE_FEATURES, PLAYER_FEATURES, POOLS, STACK_FEATURES
 from ..network.policy import FEATURES
-from ..rules.board import DIRECTIONS, end_of, run
+from ..rules import moves
+from ..rules.board import DIRECTIONS, MAX_HEXES, end_of, run
 from ..rules.moves import MAX_SHEEP, STATE
 from ..rules.regions import LAND, SIDE, spare
 
-OUTPUTS = 3
-TOP_TARGET = 255
-MAX_SLIDES = DIRECTIONS * (MAX_SHEEP - 1)
+TOP_TARGET = 255  # stands for 1 in a byte
+MAX_SPLITS = MAX_SHEEP - 1
+_MOST_MOVES = DIRECTIONS * MAX_SPLITS
 
 SAMPLE = layout(
     ("state", STATE),
     ("board", "i8"),  # an index
     ("context", "i1"),
-    # What to learn
-    ("policy_targets", "u1", MAX_SLIDES),  # of the moves, in proportion; all 0 if they are not known
-    ("outputs", "f4", (MAX_PLAYERS, OUTPUTS)),  # the share of the win, then as in `network`
-    ("own", "u8", MAX_PLAYERS),  # at the end of the game; empty if it was not played out
+    ("policy_targets", "u1", _MOST_MOVES),  # of the moves, in proportion; all 0 if they are not known
+    # As in PROSPECTS
+    ("owners", "u1", (MAX_HEXES, MAX_PLAYERS)),
+    ("draw", "f4"),
+    ("chances", "f4", MAX_PLAYERS),
+    ("leads", "f4", MAX_PLAYERS),
+    ("flock_leads", "f4", MAX_PLAYERS),
+    ("hexes", "f4", MAX_PLAYERS),
 )
 
-# The lists of a batch. Each item is a pair of numbers.
-(
-    NODE_ROWS,  # node, row of weights
-    LINKS,  # input of a node, node
-    PLAYER_ROWS,  # player, row of weights
-    POOLS,  # input of a player, node
-    SLIDE_ROWS,  # slide, row of weights
-    ENDS,  # input of a slide, node
-    MOVED,  # sample, a move's first lane among all slides
-    STAYED,  # the move's policy_target, its second lane
-    OWNERS,  # node, the seat that takes it, or MAX_PLAYERS
-) = range(9)
-LISTS = OWNERS + 1
-MAX_ITEMS = GRAPH["links"].shape[0]  # that one sample adds to a list
+# A batch's room, in about the proportions that games need
+SAMPLES = 192
+NODES = 4096
+SLIDES = 1024
+_LINKS = 12 * NODES
+_POOLED = 4 * NODES
 
+NO_ROW = graph.TABLES.rows  # stands for a row of zeros
+_LINKED = INPUTS - 1  # a node's inputs other than itself
 
-@inline
-def _note(lists: Array, counts: Pointer, kind: int, first: int, second: int) -> None:
-    lists[kind, 0, counts[kind]] = first
-    lists[kind, 1, counts[kind]] = second
-    counts[kind] += 1
+# What is not filled in stays 0, and the sample, node and slide of that number are dummies that take it up.
+BATCH = layout(
+    # Samples, with their players by seat
+    ("game_rows", "i4", (SAMPLES, GAME_FEATURES)),
+    ("player_rows", "i4", (SAMPLES, MAX_PLAYERS, PLAYER_FEATURES)),
+    ("is_sample", "f4", SAMPLES),
+    ("draw", "f4", SAMPLES),
+    ("chances", "f4", (SAMPLES, MAX_PLAYERS)),
+    ("leads", "f4", (SAMPLES, MAX_PLAYERS)),  # less the leads by the ceilings
+    ("flock_leads", "f4", (SAMPLES, MAX_PLAYERS)),
+    ("shortfalls", "f4", (SAMPLES, MAX_PLAYERS)),
+    # Nodes
+    ("node_sample", "i4", NODES),
+    ("node_rows", "i4", (NODES, MAX_NODE_FEATURES)),
+    ("owners", "f4", (NODES, MAX_PLAYERS + 1)),  # by seat, and then nobody
+    ("can_own", "u1", (NODES, MAX_PLAYERS + 1)),
+    ("can_place", "u1", NODES),
+    ("place_targets", "f4", NODES),
+    # Each of these adds a node's state to one input of a node, or to one pool of a seat
+    ("link_slots", "i4", _LINKS),
+    ("link_nodes", "i4", _LINKS),
+    ("pool_slots", "i4", _POOLED),
+    ("pool_nodes", "i4", _POOLED),
+    # Slides
+    ("slide_sample", "i4", SLIDES),
+    ("slide_rows", "i4", (SLIDES, FEATURES)),
+    ("slide_ends", "i4", (SLIDES, 2)),  # nodes
+    ("splits", "i4", SLIDES),
+    ("split_targets", "f4", (SLIDES, MAX_SPLITS)),
+)
+_FILLED = layout(("samples", "i8"), ("nodes", "i8"), ("links", "i8"), ("pooled", "i8"), ("slides", "i8"))
 
 
 @kernel
-def gather(boards: Array, samples: Array, lists: Array, lengths: Array) -> tuple[int, int, int]:
-    """Fill in the lists and their lengths. Returns the numbers of nodes, players and slides."""
+def pack(boards: Array, samples: Array, picks: Array, batch: Record) -> int:
+    """Put the picked samples into a zeroed batch until it is full, and return how many went in."""
     side = blank(SIDE)
     land = blank(LAND)
     seen = blank(GRAPH)
-    outlook = blank(policy.OUTLOOK)
-    counts = address(lengths)
-    rows = scratch(np.int64, FEATURES)
-    nodes = 0
-    players = 0
-    slides = 0
-    for number, sample in enumerate(samples):
+    filled = blank(_FILLED)
+    filled.samples = filled.nodes = filled.slides = 1
+    filled.links = filled.pooled = 0
+    for pick in picks:
+        sample = samples[pick]
         board = boards[sample.board]
-        state = sample.state
-        graph.describe(board, state, 0, 0, side, land, seen)
-        for node in range(seen.nodes):
-            for index in range(GAME_FEATURES):
-                _note(lists, counts, NODE_ROWS, nodes + node, seen.game_rows[index])
-            for index in range(HEX_FEATURES if node < seen.hexes else STACK_FEATURES):
-                _note(lists, counts, NODE_ROWS, nodes + node, seen.node_rows[node, index])
-            _note(lists, counts, LINKS, INPUTS * (nodes + node) + ITSELF, nodes + node)
-        for index in range(seen.link_count):
-            _note(lists, counts, LINKS, INPUTS * nodes + seen.links[index].slot, nodes + seen.links[index].node)
+        graph.describe(board, sample.state, 0, 0, side, land, seen)
+        if not _has_room(board, seen, filled):
+            break
+        _pack_players(board, sample, side, seen, filled, batch)
+        _pack_nodes(board, sample, side, land, seen, filled, batch)
+        if _total_target(sample):
+            if moves.is_placing(sample.state):
+                _pack_placements(board, sample, seen, filled, batch)
+            else:
+                _pack_slides(board, sample, side, land, seen, filled, batch)
+        filled.samples += 1
+        filled.nodes += seen.nodes
+    return filled.samples - 1
 
-        for player in range(board.players):
-            for index in range(PLAYER_FEATURES):
-                _note(lists, counts, PLAYER_ROWS, players, seen.player_rows[player, index])
-            for way, cells in enumerate(graph.parts_for(seen, side, player)):
-                for cell in each(cells):
-                    _note(lists, counts, POOLS, INPUTS * players + way, nodes + seen.node_at[cell])
-            players += 1
 
-        for cell in each(side.free if sample.own[0] else NONE):
-            _note(lists, counts, OWNERS, nodes + seen.node_at[cell], _owner(board, sample, cell))
-
-        policy.look_out(board, side, land, as_int(sample.context), outlook)
-        move = 0
-        for origin in each(side.mine if _has_policy_targets(sample) else NONE):
-            exits = board.around[origin] & side.free
-            splits = spare(side, origin)
-            while exits:
-                crossed = run(board, side.free, origin, lowest_bit(exits))
-                exits &= ~crossed
-                policy.describe_slide(board, side, land, outlook, origin, crossed, rows)
-                for index in range(FEATURES):
-                    _note(lists, counts, SLIDE_ROWS, slides, rows[index])
-                for way, cell in enumerate((origin, end_of(crossed, origin))):
-                    _note(lists, counts, ENDS, 2 * slides + way, nodes + seen.node_at[cell])
-                for split in range(splits):
-                    _note(lists, counts, MOVED, number, LANES * slides + split)
-                    _note(
-                        lists,
-                        counts,
-                        STAYED,
-                        sample.policy_targets[move],
-                        LANES * slides + MAX_SHEEP + splits - 1 - split,
-                    )
-                    move += 1
-                slides += 1
-        nodes += seen.nodes
-    return nodes, players, slides
+@inline
+def _has_room(board: Record, seen: Record, filled: Record) -> bool:
+    return (
+        filled.samples < SAMPLES
+        and filled.nodes + seen.nodes <= NODES
+        and filled.links + seen.link_count <= _LINKS
+        and filled.pooled + 2 * board.players * seen.nodes <= _POOLED
+        and filled.slides + DIRECTIONS * (MAX_SHEEP // 2) <= SLIDES
+    )
 
 
 @compact
-def _owner(board: Record, sample: Record, cell: int) -> int:
-    for player in range(board.players):
-        if has(sample.own[player], cell):
-            return graph.seat_of(board, sample.state, player)
-    return MAX_PLAYERS
+def _total_target(sample: Record) -> int:
+    total = 0
+    for move in range(_MOST_MOVES):
+        total += sample.policy_targets[move]
+    return total
 
 
 @compact
-def _has_policy_targets(sample: Record) -> bool:
-    for move in range(MAX_SLIDES):
-        if sample.policy_targets[move]:
-            return True
-    return False
+def _pack_players(board: Record, sample: Record, side: Record, seen: Record, filled: Record, batch: Record) -> None:
+    number = filled.samples
+    batch.is_sample[number] = 1
+    batch.draw[number] = sample.draw
+    for index in range(GAME_FEATURES):
+        batch.game_rows[number, index] = seen.game_rows[index]
+    for seat in range(board.players):
+        player = graph.player_in(board, sample.state, seat)
+        batch.chances[number, seat] = sample.chances[player]
+        batch.leads[number, seat] = sample.leads[player] - graph.ceiling_lead(board, seen, player)
+        batch.flock_leads[number, seat] = sample.flock_leads[player]
+        batch.shortfalls[number, seat] = seen.ceiling[player] - sample.hexes[player]
+        for index in range(PLAYER_FEATURES):
+            batch.player_rows[number, seat, index] = seen.player_rows[seat, index]
+        for pool, cells in enumerate(graph.pools_for(seen, side, player)):
+            for cell in each(cells):
+                batch.pool_slots[filled.pooled] = (number * board.players + seat) * POOLS + pool
+                batch.pool_nodes[filled.pooled] = filled.nodes + seen.node_at[cell]
+                filled.pooled += 1
+
+
+@compact
+def _pack_nodes(
+    board: Record, sample: Record, side: Record, land: Record, seen: Record, filled: Record, batch: Record
+) -> None:
+    for node in range(seen.nodes):
+        features = seen.hex_features if node < seen.hexes else STACK_FEATURES
+        batch.node_sample[filled.nodes + node] = filled.samples
+        for index in range(MAX_NODE_FEATURES):
+            batch.node_rows[filled.nodes + node, index] = seen.node_rows[node, index] if index < features else NO_ROW
+    for index in range(seen.link_count):
+        link = seen.links[index]
+        batch.link_slots[filled.links] = _LINKED * (filled.nodes + link.slot // INPUTS) + link.slot % INPUTS - 1
+        batch.link_nodes[filled.links] = filled.nodes + link.node
+        filled.links += 1
+    for cell in each(side.free):
+        node = filled.nodes + seen.node_at[cell]
+        nobody = 1.0
+        for seat in range(board.players):
+            player = graph.player_in(board, sample.state, seat)
+            batch.can_own[node, seat] = graph.can_reach(sample.state, seen, land, player, cell)
+            batch.owners[node, seat] = batch.can_own[node, seat] * sample.owners[cell, player] / TOP_TARGET
+            nobody -= batch.owners[node, seat]
+        batch.can_own[node, MAX_PLAYERS] = True
+        batch.owners[node, MAX_PLAYERS] = max(0.0, nobody)
+
+
+@compact
+def _pack_placements(board: Record, sample: Record, seen: Record, filled: Record, batch: Record) -> None:
+    total = _total_target(sample)
+    move = 0
+    for cell in each(board.border & sample.state.free):
+        node = filled.nodes + seen.node_at[cell]
+        batch.can_place[node] = True
+        batch.place_targets[node] = sample.policy_targets[move] / total
+        move += 1  # noqa: SIM113 - `each` is no iterator to `enumerate`
+
+
+@compact
+def _pack_slides(
+    board: Record, sample: Record, side: Record, land: Record, seen: Record, filled: Record, batch: Record
+) -> None:
+    outlook = blank(policy.OUTLOOK)
+    policy.look_out(board, side, land, as_int(sample.context), outlook)
+    total = _total_target(sample)
+    move = 0
+    for origin in each(side.mine):
+        exits = board.around[origin] & side.free
+        while exits:
+            slide = filled.slides
+            crossed = run(board, side.free, origin, lowest_bit(exits))
+            exits &= ~crossed
+            policy.describe_slide(board, side, land, outlook, origin, crossed, address(batch.slide_rows[slide]))
+            batch.slide_sample[slide] = filled.samples
+            batch.slide_ends[slide, 0] = filled.nodes + seen.node_at[origin]
+            batch.slide_ends[slide, 1] = filled.nodes + seen.node_at[end_of(crossed, origin)]
+            batch.splits[slide] = spare(side, origin)
+            for split in range(spare(side, origin)):
+                batch.split_targets[slide, split] = sample.policy_targets[move] / total
+                move += 1
+            filled.slides += 1

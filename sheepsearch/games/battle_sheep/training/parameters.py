@@ -1,81 +1,137 @@
-"""Weights while they learn: tables of features' rows, and matrices."""
+"""The numbers that training adjusts, and how they make up the kernel's tables and matrices.
 
+A table's row is its own part plus a part for each of its feature's three numbers. So a rare combination starts from what
+its numbers mean elsewhere. Likewise a matrix is a part that all share, plus a part for its number of players and seat.
+"""
+
+import functools
+from typing import Any
+
+import jax.numpy as jnp
 import numpy as np
 
+from sheepsearch_kernels.battle_sheep.network import graph, policy
 from sheepsearch_kernels.battle_sheep.network.features import Tables
-from sheepsearch_kernels.battle_sheep.network.policy import SCALE
-from sheepsearch_kernels.battle_sheep.training.optimiser import adam, add_rows
-from sheepsearch_kernels.lowlevel.jit import Array
-from sheepsearch_kernels.lowlevel.vector import LANES, MATRIX_SCALE
+from sheepsearch_kernels.battle_sheep.network.forward import MATRICES, MAX_LAYERS, PLAYER_COUNTS, SCALE
+from sheepsearch_kernels.lowlevel.jit import Array, Record
+from sheepsearch_kernels.lowlevel.vector import LANE_MAX, LANE_MIN, LANES, MATRIX_SCALE
 
-from .tape import Rows
+from ..weights import HEAVIEST_LANE
 
-_OWN_DECAY = 0.2
-_SHARED_DECAY = 0.02
-_MATRIX_DECAY = 0.05
-_MOMENTUM = 0.9
-_MATRIX_RATE = 4.0  # times that of the tables
+Parameters = dict[str, dict[str, Any]]  # by kind, which decides how they learn, and then by name
+Values = dict[str, Array]  # by name: whole tables, and matrices for each number of players
 
-
-def _quantised(values: Array, scale: int) -> Array:
-    return np.clip(np.rint(values * scale), -(2**15), 2**15 - 1).astype(np.int16)
-
-
-class Table(Rows):
-    """A row is its own part plus a part for each of its three numbers.
-
-    So a rare combination starts from what its numbers mean elsewhere.
-    """
-
-    def __init__(self, tables: Tables, spread: float, generator: np.random.Generator) -> None:
-        super().__init__(np.zeros((tables.rows, LANES), np.float32))
-        rows = [np.arange(tables.rows)]
-        parts = [np.arange(tables.rows)]
-        count = tables.rows
-        for start, *ranges in tables:
-            for numbers, size in zip(np.indices(ranges).reshape(3, -1), ranges, strict=True):
-                rows.append(start + np.arange(len(numbers)))
-                parts.append(count + numbers)
-                count += size
-        self._rows, self._parts = np.concatenate(rows), np.concatenate(parts)
-        self._parameters, self._means, self._squares = np.zeros((3, count, LANES), np.float32)
-        self._parameters[tables.rows :] = generator.normal(0, spread, (count - tables.rows, LANES))
-        self._decay = np.where(np.arange(count) < tables.rows, _OWN_DECAY, _SHARED_DECAY)
-        self.step(0.0)
-
-    def step(self, rate: float) -> None:
-        gradients = np.zeros_like(self._parameters)
-        add_rows(gradients, self._parts, self.gradients, self._rows)
-        adam(self._parameters, gradients, self._means, self._squares, self._decay, rate)
-        self.values[:] = 0
-        self.gradients[:] = 0
-        add_rows(self.values, self._rows, self._parameters, self._parts)
-
-    def quantised(self) -> Array:
-        return _quantised(self.values, SCALE)
+OWN_ROWS, SHARED_ROWS, OWN_MATRICES, SHARED_MATRICES = "own rows", "shared rows", "own matrices", "shared matrices"
+TABLES = {"rows": graph.TABLES, "slide_rows": policy.TABLES, "quick": policy.TABLES}
+_FIRST_SPREADS = {"rows": 0.05, "slide_rows": 0.02, "quick": 0.0}
+# For each input of a matrix, the inverse of its usual size
+_GAINS = {
+    "layers": [1, 1 / 3, 1 / 3, 1 / 3],
+    "pooling": [1 / 3, 1 / 3, 1 / 8, 1 / 12, 1 / 6],
+    "summary": [1, 1 / 2, 1 / 2, 1 / 2],
+    "outputs": [1],
+    "claims": [1],
+    "context": [1 / 2],
+    "slide": [1, 1],
+    "splits": [1],
+}
+_HEAVIEST = 0.99 * HEAVIEST_LANE / MATRIX_SCALE  # leaves room for rounding
 
 
-class Matrix(Rows):
-    """It has LANES rows for each gain, which is the inverse of that input's usual size.
+@functools.cache
+def _gains(name: str) -> Array:
+    return np.repeat(np.array(_GAINS[name], np.float32), LANES)[:, None]
 
-    A step goes equally far along every singular direction of the gradients' running mean, as in the Muon optimiser.
-    """
 
-    def __init__(self, gains: list[float], generator: np.random.Generator) -> None:
-        self._gains = np.repeat(np.array(gains, np.float32), LANES)[:, None]
-        start = generator.normal(0, 0.5 / np.sqrt(len(self._gains)), (len(self._gains), LANES))
-        super().__init__(self._gains * start.astype(np.float32))
-        self._mean = np.zeros_like(self.values)
+def values_of(parameters: Parameters) -> Values:
+    values = {}
+    for name, own in parameters[OWN_ROWS].items():
+        values[name] = own + _spread_out(parameters[SHARED_ROWS][name], TABLES[name])
+    for name, own in parameters[OWN_MATRICES].items():
+        values[name] = _within_limit(_gains(name) * (own + parameters[SHARED_MATRICES][name]))
+    return values
 
-    def step(self, rate: float) -> None:
-        gradients = self.gradients * self._gains
-        self._mean = _MOMENTUM * self._mean + gradients
-        ahead = _MOMENTUM * self._mean + gradients
-        squares, axes = np.linalg.eigh(ahead.T @ ahead)
-        stride = ahead @ (axes / np.sqrt(np.abs(squares) + 1e-5 * squares[-1] + 1e-12)) @ axes.T
-        self.values -= rate * (_MATRIX_RATE * self._gains * stride + _MATRIX_DECAY * self.values)
-        self.gradients[:] = 0
 
-    def quantised(self) -> Array:
-        """In the order of `transform_two`."""
-        return _quantised(self.values, MATRIX_SCALE).reshape(-1, 2, LANES).swapaxes(1, 2).reshape(-1, LANES)
+def _spread_out(shared: Array, tables: Tables) -> Array:
+    """Each row's sum of its three numbers' parts."""
+    blocks = []
+    for _, *ranges in tables:
+        first, second, third, shared = jnp.split(shared, np.cumsum(ranges))
+        blocks.append((first[:, None, None] + second[None, :, None] + third[None, None, :]).reshape(-1, LANES))
+    return jnp.concatenate(blocks)
+
+
+def _within_limit(matrix: Array) -> Array:
+    """A lane that could overflow in the kernel is scaled down."""
+    heaviest = jnp.maximum(matrix.clip(min=0).sum(axis=-2), -matrix.clip(max=0).sum(axis=-2))
+    return matrix * (_HEAVIEST / heaviest.clip(min=_HEAVIEST))[..., None, :]
+
+
+def parameters_for(values: Values) -> Parameters:
+    """Parameters that give these values, with as much as possible in the shared parts."""
+    parameters: Parameters = {kind: {} for kind in (OWN_ROWS, SHARED_ROWS, OWN_MATRICES, SHARED_MATRICES)}
+    for name, value in values.items():
+        if name in TABLES:
+            parameters[OWN_ROWS][name], parameters[SHARED_ROWS][name] = _factored(value, TABLES[name])
+        else:
+            matrices = value / _gains(name)
+            shared = matrices.mean(axis=(0, 1) if name == "pooling" else 0)
+            parameters[OWN_MATRICES][name], parameters[SHARED_MATRICES][name] = matrices - shared, shared
+    return parameters
+
+
+def _factored(table: Array, tables: Tables) -> tuple[Array, Array]:
+    own = table.copy()
+    shared = []
+    for start, *ranges in tables:
+        block = own[start : start + np.prod(ranges)].reshape(*ranges, LANES)
+        for others in ((1, 2), (0, 2), (0, 1)):
+            means = block.mean(axis=others, keepdims=True)
+            block -= means
+            shared.append(means.reshape(-1, LANES))
+    return own, np.concatenate(shared)
+
+
+def random_values(depth: int, generator: np.random.Generator) -> Values:
+    values = {}
+    for name, tables in TABLES.items():
+        shared = generator.normal(0, _FIRST_SPREADS[name], (sum(sum(table[1:]) for table in tables), LANES))
+        values[name] = np.asarray(_spread_out(shared, tables), np.float32)
+    for name, gains in _GAINS.items():
+        shape = MATRICES[name].shape
+        drawn = generator.normal(0, 0.5 / np.sqrt(len(gains) * LANES), shape if name == "layers" else shape[-2:])
+        values[name] = np.broadcast_to(_gains(name) * drawn, (len(PLAYER_COUNTS), *shape)).astype(np.float32)
+    values["layers"] = values["layers"][:, :depth]
+    return values
+
+
+def values_in(learned: Record, depth: int) -> Values:
+    """A layer beyond the weights' depth is zero, and so changes nothing at first."""
+    network = learned["network"]
+    tables = {"rows": network["rows"], "slide_rows": network["slide_rows"], "quick": learned["playing"]}
+    values = {name: table / np.float32(SCALE) for name, table in tables.items()}
+    for name in _GAINS:
+        matrices = network["matrices"][name]
+        paired = matrices.reshape(*matrices.shape[:-2], -1, LANES, 2)
+        values[name] = paired.swapaxes(-1, -2).reshape(matrices.shape) / np.float32(MATRIX_SCALE)
+    values["layers"] = values["layers"][:, :depth]
+    return values
+
+
+def export(values: Values, learned: Record) -> None:
+    """Write the network and the quick policy for play."""
+    network = learned["network"]
+    depth = values["layers"].shape[1]
+    network["depth"] = depth
+    network["rows"] = quantised(values["rows"])
+    network["slide_rows"] = quantised(values["slide_rows"])
+    learned["playing"] = quantised(values["quick"])
+    unused_layers = [(0, 0), (0, MAX_LAYERS - depth), (0, 0), (0, 0)]
+    for name in _GAINS:
+        matrices = quantised(np.pad(values[name], unused_layers) if name == "layers" else values[name], MATRIX_SCALE)
+        paired = matrices.reshape(*matrices.shape[:-2], -1, 2, LANES)  # for `transform_two`
+        network["matrices"][name] = paired.swapaxes(-1, -2).reshape(matrices.shape)
+
+
+def quantised(values: Array, scale: int = SCALE) -> Array:
+    return np.rint(np.asarray(values) * scale).clip(LANE_MIN, LANE_MAX).astype(np.int16)

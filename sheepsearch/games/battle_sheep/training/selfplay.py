@@ -1,63 +1,87 @@
-"""Games against itself on fresh random boards."""
+"""Games against itself on fresh boards, as samples."""
 
 import numpy as np
 
-from sheepsearch.position import game_of, parse
-from sheepsearch_kernels.battle_sheep.rules.moves import MAX_SHEEP
+from sheepsearch_kernels.battle_sheep.prospects import PROSPECTS
 from sheepsearch_kernels.battle_sheep.training import selfplay
-from sheepsearch_kernels.battle_sheep.training.samples import SAMPLE
+from sheepsearch_kernels.battle_sheep.training.samples import SAMPLE, TOP_TARGET
+from sheepsearch_kernels.battle_sheep.training.selfplay import MAX_PLIES
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Array
-from sheepsearch_kernels.search.tree import EDGE, NODE
 
 from ..game import BattleSheep
-from .model import Dataset, joined
+from ..tuning import tuning_for
+from .boards import fresh_board
+from .dataset import Dataset, joined
+from .searching import Searcher
 
-_GAMES_A_BOARD = 4
+_GAMES_A_BOARD = 3
+_BRANCHES = 0.5  # the share of the later games on a board that start from a close position of the one before
+_CARELESS = 0.15  # the share of the others that start with random moves, as beginners' games look
 _OPENNESS = 0.8  # scales the policy's logits, so that search also tries what it doubts
-_EDGES_A_NODE = 24
 _TABLE_WORDS = 1 << 13
+_EXACT = ["draw", "chances", "leads", "flock_leads"]  # what the solver gives
 
 
-def play(learned: Array, players: list[int], simulations: int, seed: int) -> Dataset:
-    """Some games on one board for each number of players. Spoils the weights."""
+def play(learned: Array, players: int, boards: int, simulations: int, trust: float, seed: int) -> Dataset:
+    """Some games on each of so many boards. `trust` is that of `looked_back`. Spoils the weights."""
     generator = np.random.default_rng(seed)
-    tools = jit.new(selfplay.TOOLS)
-    tools["counters"]["random"] = seed
-    learned["network"]["splits"] = learned["network"]["splits"] * _OPENNESS
-    dataset = []
-    for count in players:
-        game = fresh_board(count, generator)
-        effort = simulations if count == 2 else simulations // 2
-        size = MAX_SHEEP * count * effort
-        game.rules["weights"] = learned.ctypes.data
-        nodes = np.zeros(size, NODE)
-        edges = np.zeros(size * _EDGES_A_NODE, EDGE)
-        games = []
+    matrices = learned["network"]["matrices"]
+    matrices["splits"] = matrices["splits"] * _OPENNESS
+    tuning = tuning_for(players)
+    searcher = Searcher(MAX_PLIES * simulations, tuning.exploration * tuning.win_span, tuning.caution * tuning.win_span, seed)
+    parts = []
+    for _ in range(boards):
+        board = fresh_board(learned, players, generator)
+        searcher.new_board()
+        games: list[Array] = []
         for _ in range(_GAMES_A_BOARD):
-            entries = np.zeros(_TABLE_WORDS, np.uint64)
-            samples = np.zeros(selfplay.MAX_PLIES, SAMPLE)
-            plies = selfplay.play_game(game.rules, jit.copy(game.state), effort, tools, nodes, edges, entries, samples)
-            games.append(samples[:plies])
-            nodes.view(np.uint8)[:] = 0
-            edges[: tools["tree"]["edges_used"] + 1].view(np.uint8)[:] = 0
-        dataset.append(Dataset(np.array([game.rules]), np.concatenate(games)))
-    return joined(dataset)
+            start = _start(board, games[-1] if games else None, generator)
+            games.append(_play_game(start, searcher, simulations, trust))
+        parts.append(Dataset(np.array([board.rules]), np.concatenate(games)))
+    return joined(parts)
 
 
-def fresh_board(players: int, generator: np.random.Generator) -> BattleSheep:
-    """Random tiles. Most boards are drawn towards their middle, as people's often are."""
-    game = game_of(parse(f"battle-sheep players={players}"))
-    tries = generator.choice([1, 2, 3, 6])
-    assert isinstance(game, BattleSheep)
-    while game.tiles_left:
-        codes = game.turn.codes
-        picks = generator.integers(len(codes), size=tries)
-        game = min((game.after(codes[pick]) for pick in picks), key=_spread)
+def _start(board: BattleSheep, last_game: Array | None, generator: np.random.Generator) -> BattleSheep:
+    if last_game is not None and len(last_game) and generator.random() < _BRANCHES:
+        early = last_game[: (len(last_game) + 1) // 2]
+        doubts = 1.001 - early["chances"].max(axis=1).astype(float)
+        close = early[generator.choice(len(early), p=doubts / doubts.sum())]
+        return BattleSheep(board.rules, jit.copy(close["state"]))
+    game = board
+    is_careless = generator.random() < _CARELESS
+    for _ in range(generator.integers(len(board.cells) // 2) if is_careless else 0):
+        if codes := game.turn.codes:
+            game = game.after(codes[generator.integers(len(codes))])
     return game
 
 
-def _spread(game: BattleSheep) -> int:
-    columns, rows = zip(*game.cells, strict=True)
-    diagonals = [column + row for column, row in game.cells]
-    return sum(max(axis) - min(axis) for axis in (columns, rows, diagonals))
+def _play_game(start: BattleSheep, searcher: Searcher, simulations: int, trust: float) -> Array:
+    samples = np.zeros(MAX_PLIES, SAMPLE)
+    prospects = np.zeros(MAX_PLIES + 1, PROSPECTS)
+    plies = np.zeros(MAX_PLIES, selfplay.PLY)
+    entries = np.zeros(_TABLE_WORDS, np.uint64)
+    searcher.new_game()
+    memory = searcher.tools, searcher.nodes, searcher.edges, entries
+    length = selfplay.play_game(start.rules, jit.copy(start.state), simulations, *memory, samples, prospects, plies)
+    targets = looked_back(prospects[: length + 1], plies[:length], trust)
+    samples = samples[:length]
+    samples["owners"] = np.rint(TOP_TARGET * targets["owners"])
+    for name in [*_EXACT, "hexes"]:
+        samples[name] = targets[name]
+    return samples
+
+
+def looked_back(prospects: Array, plies: Array, trust: float) -> Array:
+    """Blend each ply's prospects with those that came later, as in TD(λ). `trust` is that λ.
+
+    What followed a random move says nothing of the position before it, and what the solver gave stays as it is.
+    """
+    blended = prospects.copy()
+    numbers = blended.view(np.float32).reshape(len(blended), -1)
+    for ply in reversed(range(len(plies))):
+        if not plies["is_random"][ply]:
+            numbers[ply] += trust * (numbers[ply + 1] - numbers[ply])
+        if plies["is_exact"][ply]:
+            blended[_EXACT][ply] = prospects[_EXACT][ply]
+    return blended[:-1]

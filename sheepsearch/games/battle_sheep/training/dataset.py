@@ -1,0 +1,55 @@
+"""Samples with their boards, and batches of them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from sheepsearch_kernels.battle_sheep.training.samples import BATCH, SAMPLES, pack
+from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel.jit import Array
+
+Batch = dict[str, Array]  # the fields of a BATCH
+
+
+class Dataset(NamedTuple):
+    """All its boards are for one number of players."""
+
+    boards: Array
+    samples: Array
+
+    @property
+    def players(self) -> int:
+        return int(self.boards["players"][0])
+
+
+def some_of(dataset: Dataset, count: int, generator: np.random.Generator) -> Dataset:
+    """With only the boards that they need."""
+    samples = dataset.samples[generator.integers(len(dataset.samples), size=count)]
+    boards, samples["board"] = np.unique(samples["board"], return_inverse=True)
+    return Dataset(dataset.boards[boards], samples)
+
+
+def joined(parts: list[Dataset]) -> Dataset:
+    boards, samples = map(np.concatenate, zip(*parts, strict=True))
+    firsts = np.cumsum([0, *(len(part.boards) for part in parts[:-1])])
+    samples["board"] += np.repeat(firsts, [len(part.samples) for part in parts])
+    return Dataset(boards, samples)
+
+
+def packed(dataset: Dataset, picks: Array) -> tuple[Batch, int]:
+    """A batch of the first picks that fit, and their number."""
+    batch = jit.new(BATCH)
+    count = pack(*dataset, picks, batch)
+    return {name: batch[name] for name in BATCH.names or ()}, count
+
+
+def batches(dataset: Dataset, generator: np.random.Generator) -> Iterator[Batch]:
+    """Without end. Each sample comes once before any comes again."""
+    order = np.zeros(0, np.int64)
+    while True:
+        if len(order) < SAMPLES:
+            order = np.concatenate([order, generator.permutation(len(dataset.samples))])
+        batch, count = packed(dataset, order[:SAMPLES])
+        order = order[count:]
+        yield batch

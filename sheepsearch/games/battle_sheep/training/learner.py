@@ -1,0 +1,97 @@
+"""Steps of gradient descent."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import jax
+import numpy as np
+import optax
+
+from sheepsearch_kernels.lowlevel.jit import Array
+
+from .dataset import Batch, Dataset, batches
+from .model import LOSS_WEIGHTS
+from .parameters import (
+    OWN_MATRICES,
+    OWN_ROWS,
+    SHARED_MATRICES,
+    SHARED_ROWS,
+    Parameters,
+    Values,
+    parameters_for,
+    values_of,
+)
+
+Losses = Callable[[Values, Batch, int], dict[str, Array]]
+
+_WARM_UP = 20  # steps
+_TESTS = 30  # batches
+import os
+H = eval(os.environ.get("H", "[0.2, 0.02, 2.0, 0.1, 4.0, 0.05]"))
+
+
+def _for_rows(decay: float) -> Any:
+    return optax.chain(optax.scale_by_adam(b2=0.995, eps=1e-4), optax.add_decayed_weights(decay))
+
+
+def _for_matrices(speed: float, decay: float) -> Any:
+    """Muon: a step goes equally far along every singular direction of the gradients' running mean."""
+    last_two_axes = optax.contrib.MuonDimensionNumbers(-2, -1)
+    muon = optax.contrib.scale_by_muon(
+        beta=0.9, weight_dimension_numbers=lambda matrices: jax.tree.map(lambda _: last_two_axes, matrices)
+    )
+    return optax.chain(muon, optax.scale(speed), optax.add_decayed_weights(decay))
+
+
+# Own parts decay faster than shared ones, so that they hold only what many samples ask for.
+_OPTIMISERS = {
+    OWN_ROWS: _for_rows(decay=H[0]),
+    SHARED_ROWS: _for_rows(decay=H[1]),
+    OWN_MATRICES: _for_matrices(speed=H[2], decay=H[3]),
+    SHARED_MATRICES: _for_matrices(speed=H[4], decay=H[5]),
+}
+
+
+class Learner:
+    """Each step takes one batch from each of its datasets, so that all numbers of players count alike."""
+
+    def __init__(self, values: Values, losses: Losses) -> None:
+        self._parameters = parameters_for(values)
+        self._moments = {kind: _OPTIMISERS[kind].init(each) for kind, each in self._parameters.items() if each}
+        self._losses = losses
+        self._compiled_losses = jax.jit(losses, static_argnums=2)
+        self._compiled_step = jax.jit(self._step, donate_argnums=(0, 1))
+
+    @property
+    def values(self) -> Values:
+        return jax.device_get(jax.jit(values_of)(self._parameters))
+
+    def _step(self, parameters: Parameters, moments: Any, by_players: dict[int, Batch], rate: float) -> Any:
+        def loss(parameters: Parameters) -> Array:
+            values = values_of(parameters)
+            found = [self._losses(values, batch, players) for players, batch in by_players.items()]
+            return sum(LOSS_WEIGHTS[name] * each for losses in found for name, each in losses.items())
+
+        gradients = jax.grad(loss)(parameters)
+        for kind in moments:
+            strides, moments[kind] = _OPTIMISERS[kind].update(gradients[kind], moments[kind], parameters[kind])
+            parameters[kind] = optax.tree.add_scale(parameters[kind], -rate, strides)
+        return parameters, moments
+
+    def learn(self, datasets: Sequence[Dataset], steps: int, rate: float, generator: np.random.Generator) -> None:
+        """The rate falls to nothing."""
+        streams = {dataset.players: batches(dataset, generator) for dataset in datasets}
+        for step in range(steps):
+            share = min((step + 1) / _WARM_UP, 1 - step / steps)
+            by_players = {players: next(stream) for players, stream in streams.items()}
+            stepped = self._compiled_step(self._parameters, self._moments, by_players, float(rate * share))
+            self._parameters, self._moments = jax.block_until_ready(stepped)
+
+    def test(self, dataset: Dataset) -> dict[str, float]:
+        """The mean losses of some of the samples."""
+        values = jax.device_put(self.values)
+        stream = batches(dataset, np.random.default_rng(0))
+        tested = [next(stream) for _ in range(_TESTS)]
+        samples = sum(batch["is_sample"].sum() for batch in tested)
+        found = [self._compiled_losses(values, batch, dataset.players) for batch in tested]
+        return {name: float(sum(losses[name] for losses in found) / samples) for name in found[0]}

@@ -1,0 +1,37 @@
+"""The memory of the small, bare searches that training makes by the million."""
+
+import numpy as np
+
+from sheepsearch_kernels.battle_sheep.training import selfplay
+from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.search import evaluation_cache, mcts
+from sheepsearch_kernels.search.tree import EDGE, NODE
+
+_EDGES_A_NODE = 24
+_CACHE_ENTRIES = 1 << 12
+
+
+class Searcher:
+    """For one set of weights. Its tree lasts for a game."""
+
+    def __init__(self, simulations: int, exploration: float, caution: float, seed: int) -> None:
+        """`simulations` is the most that a game will make."""
+        self.tools = jit.new(selfplay.TOOLS)
+        self.nodes = np.zeros(simulations, NODE)
+        self.edges = np.zeros(simulations * _EDGES_A_NODE, EDGE)
+        self._cache = jit.aligned_zeros(_CACHE_ENTRIES * evaluation_cache.ENTRY_BYTES)
+        self.tools["counters"]["random"] = seed
+        tree = self.tools["tree"]
+        tree["exploration"] = exploration
+        tree["caution"] = caution
+        tree["depth_limit"] = mcts.MAX_PATH
+        tree["cache"] = self._cache.ctypes.data, _CACHE_ENTRIES
+
+    def new_game(self) -> None:
+        self.nodes.view(np.uint8).fill(0)
+        self.tools["tree"]["edges_used"] = 0
+
+    def new_board(self) -> None:
+        """Keys say nothing of the board, so the cache is cleared too."""
+        self.new_game()
+        self._cache.fill(0)

@@ -1,0 +1,48 @@
+"""Weights to start training from, which may be those of version 0.1.0."""
+
+from pathlib import Path
+
+import numpy as np
+
+from sheepsearch_kernels.battle_sheep.network import forward
+from sheepsearch_kernels.lowlevel.jit import Array
+from sheepsearch_kernels.lowlevel.vector import LANES
+
+from .. import weights
+
+_FIRST_ROWS = 4549
+_FIRST_LAYERS = 3
+_FIRST_NETWORK = np.dtype([
+    ("rows", "i2", (_FIRST_ROWS, LANES)),
+    ("slide_rows", *forward.NETWORK["slide_rows"].subdtype),
+    ("layers", "i2", (_FIRST_LAYERS, 4 * LANES, LANES)),
+    ("pooling", "i2", (4 * LANES, LANES)),
+    ("summary", "i2", (LANES, LANES)),
+    ("figures", "i2", (LANES, LANES)),
+    ("slide", "i2", (2 * LANES, LANES)),
+    ("splits", "i2", (LANES, LANES)),
+])
+
+
+def load_any(path: Path) -> Array:
+    """What version 0.1.0 lacked is zero. Its win chances and policies stay as they were, and the rest must be learned."""
+    stored = weights.read_arrays(path)
+    if weights.FIRST_NETWORK not in stored:
+        return weights.load(path)
+    learned = weights.blank()
+    for name in ("playing", "proving"):
+        learned[name] = weights.array_in(stored, name, learned[name][0], path)
+    first = weights.array_in(stored, weights.FIRST_NETWORK, np.zeros((), _FIRST_NETWORK), path)
+    network = learned["network"][0]
+    network["depth"] = _FIRST_LAYERS
+    network["rows"][:_FIRST_ROWS] = first["rows"]
+    network["slide_rows"] = first["slide_rows"]
+    matrices = network["matrices"]
+    matrices["layers"][:, :_FIRST_LAYERS] = first["layers"]
+    for name in ("pooling", "summary", "slide", "splits"):
+        matrices[name][..., : len(first[name]), :] = first[name]
+    outputs = first["figures"].reshape(-1, LANES, 2)  # as `transform_two` interleaves them
+    is_kept = np.isin(np.arange(LANES), [forward.WINNING, forward.FLOCK_LEAD])
+    matrices["outputs"] = (outputs * is_kept[:, None]).reshape(LANES, LANES)
+    weights.check_values(learned[0], path)
+    return learned
