@@ -4,7 +4,7 @@ import numpy as np
 
 from sheepsearch_kernels.contract import OVER
 from sheepsearch_kernels.lowlevel.bits import as_int, popcount
-from sheepsearch_kernels.lowlevel.jit import Array, Record, kernel
+from sheepsearch_kernels.lowlevel.jit import Array, Record, inline, kernel
 from sheepsearch_kernels.lowlevel.memory import address, blank, scratch
 from sheepsearch_kernels.search.counters import is_stopped
 from sheepsearch_kernels.search.ordering import sort_by_weight
@@ -22,6 +22,12 @@ from .transposition import BUCKET_WORDS, UNBOUNDED
 def attempt_two_player(
     board: Record, state: Record, job: Record, counters: Record, entries: Array, target: int
 ) -> None:
+    """`try_target`, for Python."""
+    try_target(board, state, job, counters, entries, target)
+
+
+@inline
+def try_target(board: Record, state: Record, job: Record, counters: Record, entries: Array, target: int) -> None:
     """Test the root player's score against a target, and put the answer in `job`."""
     assert len(entries) >= job.buckets * BUCKET_WORDS
     job.finished = moves.mover(board, state) == OVER

@@ -54,7 +54,7 @@ def _solve(board: Record, state: Record, tools: Record, entries: Array) -> tuple
     target = 1
     move = 0
     while lower < upper:
-        root.attempt_two_player(board, state, job, counters, entries, as_int(target))
+        root.try_target(board, state, job, counters, entries, as_int(target))
         if not job.finished:
             return False, 0, 0
         if job.score >= target:

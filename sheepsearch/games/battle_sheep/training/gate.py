@@ -32,8 +32,14 @@ class Player:
         game.rules["weights"] = self._learned.ctypes.data
         return best_move(game.rules, game.state, self._simulations, searcher.tools, searcher.nodes, searcher.edges)
 
+    def chances(self, game: BattleSheep) -> Array:
+        """After `choose`."""
+        prospects = jit.new(PROSPECTS)
+        foresee(game.rules, game.state, self.searcher.nodes, self.searcher.edges, _LINES, prospects)
+        return prospects["chances"][: game.players].astype(float)
 
-def _play(game: BattleSheep, seats: list[Player], on_search: Callable[[BattleSheep], None] = lambda _: None) -> Array:
+
+def play(game: BattleSheep, seats: list[Player], on_search: Callable[[BattleSheep], None] = lambda _: None) -> Array:
     """Each seat's share of the win."""
     for player in seats:
         player.searcher.new_board()
@@ -52,5 +58,5 @@ def match(challenger: Player, champion: Player, learned: Array, players: int, bo
     for _ in range(boards):
         board = fresh_board(learned, players, generator)
         line_ups = [[challenger if seat == own else champion for seat in range(players)] for own in range(players)]
-        scores.append(float(np.mean([_play(board, seats)[own] for own, seats in enumerate(line_ups)])))
+        scores.append(float(np.mean([play(board, seats)[own] for own, seats in enumerate(line_ups)])))
     return scores

@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from sheepsearch_kernels.battle_sheep.network.forward import HEX_LEAD
 from sheepsearch_kernels.battle_sheep.rules.moves import HEX_SCORE
 from sheepsearch_kernels.battle_sheep.training import proofs
 from sheepsearch_kernels.battle_sheep.training.samples import SAMPLE
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Array
 
-from .model import Dataset
+from .dataset import Dataset
 
 _SAMPLES = 25  # for a problem, on average at most
 _MARGINS = 0.25  # the share of the proofs that are about the margin; the others are about the result
@@ -18,11 +17,10 @@ _FREE_HEXES = 12  # the fewest
 
 
 def problems_in(games: Dataset) -> Dataset:
-    """The positions of two players with only slides left, and not too few."""
+    """Of games for two players, the positions with only slides left, and not too few."""
     states = games.samples["state"]
-    is_two_player = games.boards["players"][games.samples["board"]] == 2
     is_open = states["own"][:, :2].all(axis=1) & (np.bitwise_count(states["free"]) >= _FREE_HEXES)
-    return Dataset(games.boards, games.samples[is_two_player & is_open])
+    return Dataset(games.boards, games.samples[is_open])
 
 
 def prove(learned: Array, problems: Dataset, limit: int, seed: int) -> Dataset:
@@ -38,8 +36,8 @@ def prove(learned: Array, problems: Dataset, limit: int, seed: int) -> Dataset:
         first = prover["samples"]
         score = generator.integers(2)  # a draw or a win
         if generator.random() < _MARGINS:
-            lead = problem["outputs"][problem["state"]["turn"], HEX_LEAD]
-            score = HEX_SCORE * int(lead) + generator.choice(_OFFSETS)
+            lead = problem["leads"][problem["state"]["turn"]]
+            score = HEX_SCORE * round(float(lead)) + generator.choice(_OFFSETS)
         proofs.walk(board, problem["state"], int(score), limit, prover, entries, samples)
         samples["board"][first : prover["samples"]] = problem["board"]
     return Dataset(problems.boards, samples[: prover["samples"]])

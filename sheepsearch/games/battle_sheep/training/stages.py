@@ -1,82 +1,139 @@
-"""The two stages of training. Each gathers samples with the weights so far, learns from them, and starts over."""
+"""The stages of training: learning to play, learning to prove, and fitting the calibration.
+
+The first two go in steps. Each gathers samples with the best weights so far, and learns from them and from the last few
+steps' samples. Meanwhile the pool gathers the next ones.
+"""
 
 import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
+from pathlib import Path
 
 import numpy as np
 
+from sheepsearch_kernels.battle_sheep.network.forward import PLAYER_COUNTS, SCALE
+from sheepsearch_kernels.battle_sheep.training.samples import SAMPLES
 from sheepsearch_kernels.lowlevel.jit import Array
 
 from .. import weights
-from . import proofs, selfplay
-from .model import Dataset, Model, QuickPolicy, joined, some_of
+from . import calibration, model, proofs, tasks
+from .dataset import Dataset, joined, some_of
+from .learner import Learner
+from .parameters import export, quantised, values_in
+from .progress import Progress
 
-_PLAYERS = [2] * 30 + [3, 3, 4]  # on the boards of one task
-_SIMULATIONS = 80  # for a move, at first
-_MORE_SIMULATIONS = 2  # in each generation
-_PROBLEMS = 2000  # that one task chooses from
-_NODES = 2000  # for the proof of a move. In larger proofs the network orders the moves.
-_TASKS = 4  # in the first step; each later one has one more
+PLAYING, PROVING = "playing", "proving"
+_TASKS = 2  # for each dataset in the first step
+_MORE_TASKS = 0.5  # in each later one
 _KEPT = 0.4  # the share of the steps so far whose samples are still learned from
-_REPEATS = 4  # how often a sample is learned from, on average
-_RATE = 0.01
-_LAST_RATE = 0.002
+_REPEATS = 5  # how often a sample is learned from, on average
+_RATE = 0.004
+_LAST_RATE = 0.001
+_TRUST = 0.75  # in what came later in a game. In the first generation it is 1, for the estimates mean nothing yet.
+_PROBLEMS = 2000  # that one task chooses from
 _TASK_BITS = 20  # of a seed, under the step
+
+Submit = Callable[[int, int], list[Future[Dataset]]]  # for a step and a seed, one task for each dataset
 
 log = logging.getLogger("sheepsearch.training")
 
 
-def _play(stored: bytes, generation: int, seed: int) -> Dataset:
-    return selfplay.play(weights.from_bytes(stored), _PLAYERS, _SIMULATIONS + _MORE_SIMULATIONS * generation, seed)
+class Training:
+    """`best` is what the output file holds."""
 
+    def __init__(self, output: Path, progress: Progress, pool: Executor) -> None:
+        self._output = output
+        self._progress = progress
+        self._pool = pool
+        self._best = weights.load(output)
 
-def _prove(stored: bytes, problems: Dataset, seed: int) -> Dataset:
-    return proofs.prove(weights.from_bytes(stored), problems, _NODES, seed)
+    def learn_to_play(self, generations: int) -> None:
+        """Train the network and the quick policy for play. A generation is kept only if it wins its match."""
+        latest = self._latest(PLAYING)
+        learner = Learner(values_in(latest[0], int(latest["network"]["depth"][0])), model.all_losses)
 
+        def submit(step: int, seed: int) -> list[Future[Dataset]]:
+            trust = 1.0 if step == 1 else _TRUST
+            stored = self._best.tobytes()
+            return [self._pool.submit(tasks.play, stored, players, trust, seed) for players in PLAYER_COUNTS]
 
-def _improve(model: QuickPolicy, steps: int, submit: Callable[[int, int], Future[Dataset]]) -> Iterator[Dataset]:
-    """Learn from each step's tasks while the pool works on the next. Yields the samples that it learned from."""
+        for generation in self._steps(PLAYING, generations, learner, submit):
+            export(learner.values, latest[0])
+            if self._wins_match(latest, generation) or generation == 1:  # the start may lack outputs
+                self._keep(latest)
+            self._progress.finish_step(PLAYING, generation, latest)
 
-    def start(step: int) -> list[Future[Dataset]]:
-        if step >= steps:
-            return []
-        return [submit(step, (step << _TASK_BITS) | task) for task in range(_TASKS + step)]
+    def learn_to_prove(self, rounds: int) -> None:
+        """Train the quick policy for proofs, on positions from the last generation's games of two."""
+        problems = proofs.problems_in(self._progress.samples_of(PLAYING, self._progress.steps_done(PLAYING))[0])
+        latest = self._latest(PROVING)
+        if not latest["proving"].any():
+            latest["proving"] = latest["playing"]
+        self._keep(latest)
+        learner = Learner({"quick": latest["proving"][0] / np.float32(SCALE)}, model.quick_losses)
 
-    tasks = start(0)
-    recent: list[Dataset] = []
-    for step, rate in enumerate(np.linspace(_RATE, _LAST_RATE, steps)):
-        fresh = joined([task.result() for task in tasks])
-        tasks = start(step + 1)
-        kept = 2 + int(_KEPT * step)
-        recent = [*recent, fresh][-kept:]
-        log.info("step %d, %d samples. Losses beforehand: %s", step + 1, len(fresh.samples), model.test(fresh))
-        dataset = joined(recent)
-        count = _REPEATS * len(fresh.samples)
-        if not tasks:  # the last step goes over all its samples once more
-            count += len(dataset.samples)
-        model.learn(dataset, count, rate)
-        yield dataset
+        def submit(step: int, seed: int) -> list[Future[Dataset]]:
+            some = some_of(problems, _PROBLEMS, np.random.default_rng(seed))
+            return [self._pool.submit(tasks.prove, self._best.tobytes(), some, seed)]
 
+        for step in self._steps(PROVING, rounds, learner, submit):
+            latest["proving"] = quantised(learner.values["quick"])
+            self._keep(latest)
+            self._progress.finish_step(PROVING, step, latest)
 
-def learn_to_play(model: Model, learned: Array, generations: int, pool: Executor) -> Iterator[Dataset]:
-    """Train the network and the quick policy for play. Yields after each generation."""
-    for dataset in _improve(model, generations, lambda *task: pool.submit(_play, learned.tobytes(), *task)):
-        model.export_network(learned["network"][0])
-        learned["playing"] = learned["proving"] = model.quick.quantised()  # until proofs have taught their own
-        yield dataset
+    def calibrate(self, effort: int) -> None:
+        """`effort` is the number of tasks for each number of players."""
+        for index, players in enumerate(PLAYER_COUNTS):
+            started = [self._pool.submit(tasks.forecast, self._best.tobytes(), players, seed) for seed in range(effort)]
+            sharpness = calibration.fitted_sharpness(np.concatenate([task.result() for task in started]))
+            log.info("with %d players, the sharpness of the chances is %.2f", players, sharpness)
+            self._best["sharpness"][0, index] = sharpness
+        self._keep(self._best)
 
+    def _latest(self, stage: str) -> Array:
+        done = self._progress.steps_done(stage)
+        return self._progress.weights_after(stage, done) if done else weights.from_bytes(self._best.tobytes())
 
-def learn_to_prove(
-    model: QuickPolicy, learned: Array, games: Dataset, rounds: int, pool: Executor
-) -> Iterator[Dataset]:
-    """Train the quick policy for proofs. Yields after each round."""
-    problems = proofs.problems_in(games)
+    def _keep(self, learned: Array) -> None:
+        weights.save(learned, self._output)
+        self._best = weights.from_bytes(learned.tobytes())
 
-    def submit(step: int, seed: int) -> Future[Dataset]:
-        some = some_of(problems, _PROBLEMS, np.random.default_rng(seed))
-        return pool.submit(_prove, learned.tobytes(), some, seed)
+    def _wins_match(self, challenger: Array, generation: int) -> bool:
+        """From every seat, with each number of players. It runs here, for the pool is busy."""
+        both = challenger.tobytes(), self._best.tobytes()
+        edges = [float(np.mean(tasks.challenge(*both, players, generation))) for players in PLAYER_COUNTS]
+        has_won = sum(edges) >= 0
+        scores = ", ".join(f"{edge + 1 / players:.0%}" for players, edge in zip(PLAYER_COUNTS, edges, strict=True))
+        log.info("generation %d scores %s, and has %s", generation, scores, "won" if has_won else "lost")
+        return has_won
 
-    for dataset in _improve(model, rounds, submit):
-        learned["proving"] = model.quick.quantised()
-        yield dataset
+    def _steps(self, stage: str, steps: int, learner: Learner, submit: Submit) -> Iterator[int]:
+        """Yield the number of each step that is still to do, once it has been learned from."""
+        progress = self._progress
+
+        def start(step: int) -> list[list[Future[Dataset]]]:
+            count = _TASKS + int(_MORE_TASKS * (step - 1)) if step <= steps else 0
+            return [submit(step, (step << _TASK_BITS) | task) for task in range(count)]
+
+        first = progress.steps_done(stage) + 1
+        started = [] if progress.samples_of(stage, first) else start(first)
+        for step in range(first, steps + 1):
+            if started:
+                by_dataset = zip(*started, strict=True)
+                progress.keep_samples(stage, step, [joined([task.result() for task in each]) for each in by_dataset])
+            started = start(step + 1)
+            fresh = progress.samples_of(stage, step)
+            for dataset in fresh:
+                losses = ", ".join(f"{name} {loss:.3f}" for name, loss in learner.test(dataset).items())
+                log.info("%s %d, %d players, %d samples: %s", stage, step, dataset.players, len(dataset.samples), losses)
+
+            oldest = max(1, step - 1 - int(_KEPT * step))
+            progress.drop_samples(stage, oldest - 1)
+            recent = [progress.samples_of(stage, earlier) for earlier in range(oldest, step)]
+            datasets = [joined(list(parts)) for parts in zip(*filter(None, recent), fresh, strict=True)]
+            count = _REPEATS * len(fresh[0].samples)
+            if step == steps:  # the last step goes over all its samples once more
+                count += len(datasets[0].samples)
+            rate = float(np.interp(step, [1, max(2, steps)], [_RATE, _LAST_RATE]))
+            learner.learn(datasets, 1 + count // SAMPLES, rate, np.random.default_rng(step))
+            yield step

@@ -1,0 +1,36 @@
+"""How much to sharpen a search's win chances, so that they come true as often as they say."""
+
+import numpy as np
+
+from sheepsearch_kernels.lowlevel.jit import Array
+
+from .boards import fresh_board
+from .gate import Player, play
+
+_POWERS = np.geomspace(0.5, 2, 57)  # those that are tried
+_LEAST_CHANCE = 1e-3  # so that one upset does not outweigh all else
+
+
+def forecasts(learned: Array, players: int, boards: int, simulations: int, seed: int) -> Array:
+    """For each position of some games, the players' chances as the search saw them, and their shares in the end."""
+    generator = np.random.default_rng(seed)
+    player = Player(learned, players, simulations)
+    pairs = []
+    for _ in range(boards):
+        chances: list[Array] = []
+        board = fresh_board(learned, players, generator)
+        shares = play(board, [player] * players, lambda game, seen=chances: seen.append(player.chances(game)))
+        pairs += [(each, shares) for each in chances]
+    return np.array(pairs)
+
+
+def fitted_sharpness(pairs: Array) -> float:
+    """The power of the chances that makes the results likeliest."""
+    chances, shares = pairs[:, 0], pairs[:, 1]
+
+    def surprise(power: float) -> float:
+        sharpened = chances**power
+        sharpened /= sharpened.sum(axis=1, keepdims=True)
+        return -float((shares * np.log(sharpened + _LEAST_CHANCE)).sum())
+
+    return float(min(_POWERS, key=surprise))

@@ -1,0 +1,35 @@
+"""What the other processes do for a training. Weights travel as bytes, and nothing here imports JAX."""
+
+from sheepsearch_kernels.lowlevel.jit import Array
+
+from ..weights import from_bytes
+from . import calibration, gate, proofs, selfplay
+from .dataset import Dataset
+
+# For each number of players. Those boards give about the same number of samples.
+BOARDS = {2: 140, 3: 90, 4: 60}
+_SIMULATIONS = {2: 220, 3: 140, 4: 140}
+_GATE_SIMULATIONS = 60
+_GATE_BOARDS = {2: 60, 3: 24, 4: 12}
+_CALIBRATION_SIMULATIONS = 1000
+_CALIBRATION_BOARDS = 40
+_PROOF_NODES = 2000  # for the proof of a move. In larger proofs the network orders the moves.
+
+
+def play(stored: bytes, players: int, trust: float, seed: int) -> Dataset:
+    return selfplay.play(from_bytes(stored), players, BOARDS[players], _SIMULATIONS[players], trust, seed)
+
+
+def prove(stored: bytes, problems: Dataset, seed: int) -> Dataset:
+    return proofs.prove(from_bytes(stored), problems, _PROOF_NODES, seed)
+
+
+def challenge(challenger: bytes, champion: bytes, players: int, seed: int) -> list[float]:
+    """For each board, how far the challenger's score is above an even share."""
+    learned = [from_bytes(each) for each in (challenger, champion)]
+    new, old = (gate.Player(each, players, _GATE_SIMULATIONS) for each in learned)
+    return [score - 1 / players for score in gate.match(new, old, learned[1], players, _GATE_BOARDS[players], seed)]
+
+
+def forecast(stored: bytes, players: int, seed: int) -> Array:
+    return calibration.forecasts(from_bytes(stored), players, _CALIBRATION_BOARDS, _CALIBRATION_SIMULATIONS, seed)
