@@ -2,7 +2,7 @@
 
 import difflib
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import ClassVar, NamedTuple, Self
 
@@ -62,6 +62,10 @@ class Game(ABC):
     @abstractmethod
     def picture(self, style: Style, marked: Sequence[str]) -> str:
         """A drawing that reads back as this position, with these legal moves from it marked."""
+
+    def with_owners(self, owners: Mapping[str, Mapping[str, float]]) -> Self:
+        """The same position, whose pictures show who is likely to take each free place."""
+        raise IllegalError(f"{self.name} has no owners to show")
 
     @abstractmethod
     def move_name(self, code: int) -> str: ...

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from sheepsearch_kernels.contract import CHANCE, OVER
@@ -20,6 +20,8 @@ from .text.lines import RULES_MARK, clean_rules
 
 if TYPE_CHECKING:
     from .pictures.svg import Drawing
+
+Owners = Mapping[str, Mapping[str, float]]
 
 _BY_LOT = re.compile(r"^\s*# *moves drawn by lot:([ ,0-9]*)\s*$", re.I | re.M)
 _WORD_BITS = 64
@@ -161,15 +163,34 @@ class Position:
         return Position(self._game.view(PLAYERS.index(player.upper())), self._rules)
 
     def picture(
-        self, marked: Iterable[str] = (), *, colour: bool = False, unicode: bool = True, width: int | None = None
+        self,
+        marked: Iterable[str] = (),
+        *,
+        colour: bool = False,
+        unicode: bool = True,
+        width: int | None = None,
+        owners: Owners | None = None,
     ) -> str:
-        """A drawing that `parse` reads back, with some moves from here marked. It tries to fit `width` columns."""
-        return self._game.picture(Style(colour, unicode, width), self._spelled(marked))
+        """A drawing that `parse` reads back, with some moves from here marked. It tries to fit `width` columns.
 
-    def svg(self, marked: Iterable[str] = (), *, others: Iterable[Iterable[str]] = (), caption: str = "") -> str:
+        `owners` are those of an answer of `best`, to shade the free hexes with.
+        """
+        return self._shaded(owners)._game.picture(Style(colour, unicode, width), self._spelled(marked))
+
+    def svg(
+        self,
+        marked: Iterable[str] = (),
+        *,
+        others: Iterable[Iterable[str]] = (),
+        caption: str = "",
+        owners: Owners | None = None,
+    ) -> str:
         """An SVG picture. The `marked` moves from here are drawn solid, and `others` to compare them with dashed."""
         lines = [self._spelled(line) for line in (marked, *others)]
-        return drawing_of(self, lines, caption).document(str(self))
+        return drawing_of(self._shaded(owners), lines, caption or self.standing).document(str(self))
+
+    def _shaded(self, owners: Owners | None) -> "Position":
+        return Position(self._game.with_owners(owners), self._rules) if owners else self
 
     def _repr_svg_(self) -> str:
         return self.svg()
@@ -255,7 +276,7 @@ def drawing_of(position: Position, lines: Sequence[Sequence[str]], caption: str)
         raise IllegalError(f"{position.game} has no SVG picture")
     drawing = draw(position._game, lines)
     for note in (caption or position.standing).splitlines():
-        drawing.note(note)
+        drawing.paragraph(note)
     return drawing
 
 

@@ -1,6 +1,6 @@
 """What the engine answers. The fields are the command line's JSON keys."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Result = Literal["win", "draw", "loss", "unknown"]
@@ -10,8 +10,11 @@ Result = Literal["win", "draw", "loss", "unknown"]
 class Candidate:
     move: str
     win_chance: float
-    line: tuple[str, ...]  # the move, and the rest of the player's turn where the search chose it as a whole
+    line: tuple[str, ...]  # the `turn`; in Battle Sheep the expected moves of all players follow it
     proven: bool = False  # whether this move's win chance is exact
+    turn: tuple[str, ...] = ()  # the move, and the rest of the player's turn where the search chose it as a whole
+    nodes: int = 0  # that were searched for this move
+    lead: float | None = None  # as in `Best`
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,13 @@ class Best:
     depth: int
     nodes: int
     seconds: float
+    chances: dict[str, float] = field(default_factory=dict, hash=False)  # of each player; partners have the same
+    # The rest is Battle Sheep's, and is about the end of the game.
+    draw_chance: float | None = None  # of a shared win
+    hexes: dict[str, float] | None = field(default=None, hash=False)  # of each player
+    lead: float | None = None  # the player's, in hexes over the best rival
+    owners: dict[str, dict[str, float]] | None = field(default=None, hash=False)  # for each free hex and each player
+    reason: str | None = None  # what the move does, in words
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from sheepsearch_kernels.search import alphabeta, transposition
 
 from ..game import Game
 from .analysis import Analysis, Ranked, Tuning
-from .candidates import as_estimate
+from .chances import as_estimate
 from .run import Run
 from .tables import scope_of
 
@@ -74,16 +74,24 @@ def search(game: Game, tuning: Tuning, run: Run, top: int, *, exact: bool = Fals
         job = _furthest(jobs)
         if exact or not job["ranked"]:
             return {"depth": int(job["depth"])}
-        choice, chance, _ = _ranking(job, tuning)[0]
-        return {"depth": int(job["depth"]), "move": game.spell(choice)[0], "win_chance": chance}
+        best = _ranking(job, tuning)[0]
+        return {"depth": int(job["depth"]), "move": game.spell(best.choice)[0], "win_chance": best.win_chance}
 
     jit.prepare(alphabeta.deepen, *arguments(0))
     run.together([partial(deepen, thread) for thread in range(len(jobs))], describe, share)
     job = _furthest(jobs)
-    line = job["line"][: job["line_length"]].tolist()
+
+    def line_from(choice: int) -> list[int]:
+        alphabeta.trace_from(game.rules, game.state, choice, job, entries)
+        return _line_in(job)
+
     ranking = _ranking(job, tuning)
     is_won = ranking[0].proven and ranking[0].win_chance == 1 and not exact
-    return Analysis("alphabeta", ranking, line, bool(job["proven"]) or is_won, int(job["depth"]))
+    return Analysis("alphabeta", ranking, _line_in(job), bool(job["proven"]) or is_won, int(job["depth"]), line_from)
+
+
+def _line_in(job: Record) -> list[int]:
+    return job["line"][: job["line_length"]].tolist()
 
 
 def _furthest(jobs: list[Record]) -> Record:
@@ -98,11 +106,10 @@ def _furthest(jobs: list[Record]) -> Record:
 
 
 def _ranking(job: Record, tuning: Tuning) -> list[Ranked]:
-    count, ranking = job["ranked"], []
-    for choice, value in zip(job["ranked_moves"][:count].tolist(), job["ranked_values"][:count].tolist(), strict=True):
+    columns = (job[name][: job["ranked"]].tolist() for name in ("ranked_moves", "ranked_values", "ranked_nodes"))
+    ranking = []
+    for choice, value, nodes in zip(*columns, strict=True):
         share = (value + 1) / 2
-        if job["proven"] or (abs(value) == alphabeta.WIN and not job["has_secrets"]):
-            ranking.append(Ranked(choice, share, proven=True))
-        else:
-            ranking.append(Ranked(choice, tuning.win_chance(as_estimate(share))))
+        is_proven = bool(job["proven"] or (abs(value) == alphabeta.WIN and not job["has_secrets"]))
+        ranking.append(Ranked(choice, share if is_proven else tuning.win_chance(as_estimate(share)), is_proven, nodes))
     return ranking

@@ -1,8 +1,11 @@
 """What a searcher is given, and what it gives back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
+
+from ..game import Game
+from .tree import Tree
 
 
 def _uncalibrated(share: float) -> float:
@@ -23,12 +26,25 @@ class Tuning:
     worlds: int = 1  # alpha-beta: how many redeals to average over
     # How often a game is won that a search gave some share. It rises with the share, and keeps 0 and 1.
     win_chance: Callable[[float], float] = _uncalibrated
+    # MCTS with a score, whose shares are no chances: reads the mover's win chance after a choice from the tree
+    chance_in_tree: Callable[[Game, Tree, int], float] | None = None
 
 
 class Ranked(NamedTuple):
     choice: int
     win_chance: float  # the mover's
     proven: bool = False
+    nodes: int = 0  # that were searched for it
+    lead_bounds: tuple[int, int] | None = None  # in a game with margins, what is proven of the mover's
+
+    @property
+    def is_final(self) -> bool:
+        """Whether more search could tell nothing new."""
+        return self.proven and (self.lead_bounds is None or self.lead_bounds[0] == self.lead_bounds[1])
+
+
+def _choice_alone(choice: int) -> list[int]:
+    return [choice]
 
 
 @dataclass(frozen=True)
@@ -40,3 +56,21 @@ class Analysis:
     line: list[int]
     proven: bool
     depth: int
+    line_from: Callable[[int], list[int]] = _choice_alone  # the expected line that starts with any choice
+    equals: int = 0  # how many other choices are known to be as good as the best, or nearly
+    shares: Sequence[float] | None = None  # each player's, roughly
+    tree: Tree | None = None
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """How the game is expected to end after a choice. All is by player, and only a game with margins has hexes."""
+
+    chances: Sequence[float]
+    is_exact: bool  # whether all the chances are
+    line: tuple[str, ...]  # from the choice on
+    draw_chance: float | None = None
+    hexes: Sequence[float] | None = None
+    leads: Sequence[float] | None = None
+    owners: dict[str, list[float]] | None = None  # by the name of a hex that was free before the choice
+    has_exact_leads: bool = False

@@ -1,6 +1,7 @@
 """Making a list of candidates as long as was asked, from what was proven, what was searched, and the rest."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,46 +9,68 @@ from sheepsearch_kernels import steps
 from sheepsearch_kernels.contract import MAX_PLAYERS, OVER
 
 from ..game import Game
-from ..results import Candidate
-from .analysis import Ranked, Tuning
-from .spelling import candidates_of
-
-LEAST_DOUBT = 5e-5  # only a proof is certain
-
-
-def as_estimate(chance: float) -> float:
-    return min(max(chance, LEAST_DOUBT), 1 - LEAST_DOUBT)
+from .analysis import Analysis, Ranked, Tuning
+from .chances import as_estimate, final_chances
+from .spelling import by_first_move
 
 
 def is_complete(game: Game, proven: list[Ranked], top: int) -> bool:
-    """Whether no move that is missing from a proven ranking could be among the `top`."""
-    found = list(candidates_of(game, proven))
+    """Whether a search could add nothing to the `top` of a proven ranking."""
+    found = list(by_first_move(game, proven).values())
+    if not all(each.is_final for each in found[:top]):
+        return False
     is_lost = found[0].win_chance == 0
     equals = sum(each.win_chance == found[0].win_chance for each in found)
     return is_lost or len(found) == len(game.moves) or equals >= top
 
 
-def merged(proven: list[Ranked], searched: list[Ranked]) -> list[Ranked]:
-    """The proven best choice, and then the others by their win chances. A proof replaces an estimate."""
-    known = {each.choice for each in proven}
-    estimates = (_at_most(each, proven[0].win_chance) for each in searched if each.choice not in known)
-    return [proven[0], *_best_first([*proven[1:], *estimates])]
+def merged(exact: Analysis, searched: Analysis) -> Analysis:
+    """The proven best choice, and then the others by their win chances. A proof replaces an estimate.
+
+    Where all is lost and no choice is proven to lose by least, the search picks one.
+    """
+    best = exact.ranking[0]
+    known = {each.choice: each for each in exact.ranking}
+    ranking = {each.choice: each for each in searched.ranking} | known
+    for each in searched.ranking:
+        if proof := known.get(each.choice):
+            ranking[each.choice] = proof._replace(nodes=proof.nodes + each.nodes)
+    is_open = best.win_chance == 0 and not best.is_final
+    first = ranking.pop(searched.ranking[0].choice if is_open else best.choice)
+    others = _best_first(at_most(each, best.win_chance) for each in ranking.values())
+
+    def line_from(choice: int) -> list[int]:
+        proven_line = exact.line_from(choice)
+        is_enough = choice in known and (known[choice].is_final or len(proven_line) > 1)
+        return proven_line if is_enough else searched.line_from(choice)
+
+    line = exact.line if first.choice == best.choice else searched.line
+    return replace(
+        searched if is_open else exact,
+        searcher=exact.searcher,
+        ranking=[first, *others],
+        line=line,
+        proven=True,
+        depth=exact.depth,
+        line_from=line_from,
+        shares=searched.shares,
+        tree=searched.tree,
+    )
 
 
-def top_candidates(game: Game, tuning: Tuning, ranking: list[Ranked], top: int, is_lost: bool) -> tuple[Candidate, ...]:
-    """As many as asked, if there are that many moves. `is_lost` says that every move is proven to lose."""
-    found = list(candidates_of(game, ranking))
-    if len(found) < min(top, len(game.moves)):
-        listed = {each.move for each in found}
-        missing = [code for move, code in game.moves.items() if move not in listed]
-        if is_lost:
+def top_choices(game: Game, tuning: Tuning, analysis: Analysis, top: int) -> list[Ranked]:
+    """As many as asked, if there are that many moves. Each starts with another move."""
+    ranking = analysis.ranking
+    found = by_first_move(game, ranking)
+    if len(found) < top and (missing := [code for move, code in game.moves.items() if move not in found]):
+        if analysis.proven and ranking[0].win_chance == 0:
             rest = [Ranked(code, 0.0, proven=True) for code in missing]
         else:
             # The search passed these moves over, so they rank below every move that it has not refuted.
-            ceiling = min((each.win_chance for each in found if each.win_chance > 0), default=1.0)
-            rest = [_at_most(each, ceiling) for each in _best_first(_evaluated(game, tuning, missing))]
-        found = list(candidates_of(game, _best_first([*ranking, *rest])))
-    return tuple(found[:top])
+            ceiling = min((each.win_chance for each in found.values() if each.win_chance > 0), default=1.0)
+            rest = [at_most(each, ceiling) for each in _best_first(_evaluated(game, tuning, missing))]
+        found = by_first_move(game, _best_first([*ranking, *rest]))
+    return list(found.values())[:top]
 
 
 def _evaluated(game: Game, tuning: Tuning, codes: Iterable[int]) -> Iterator[Ranked]:
@@ -56,14 +79,13 @@ def _evaluated(game: Game, tuning: Tuning, codes: Iterable[int]) -> Iterator[Ran
     for code in codes:
         after = game.after(code)
         if after.turn.mover == OVER:
-            winners = {game.side(player) for player in range(game.players) if (after.turn.winners >> player) & 1}
-            yield Ranked(code, (game.side(mover) in winners) / max(1, len(winners)), proven=True)
+            yield Ranked(code, final_chances(after)[mover], proven=True)
         else:
             steps.evaluate(after.rules, after.state, shares)
             yield Ranked(code, tuning.win_chance(as_estimate(float(shares[mover]))))
 
 
-def _at_most(ranked: Ranked, ceiling: float) -> Ranked:
+def at_most(ranked: Ranked, ceiling: float) -> Ranked:
     return ranked if ranked.proven else ranked._replace(win_chance=min(ranked.win_chance, ceiling))
 
 

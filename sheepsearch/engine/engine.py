@@ -4,20 +4,20 @@ import atexit
 import contextlib
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any, Self, Unpack
 
 from ..errors import EngineError
-from ..position import Position
+from ..position import Position, game_of
 from ..results import Best, Solution
 from .pondering import ponder
 from .run import DEFAULT_TIME, LimitOptions, Limits, OnProgress, Resources, Run, Signal, with_default_time
 from .strategy import SolveOptions, strategy_of
 from .tables import Tables
-from .thinking import check_search, playable, think
+from .thinking import Top, checked_request, playable, think
 from .threads import Threads
 
 _NO_BUDGET: LimitOptions = {"time": None, "nodes": None, "depth": None}
@@ -60,16 +60,17 @@ class Engine:
         position: Position,
         *,
         searcher: str = "auto",
-        top: int = 1,
+        top: Top = 1,
+        only: Iterable[str] | None = None,
         progress: OnProgress | None = None,
         stop: threading.Event | None = None,
         **limits: Unpack[LimitOptions],
     ) -> Best:
         """Like `sheepsearch.best`, but it builds on what earlier questions found."""
-        check_search(searcher, top)
-        game = playable(position)
+        request = checked_request(position, searcher, top, only)
+        game = game_of(position)
         with borrow(self, self._limits(limits, DEFAULT_TIME), progress, stop) as run:
-            return think(game, run, searcher, top)
+            return think(game, run, request)
 
     def solve(
         self,
@@ -98,7 +99,8 @@ class Engine:
         position: Position,
         *,
         searcher: str = "auto",
-        top: int = 1,
+        top: Top = 1,
+        only: Iterable[str] | None = None,
         progress: OnProgress | None = None,
         **resources: Unpack[Resources],
     ) -> None:
@@ -106,8 +108,8 @@ class Engine:
 
         It goes on until its answer is proven, until `stop`, or until the next question, which replaces it.
         """
-        check_search(searcher, top)
-        game = playable(position)
+        request = checked_request(position, searcher, top, only)
+        game = game_of(position)
         game.require_known_moves()
         limits = self._limits({**resources, **_NO_BUDGET}, None)
 
@@ -117,7 +119,7 @@ class Engine:
         def work() -> None:
             new_run = partial(Run, stop=question, workers=self._threads, tables=self._tables)
             try:
-                question.answer = ponder(game, limits, new_run, searcher, top, progress)
+                question.answer = ponder(game, limits, new_run, request, progress)
             except BaseException as failure:
                 question.answer = failure
             finally:

@@ -8,7 +8,7 @@ from ..text.cells import PLAYERS
 from . import alphabeta
 from .analysis import Tuning
 from .run import Run
-from .spelling import candidates_of, spell_line
+from .spelling import by_first_move, spell_line
 
 _DIGITS = 12  # hides the rounding in sums of probabilities
 
@@ -16,7 +16,7 @@ _DIGITS = 12  # hides the rounding in sums of probabilities
 def solve_by_alphabeta(game: Game, tuning: Tuning, run: Run, every_move: bool) -> Solution:
     analysis = alphabeta.search(game, tuning, run, MAX_MOVES if every_move else 1, exact=True)
     if analysis.proven:
-        verdicts = [_verdict(each.move, each.win_chance) for each in candidates_of(game, analysis.ranking)]
+        verdicts = [_verdict(move, each.win_chance) for move, each in by_first_move(game, analysis.ranking).items()]
     else:
         verdicts = [Verdict(move, "unknown") for move in game.moves]
     return Solution(

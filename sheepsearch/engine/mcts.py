@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.lowlevel.jit import Record
+from sheepsearch_kernels.lowlevel.jit import Array, Record
 from sheepsearch_kernels.search import mcts
 from sheepsearch_kernels.search.tree import loses, rank_edges, wins
 
 from ..game import Game
 from .analysis import Analysis, Ranked, Tuning
-from .candidates import as_estimate
+from .candidates import at_most
+from .chances import as_estimate
 from .run import Run
 from .tables import scope_of
 from .tree import NODE_BYTES, Tree
@@ -21,6 +22,9 @@ from .tree import NODE_BYTES, Tree
 _BYTES_A_SIMULATION = 2 * NODE_BYTES
 _SIMULATIONS_A_SECOND = 250_000
 _SIMULATIONS_A_PLY = 1000  # when the only limit is a depth, which would never end the search
+# A choice is about as good as the best if its mean is within this much of a win, after so many visits.
+_EQUAL_GAP = 0.015
+_EQUAL_VISITS = 10
 
 
 def _tree_for(game: Game, tuning: Tuning, run: Run) -> Tree:
@@ -48,9 +52,9 @@ class _Search:
         self.header["is_shared"] = run.threads > 1
         self.header["depth_limit"] = run.limits.depth or mcts.MAX_PATH
         self.spaces = [jit.new(mcts.SPACE) for _ in range(run.threads)]
+        self.simulations = 0
 
-    def grow(self, describe: Callable[[], dict[str, Any]] = dict) -> int:
-        """Returns the number of simulations."""
+    def grow(self, describe: Callable[[], dict[str, Any]] = dict) -> None:
         limits, all_counters = self.run.limits, self.run.all_counters()
         if limits.depth and not (limits.time or limits.nodes):
             all_counters["node_limit"] = limits.depth * _SIMULATIONS_A_PLY // len(all_counters) + 1
@@ -59,55 +63,102 @@ class _Search:
         self.run.together(
             [partial(mcts.grow, *shared, *own) for own in zip(self.spaces, all_counters, strict=True)], describe
         )
-        return int(all_counters["nodes"].sum())
+        self.simulations = int(all_counters["nodes"].sum())
 
-    def ranking(self) -> list[Ranked]:
-        """The root's tried choices, best first. The `top` ones were measured well, so among them the value decides."""
+    def tried_edges(self) -> Array:
+        """The root's, best first. The `top` ones were measured well, so among them the value decides."""
         root = jit.copy(self.nodes[self.header["root"]])
         edges = self.edges[root["first"] : root["first"] + root["count"]].copy()  # threads may still be at work
         root["first"] = 0
         order = np.zeros(len(edges), np.int64)
         rank_edges(root, edges, self.game.turn.mover, order)
-        ranked = [self._ranked(edge) for edge in edges[order] if edge["visits"]]
+        order = order[edges["visits"][order] > 0]
         top = self.header["top"]
-        return sorted(ranked[:top], key=lambda each: -each.win_chance) + ranked[top:]
+        order[:top] = sorted(order[:top], key=lambda index: self._standing(edges[index]), reverse=True)
+        return edges[order]
 
-    def _ranked(self, edge: Record) -> Ranked:
+    def _standing(self, edge: Record) -> tuple[int, float]:
+        """Proven wins come first, and proven losses last."""
         proof, mover = int(edge["proof"]), self.game.turn.mover
-        if wins(proof, mover) or loses(proof, mover):
-            return Ranked(int(edge["move"]), float(wins(proof, mover)), proven=True)
-        return Ranked(int(edge["move"]), self.tuning.win_chance(as_estimate(float(edge["total"] / edge["visits"]))))
+        return wins(proof, mover) - loses(proof, mover), float(edge["total"] / edge["visits"])
 
-    def line_from(self, choice: int) -> list[int]:
+    def ranking(self, edges: Array) -> list[Ranked]:
+        """With a score, a choice may rank high for its lead alone. Those after it show no higher a chance."""
+        if not self.tuning.chance_in_tree:
+            return [self.ranked(edge) for edge in edges]
+        ranking: list[Ranked] = []
+        for place, edge in enumerate(edges):
+            ceiling = ranking[-1].win_chance if ranking else 1.0
+            ranking.append(at_most(self.ranked(edge, is_shown=place < self.header["top"]), ceiling))
+        return ranking
+
+    def ranked(self, edge: Record, is_shown: bool = True) -> Ranked:
+        """Reading a chance from the tree takes time, so a choice that is not shown gets the least one."""
+        choice, visits = int(edge["move"]), int(edge["visits"])
+        result, mean = self._standing(edge)
+        if result:
+            return Ranked(choice, float(result > 0), proven=True, nodes=visits)
+        if read := self.tuning.chance_in_tree:
+            return Ranked(choice, as_estimate(read(self.game, self.tree, choice) if is_shown else 0.0), nodes=visits)
+        return Ranked(choice, self.tuning.win_chance(as_estimate(mean)), nodes=visits)
+
+    def count_equals(self, edges: Array) -> int:
+        means = edges["total"] / edges["visits"]
+        is_close = means >= means[0] - _EQUAL_GAP * self.tuning.win_span
+        return int((is_close & (edges["visits"] >= _EQUAL_VISITS))[1:].sum())
+
+    def shares(self) -> list[float]:
+        """Each player's mean over this search."""
+        totals = np.sum([space["totals"] for space in self.spaces], axis=0)
+        return (totals / self.simulations).tolist()
+
+    def noted_line(self, choice: int) -> list[int]:
         """The longest of the threads' lines that starts with this choice."""
         lines = (space["line"][: space["line_length"]].tolist() for space in self.spaces)
         return max((line for line in lines if line[:1] == [choice]), key=len, default=[choice])
+
+    def line_from(self, choice: int) -> list[int]:
+        space = self.spaces[0]
+        mcts.trace_after(self.game.rules, self.game.state, choice, space, self.nodes, self.edges)
+        return [choice, *space["line"][: space["line_length"]].tolist()]
 
 
 def search(game: Game, tuning: Tuning, run: Run, top: int) -> Analysis:
     searching = _Search(game, tuning, run, top)
 
     def describe() -> dict[str, Any]:
-        if not (ranking := searching.ranking()):
+        if not len(edges := searching.tried_edges()):
             return {}
-        return {"move": game.spell(ranking[0].choice)[0], "win_chance": ranking[0].win_chance}
+        best = searching.ranked(edges[0])
+        return {"move": game.spell(best.choice)[0], "win_chance": best.win_chance}
 
     searching.grow(describe)
-    ranking = searching.ranking()
-    line = searching.line_from(ranking[0].choice)
-    return Analysis("mcts", ranking, line, bool(searching.header["proof"]), len(line))
+    edges = searching.tried_edges()
+    ranking = searching.ranking(edges)
+    line = searching.noted_line(ranking[0].choice)
+    return Analysis(
+        "mcts",
+        ranking,
+        line,
+        proven=bool(searching.header["proof"]),
+        depth=len(line),
+        line_from=searching.line_from,
+        equals=searching.count_equals(edges),
+        shares=searching.shares(),
+        tree=searching.tree,
+    )
 
 
 def win_chances(game: Game, tuning: Tuning, run: Run) -> list[float]:
-    """Each player's mean share of the win, whoever is to move. Only a proof gives 0 or 1."""
+    """Each player's mean share of the win, whoever is to move, in a game with no score. Only a proof gives 0 or 1."""
     searching = _Search(game, tuning, run, 1)
-    simulations = searching.grow()
-    totals = np.sum([space["totals"] for space in searching.spaces], axis=0)
+    searching.grow()
+    shares = searching.shares()
     proof = int(searching.header["proof"])
 
     def chance(player: int) -> float:
         if wins(proof, player) or loses(proof, player):
             return float(wins(proof, player))
-        return tuning.win_chance(as_estimate(float(totals[player] / simulations)))
+        return tuning.win_chance(as_estimate(shares[player]))
 
     return [chance(player) for player in range(game.players)]

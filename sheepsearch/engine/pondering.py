@@ -9,7 +9,7 @@ from dataclasses import replace
 from ..game import Game
 from ..results import Best, Progress
 from .run import Limits, OnProgress, Run
-from .thinking import think
+from .thinking import Request, think
 
 _FIRST_SECONDS = 1.0
 _GROWTH = 2
@@ -18,7 +18,7 @@ _MOST_SECONDS = 1e6
 NewRun = Callable[[Limits, OnProgress], Run]
 
 
-def ponder(game: Game, limits: Limits, new_run: NewRun, searcher: str, top: int, progress: OnProgress | None) -> Best:
+def ponder(game: Game, limits: Limits, new_run: NewRun, request: Request, progress: OnProgress | None) -> Best:
     """Until the run is stopped, or there is no more to find. The answer counts the nodes and seconds of all rounds."""
     answer: Best | None = None
     seconds = _FIRST_SECONDS
@@ -33,10 +33,11 @@ def ponder(game: Game, limits: Limits, new_run: NewRun, searcher: str, top: int,
 
     while True:
         run = new_run(replace(limits, time=seconds), report)
-        answer = _joined(answer, think(game, run, searcher, top))
+        answer = _joined(answer, think(game, run, request))
         if progress:
             progress(Progress(answer.nodes, answer.seconds, answer.depth or None, answer.move, answer.win_chance))
-        if not run.is_spent() or run.interrupted:
+        is_finished = answer.proven if request.only else not run.is_spent()  # a move's part may end early
+        if is_finished or run.interrupted:
             return answer
         seconds = min(seconds * _GROWTH, _MOST_SECONDS)
         limits = replace(limits, seed=(limits.seed + 1) % 2**64)

@@ -6,6 +6,7 @@ The limits are `time` in seconds, `nodes`, `depth` and `memory` in MiB, and the 
 
 import os
 import threading
+from collections.abc import Iterable
 from typing import Unpack
 
 from ..position import Position, game_of
@@ -13,6 +14,7 @@ from ..results import Best, Perft, Solution
 from .counting import count
 from .engine import Engine
 from .run import LimitOptions, Limits, OnProgress, Run, check_range
+from .thinking import Top
 
 MAX_PERFT_DEPTH = 200
 
@@ -21,14 +23,18 @@ def best(
     position: Position,
     *,
     searcher: str = "auto",
-    top: int = 1,
+    top: Top = 1,
+    only: Iterable[str] | None = None,
     progress: OnProgress | None = None,
     stop: threading.Event | None = None,
     **limits: Unpack[LimitOptions],
 ) -> Best:
-    """The best move that a search finds from what the player to move knows, and the `top` candidates."""
+    """The best move that a search finds from what the player to move knows, and the `top` candidates.
+
+    With `only`, the candidates are those moves, and the answer is the best of them.
+    """
     with Engine(**limits) as engine:
-        return engine.best(position, searcher=searcher, top=top, progress=progress, stop=stop)
+        return engine.best(position, searcher=searcher, top=top, only=only, progress=progress, stop=stop)
 
 
 def solve(

@@ -32,6 +32,7 @@ _RANGES = {
 }
 _MIB_A_THREAD = 4  # of the memory limit, for its stacks of moves
 _LEAST_TABLE_BYTES = MIB // 16
+_LEAST_SECONDS = 1e-4
 _POLL_SECONDS = 0.01
 _REPORT_SECONDS = 0.25
 _SEED_STRIDE = 0xD1342543DE82EF95  # odd, so that the threads' generators all differ
@@ -185,6 +186,20 @@ class Run:
     def aside(self, limits: Limits) -> "Run":
         """A small search within this one. It stops with it."""
         return Run(limits, stop=self._stop, workers=self._workers)
+
+    def part(self, parts: int) -> "Run":
+        """One of so many equal parts of what is left, for a search one move deeper. It shares the tables."""
+        limits = self.limits
+        seconds = limits.time and max(_LEAST_SECONDS, (limits.time - self.seconds) / parts)
+        nodes = limits.nodes and max(1, (limits.nodes - self.nodes) // parts)
+        depth = limits.depth and max(1, limits.depth - 1)
+
+        def report(now: Progress) -> None:
+            if self._progress:
+                self._progress(Progress(self.nodes + now.nodes, self.seconds))
+
+        own = replace(limits, time=seconds, nodes=nodes, depth=depth, threads=self.threads)
+        return Run(own, report, self._stop, self._workers, self.tables)
 
     def credit(self, nodes: int) -> None:
         """Count nodes that were searched without this run's counters."""

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -10,7 +10,8 @@ from .. import registry
 from ..errors import IllegalError
 from ..game import Game
 from ..results import Solution
-from .analysis import Analysis, Tuning
+from .analysis import Analysis, Outlook, Ranked, Tuning
+from .chances import final_chances, shared_out
 from .exact import solve_by_alphabeta
 from .run import Run
 
@@ -55,6 +56,23 @@ class Strategy(Generic[G]):
 
         It ranks only what it has proven, which may be fewer than the `top` choices.
         """
+        return None
+
+    def outlook(self, game: G, analysis: Analysis, ranked: Ranked) -> Outlook:
+        """What is expected after one of the analysis's choices."""
+        chances = shared_out(game, game.turn.mover, ranked.win_chance, analysis.shares)
+        return Outlook(chances, ranked.proven and ranked.win_chance == 1, tuple(game.spell(ranked.choice)))
+
+    def final_outlook(self, game: G, move: str) -> Outlook:
+        """After a move that ends the game."""
+        return Outlook(final_chances(game.play(move)[1]), True, (move,))
+
+    def outlook_before(self, game: G, move: str, later: Outlook) -> Outlook:
+        """The outlook of a move, from that of the best choice after it."""
+        return replace(later, line=(move,))
+
+    def reason(self, game: G, outlook: Outlook, equals: int, with_reply: bool) -> str | None:
+        """What the first move of the outlook's line does, in words. `equals` other moves are as good."""
         return None
 
     def solve(self, game: G, run: Run, options: SolveOptions) -> Solution:

@@ -1,31 +1,56 @@
-"""From a position to the best move: which searchers run, and how their answers are put together."""
+"""From a question about a position to the engine's answer."""
 
-import dataclasses
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, NamedTuple
 
 from sheepsearch_kernels.contract import MAX_MOVES
 
-from ..errors import IllegalError, MalformedError, quote, suggestion
+from ..errors import IllegalError, InputError, MalformedError, quote, suggestion
 from ..game import Game
 from ..position import Position, game_of
-from ..results import Best
+from ..results import Best, Candidate
 from ..text.cells import PLAYERS
-from . import alphabeta, mcts
-from .analysis import Analysis, Tuning
-from .candidates import is_complete, merged, top_candidates
 from .run import Run, check_range
-from .spelling import spell_line
 from .strategy import strategy_of
+from .weighing import SEARCHERS, Option, weigh_best, weigh_given
 
-Searcher = Callable[[Game, Tuning, Run, int], Analysis]
-SEARCHERS: dict[str, Searcher] = {"alphabeta": alphabeta.search, "mcts": mcts.search}
+Top = int | Literal["all"]
+
+_HEX_DIGITS = 2
+_OWNER_DIGITS = 4
 
 
-def check_search(searcher: str, top: int) -> None:
+class Request(NamedTuple):
+    """What `best` is asked for, once it has been checked."""
+
+    searcher: str = "auto"
+    top: int = 1
+    only: tuple[str, ...] = ()
+
+
+def checked_request(position: Position, searcher: str, top: Top, only: Iterable[str] | None) -> Request:
     if searcher != "auto" and searcher not in SEARCHERS:
         raise MalformedError(f"{quote(searcher)} is not a searcher; {suggestion(searcher, ['auto', *SEARCHERS])}")
-    check_range("top", top, 1, MAX_MOVES)
+    count = MAX_MOVES if top == "all" else top
+    check_range("top", count, 1, MAX_MOVES)
+    game = playable(position)
+    return Request(searcher, count, () if only is None else _legal_moves(game, only))
+
+
+def _legal_moves(game: Game, typed: Iterable[str]) -> tuple[str, ...]:
+    """In their usual spelling, and each once."""
+    game.require_known_moves()
+    moves = []
+    for move in [typed] if isinstance(typed, str) else typed:
+        if not isinstance(move, str):
+            raise MalformedError(f"only: a move is a string, not {type(move).__name__}")
+        try:
+            moves.append(game.play(move)[0])
+        except InputError as error:
+            raise type(error)(f"only: {error}") from None
+    if not moves:
+        raise MalformedError("only: name at least one move")
+    return tuple(dict.fromkeys(moves))
 
 
 def playable(position: Position) -> Game:
@@ -39,37 +64,56 @@ def playable(position: Position) -> Game:
     return game
 
 
-def think(game: Game, run: Run, searcher: str, top: int, **settings: Any) -> Best:
-    """`settings` replace fields of the game's Tuning, for trying them in matches."""
-    game.require_known_moves()
+def choose_turn(game: Game, run: Run, searcher: str = "auto", **settings: Any) -> tuple[str, ...]:
+    """The moves to play. `settings` replace fields of the game's Tuning, for trying them in matches."""
+    return weigh_best(_view_of(game), run, searcher, 1, **settings).options[0].turn
+
+
+def think(game: Game, run: Run, request: Request) -> Best:
+    game = _view_of(game)
     mover = game.turn.mover
-    game = game.view(mover)
-    tuning = dataclasses.replace(strategy_of(game).tuning(game), **settings)
-    analysis = _analyse(game, tuning, run, searcher, top)
-    is_lost = analysis.proven and analysis.ranking[0].win_chance == 0
-    candidates = top_candidates(game, tuning, analysis.ranking, top, is_lost)
-    line = spell_line(game, analysis.line)
+    searcher, top, only = request
+    found = weigh_given(game, run, searcher, only) if only else weigh_best(game, run, searcher, top)
+    options = found.options[:top] if top > 1 else found.options
+    candidates = tuple(_candidate(option, mover) for option in options)
+    outlook = options[0].outlook
+    owners = outlook.owners
     return Best(
         move=candidates[0].move,
         player=PLAYERS[mover],
         win_chance=candidates[0].win_chance,
-        proven=analysis.proven,
-        line=line if line[0] == candidates[0].move else candidates[0].line,
+        proven=found.proven,
+        line=found.line,
         candidates=candidates,
-        searcher=analysis.searcher,
-        depth=analysis.depth,
+        searcher=found.searcher,
+        depth=found.depth,
         nodes=run.nodes,
+        chances=dict(zip(PLAYERS, outlook.chances, strict=False)),
+        draw_chance=outlook.draw_chance,
+        hexes=_by_player(outlook.hexes, _HEX_DIGITS) if outlook.hexes else None,
+        lead=candidates[0].lead,
+        owners={name: _by_player(each, _OWNER_DIGITS) for name, each in owners.items()} if owners else None,
+        reason=strategy_of(game).reason(game, outlook, found.equals, with_reply=bool(only)),
         seconds=run.seconds,
     )
 
 
-def _analyse(game: Game, tuning: Tuning, run: Run, searcher: str, top: int) -> Analysis:
-    if searcher != "auto":
-        return SEARCHERS[searcher](game, tuning, run, top)
-    search = SEARCHERS["alphabeta" if run.limits.depth else tuning.searcher]
-    exact = strategy_of(game).settle(game, tuning, run, top)
-    if exact is None:
-        return search(game, tuning, run, top)
-    if is_complete(game, exact.ranking, top):
-        return exact
-    return dataclasses.replace(exact, ranking=merged(exact.ranking, search(game, tuning, run, top).ranking))
+def _view_of(game: Game) -> Game:
+    game.require_known_moves()
+    return game.view(game.turn.mover)
+
+
+def _candidate(option: Option, mover: int) -> Candidate:
+    outlook = option.outlook
+    lead = _rounded(outlook.leads[mover], _HEX_DIGITS) if outlook.leads else None
+    return Candidate(
+        option.turn[0], outlook.chances[mover], outlook.line, option.proven, option.turn, option.nodes, lead
+    )
+
+
+def _by_player(values: Sequence[float], digits: int) -> dict[str, float]:
+    return {player: _rounded(value, digits) for player, value in zip(PLAYERS, values, strict=False)}
+
+
+def _rounded(value: float, digits: int) -> float:
+    return round(value, digits) + 0.0  # the addition turns -0.0 into 0.0

@@ -10,7 +10,8 @@ from typing import Any
 
 from ..engine.engine import Engine, borrow
 from ..engine.run import Limits
-from ..engine.thinking import SEARCHERS, think
+from ..engine.thinking import choose_turn
+from ..engine.weighing import SEARCHERS
 from ..errors import InputError, MalformedError, quote, suggestion
 from ..game import Game
 from ..playing import opponent
@@ -95,7 +96,7 @@ def _searching(
         if not keeps:
             engine.forget()
         with borrow(engine, dataclasses.replace(limits, seed=generator.getrandbits(64)), stop=stop) as run:
-            return think(game, run, searcher, 1, **tuning).candidates[0].line
+            return choose_turn(game, run, searcher, **tuning)
 
     return choose
 

@@ -1,6 +1,7 @@
 """What the games' SVG pictures share. The colours are Okabe and Ito's, which colour-blind readers can tell apart."""
 
 import math
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
@@ -20,6 +21,7 @@ MARGIN = 16
 _OTHER_INK = "#0055a4"
 _LINE_HEIGHT = 22
 _LETTER_WIDTH = 7.6  # generous, for the notes' 14 pixels
+_LEAST_LETTERS = 56  # in a line of a paragraph
 _HEAD = 11  # an arrowhead's length
 _HEAD_SPREAD = 0.6  # half its width, as a share of its length
 _BASELINE = 0.35  # how far under its middle a text stands, as a share of its size
@@ -91,6 +93,12 @@ class Drawing:
         self.text((left, middle), words, 14, text_anchor="start")
         self.height += _LINE_HEIGHT
         self.width = max(self.width, left + _LETTER_WIDTH * len(words))
+
+    def paragraph(self, words: str) -> None:
+        """Notes that break between words, where one would make the picture much wider."""
+        letters = max(_LEAST_LETTERS, int((self.width - MARGIN) / _LETTER_WIDTH))
+        for line in textwrap.wrap(words, letters, break_long_words=False, break_on_hyphens=False) or [""]:
+            self.note(line)
 
     def document(self, title: str) -> str:
         width, height = math.ceil(self.width), math.ceil(self.height)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from ..engine.engine import Engine, borrow
 from ..engine.run import Limits, OnProgress, Run
 from ..engine.strategy import strategy_of
-from ..engine.thinking import think
+from ..engine.thinking import choose_turn
 from ..position import Position, game_of
 from .levels import SETTINGS
 
@@ -30,6 +30,6 @@ def choose(
     seed = generator.getrandbits(64)
     if nodes:  # a kept tree would make it stronger than its level
         own = Limits(nodes=nodes // strategy_of(game).node_cost, threads=1, memory=limits.memory, seed=seed)
-        return think(game, Run(own, progress, stop), "auto", 1).candidates[0].line
+        return choose_turn(game, Run(own, progress, stop))
     with borrow(engine, dataclasses.replace(limits, seed=seed), progress, stop) as run:
-        return think(game, run, "auto", 1).candidates[0].line
+        return choose_turn(game, run)

@@ -8,7 +8,7 @@ from typing import Any, Unpack
 
 from ..engine.engine import Engine, borrow
 from ..engine.run import DEFAULT_TIME, LimitOptions, OnProgress, with_default_time
-from ..engine.thinking import playable, think
+from ..engine.thinking import Request, playable, think
 from ..errors import IllegalError, MalformedError, quote, suggestion
 from ..position import Position, game_of, passings, play_by_lot, record_lines
 from ..results import Best
@@ -179,7 +179,7 @@ class Sitting:
     def hint(self, progress: OnProgress | None = None, stop: threading.Event | None = None) -> Best:
         self._mover()
         with borrow(self._engine, self._limits, progress, stop) as run:
-            return think(game_of(self.position), run, "auto", _HINTS)
+            return think(game_of(self.position), run, Request(top=_HINTS))
 
     def undo(self) -> None:
         """Back to before the last entry. The same moves then meet the same dice and draws."""

@@ -35,9 +35,15 @@ def write_page(review: "Review", title: str) -> str:
         chart=_chart(review).document("Win chance after each move"),
         tallies=_tallies(review),
         rows=move_rows + _row("", "", "End", "", review.position.standing),
+        last_column="Hexes lost" if _has_hexes(review) else "Luck",
+        value="Chance, lead" if _has_hexes(review) else "Chance",
         record=escape(review.position.record()),
         data=_script_data(review),
     )
+
+
+def _has_hexes(review: "Review") -> bool:
+    return any(move.lead is not None for move in review.moves)
 
 
 def _script_data(review: "Review") -> str:
@@ -62,7 +68,7 @@ def _frame(position: Position, move: "ReviewedMove") -> Drawing:
     """What the player saw before the move."""
     lines = [move.played]
     caption = f"{move.number}. {move.player} plays {' '.join(move.played)}"
-    if move.mark and move.better:
+    if (move.mark or move.throws_hexes_away) and move.better:
         lines.append(move.better)
         caption += f"\nDashed, better: {' '.join(move.better)}"
     return drawing_of(position.view(move.player), lines, caption)
@@ -74,7 +80,9 @@ def _row(*cells: object, **attributes: str) -> str:
 
 def _move_row(move: "ReviewedMove") -> str:
     played = f"{' '.join(move.played)} {_SIGNS[move.mark]}"
-    return _row(move.number, move.player, played, f"{move.win_chance:.0%}", move.remark, **{"class": move.mark or ""})
+    value = f"{move.win_chance:.0%}" if move.lead is None else f"{move.win_chance:.0%}, {move.lead:+z.1f}"
+    kind = move.mark or ("wasteful" if move.throws_hexes_away else "")
+    return _row(move.number, move.player, played, value, move.remark, **{"class": kind})
 
 
 def _tallies(review: "Review") -> str:
@@ -83,7 +91,8 @@ def _tallies(review: "Review") -> str:
         if tally.decisions:
             cost = f"{100 * tally.cost:.0f}"
             luck = f"{100 * tally.luck:+.0f}" if tally.luck else "-"
-            rows.append(_row(player, tally.inaccuracies, tally.mistakes, tally.blunders, cost, luck))
+            last = luck if tally.hexes_lost is None else f"{tally.hexes_lost:.1f}"
+            rows.append(_row(player, tally.inaccuracies, tally.mistakes, tally.blunders, cost, last))
     return "\n".join(rows)
 
 

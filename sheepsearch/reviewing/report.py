@@ -9,6 +9,8 @@ Mark = Literal["inaccuracy", "mistake", "blunder"]
 Proof = Literal["win", "draw", "loss"]
 
 MARKS: dict[Mark, float] = {"blunder": 0.15, "mistake": 0.10, "inaccuracy": 0.05}  # the least that each costs
+LEAST_HEXES = 0.75  # that a move must throw away to get a remark for it
+_MOST_SHOWN = 4  # moves of the better line, in a remark
 
 
 @dataclass(frozen=True)
@@ -31,14 +33,27 @@ class ReviewedMove:
     # How far each chance moved since it was last given, beyond the cost and the luck. With secrets, the others' moves
     # and dice in between are part of it.
     uncertainty: dict[str, float] = field(default_factory=dict)
+    # In Battle Sheep, once the tiles are laid
+    lead: float | None = None  # the player's after the move, in hexes over the best rival
+    hexes_lost: float | None = None  # how much more the engine's own move would have left them
+    better_line: tuple[str, ...] | None = None  # `better`, and the expected moves of all players after it
+
+    @property
+    def throws_hexes_away(self) -> bool:
+        return (self.hexes_lost or 0) >= LEAST_HEXES
 
     @property
     def remark(self) -> str:
         """What there is to say of it, if anything."""
         parts = []
-        if self.mark:
+        losses = [f"{self.mark}, {100 * self.cost:.0f} points"] if self.mark else []
+        if self.throws_hexes_away:
+            hexes = f"{round(self.hexes_lost or 0, 1):g}"
+            losses.append(f"throws away {hexes} {'hex' if hexes == '1' else 'hexes'}")
+        if losses:
             better = " ".join(self.better or ())
-            parts.append(f"{self.mark}, {100 * self.cost:.0f} points; better {better}")
+            replies = (self.better_line or ())[1:_MOST_SHOWN]
+            parts += [*losses, f"better {better}, then {' '.join(replies)}" if replies else f"better {better}"]
         if self.proven_before and self.proven_after and self.proven_before != self.proven_after:
             parts.append(f"turns a proven {self.proven_before} into a {self.proven_after}")
         if lucky := _swings(self.luck):
@@ -66,6 +81,7 @@ class Tally:
     blunders: int
     cost: float
     luck: float
+    hexes_lost: float | None = None
 
 
 @dataclass(frozen=True)

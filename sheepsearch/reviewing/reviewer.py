@@ -18,23 +18,29 @@ from ..engine import mcts
 from ..engine.engine import Engine, borrow
 from ..engine.run import LimitOptions, Limits, Run, with_default_time
 from ..engine.strategy import strategy_of
-from ..engine.thinking import think
+from ..engine.weighing import Weighing, weigh_best
 from ..errors import IllegalError
 from ..playing.table_hooks import hooks_of, replay, turns
 from ..position import Position, game_of, plies_by_lot
-from ..results import Best
 from ..text.cells import PLAYERS
-from .report import MARKS, Proof, Review, ReviewedMove, Tally
+from .report import LEAST_HEXES, MARKS, Proof, Review, ReviewedMove, Tally
 
 _SECONDS_IN_ALL = 12  # with no limit, divided by the number of decisions to give each search's time
 _SEARCH_SECONDS = 0.03, 0.5  # but from and to these
 _SECOND_LOOK = 4  # a move is marked only after searches this many times as long agree
 _DIGITS = 4
+_HEX_DIGITS = 2
 
 
 class _Value(NamedTuple):
     chance: float
     proof: Proof | None
+
+
+class _Hexes(NamedTuple):
+    lead: float  # the player's, after the move
+    lost: float
+    line: tuple[str, ...]  # the engine's own
 
 
 class _Decision(NamedTuple):
@@ -94,7 +100,8 @@ class _Reviewer:
         self._trail, self._limits, self._stop = trail, limits, stop
         self._engine = Engine()
         self._hooks = hooks_of(trail[0])
-        self._answers: dict[tuple[str, int], Best] = {}
+        self._strategy = strategy_of(game_of(trail[0]))
+        self._answers: dict[tuple[str, int], Weighing] = {}
         self._win_chances: dict[tuple[str, int], list[float]] = {}
         self._forced: dict[str, int] = {}  # positions that a side is proven to win against all others
         self._last_chances: dict[str, float] = {}
@@ -105,9 +112,11 @@ class _Reviewer:
         view = position.view(player)
         effort = 1
         line, ideal, actual = self._compare(view, played, effort)
-        if ideal.chance - actual.chance >= min(MARKS.values()):
+        hexes = self._count_hexes(view, played, effort)
+        if ideal.chance - actual.chance >= min(MARKS.values()) or (hexes and hexes.lost >= LEAST_HEXES):
             effort = _SECOND_LOOK
             line, ideal, actual = self._compare(view, played, effort)
+            hexes = self._count_hexes(view, played, effort)
         cost = round(max(0.0, ideal.chance - actual.chance), _DIGITS)
 
         after, settled = view.play(*played), self._trail[decision.settled].view(player)
@@ -128,6 +137,8 @@ class _Reviewer:
             if each in self._last_chances
         }
         self._last_chances |= chances
+        better_line = hexes.line if hexes and (cost or hexes.lost >= LEAST_HEXES) else None
+        better = line if cost else better_line and better_line[:1]
         return ReviewedMove(
             number=number,
             ply=decision.start,
@@ -136,13 +147,16 @@ class _Reviewer:
             win_chance=actual.chance,
             cost=cost,
             mark=next((mark for mark, least in MARKS.items() if cost >= least), None),
-            better=line if cost else None,
+            better=better,
             proven_before=ideal.proof if ideal.chance >= actual.chance else actual.proof,
             proven_after=actual.proof,
             then=history[decision.end : decision.settled],
             luck={each: round(chances[each] - expected[each], _DIGITS) for each in known if lucky},
             chances=chances,
             uncertainty=uncertainty,
+            lead=hexes.lead if hexes else None,
+            hexes_lost=hexes.lost if hexes else None,
+            better_line=better_line,
         )
 
     def _compare(self, view: Position, played: tuple[str, ...], effort: int) -> tuple[tuple[str, ...], _Value, _Value]:
@@ -155,15 +169,38 @@ class _Reviewer:
             actual = self._value(after, player, effort)
             return played, actual, actual
         found = self._best(view, effort)
-        line = found.candidates[0].line
-        if found.proven and found.win_chance == 1:
+        line, chance = found.options[0].turn, found.options[0].outlook.chances[game.turn.mover]
+        if found.proven and chance == 1:
             self._forced[str(view.play(*line))] = side
         actual = self._value(after, player, effort)
         if found.proven:
-            ideal = self._exact(found.win_chance)
-            return line, ideal, ideal if view.play(*line) == after or found.win_chance == 0 else actual
+            ideal = self._exact(chance)
+            return line, ideal, ideal if view.play(*line) == after or chance == 0 else actual
         ideal = self._value(view.play(*line), player, effort)
         return line, ideal if ideal.proof == "win" else _Value(ideal.chance, None), actual
+
+    def _count_hexes(self, view: Position, played: tuple[str, ...], effort: int) -> _Hexes | None:
+        """In a game with margins. While tiles remain, a lead is too rough to judge a move by."""
+        game = game_of(view)
+        if not self._strategy.has_margins or game.is_setting_up():
+            return None
+        best = self._best(view, effort).options[0]
+        if best.turn == played:
+            return _Hexes(self._lead_after(view, played, effort), 0.0, best.outlook.line)
+        ideal, actual = (self._lead_after(view, turn, effort) for turn in (best.turn, played))
+        return _Hexes(actual, round(max(0.0, ideal - actual), _HEX_DIGITS), best.outlook.line)
+
+    def _lead_after(self, view: Position, turn: tuple[str, ...], effort: int) -> float:
+        game, after = game_of(view), view.play(*turn)
+        best = self._best(view, effort).options[0]
+        if best.turn == turn and best.outlook.has_exact_leads:
+            outlook = best.outlook
+        elif after.turn is None:
+            outlook = self._strategy.final_outlook(game, turn[0])
+        else:
+            outlook = self._best(after, effort).options[0].outlook
+        assert outlook.leads
+        return round(outlook.leads[game.turn.mover], _HEX_DIGITS) + 0.0
 
     def _value(self, view: Position, player: str, effort: int) -> _Value:
         game, seat = game_of(view), PLAYERS.index(player)
@@ -175,13 +212,15 @@ class _Reviewer:
         if view.turn == "chance" and all(game.after(code).turn.mover == OVER for code in game.turn.codes):
             ends = (self._value(view.play(move), player, effort).chance for move in game.moves)
             return self._exact(sum(map(operator.mul, ends, game.turn.weights)) / sum(game.turn.weights))
-        if view.sides == 2 and not self._hooks.has_luck:  # the engine's own answer is the best there is, proofs and all
+        if not self._hooks.has_luck:  # the engine's own answer is the best there is, proofs and all
             found = self._best(view, effort)
-            chance = found.win_chance if game.side(seat) == game.side(game.turn.mover) else 1 - found.win_chance
-            return self._exact(chance) if found.proven else _Value(chance, None)
+            outlook = found.options[0].outlook
+            chance = outlook.chances[seat]
+            is_proven = found.proven and (outlook.is_exact or view.sides == 2 or seat == game.turn.mover)
+            return self._exact(chance) if is_proven else _Value(chance, None)
         if (key := (str(view), effort)) not in self._win_chances:
             with self._run(effort) as run:
-                self._win_chances[key] = mcts.win_chances(game, strategy_of(game).tuning(game), run)
+                self._win_chances[key] = mcts.win_chances(game, self._strategy.tuning(game), run)
         chance = self._win_chances[key][seat]
         return self._exact(chance) if chance in (0, 1) else _Value(chance, None)
 
@@ -191,10 +230,11 @@ class _Reviewer:
             return _Value(chance, "win" if chance == 1 else "loss")
         return _Value(chance, None if self._hooks.has_luck else "draw")
 
-    def _best(self, view: Position, effort: int) -> Best:
+    def _best(self, view: Position, effort: int) -> Weighing:
         if (key := (str(view), effort)) not in self._answers:
+            game = game_of(view)
             with self._run(effort) as run:
-                self._answers[key] = think(game_of(view), run, "auto", 1)
+                self._answers[key] = weigh_best(game.view(game.turn.mover), run, "auto", 1)
         return self._answers[key]
 
     def _run(self, effort: int) -> AbstractContextManager[Run]:
@@ -208,7 +248,9 @@ def _tally(moves: Sequence[ReviewedMove], player: str) -> Tally:
     marks = [move.mark for move in own]
     cost, luck = sum(move.cost for move in own), sum(move.luck.get(player, 0.0) for move in moves)
     counts = (marks.count("inaccuracy"), marks.count("mistake"), marks.count("blunder"))
-    return Tally(len(own), *counts, round(cost, _DIGITS), round(luck, _DIGITS))
+    hexes = [move.hexes_lost for move in own if move.hexes_lost is not None]
+    hexes_lost = round(sum(hexes), _HEX_DIGITS) if hexes else None
+    return Tally(len(own), *counts, round(cost, _DIGITS), round(luck, _DIGITS), hexes_lost)
 
 
 def _decided(moves: Sequence[ReviewedMove], end: Position) -> tuple[int | None, tuple[str, ...]]:

@@ -5,12 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from sheepsearch.games.battle_sheep.training.tape import Rows, Tape
 
 import sheepsearch
 from sheepsearch.games.battle_sheep import weights
 from sheepsearch.games.battle_sheep.training import stages
 from sheepsearch.games.battle_sheep.training.model import Dataset, Model, QuickPolicy
-from sheepsearch.games.battle_sheep.training.tape import Rows, Tape
 from sheepsearch.position import game_of
 from sheepsearch_kernels import steps
 from sheepsearch_kernels.battle_sheep.network import forward, graph, policy

@@ -7,19 +7,38 @@ import click
 import sheepsearch
 
 from ..console import terminal
-from ..console.phrases import candidate_lines, effort
+from ..console.phrases import candidate_lines, effort, signed
 from ..console.terminal import Status
 from .shared import Answer, answers, as_data, limit_options
 
 if TYPE_CHECKING:
     from sheepsearch import Position
 
+_LEAST_SHOWN = 0.01  # a chance of a shared win
+
+
+class _Top(click.ParamType):
+    name = "top"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int | str:
+        if str(value).lower() == "all":
+            return "all"
+        try:
+            return int(value)
+        except ValueError:
+            self.fail(f"{value!r} is neither a whole number nor all", param, ctx)
+
+
+def _split_moves(_context: click.Context, _option: click.Parameter, lists: tuple[str, ...]) -> list[str] | None:
+    return " ".join(lists).replace(",", " ").split() if lists else None
+
 
 @click.command()
 @answers
 @limit_options
 @click.option("--searcher", type=click.Choice(["auto", "alphabeta", "mcts"]), default="auto", show_default=True)
-@click.option("--top", type=int, default=1, metavar="N", help="Compare the N best moves.")
+@click.option("--top", type=_Top(), default=1, metavar="N|all", help="Compare the N best moves, or all moves.")
+@click.option("--only", multiple=True, callback=_split_moves, metavar="MOVE,...", help="Weigh only these moves.")
 def best(position: "Position", status: Status, **settings: Any) -> Answer:
     """Find the best move. With no limit it thinks for a second; Ctrl-C gives the best so far.
 
@@ -27,27 +46,46 @@ def best(position: "Position", status: Status, **settings: Any) -> Answer:
     Examples:
       sheepsearch best midgame
       sheepsearch best "battle-sheep seed=7" --time 5 --top 3
+      sheepsearch best midgame --only MOVES
     """
     found = sheepsearch.best(position, progress=status.progress, stop=status.stop, **settings)
 
     def text() -> str:
-        picture = terminal.picture(position, found.candidates[0].line)
-        return f"{picture}\n\n{advice(position, found)}"
+        picture = terminal.picture(position, found.candidates[0].turn, found.owners)
+        return f"{picture}\n\n{_advice(position, found, is_limited=bool(settings['only']))}"
 
     return Answer(as_data(found), text)
 
 
-def advice(position: "Position", found: sheepsearch.Best) -> str:
-    turn = found.candidates[0].line
-    lines = [f"Best for {found.player}: {terminal.bold(found.move)}, {position.describe(found.move)}."]
+def _advice(position: "Position", found: sheepsearch.Best, is_limited: bool) -> str:
+    turn = found.candidates[0].turn
+    heading = "Best"
+    if is_limited:
+        heading = "Best of these" if len(found.candidates) > 1 else "Your move"
+    lines = [f"{heading} for {found.player}: {terminal.bold(found.move)}, {position.describe(found.move)}."]
     for done, move in enumerate(turn[1:], 1):
         before = position.play(*turn[:done])
         lines.append(f"  then {move}, {before.describe(move)}.")
-    proven = " (proven)" if found.proven else ""
-    lines.append(f"{found.player}'s win chance: {found.win_chance:.1%}{proven}")
+    if found.reason:
+        lines.append(found.reason)
+    lines += _prospects(position, found)
     if len(found.line) > len(turn):
         lines.append(f"Expected line: {' '.join(found.line)}")
     if len(found.candidates) > 1:
         lines += ["", *candidate_lines(found), ""]
     depth = f", depth {found.depth}" if found.depth else ""
     return "\n".join([*lines, f"Searched {effort(found.nodes, found.seconds)} ({found.searcher}{depth})."])
+
+
+def _prospects(position: "Position", found: sheepsearch.Best) -> list[str]:
+    proven = " (proven)" if found.proven else ""
+    lines = [f"{found.player}'s win chance: {found.win_chance:.1%}{proven}"]
+    if position.sides > 2:
+        others = (f"{player} {chance:.1%}" for player, chance in found.chances.items() if player != found.player)
+        lines.append(f"The others' chances: {', '.join(others)}")
+    if found.draw_chance and found.draw_chance >= _LEAST_SHOWN:
+        lines.append(f"Chance of a shared win: {found.draw_chance:.0%}")
+    if found.hexes and found.lead is not None:
+        hexes = ", ".join(f"{player} {count:.1f}" for player, count in found.hexes.items())
+        lines.append(f"Expected hexes: {hexes}; {found.player}'s lead: {signed(found.lead)}")
+    return lines

@@ -11,6 +11,7 @@ import click
 import sheepsearch
 
 from ..console import inputs, layout, outputs, terminal
+from ..console.phrases import signed
 from .shared import json_option, limit_options, position_arguments
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ def review(
     """Go over a record: what each move cost in win chance, the better moves, and where the game was decided.
 
     A move that costs 5, 10 or 15 points is an inaccuracy, a mistake or a blunder. It is judged by what its player
-    knew, and luck is counted apart. The limits are for each search, of which a move needs a few.
+    knew, and luck is counted apart. Battle Sheep also shows the hexes that each move threw away. The limits are for each search, of which a move needs a few.
 
     \b
     Examples:
@@ -72,9 +73,14 @@ def review(
 def _moves(found: "Review") -> list[str]:
     played = [" ".join(move.played) for move in found.moves]
     width = max(map(len, ["Move", *played]))
-    lines = [f"No.  By  {'Move':<{width}}  Chance  Cost"]
+    has_hexes = any(move.lead is not None for move in found.moves)
+    lines = [f"No.  By  {'Move':<{width}}  Chance  Cost{'   Lead  Lost' if has_hexes else ''}"]
     for move, text in zip(found.moves, played, strict=True):
         line = f"{move.number:>3}  {move.player:<2}  {text:<{width}}  {move.win_chance:6.0%}  {100 * move.cost:4.0f}"
+        if has_hexes:
+            line += (
+                " " * len("   Lead  Lost") if move.lead is None else f"  {signed(move.lead):>5}  {move.hexes_lost:4.1f}"
+            )
         remark = terminal.bold(move.remark) if move.mark else move.remark
         lines.append(f"{line}  {remark}".rstrip())
     return lines
@@ -119,6 +125,8 @@ def _summary(found: "Review") -> list[str]:
             continue
         marks = f"inaccuracies {tally.inaccuracies}, mistakes {tally.mistakes}, blunders {tally.blunders}"
         line = f"{player}: {marks}; {100 * tally.cost:.0f} points lost in {tally.decisions} moves"
+        if tally.hexes_lost is not None:
+            line += f"; hexes thrown away {tally.hexes_lost:.1f}"
         if has_luck:
             line += f"; luck {100 * tally.luck:+.0f}"
         lines.append(line)

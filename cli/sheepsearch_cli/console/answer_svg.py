@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 import sheepsearch
 
+from .phrases import signed
+
 if TYPE_CHECKING:
     from sheepsearch import Position
 
@@ -16,16 +18,27 @@ def illustrate(position: "Position", data: dict[str, Any]) -> str:
     if "home" in data:
         return sheepsearch.Plan(**data).svg(position)
     if "candidates" in data:
-        drawn = data["candidates"][:_MOST_DRAWN]
-        notes = [f"{' '.join(each['line'])}, win chance {_chance(each)}" for each in drawn]
-        caption = f"Best for {data['player']}: " + "\nDashed: ".join(notes)
-        return position.svg(drawn[0]["line"], others=[each["line"] for each in drawn[1:]], caption=caption)
+        return _advice(position, data)
     return position.svg()
 
 
-def _chance(candidate: dict[str, Any]) -> str:
-    chance = f"{candidate['win_chance']:.1%}"
-    return f"{chance} (proven)" if candidate["proven"] else chance
+def _advice(position: "Position", data: dict[str, Any]) -> str:
+    drawn = data["candidates"][:_MOST_DRAWN]
+    first, *others = (f"{' '.join(each['turn'])}, {_value(each)}" for each in drawn)
+    notes = [f"Best for {data['player']}: {first}", *(f"Dashed: {other}" for other in others)]
+    if "reason" in data:
+        notes.insert(1, data["reason"])
+    lines = [each["turn"] for each in drawn]
+    return position.svg(lines[0], others=lines[1:], caption="\n".join(notes), owners=data.get("owners"))
+
+
+def _value(candidate: dict[str, Any]) -> str:
+    value = f"win chance {candidate['win_chance']:.1%}"
+    if candidate["proven"]:
+        value += " (proven)"
+    if "lead" in candidate:
+        value += f", lead {signed(candidate['lead'])}"
+    return value
 
 
 def _solution(data: dict[str, Any]) -> str:

@@ -2,6 +2,8 @@
 
 import sheepsearch
 
+_MOST_REPLIES = 4  # of a candidate's line
+
 
 def effort(nodes: int, seconds: float) -> str:
     digits = 2 if seconds >= 0.1 else 4
@@ -13,15 +15,27 @@ def counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
+def signed(hexes: float) -> str:
+    """As in `+1.5`, with no sign on nothing."""
+    return f"{hexes:+.1f}" if round(hexes, 1) else "0.0"
+
+
 def candidate_lines(found: sheepsearch.Best) -> list[str]:
     """Once any win chance is proven, each says whether it is."""
-    turns = [" ".join(each.line) for each in found.candidates]
+    turns = [" ".join(each.turn) for each in found.candidates]
     width = max(map(len, turns))
     is_any_proven = any(each.proven for each in found.candidates)
     lines = []
     for each, turn in zip(found.candidates, turns, strict=True):
-        line = f"  {each.win_chance:6.1%}  {turn:<{width}}"
+        columns = [f"{each.win_chance:6.1%}"]
+        if each.lead is not None:
+            columns.append(f"{signed(each.lead):>5}")
+        columns.append(f"{turn:<{width}}")
         if is_any_proven:
-            line += "  (proven)" if each.proven else "  (estimate)"
-        lines.append(line.rstrip())
+            columns.append("(proven)  " if each.proven else "(estimate)")
+        if replies := each.line[len(each.turn) :][:_MOST_REPLIES]:
+            columns.append(f"then {' '.join(replies)}")
+        lines.append(f"  {'  '.join(columns)}".rstrip())
+    if found.lead is not None:
+        lines.insert(0, "  Chance   Lead  Move")
     return lines

@@ -169,17 +169,19 @@ class PromptLoop:
 
     # ---- The commands
 
-    def _board(self, marked: tuple[str, ...] = ()) -> None:
+    def _board(self, marked: tuple[str, ...] = (), owners: dict[str, dict[str, float]] | None = None) -> None:
         position = self._sitting.position
         if self._viewer:
             position = position.view(self._viewer)
-        say(f"\n{terminal.picture(position, marked)}\n")
+        say(f"\n{terminal.picture(position, marked, owners)}\n")
 
     def _hint(self) -> None:
         with Status() as status:
             found = self._sitting.hint(status.progress, status.stop)
-        self._board(found.candidates[0].line)
+        self._board(found.candidates[0].turn, found.owners)
         say(f"Hint: {terminal.bold(found.move)}, {self._sitting.position.describe(found.move)}.")
+        if found.reason:
+            say(found.reason)
         say("\n".join(candidate_lines(found)))
 
     def _undo(self) -> None:

@@ -38,8 +38,10 @@ def wants_unicode() -> bool:
     return (sys.stdout.encoding or "").lower().replace("-", "").startswith("utf")
 
 
-def picture(position: "Position", marked: Sequence[str] = ()) -> str:
-    drawn = position.picture(marked, colour=wants_colour(), unicode=wants_unicode(), width=layout.columns())
+def picture(position: "Position", marked: Sequence[str] = (), owners: dict[str, dict[str, float]] | None = None) -> str:
+    drawn = position.picture(
+        marked, colour=wants_colour(), unicode=wants_unicode(), width=layout.columns(), owners=owners
+    )
     return layout.in_strips(drawn)
 
 

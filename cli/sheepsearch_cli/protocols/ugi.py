@@ -7,6 +7,7 @@ import traceback
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import sheepsearch
@@ -25,7 +26,12 @@ class Spin(NamedTuple):
     most: int
 
 
-OPTIONS = {"Hash": Spin(256, 1, 65536), "Threads": Spin(1, 1, 256), "MoveOverhead": Spin(20, 0, 5000)}
+OPTIONS = {
+    "Hash": Spin(256, 1, 65536),
+    "Threads": Spin(1, 1, 256),
+    "MoveOverhead": Spin(20, 0, 5000),
+    "MultiPV": Spin(1, 1, 500),
+}
 NO_MOVE = "0000"
 
 _GO_NUMBERS = ("p1time", "p2time", "p1inc", "p2inc", "movetime", "nodes", "depth")
@@ -41,6 +47,8 @@ class _Search:
     position: "Position | None"
     limits: dict[str, Any]
     infinite: bool  # its move is held back until `stop`
+    lines: int  # how many to report
+    only: list[str]  # the moves to choose from; all if it is empty
     stop: threading.Event = field(default_factory=threading.Event)
 
 
@@ -161,15 +169,28 @@ class Session:
     def _go(self, words: list[str]) -> None:
         self._get_ready()
         self._stop(only_infinite=True)
+        words, only = _take_searchmoves(words)
         numbers, unknown = _read_go(words)
         if unknown:
             self._tell(f"go: skipped {' '.join(unknown)[:_SHOWN]!r}")
         position, infinite = self._position, "infinite" in words or not words
         limits = {} if infinite or not position else self._limits(position, numbers)
         settings = {"memory": self._options["Hash"], "threads": self._options["Threads"]}
-        search = _Search(position, limits | settings, infinite)
+        legal = self._legal(position, only) if position else []
+        search = _Search(position, limits | settings, infinite, self._options["MultiPV"], legal)
         self._searches = [*(each for each in self._searches if not each.stop.is_set()), search]
         self._searcher.submit(self._answer, search)
+
+    def _legal(self, position: "Position", moves: list[str]) -> list[str]:
+        """A runner must get its answer, so a wrong move is named and left out."""
+        legal = []
+        for move in moves:
+            try:
+                position.describe(move)
+                legal.append(move)
+            except InputError as error:
+                self._tell(f"searchmoves: {error}")
+        return legal
 
     def _limits(self, position: "Position", numbers: dict[str, int]) -> dict[str, Any]:
         side, overhead = "p1" if position.turn == "A" else "p2", self._options["MoveOverhead"]
@@ -214,14 +235,17 @@ class Session:
             self._say(_info(now.depth, now.win_chance, now.nodes, now.seconds, [now.move] if now.move else []))
 
         assert self._engine
+        question = {"top": search.lines, "only": search.only or None, "progress": report, **search.limits}
         if search.infinite:
-            self._engine.analyse(search.position, progress=report, **search.limits)
+            self._engine.analyse(search.position, **question)
             search.stop.wait()
             found = self._engine.stop()
             assert found
         else:
-            found = self._engine.best(search.position, progress=report, stop=search.stop, **search.limits)
-        self._say(_info(found.depth, found.win_chance, found.nodes, found.seconds, found.line))
+            found = self._engine.best(search.position, stop=search.stop, **question)
+        for rank, each in enumerate(found.candidates[: search.lines], 1):
+            shown_rank = rank if search.lines > 1 else None
+            self._say(_info(found.depth, each.win_chance, found.nodes, found.seconds, each.line, shown_rank))
         return found.move
 
 
@@ -236,6 +260,15 @@ def _read_position(words: list[str]) -> tuple[str, list[str]]:
     raise MalformedError("write position startpos or position fen LINE, and then moves MOVE...")
 
 
+def _take_searchmoves(words: list[str]) -> tuple[list[str], list[str]]:
+    """The other words, and the moves. Those end at the next word that `go` knows."""
+    if "searchmoves" not in words:
+        return words, []
+    start = words.index("searchmoves")
+    moves = list(takewhile(lambda word: word not in (*_GO_NUMBERS, "infinite"), words[start + 1 :]))
+    return words[:start] + words[start + 1 + len(moves) :], moves
+
+
 def _read_go(words: list[str]) -> tuple[dict[str, int], list[str]]:
     """The numbers by name, and the words that mean nothing."""
     numbers: dict[str, int] = {}
@@ -248,8 +281,17 @@ def _read_go(words: list[str]) -> tuple[dict[str, int], list[str]]:
     return numbers, unknown
 
 
-def _info(depth: int | None, win_chance: float | None, nodes: int, seconds: float, line: Sequence[str]) -> str:
+def _info(
+    depth: int | None,
+    win_chance: float | None,
+    nodes: int,
+    seconds: float,
+    line: Sequence[str],
+    rank: int | None = None,
+) -> str:
     parts = [f"depth {depth}"] if depth else []
+    if rank:
+        parts.append(f"multipv {rank}")
     if win_chance is not None:
         parts.append(f"score cp {_score(win_chance)}")
     parts.append(f"time {round(seconds * 1000)} nodes {nodes} nps {round(nodes / seconds) if seconds else 0}")

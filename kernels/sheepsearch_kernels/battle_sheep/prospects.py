@@ -11,7 +11,7 @@ import numpy as np
 from .. import contract
 from ..contract import MAX_PLAYERS, OVER
 from ..lowlevel.bits import ONE, as_int, each, popcount
-from ..lowlevel.jit import Array, Pointer, Record, compact, inline, kernel, layout, routine
+from ..lowlevel.jit import Array, Record, compact, inline, kernel, layout, routine
 from ..lowlevel.memory import address, blank, clone, scratch
 from ..lowlevel.vector import LANES
 from ..search.tree import NO_NODE, find_slot, is_expanded, span_of

@@ -47,10 +47,12 @@ JOB = layout(
     ("line", "u4", MAX_LINE),
     ("ranked_moves", "u4", MAX_MOVES),
     ("ranked_values", "f8", MAX_MOVES),
+    ("ranked_nodes", "i8", MAX_MOVES),  # that each took, over all depths
     # Working space
     ("root_player", "i8"),
     ("estimates", "i8"),  # rises whenever a value may be inexact. A subtree that leaves it unchanged is proven.
     ("root_values", "f8", MAX_MOVES),
+    ("root_nodes", "i8", MAX_MOVES),
     ("moves", "u4", _MOVE_STACK),  # the choices of each node on the current path, the root's first
     ("weights", "f4", _MOVE_STACK),
 )
@@ -267,7 +269,7 @@ def deepen(rules: Record, root: Record, worlds: Array, job: Record, counters: Re
             break
 
     # Step 5. Read the principal variation from the table.
-    _trace_line(thread, root)
+    _trace_line(rules, root, job, thread.table, as_int(job.ranked_moves[0]))
 
 
 @inline
@@ -278,7 +280,9 @@ def _search_root(thread: _Thread, worlds: Array, count: int, top: int) -> None:
         floor = job.root_values[top - 1] if place >= top else -WIN
         if floor == WIN:
             return
+        nodes_before = thread.counters.nodes
         value = _mean_over_worlds(thread, worlds, count, as_int(job.moves[place]), max(floor, -WIN))
+        job.root_nodes[place] += thread.counters.nodes - nodes_before
         if is_stopped(thread.counters):
             return
         _promote(job, place, value)
@@ -287,6 +291,7 @@ def _search_root(thread: _Thread, worlds: Array, count: int, top: int) -> None:
         if top == 1 and job.root_values[0] == -WIN and place + 1 < count:  # if stopped, play one not yet refuted
             job.ranked_moves[0] = job.moves[place + 1]
             job.ranked_values[0] = -SURE
+            job.ranked_nodes[0] = job.root_nodes[place + 1]
 
 
 @inline
@@ -315,12 +320,15 @@ def _mean_over_worlds(thread: _Thread, worlds: Array, used: int, move: int, floo
 def _promote(job: Record, place: int, value: float) -> None:
     """Move a root choice ahead of those with lower values."""
     move = job.moves[place]
+    nodes = job.root_nodes[place]
     while place > 0 and job.root_values[place - 1] < value:
         job.moves[place] = job.moves[place - 1]
         job.root_values[place] = job.root_values[place - 1]
+        job.root_nodes[place] = job.root_nodes[place - 1]
         place -= 1
     job.moves[place] = move
     job.root_values[place] = value
+    job.root_nodes[place] = nodes
 
 
 @inline
@@ -329,6 +337,7 @@ def _publish(job: Record, count: int) -> None:
     for place in range(count):
         job.ranked_moves[place] = job.moves[place]
         job.ranked_values[place] = job.root_values[place]
+        job.ranked_nodes[place] = job.root_nodes[place]
     job.ranked = count
 
 
@@ -341,14 +350,17 @@ def _is_decided(job: Record, top: int, is_exhaustive: bool) -> bool:
     return job.root_values[0] == WIN or is_exhaustive
 
 
+@kernel
+def trace_from(rules: Record, root: Record, choice: int, job: Record, entries: Array) -> None:
+    """After `deepen`, note the line that starts with one of the root's choices."""
+    _trace_line(rules, root, job, address(entries), choice)
+
+
 @inline
-def _trace_line(thread: _Thread, root: Record) -> None:
-    """Follow the table from the best choice, up to chance's next turn."""
-    rules = thread.rules
-    job = thread.job
-    table = thread.table
+def _trace_line(rules: Record, root: Record, job: Record, table: Pointer, move: int) -> None:
+    """Follow the table from a choice, up to chance's next turn."""
     state = clone(root)
-    move = as_int(job.ranked_moves[0])
+    job.line_length = 0
     while job.line_length < MAX_LINE:
         job.line[job.line_length] = move
         job.line_length += 1

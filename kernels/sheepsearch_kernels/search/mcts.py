@@ -149,7 +149,7 @@ def _simulate(
         if length == 0 and tree.root != found:
             tree.root = found
         if length == 0 and tree.top > 1 and (counters.nodes % 2 == 1 or (tree.proof and heeded_proofs)):
-            chosen = ranked_edge(node, edges, mover, (counters.nodes // 2) % min(tree.top, as_int(node.count)))
+            chosen = _top_edge(tree, node, edges, mover, counters.nodes // 2)
         else:
             chosen = _select(tree, node, edges, mover, heeded_proofs)
         edge = edges[chosen]
@@ -195,6 +195,15 @@ def _add(tree: Record, number: Pointer, amount: float) -> float:
     before = number[0]
     number[0] = before + amount
     return before
+
+
+@inline
+def _top_edge(tree: Record, node: Record, edges: Array, mover: int, turn: int) -> int:
+    """Each of the `top` edges in turn. When that is all of them, they need no ranking."""
+    first, end = span_of(node)
+    if tree.top >= end - first:
+        return first + turn % (end - first)
+    return ranked_edge(node, edges, mover, turn % tree.top)
 
 
 @inline
@@ -272,6 +281,14 @@ def _is_settled(rules: Record, root: Record, tree: Record, nodes: Array, edges: 
         if not _is_decided(as_int(edges[ranked_edge(node, edges, mover, rank)].proof), mover):
             return False
     return True
+
+
+@kernel
+def trace_after(rules: Record, root: Record, choice: int, space: Record, nodes: Array, edges: Array) -> None:
+    """Note the line that follows one of the root's choices."""
+    state = clone(root)
+    contract.play(rules, state, choice)
+    _trace_line(rules, state, space, nodes, edges)
 
 
 @inline

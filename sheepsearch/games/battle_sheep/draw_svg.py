@@ -10,9 +10,13 @@ from sheepsearch_kernels.contract import OVER
 from .explanations import board_size, count_hexes, tie_break
 from .game import BattleSheep
 from .notation import half_steps, hexes_held, read_placement, read_slide, read_tile
+from .shading import Shade
 
 _RADIUS = 30  # from a hex's centre to its corners
 _HALF_WIDTH = _RADIUS * math.sqrt(3) / 2
+_SHADE_RADIUS = 16.0  # for a hex that is sure
+_LEAST_SHADE_RADIUS = 7.0
+_SHADE_DROP = 6  # under the centre, to keep clear of the hex's name
 _ASIDE = ((0, 0), (15, 16), (-15, 16), (19, -8))  # where arrows end that would hide each other
 
 
@@ -46,9 +50,26 @@ def _board(drawing: Drawing, game: BattleSheep, centre: Callable[[Cell], Point])
         x, y = centre(cell)
         fill = PLAYER_FILLS[stack.player] if stack else GRASS
         drawing.add("polygon", points=points(_corners((x, y), _RADIUS)), fill=fill, stroke=EDGE, stroke_width=1.5)
+        if shade := game.shades.get(cell):
+            _shade(drawing, (x, y), shade)
         drawing.text((x, y - 17), cell_name(cell), 10, INK if stack else FAINT_INK)
         if stack:
             drawing.text((x, y + 1), str(stack), 17, font_weight="bold")
+
+
+def _shade(drawing: Drawing, centre: Point, shade: Shade) -> None:
+    """A disc in the likely owner's colour, with their letter. It grows with their chance."""
+    x, y = centre
+    radius = _SHADE_RADIUS * shade.chance**2
+    drawing.add(
+        "circle",
+        cx=x,
+        cy=y + _SHADE_DROP,
+        r=max(radius, _LEAST_SHADE_RADIUS),
+        fill=PLAYER_FILLS[shade.player],
+        fill_opacity=0.6,
+    )
+    drawing.text((x, y + _SHADE_DROP), PLAYERS[shade.player].lower(), 11, FAINT_INK)
 
 
 def _marks(drawing: Drawing, moves: list[tuple[str, bool]], centre: Callable[[Cell], Point]) -> None:
@@ -74,6 +95,8 @@ def _notes(drawing: Drawing, game: BattleSheep) -> None:
     for player in range(game.players):
         held = hexes_held(game.snapshot, player)
         drawing.note(f"{PLAYERS[player]} holds {count_hexes(len(held))}", player)
+    if game.shades:
+        drawing.note("A disc shows who is likely to take a hex")
     if game.turn.mover == OVER:
         flocks = tie_break(game.snapshot, game.players)
         if flocks:

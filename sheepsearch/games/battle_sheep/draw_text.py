@@ -7,12 +7,13 @@
 
 from collections.abc import Sequence
 
-from sheepsearch.pictures.style import FAINT, MARKED, PLAYER_COLOURS, Style
+from sheepsearch.pictures.style import FAINT, LIKELY_SHADES, MARKED, PLAYER_COLOURS, SURE_SHADES, Style
 from sheepsearch.text.cells import PLAYERS, Cell, cell_name, parse_cell
 from sheepsearch_kernels.battle_sheep.rules.tiles import INSET
 
 from .explanations import board_size, count_hexes, tie_break
 from .notation import STEPS, Snapshot, Stack, ahead, half_steps, hexes_held, read_placement, read_slide, read_tile
+from .shading import SURE, Shades
 
 HALF_STEP = 3  # text columns, unless long names need more
 _INDENT = 2
@@ -20,13 +21,13 @@ _INDENT = 2
 _Label = tuple[str, tuple[str, ...]]  # text and ANSI attributes
 
 
-def draw(snapshot: Snapshot, style: Style, marked: Sequence[str], mover: int) -> list[str]:
+def draw(snapshot: Snapshot, style: Style, marked: Sequence[str], mover: int, shades: Shades) -> list[str]:
     """The board's lines, with the first of the moves marked. A tile is drawn as `+` signs, which read as no pasture.
 
     While tiles are being laid, the places beside the pasture show their names, as in `-c3-`.
     """
     marks = _marks(marked[0]) if marked else {}
-    labels = {cell: _label(cell, snapshot, marks, mover) for cell in {**snapshot, **marks}}
+    labels = {cell: _label(cell, snapshot, marks, mover, shades) for cell in {**snapshot, **marks}}
     if not labels:
         return []
     is_laying = not marks and not any(snapshot.values()) and _is_inset(snapshot)
@@ -96,12 +97,14 @@ def _marks(move: str) -> dict[Cell, str]:
     return dict.fromkeys(read_tile(move) or [], "+{}+")
 
 
-def _label(cell: Cell, snapshot: Snapshot, marks: dict[Cell, str], mover: int) -> _Label:
+def _label(cell: Cell, snapshot: Snapshot, marks: dict[Cell, str], mover: int, shades: Shades) -> _Label:
     stack = snapshot.get(cell)
     if cell in marks:
         return marks[cell].format(stack or cell_name(cell)), (PLAYER_COLOURS[mover], MARKED)
     if stack:
         return f"[{stack}]", (PLAYER_COLOURS[stack.player],)
+    if shade := shades.get(cell):
+        return cell_name(cell), ((SURE_SHADES if shade.chance >= SURE else LIKELY_SHADES)[shade.player],)
     return cell_name(cell), ()
 
 
@@ -118,3 +121,12 @@ def legend(snapshot: Snapshot, players: int, style: Style, is_over: bool) -> lis
     if flocks:
         lines.append(flocks)
     return ["", *(f"# {line}" for line in lines)]
+
+
+def owners_legend(shades: Shades, style: Style) -> list[str]:
+    """Comments that name the shaded hexes, for those who see no colours."""
+    lines = []
+    for player in sorted({shade.player for shade in shades.values()}):
+        names = " ".join(cell_name(cell) for cell, shade in shades.items() if shade.player == player)
+        lines.append(f"# {style.paint(PLAYERS[player], SURE_SHADES[player])} is likely to take {names}")
+    return lines

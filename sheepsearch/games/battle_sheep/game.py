@@ -1,7 +1,9 @@
 """Battle Sheep's rules and text."""
 
-from collections.abc import Sequence
+import copy
+from collections.abc import Mapping, Sequence
 from functools import cached_property
+from types import MappingProxyType
 from typing import Self
 
 from sheepsearch.game import Game
@@ -18,6 +20,7 @@ from . import draw_text, explanations
 from .notation import Slide, Snapshot, Stack, read_board, read_tile, write_board, write_tile
 from .read_diagram import read_diagram
 from .setup import build
+from .shading import Shades, shades_of
 
 
 class BattleSheep(Game):
@@ -26,6 +29,7 @@ class BattleSheep(Game):
     phases = ("tiles", "stacks", "slides")
     move_examples = "c4-f4:6, @c4 or d4+e4+d5+e5"
     passing = "cannot move"
+    shades: Shades = MappingProxyType({})  # for pictures
     _first_asked: int | None = None  # in a position that was read: whose turn it would be if all could move
 
     @classmethod
@@ -130,9 +134,14 @@ class BattleSheep(Game):
         if self.snapshot and all(self.snapshot.values()):  # no hex shows its name
             fields["first"] = cell_name(self.cells[0])
         heading = " ".join([self.name, *(f"{name}={value}" for name, value in fields.items())])
-        board = draw_text.draw(self.snapshot, style, marked, self.turn.mover)
+        board = draw_text.draw(self.snapshot, style, marked, self.turn.mover, self.shades)
         legend = draw_text.legend(self.snapshot, self.players, style, is_over=self.turn.mover == OVER)
-        return "\n".join([heading, *board, *legend])
+        return "\n".join([heading, *board, *legend, *draw_text.owners_legend(self.shades, style)])
+
+    def with_owners(self, owners: Mapping[str, Mapping[str, float]]) -> Self:
+        shaded = copy.copy(self)
+        shaded.shades = shades_of(owners, self.snapshot, self.players)
+        return shaded
 
     def move_name(self, code: int) -> str:
         if code & tiles.TILE_FLAG:

@@ -6,21 +6,31 @@ from collections.abc import Collection, Iterable
 from sheepsearch.text.cells import Cell
 from sheepsearch_kernels.battle_sheep.rules.tiles import SHAPES, TILE_HEXES
 
-from .notation import STEPS, ahead, reading_order
+from .notation import STEPS, reading_order
+
+
+def beside(cells: Iterable[Cell]) -> set[Cell]:
+    """The places that touch any of these hexes."""
+    return {(column + right, row + down) for column, row in cells for right, down in STEPS}
+
+
+def groups(cells: Iterable[Cell]) -> list[set[Cell]]:
+    """Each group of touching hexes."""
+    rest = set(cells)
+    found = []
+    while rest:
+        frontier = {rest.pop()}
+        group = set(frontier)
+        while frontier:
+            frontier = rest & beside(frontier)
+            rest -= frontier
+            group |= frontier
+        found.append(group)
+    return found
 
 
 def group_sizes(cells: Iterable[Cell]) -> list[int]:
-    """The number of hexes in each group of touching ones."""
-    rest = set(cells)
-    sizes = []
-    while rest:
-        before = len(rest)
-        frontier = {rest.pop()}
-        while frontier:
-            frontier = rest & {ahead(cell, direction) for cell in frontier for direction in range(len(STEPS))}
-            rest -= frontier
-        sizes.append(before - len(rest))
-    return sizes
+    return [len(group) for group in groups(cells)]
 
 
 def is_joined(cells: Iterable[Cell]) -> bool:

@@ -2,13 +2,14 @@
 
 import math
 
-from sheepsearch.engine.analysis import Analysis, Tuning
+from sheepsearch.engine.analysis import Analysis, Outlook, Ranked, Tuning
 from sheepsearch.engine.run import Run
 from sheepsearch.engine.strategy import SolveOptions, Strategy, Workload
 from sheepsearch.results import Solution
 
+from . import outlooks, reasons
 from .game import BattleSheep
-from .tuning import tuning_for
+from .tuning import FOR_SHEEP, FOR_TILES
 
 # `best` tries the solver with up to _REACH + log2(its nodes) moves left.
 _SOLVER_SPEED = 1.5e6  # nodes a second, roughly
@@ -37,14 +38,26 @@ class BattleSheepStrategy(Strategy[BattleSheep]):
     has_long_proofs = True
 
     def tuning(self, game: BattleSheep) -> Tuning:
-        return tuning_for(game.players)
+        return FOR_TILES if game.tiles_left else FOR_SHEEP
 
     def settle(self, game: BattleSheep, tuning: Tuning, run: Run, top: int) -> Analysis | None:
         if not (game.is_sliding and game.moves_left <= _solver_reach(game, run)):
             return None
-        from .solver.answers import settle
+        from .solver.settling import settle
 
-        return settle(game, tuning, run, top)
+        return settle(game, run, top)
+
+    def outlook(self, game: BattleSheep, analysis: Analysis, ranked: Ranked) -> Outlook:
+        return outlooks.outlook_of(game, analysis, ranked)
+
+    def final_outlook(self, game: BattleSheep, move: str) -> Outlook:
+        return outlooks.final_outlook(game, move)
+
+    def outlook_before(self, game: BattleSheep, move: str, later: Outlook) -> Outlook:
+        return outlooks.outlook_before(game, move, later)
+
+    def reason(self, game: BattleSheep, outlook: Outlook, equals: int, with_reply: bool) -> str:
+        return reasons.reason(game, outlook, equals, with_reply)
 
     def solve(self, game: BattleSheep, run: Run, options: SolveOptions) -> Solution:
         from .solver.answers import solve

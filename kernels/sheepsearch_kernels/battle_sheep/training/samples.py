@@ -1,9 +1,8 @@
 """What the networks learn from, and a batch of it in arrays of a fixed size."""
 
-import numpy as np
 
 from sheepsearch_kernels.contract import MAX_PLAYERS
-from sheepsearch_kernels.lowlevel.bits import NONE, as_int, each, has, lowest_bit
+from sheepsearch_kernels.lowlevel.bits import as_int, each, lowest_bit
 from sheepsearch_kernels.lowlevel.jit import Array, Record, compact, inline, kernel, layout
 from sheepsearch_kernels.lowlevel.memory import address, blank
 

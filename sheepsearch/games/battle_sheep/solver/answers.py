@@ -1,10 +1,8 @@
-"""What `solve` and `best` get from the solver."""
+"""What `solve` gets from the solver."""
 
 import contextlib
 from dataclasses import asdict
 
-from sheepsearch.engine import mcts
-from sheepsearch.engine.analysis import Analysis, Ranked, Tuning
 from sheepsearch.engine.run import Run
 from sheepsearch.engine.strategy import SolveOptions
 from sheepsearch.errors import MalformedError
@@ -12,14 +10,10 @@ from sheepsearch.position import Position
 from sheepsearch.results import Solution
 from sheepsearch.text.cells import PLAYERS
 from sheepsearch_kernels.battle_sheep.rules.moves import MAX_SHEEP
-from sheepsearch_kernels.battle_sheep.solver.bounds import hexes_in
 
 from ..game import BattleSheep
 from .jobs import Solver
 from .scores import Bounds, Scorer
-
-_SHARES = {"win": 1.0, "draw": 0.5, "loss": 0.0}
-_RESULT_SHARE, _MARGIN_SHARE = 0.4, 0.8  # of the limits of `best`
 
 
 def solve(game: BattleSheep, run: Run, options: SolveOptions) -> Solution:
@@ -30,7 +24,7 @@ def solve(game: BattleSheep, run: Run, options: SolveOptions) -> Solution:
     with contextlib.ExitStack() as opened:
         scorer = _scorer(game, solver, options, opened)
         bounds = scorer.narrow(game, Bounds(), margin)
-        by_move = _score_moves(game, scorer, margin) if every_move else {}
+        by_move = scorer.score_moves(game, margin) if every_move else {}
     unfinished = bounds.result == "unknown" or (margin and not bounds.is_exact)
     line = scorer.line(game, bounds) if bounds.result != "unknown" else ()
     return Solution(
@@ -38,7 +32,7 @@ def solve(game: BattleSheep, run: Run, options: SolveOptions) -> Solution:
         player=PLAYERS[game.turn.mover],
         line=line,
         candidates=tuple(each.verdict(move, margin) for move, each in by_move.items()) if every_move else None,
-        margin_bounds=(hexes_in(bounds.lower), hexes_in(bounds.upper)) if unfinished else None,
+        margin_bounds=bounds.hexes if unfinished else None,
         refuted=bounds.refuted if unfinished else None,
         nodes=run.nodes,
         seconds=run.seconds,
@@ -59,40 +53,3 @@ def _scorer(game: BattleSheep, solver: Solver, options: SolveOptions, opened: co
         cluster = opened.enter_context(contextlib.closing(Cluster(options.cluster, solver)))
         cluster.connect()
     return Scorer(solver, checkpoint, cluster)
-
-
-def _score_moves(game: BattleSheep, scorer: Scorer, margin: bool) -> dict[str, Bounds]:
-    """The bounds after each move, the best first. All the results come before any margin."""
-    children = {move: game.after(code) for move, code in game.moves.items()}
-    found = {move: scorer.narrow(child, Bounds(), False) for move, child in children.items()}
-    for move, child in children.items() if margin else ():
-        scorer.narrow(child, found[move], True)
-    return dict(sorted(found.items(), key=lambda item: (-item[1].lower, -item[1].upper)))
-
-
-def settle(game: BattleSheep, tuning: Tuning, run: Run, top: int) -> Analysis | None:
-    """The result if it comes quickly, and then the move that takes the most hexes.
-
-    With three or four players only a win counts: the others need not join forces to make the mover lose.
-    """
-    solver = Solver(run, game.turn.mover)
-    scorer, solver.share = Scorer(solver), _RESULT_SHARE
-    bounds = scorer.narrow(game, Bounds(), False)
-    if bounds.result == "unknown" or (game.players > 2 and bounds.result != "win"):
-        return None
-    others = _score_moves(game, scorer, False) if top > 1 else {}
-    solver.share = _MARGIN_SHARE
-    scorer.narrow(game, bounds, True)
-    if bounds.result == "loss" and hexes_in(bounds.lower) < hexes_in(bounds.upper):  # no move is known to lose by least
-        bounds.move = game.move_name(mcts.search(game, tuning, run, 1).ranking[0].choice)
-    line = scorer.line(game, bounds)
-    ranking = [
-        Ranked(game.moves[move], _SHARES[each.result], proven=True)
-        for move, each in [(line[0], bounds), *others.items()]
-        if each.result == "win" or (game.players == 2 and each.result != "unknown")
-    ]
-    codes = []
-    for move in line:
-        codes.append(game.moves[move])
-        game = game.after(codes[-1])
-    return Analysis("solver", ranking, codes, True, 0)

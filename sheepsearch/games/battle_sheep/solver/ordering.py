@@ -6,7 +6,7 @@ from sheepsearch.engine.run import MAX_COUNT, Limits
 from sheepsearch.position import Position
 
 from ..game import BattleSheep
-from ..tuning import tuning_for
+from ..tuning import FOR_SHEEP
 from . import proof
 from .jobs import Solver
 
@@ -38,4 +38,4 @@ class MoveOrders:
         time = limits.time and max(1e-3, (limits.time * self._solver.share - run.seconds) / 10)
         nodes = 1 + min(simulations, (limits.nodes or MAX_COUNT) // 100, proof.JOB_NODES)
         search = run.aside(Limits(time, nodes, memory=max(1, limits.memory // 8), threads=run.threads))
-        return mcts.search(game, tuning_for(game.players), search, 1).ranking
+        return mcts.search(game, FOR_SHEEP, search, 1).ranking

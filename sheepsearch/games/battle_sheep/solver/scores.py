@@ -32,6 +32,7 @@ class Bounds:
     upper: int = _HIGHEST
     move: str | None = None  # if the root player is to move, one that gets `lower`; until then, the least bad
     refuted: tuple[str, ...] = ()  # moves that do not win
+    nodes: int = 0  # that it took
 
     @property
     def result(self) -> Result:
@@ -45,6 +46,11 @@ class Bounds:
     def is_exact(self) -> bool:
         return self.lower == self.upper
 
+    @property
+    def hexes(self) -> tuple[int, int]:
+        """The least and the most that the margin can be."""
+        return hexes_in(self.lower), hexes_in(self.upper)
+
     def verdict(self, move: str | None, margin: bool) -> Verdict:
         known = Verdict(move, self.result, certain=self.result != "unknown")
         if not (margin and self.is_exact):
@@ -57,7 +63,7 @@ class Bounds:
         if self.result == "unknown":
             tries_win = self.upper >= _WIN and (hopeful or self.lower >= _DRAW)  # a good guess saves the second test
             return _WIN if tries_win else _DRAW
-        low, high = hexes_in(self.lower), hexes_in(self.upper)
+        low, high = self.hexes
         if low == high:
             return (self.lower + self.upper + 1) // 2
         hexes = low + 1 if self.lower >= _WIN else high
@@ -77,10 +83,20 @@ class Scorer:
 
     def narrow(self, game: BattleSheep, bounds: Bounds, margin: bool) -> Bounds:
         """Tighten the bounds until the result, or with `margin` the score, is known, or until a limit runs out."""
+        nodes_before = self.run.nodes
         while bounds.result == "unknown" or (margin and not bounds.is_exact):
             if not self._test(game, bounds):
                 break
+        bounds.nodes += self.run.nodes - nodes_before
         return bounds
+
+    def score_moves(self, game: BattleSheep, margin: bool) -> dict[str, Bounds]:
+        """The bounds after each move, the best first. All the results come before any margin."""
+        children = {move: game.after(code) for move, code in game.moves.items()}
+        found = {move: self.narrow(child, Bounds(), False) for move, child in children.items()}
+        for move, child in children.items() if margin else ():
+            self.narrow(child, found[move], True)
+        return dict(sorted(found.items(), key=lambda item: (-item[1].lower, -item[1].upper)))
 
     def _test(self, game: BattleSheep, bounds: Bounds) -> bool:
         """Prove or refute the next target, and tighten the bounds by that. False if a limit ran out first."""
@@ -127,10 +143,10 @@ class Scorer:
                 tree.finish(node, outcome)
             self.run.report(describe)
 
-    def line(self, game: BattleSheep, bounds: Bounds) -> tuple[str, ...]:
-        """Moves by which both sides hold the bounds, as far as they come cheaply."""
+    def line(self, game: BattleSheep, bounds: Bounds, first: str | None = None) -> tuple[str, ...]:
+        """Moves by which both sides hold the bounds, as far as they come cheaply. They may be those after a `first` move."""
         moves: list[str] = []
-        move = bounds.move
+        move = first or bounds.move
         while move:
             moves.append(move)
             game = game.play(move)[1]

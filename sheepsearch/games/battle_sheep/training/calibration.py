@@ -14,7 +14,7 @@ _LEAST_CHANCE = 1e-3  # so that one upset does not outweigh all else
 def forecasts(learned: Array, players: int, boards: int, simulations: int, seed: int) -> Array:
     """For each position of some games, the players' chances as the search saw them, and their shares in the end."""
     generator = np.random.default_rng(seed)
-    player = Player(learned, players, simulations)
+    player = Player(learned, simulations)
     pairs = []
     for _ in range(boards):
         chances: list[Array] = []

@@ -27,6 +27,7 @@ Losses = Callable[[Values, Batch, int], dict[str, Array]]
 _WARM_UP = 20  # steps
 _TESTS = 30  # batches
 import os
+
 H = eval(os.environ.get("H", "[0.2, 0.02, 2.0, 0.1, 4.0, 0.05]"))
 
 

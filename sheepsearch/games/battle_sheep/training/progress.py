@@ -16,7 +16,9 @@ class Progress:
         self.folder = output.with_name(f"{output.name}.training")
 
     def steps_done(self, stage: str) -> int:
-        return max((int(path.stem.rpartition("-")[2]) for path in self.folder.glob(f"{stage}-weights-*.npz")), default=0)
+        return max(
+            (int(path.stem.rpartition("-")[2]) for path in self.folder.glob(f"{stage}-weights-*.npz")), default=0
+        )
 
     def weights_after(self, stage: str, step: int) -> Array:
         return weights.load(self._weights_file(stage, step))

@@ -7,6 +7,8 @@ from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.search import evaluation_cache, mcts
 from sheepsearch_kernels.search.tree import EDGE, NODE
 
+from ..tuning import FOR_SHEEP
+
 _EDGES_A_NODE = 24
 _CACHE_ENTRIES = 1 << 12
 
@@ -14,7 +16,7 @@ _CACHE_ENTRIES = 1 << 12
 class Searcher:
     """For one set of weights. Its tree lasts for a game."""
 
-    def __init__(self, simulations: int, exploration: float, caution: float, seed: int) -> None:
+    def __init__(self, simulations: int, seed: int) -> None:
         """`simulations` is the most that a game will make."""
         self.tools = jit.new(selfplay.TOOLS)
         self.nodes = np.zeros(simulations, NODE)
@@ -22,8 +24,8 @@ class Searcher:
         self._cache = jit.aligned_zeros(_CACHE_ENTRIES * evaluation_cache.ENTRY_BYTES)
         self.tools["counters"]["random"] = seed
         tree = self.tools["tree"]
-        tree["exploration"] = exploration
-        tree["caution"] = caution
+        tree["exploration"] = FOR_SHEEP.exploration * FOR_SHEEP.win_span
+        tree["caution"] = FOR_SHEEP.caution * FOR_SHEEP.win_span
         tree["depth_limit"] = mcts.MAX_PATH
         tree["cache"] = self._cache.ctypes.data, _CACHE_ENTRIES
 

@@ -10,7 +10,6 @@ from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Array
 
 from ..game import BattleSheep
-from ..tuning import tuning_for
 from .boards import fresh_board
 from .dataset import Dataset, joined
 from .searching import Searcher
@@ -28,8 +27,7 @@ def play(learned: Array, players: int, boards: int, simulations: int, trust: flo
     generator = np.random.default_rng(seed)
     matrices = learned["network"]["matrices"]
     matrices["splits"] = matrices["splits"] * _OPENNESS
-    tuning = tuning_for(players)
-    searcher = Searcher(MAX_PLIES * simulations, tuning.exploration * tuning.win_span, tuning.caution * tuning.win_span, seed)
+    searcher = Searcher(MAX_PLIES * simulations, seed)
     parts = []
     for _ in range(boards):
         board = fresh_board(learned, players, generator)

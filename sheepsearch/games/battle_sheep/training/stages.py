@@ -29,7 +29,8 @@ _KEPT = 0.4  # the share of the steps so far whose samples are still learned fro
 _REPEATS = 5  # how often a sample is learned from, on average
 _RATE = 0.004
 _LAST_RATE = 0.001
-_TRUST = 0.75  # in what came later in a game. In the first generation it is 1, for the estimates mean nothing yet.
+_TRUST = 0.75  # in what came later in a game
+_BLIND_STEPS = 2  # are played with the first weights, whose estimates may mean nothing
 _PROBLEMS = 2000  # that one task chooses from
 _TASK_BITS = 20  # of a seed, under the step
 
@@ -53,7 +54,7 @@ class Training:
         learner = Learner(values_in(latest[0], int(latest["network"]["depth"][0])), model.all_losses)
 
         def submit(step: int, seed: int) -> list[Future[Dataset]]:
-            trust = 1.0 if step == 1 else _TRUST
+            trust = 1.0 if step <= _BLIND_STEPS else _TRUST
             stored = self._best.tobytes()
             return [self._pool.submit(tasks.play, stored, players, trust, seed) for players in PLAYER_COUNTS]
 
@@ -125,7 +126,9 @@ class Training:
             fresh = progress.samples_of(stage, step)
             for dataset in fresh:
                 losses = ", ".join(f"{name} {loss:.3f}" for name, loss in learner.test(dataset).items())
-                log.info("%s %d, %d players, %d samples: %s", stage, step, dataset.players, len(dataset.samples), losses)
+                log.info(
+                    "%s %d, %d players, %d samples: %s", stage, step, dataset.players, len(dataset.samples), losses
+                )
 
             oldest = max(1, step - 1 - int(_KEPT * step))
             progress.drop_samples(stage, oldest - 1)

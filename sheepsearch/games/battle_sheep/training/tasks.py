@@ -27,7 +27,7 @@ def prove(stored: bytes, problems: Dataset, seed: int) -> Dataset:
 def challenge(challenger: bytes, champion: bytes, players: int, seed: int) -> list[float]:
     """For each board, how far the challenger's score is above an even share."""
     learned = [from_bytes(each) for each in (challenger, champion)]
-    new, old = (gate.Player(each, players, _GATE_SIMULATIONS) for each in learned)
+    new, old = (gate.Player(each, _GATE_SIMULATIONS) for each in learned)
     return [score - 1 / players for score in gate.match(new, old, learned[1], players, _GATE_BOARDS[players], seed)]
 
 

@@ -12,16 +12,18 @@ from .. import weights
 
 _FIRST_ROWS = 4549
 _FIRST_LAYERS = 3
-_FIRST_NETWORK = np.dtype([
-    ("rows", "i2", (_FIRST_ROWS, LANES)),
-    ("slide_rows", *forward.NETWORK["slide_rows"].subdtype),
-    ("layers", "i2", (_FIRST_LAYERS, 4 * LANES, LANES)),
-    ("pooling", "i2", (4 * LANES, LANES)),
-    ("summary", "i2", (LANES, LANES)),
-    ("figures", "i2", (LANES, LANES)),
-    ("slide", "i2", (2 * LANES, LANES)),
-    ("splits", "i2", (LANES, LANES)),
-])
+_FIRST_NETWORK = np.dtype(
+    [
+        ("rows", "i2", (_FIRST_ROWS, LANES)),
+        ("slide_rows", *forward.NETWORK["slide_rows"].subdtype),
+        ("layers", "i2", (_FIRST_LAYERS, 4 * LANES, LANES)),
+        ("pooling", "i2", (4 * LANES, LANES)),
+        ("summary", "i2", (LANES, LANES)),
+        ("figures", "i2", (LANES, LANES)),
+        ("slide", "i2", (2 * LANES, LANES)),
+        ("splits", "i2", (LANES, LANES)),
+    ]
+)
 
 
 def load_any(path: Path) -> Array:
