@@ -121,3 +121,4 @@ class Progress:
     move: str | None = None
     win_chance: float | None = None
     note: str = ""
+    candidates: tuple[Candidate, ...] = ()  # now and then during an analysis

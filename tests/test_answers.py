@@ -73,3 +73,36 @@ def test_the_line_goes_from_before_the_stacks_to_the_end(fields, margin, tmp_pat
         found = solve(position, margin=margin, checkpoint=checkpoint, threads=1)
         winners = position.play(*found.line).winners
         assert found.result == ("loss" if found.player not in winners else "draw" if len(winners) > 1 else "win")
+
+
+ALL_KINDS = ["dawn", "last-evening", "mont-race", "sheep-collapse seed=3", "mont-saint-michel variant=teams seed=1"]
+
+
+@pytest.mark.parametrize("searcher", ["auto", "alphabeta"])
+@pytest.mark.parametrize("name", ALL_KINDS)
+def test_every_game_gives_each_players_chance_and_weighs_given_moves(name, searcher):
+    position = example(name) if name in examples() else parse(name)
+    moves = position.moves()[-2:]
+    for only in (None, moves):
+        found = best(position, searcher=searcher, only=only, nodes=60, threads=1)
+        assert list(found.chances) == list(position.players)
+        assert found.chances[found.player] == found.win_chance
+        assert sum(found.chances.values()) == pytest.approx(len(position.players) / position.sides)
+        assert (found.lead, found.owners, found.candidates[0].line) == (None, None, found.candidates[0].turn)
+        position.play(*found.line)
+    assert sorted(each.move for each in found.candidates) == sorted(moves)
+
+
+def test_only_does_not_peek():
+    answers = []
+    for green, hand in [("n", "IIILL"), ("s", "TTLLX")]:
+        position = parse(
+            f"mont-saint-michel tiles=e2:ns,e3:ns,e4:ns pawns=e4,i9 hands=ILLTX,{hand} green={green} phase=walk pips=1"
+        )
+        answers.append(best(position, only=position.moves(), nodes=300, threads=1).candidates)
+    assert answers[0] == answers[1]
+
+
+def test_answers_can_be_kept_in_a_set():
+    found = best(parse(SMALL), nodes=10)
+    assert found in {found}

@@ -1,7 +1,7 @@
 """What a searcher is given, and what it gives back."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..game import Game
@@ -56,10 +56,10 @@ class Analysis:
     line: list[int]
     proven: bool
     depth: int
-    line_from: Callable[[int], list[int]] = _choice_alone  # the expected line that starts with any choice
+    line_from: Callable[[int], list[int]] = field(default=_choice_alone, compare=False)  # any choice's expected line
     equals: int = 0  # how many other choices are known to be as good as the best, or nearly
     shares: Sequence[float] | None = None  # each player's, roughly
-    tree: Tree | None = None
+    tree: Tree | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)

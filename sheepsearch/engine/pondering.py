@@ -35,7 +35,8 @@ def ponder(game: Game, limits: Limits, new_run: NewRun, request: Request, progre
         run = new_run(replace(limits, time=seconds), report)
         answer = _joined(answer, think(game, run, request))
         if progress:
-            progress(Progress(answer.nodes, answer.seconds, answer.depth or None, answer.move, answer.win_chance))
+            standing = Progress(answer.nodes, answer.seconds, answer.depth or None, answer.move, answer.win_chance)
+            progress(replace(standing, candidates=answer.candidates))
         is_finished = answer.proven if request.only else not run.is_spent()  # a move's part may end early
         if is_finished or run.interrupted:
             return answer

@@ -223,3 +223,37 @@ def test_the_command(cli):
     result = cli("ugi", input=b"ugi\r\n\xff\xfe\nposition startpos\ngo nodes 10\n")
     assert result.exit_code == 0
     assert result.stdout.split()[-1] in sheepsearch.parse("battle-sheep").moves()
+
+
+def lines_of(said):
+    """The last report's line for each rank."""
+    infos = [line.split() for line in said if " multipv " in line and " pv " in line]
+    return {int(words[words.index("multipv") + 1]): words[words.index("pv") + 1 :] for words in infos}
+
+
+def test_multipv_reports_several_lines():
+    *said, last = answers("setoption name MultiPV value 3", f"position fen {OPENING}", "go nodes 500")
+    lines = lines_of(said)
+    assert list(lines) == [1, 2, 3]
+    assert len({line[0] for line in lines.values()}) == 3
+    assert last == f"bestmove {lines[1][0]}"
+    for line in lines.values():
+        sheepsearch.parse(OPENING).play(*line)
+
+
+def test_an_endless_search_reports_all_its_lines_as_it_goes(runner):
+    runner.send("setoption name MultiPV value 2", f"position fen {OPENING}", "go infinite")
+    while " multipv 2 " not in runner.until("info")[-1]:
+        pass
+    assert runner.ask("stop", "bestmove") in sheepsearch.parse(OPENING).moves()
+
+
+@pytest.mark.parametrize("go", ["go searchmoves {} nodes 300", "go nodes 300 searchmoves {}", "go searchmoves {}"])
+def test_searchmoves_limits_the_choice(go):
+    moves = sheepsearch.parse(OPENING).moves()[:2]
+    *said, last = answers(
+        "setoption name MultiPV value 5", f"position fen {OPENING}", go.format(" ".join([*moves, "@z9"]))
+    )
+    assert said[0].startswith("info string searchmoves: '@z9' is illegal")
+    assert sorted(line[0] for line in lines_of(said).values()) == sorted(moves)
+    assert last.split()[1] in moves

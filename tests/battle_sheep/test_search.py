@@ -3,7 +3,6 @@
 import pytest
 
 import sheepsearch
-from sheepsearch.games.battle_sheep.tuning import tuning_for
 from tests.conftest import suite
 
 from . import twin
@@ -84,10 +83,3 @@ def test_one_node_gives_a_move(searcher):
 def test_beats_random_play(searcher):
     openings = [sheepsearch.parse(f"battle-sheep seed={seed}") for seed in range(5)]
     assert sheepsearch.match(openings, [searcher, "random"], nodes=1000).score >= 0.9
-
-
-@pytest.mark.parametrize("players", [2, 3, 4])
-def test_a_better_share_is_a_better_chance_and_never_a_sure_one(players):
-    chances = [tuning_for(players).win_chance(share / 100) for share in range(1, 100)]
-    assert chances == sorted(set(chances))
-    assert 0 < chances[0] < chances[-1] < 1

@@ -5,7 +5,8 @@ import pytest
 
 import sheepsearch
 from sheepsearch.engine.analysis import Analysis, Ranked
-from sheepsearch.games.battle_sheep.solver import answers, proof
+from sheepsearch.engine.weighing import SEARCHERS
+from sheepsearch.games.battle_sheep.solver import proof, settling
 from sheepsearch.position import game_of
 from sheepsearch_kernels.battle_sheep.rules import regions
 from sheepsearch_kernels.battle_sheep.rules.moves import encode
@@ -163,10 +164,10 @@ def test_best_plays_for_the_most_hexes_once_it_has_a_proof():
         assert len(found.candidates) == min(3, len(values))
 
 
-def test_best_follows_the_judge_in_a_loss_whose_margin_is_out_of_reach(monkeypatch):
-    monkeypatch.setattr(answers, "_MARGIN_SHARE", 0.0)
+def test_best_follows_the_search_in_a_loss_whose_margin_is_out_of_reach(monkeypatch):
+    monkeypatch.setattr(settling, "_MARGIN_SHARE", 0.0)
     position = sheepsearch.parse(next(case for case in ENDGAMES[24:] if case["result"] == "loss")["position"])
     last = game_of(position).turn.codes[-1]
-    monkeypatch.setattr(answers.mcts, "search", lambda *_: Analysis("mcts", [Ranked(last, 0.1)], [last], False, 1))
+    monkeypatch.setitem(SEARCHERS, "mcts", lambda *_: Analysis("mcts", [Ranked(last, 0.1)], [last], False, 1))
     found = sheepsearch.best(position, nodes=1_000_000, threads=1)
     assert (found.move, found.win_chance, found.proven) == (game_of(position).move_name(last), 0, True)

@@ -47,6 +47,24 @@ def test_a_thrown_win_is_the_only_blunder(thrown):
     assert thrown.players[first.player].blunders == 1
 
 
+def test_a_game_that_stays_won_still_shows_the_hexes_thrown_away():
+    for start in (parse(case["position"]) for case in suite("battle-sheep-endgames") if case["free"] == 12):
+        wins = [
+            each for each in solve(start, margin=True, all_moves=True, threads=1).candidates if each.result == "win"
+        ]
+        if wins and wins[0].margin > wins[-1].margin:
+            break
+    found = review(start.play(wins[-1].move), nodes=1_000_000, threads=1)
+    (move,) = found.moves
+    lost = wins[0].margin - wins[-1].margin
+    assert (move.cost, move.mark, move.lead, move.hexes_lost) == (0, None, wins[-1].margin, lost)
+    assert move.better == move.better_line[:1]
+    assert best(start, only=move.better, nodes=1_000_000).lead == wins[0].margin
+    assert start.play(*move.better_line).winners == (move.player,)
+    assert f"throws away {lost} hex" in move.remark and f"better {move.better[0]}, then " in move.remark
+    assert found.players[move.player].hexes_lost == lost
+
+
 def test_the_command(cli):
     found = json.loads(cli("review", "short-game", "--nodes", "300", "--threads", "1", "--json").stdout)
     assert [move for each in found["moves"] for move in each["played"]] == list(parse(found["position"]).history)
@@ -127,16 +145,37 @@ document.body.textContent = JSON.stringify(seen);
 </script>"""
 
 
-@pytest.mark.skipif(not BROWSER, reason="no Chromium or Chrome on the PATH, so the review page is not loaded")
-def test_the_page_steps_through_the_game_in_a_browser(thrown, tmp_path):
-    title = "</title><script>alert(1)</script> & $co"
+MEASURE = """<script>
+const frame = document.querySelector("iframe");
+frame.onload = () => {
+  const boxes = [frame.contentDocument.documentElement, frame.contentDocument.getElementById("list")];
+  document.body.textContent = JSON.stringify(boxes.map((box) => box.scrollWidth - box.clientWidth));
+};
+</script>"""
+needs_browser = pytest.mark.skipif(not BROWSER, reason="no Chromium or Chrome on the PATH, so no page is loaded")
+
+
+def browse(text, tmp_path):
     page = tmp_path / "review.html"
-    page.write_text(thrown.html(title).replace("</body>", f"{DRIVER}</body>"), encoding="utf-8")
+    page.write_text(text, encoding="utf-8")
     flags = ["headless", "disable-gpu", "no-first-run", "disable-background-networking", "disable-component-update"]
     flags += ["disable-sync", "disable-quic", f"user-data-dir={tmp_path / 'profile'}", "dump-dom"]
     flags += ["no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
     command = [BROWSER, *(f"--{flag}" for flag in flags), page.as_uri()]
-    dom = subprocess.run(command, capture_output=True, text=True, check=True, timeout=120).stdout
+    return subprocess.run(command, capture_output=True, text=True, check=True, timeout=120).stdout
+
+
+@needs_browser
+def test_the_page_fits_a_phone(thrown, tmp_path):
+    dom = browse(f'<body><iframe width="390" srcdoc="{html.escape(thrown.html())}"></iframe>{MEASURE}', tmp_path)
+    assert json.loads(re.search(r"<body>(\[.*\])", dom)[1]) == [0, 0]
+
+
+@needs_browser
+def test_the_page_steps_through_the_game_in_a_browser(thrown, tmp_path):
+    title = "</title><script>alert(1)</script> & $co"
+    page = thrown.html(title).replace("</body>", f"{DRIVER}</body>")
+    dom = browse(page, tmp_path)
     first, second, last, marked = json.loads(html.unescape(re.search(r"<body>(.*\])", dom)[1]))
     assert (first["row"], second["row"], last["row"]) == ("1", "2", "") and marked == first
     assert f"Dashed, better: {thrown.moves[0].better[0]}" in first["board"] and first["drawn"] > 200

@@ -7,7 +7,7 @@ import click
 import sheepsearch
 
 from ..console import terminal
-from ..console.phrases import candidate_lines, effort, signed
+from ..console.phrases import candidate_lines, effort, percent, signed
 from ..console.terminal import Status
 from .shared import Answer, answers, as_data, limit_options
 
@@ -17,16 +17,11 @@ if TYPE_CHECKING:
 _LEAST_SHOWN = 0.01  # a chance of a shared win
 
 
-class _Top(click.ParamType):
-    name = "top"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int | str:
-        if str(value).lower() == "all":
-            return "all"
-        try:
-            return int(value)
-        except ValueError:
-            self.fail(f"{value!r} is neither a whole number nor all", param, ctx)
+def _read_top(_context: click.Context, _option: click.Parameter, text: str) -> int | str:
+    try:
+        return "all" if text.lower() == "all" else int(text)
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is neither a whole number nor all") from None
 
 
 def _split_moves(_context: click.Context, _option: click.Parameter, lists: tuple[str, ...]) -> list[str] | None:
@@ -37,7 +32,7 @@ def _split_moves(_context: click.Context, _option: click.Parameter, lists: tuple
 @answers
 @limit_options
 @click.option("--searcher", type=click.Choice(["auto", "alphabeta", "mcts"]), default="auto", show_default=True)
-@click.option("--top", type=_Top(), default=1, metavar="N|all", help="Compare the N best moves, or all moves.")
+@click.option("--top", default="1", callback=_read_top, metavar="N|all", help="Compare the N best moves, or all moves.")
 @click.option("--only", multiple=True, callback=_split_moves, metavar="MOVE,...", help="Weigh only these moves.")
 def best(position: "Position", status: Status, **settings: Any) -> Answer:
     """Find the best move. With no limit it thinks for a second; Ctrl-C gives the best so far.
@@ -46,7 +41,7 @@ def best(position: "Position", status: Status, **settings: Any) -> Answer:
     Examples:
       sheepsearch best midgame
       sheepsearch best "battle-sheep seed=7" --time 5 --top 3
-      sheepsearch best midgame --only MOVES
+      sheepsearch best midgame --only g3-g5:3,g3-h3:1
     """
     found = sheepsearch.best(position, progress=status.progress, stop=status.stop, **settings)
 
@@ -79,9 +74,9 @@ def _advice(position: "Position", found: sheepsearch.Best, is_limited: bool) -> 
 
 def _prospects(position: "Position", found: sheepsearch.Best) -> list[str]:
     proven = " (proven)" if found.proven else ""
-    lines = [f"{found.player}'s win chance: {found.win_chance:.1%}{proven}"]
+    lines = [f"{found.player}'s win chance: {percent(found.win_chance)}{proven}"]
     if position.sides > 2:
-        others = (f"{player} {chance:.1%}" for player, chance in found.chances.items() if player != found.player)
+        others = (f"{player} {percent(chance)}" for player, chance in found.chances.items() if player != found.player)
         lines.append(f"The others' chances: {', '.join(others)}")
     if found.draw_chance and found.draw_chance >= _LEAST_SHOWN:
         lines.append(f"Chance of a shared win: {found.draw_chance:.0%}")

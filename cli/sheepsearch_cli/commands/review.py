@@ -41,7 +41,8 @@ def review(
     """Go over a record: what each move cost in win chance, the better moves, and where the game was decided.
 
     A move that costs 5, 10 or 15 points is an inaccuracy, a mistake or a blunder. It is judged by what its player
-    knew, and luck is counted apart. Battle Sheep also shows the hexes that each move threw away. The limits are for each search, of which a move needs a few.
+    knew, and luck is counted apart. Battle Sheep also shows the hexes that each move threw away.
+    The limits are for each search, of which a move needs a few.
 
     \b
     Examples:

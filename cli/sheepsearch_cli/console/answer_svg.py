@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import sheepsearch
 
-from .phrases import signed
+from .phrases import percent, signed
 
 if TYPE_CHECKING:
     from sheepsearch import Position
@@ -33,7 +33,7 @@ def _advice(position: "Position", data: dict[str, Any]) -> str:
 
 
 def _value(candidate: dict[str, Any]) -> str:
-    value = f"win chance {candidate['win_chance']:.1%}"
+    value = f"win chance {percent(candidate['win_chance'])}"
     if candidate["proven"]:
         value += " (proven)"
     if "lead" in candidate:

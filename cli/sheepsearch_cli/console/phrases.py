@@ -2,6 +2,7 @@
 
 import sheepsearch
 
+_LEAST_SHOWN = 0.001
 _MOST_REPLIES = 4  # of a candidate's line
 
 
@@ -13,6 +14,11 @@ def effort(nodes: int, seconds: float) -> str:
 def counted(count: int, noun: str) -> str:
     """As in `1 node` and `2,000 nodes`."""
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def percent(chance: float) -> str:
+    """Only what is certain is rounded to 0% or 100%."""
+    return f"{chance if chance in (0, 1) else min(max(chance, _LEAST_SHOWN), 1 - _LEAST_SHOWN):.1%}"
 
 
 def signed(hexes: float) -> str:
@@ -27,7 +33,7 @@ def candidate_lines(found: sheepsearch.Best) -> list[str]:
     is_any_proven = any(each.proven for each in found.candidates)
     lines = []
     for each, turn in zip(found.candidates, turns, strict=True):
-        columns = [f"{each.win_chance:6.1%}"]
+        columns = [f"{percent(each.win_chance):>6}"]
         if each.lead is not None:
             columns.append(f"{signed(each.lead):>5}")
         columns.append(f"{turn:<{width}}")

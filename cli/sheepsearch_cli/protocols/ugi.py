@@ -231,8 +231,17 @@ class Session:
         if not search.position:
             raise IllegalError("the last position was refused")
 
+        first_rank = 1 if search.lines > 1 else None
+
+        def list_lines(now: sheepsearch.Progress | sheepsearch.Best) -> None:
+            for rank, each in enumerate(now.candidates[: search.lines], 1):
+                self._say(_info(now, each.win_chance, each.line, first_rank and rank))
+
         def report(now: sheepsearch.Progress) -> None:
-            self._say(_info(now.depth, now.win_chance, now.nodes, now.seconds, [now.move] if now.move else []))
+            if now.candidates:
+                list_lines(now)
+            else:
+                self._say(_info(now, now.win_chance, [now.move] if now.move else [], first_rank))
 
         assert self._engine
         question = {"top": search.lines, "only": search.only or None, "progress": report, **search.limits}
@@ -243,9 +252,7 @@ class Session:
             assert found
         else:
             found = self._engine.best(search.position, stop=search.stop, **question)
-        for rank, each in enumerate(found.candidates[: search.lines], 1):
-            shown_rank = rank if search.lines > 1 else None
-            self._say(_info(found.depth, each.win_chance, found.nodes, found.seconds, each.line, shown_rank))
+        list_lines(found)
         return found.move
 
 
@@ -282,14 +289,10 @@ def _read_go(words: list[str]) -> tuple[dict[str, int], list[str]]:
 
 
 def _info(
-    depth: int | None,
-    win_chance: float | None,
-    nodes: int,
-    seconds: float,
-    line: Sequence[str],
-    rank: int | None = None,
+    now: "sheepsearch.Progress | sheepsearch.Best", win_chance: float | None, line: Sequence[str], rank: int | None
 ) -> str:
-    parts = [f"depth {depth}"] if depth else []
+    nodes, seconds = now.nodes, now.seconds
+    parts = [f"depth {now.depth}"] if now.depth else []
     if rank:
         parts.append(f"multipv {rank}")
     if win_chance is not None:

@@ -150,7 +150,7 @@ def foresee(board: Record, state: Record, nodes: Array, edges: Array, lines: int
 
 @kernel
 def foresee_set_up(state: Record, generator: Array, samples: int, prospects: Record) -> None:
-    """Add the prospects while tiles remain, from so many boards that are finished at random. The owners mean nothing."""
+    """While tiles remain, add the prospects of so many boards that are finished at random. The owners mean nothing."""
     for _ in range(samples):
         finished = clone(state)
         finish_set_up(finished, address(generator), True)

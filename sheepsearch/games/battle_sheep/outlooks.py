@@ -1,4 +1,4 @@
-"""What is expected after a move: the chances, the hexes and their owners, made to agree with each other and with proofs."""
+"""What is expected after a move: chances, hexes and owners that agree with each other and with what is proven."""
 
 from dataclasses import replace
 

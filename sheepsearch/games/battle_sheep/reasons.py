@@ -59,7 +59,8 @@ def _of_placement(land: Land, cell: Cell) -> str:
     ways = "1 way out" if exits == 1 else f"{exits} ways out"
     if land.stacks.keys() <= {cell}:
         return f"The stack has {ways}, and can get to {count_hexes(len(land.room([cell])))}."
-    return f"The stack has {ways}, and is the nearest one to {len(land.nearest_to(cell))} of the {len(land.free)} free hexes."
+    nearest = len(land.nearest_to(cell))
+    return f"The stack has {ways}, and is the nearest one to {nearest} of the {len(land.free)} free hexes."
 
 
 # ---- What a slide does to the others

@@ -24,7 +24,7 @@ Shades = Mapping[Cell, Shade]
 def shades_of(owners: Mapping[str, Mapping[str, float]], snapshot: Snapshot, players: int) -> Shades:
     free = {cell_name(cell): cell for cell, stack in snapshot.items() if stack is None}
     letters = list(PLAYERS[:players])
-    shades = {}
+    shades: dict[Cell, Shade] = {}
     for name, chances in owners.items():
         if name not in free:
             raise MalformedError(f"owners: {quote(str(name))} is not a free hex")

@@ -1,6 +1,5 @@
 """What the networks learn from, and a batch of it in arrays of a fixed size."""
 
-
 from sheepsearch_kernels.contract import MAX_PLAYERS
 from sheepsearch_kernels.lowlevel.bits import as_int, each, lowest_bit
 from sheepsearch_kernels.lowlevel.jit import Array, Record, compact, inline, kernel, layout

@@ -144,7 +144,7 @@ class Scorer:
             self.run.report(describe)
 
     def line(self, game: BattleSheep, bounds: Bounds, first: str | None = None) -> tuple[str, ...]:
-        """Moves by which both sides hold the bounds, as far as they come cheaply. They may be those after a `first` move."""
+        """Moves by which both sides hold the bounds, as far as they come cheaply. `first` is a move that gets them."""
         moves: list[str] = []
         move = first or bounds.move
         while move:

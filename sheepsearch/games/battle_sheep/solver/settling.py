@@ -1,6 +1,5 @@
 """What `best` gets from the solver."""
 
-
 from sheepsearch.engine.analysis import Analysis, Ranked
 from sheepsearch.engine.run import Run
 from sheepsearch_kernels.battle_sheep.rules.moves import HEX_SCORE, MAX_SHEEP

@@ -16,10 +16,11 @@ def forecasts(learned: Array, players: int, boards: int, simulations: int, seed:
     generator = np.random.default_rng(seed)
     player = Player(learned, simulations)
     pairs = []
+    chances: list[Array] = []
     for _ in range(boards):
-        chances: list[Array] = []
+        chances.clear()
         board = fresh_board(learned, players, generator)
-        shares = play(board, [player] * players, lambda game, seen=chances: seen.append(player.chances(game)))
+        shares = play(board, [player] * players, lambda game: chances.append(player.chances(game)))
         pairs += [(each, shares) for each in chances]
     return np.array(pairs)
 

@@ -1,7 +1,7 @@
 """The numbers that training adjusts, and how they make up the kernel's tables and matrices.
 
-A table's row is its own part plus a part for each of its feature's three numbers. So a rare combination starts from what
-its numbers mean elsewhere. Likewise a matrix is a part that all share, plus a part for its number of players and seat.
+A table's row is its own part plus a part for each of its feature's three numbers. So a rare combination starts from
+what its numbers mean elsewhere. Likewise a matrix is a shared part plus a part for its number of players and seat.
 """
 
 import functools
@@ -25,7 +25,7 @@ OWN_ROWS, SHARED_ROWS, OWN_MATRICES, SHARED_MATRICES = "own rows", "shared rows"
 TABLES = {"rows": graph.TABLES, "slide_rows": policy.TABLES, "quick": policy.TABLES}
 _FIRST_SPREADS = {"rows": 0.05, "slide_rows": 0.02, "quick": 0.0}
 # For each input of a matrix, the inverse of its usual size
-_GAINS = {
+_GAINS: dict[str, list[float]] = {
     "layers": [1, 1 / 3, 1 / 3, 1 / 3],
     "pooling": [1 / 3, 1 / 3, 1 / 8, 1 / 12, 1 / 6],
     "summary": [1, 1 / 2, 1 / 2, 1 / 2],

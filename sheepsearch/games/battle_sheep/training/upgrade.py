@@ -15,7 +15,7 @@ _FIRST_LAYERS = 3
 _FIRST_NETWORK = np.dtype(
     [
         ("rows", "i2", (_FIRST_ROWS, LANES)),
-        ("slide_rows", *forward.NETWORK["slide_rows"].subdtype),
+        ("slide_rows", forward.NETWORK["slide_rows"]),
         ("layers", "i2", (_FIRST_LAYERS, 4 * LANES, LANES)),
         ("pooling", "i2", (4 * LANES, LANES)),
         ("summary", "i2", (LANES, LANES)),
@@ -27,7 +27,7 @@ _FIRST_NETWORK = np.dtype(
 
 
 def load_any(path: Path) -> Array:
-    """What version 0.1.0 lacked is zero. Its win chances and policies stay as they were, and the rest must be learned."""
+    """The win chances and policies of version 0.1.0 stay as they were. What it lacked is zero, and must be learned."""
     stored = weights.read_arrays(path)
     if weights.FIRST_NETWORK not in stored:
         return weights.load(path)

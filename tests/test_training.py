@@ -1,0 +1,194 @@
+"""Battle Sheep's training, and the JAX model that the network's kernels must agree with."""
+
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from sheepsearch.games.battle_sheep import weights
+from sheepsearch.games.battle_sheep.prospects import prospects_of
+from sheepsearch.games.battle_sheep.training import __main__ as command
+from sheepsearch.games.battle_sheep.training import boards, calibration, selfplay, tasks
+from sheepsearch.games.battle_sheep.training.dataset import Dataset, packed
+from sheepsearch.position import game_of
+from sheepsearch_kernels import steps
+from sheepsearch_kernels.battle_sheep.network import forward
+from sheepsearch_kernels.battle_sheep.prospects import PROSPECTS
+from sheepsearch_kernels.battle_sheep.training import samples
+from sheepsearch_kernels.battle_sheep.training.selfplay import PLY
+from tests.battle_sheep import twin
+from tests.battle_sheep.test_network import positions
+
+SHIPPED = weights.load(weights.SHIPPED)
+
+
+def needs_jax():
+    pytest.importorskip("optax", reason="the extra `train` is not installed")
+
+
+def softmax(logits):
+    odds = np.exp(logits - np.max(logits, axis=-1, keepdims=True))
+    return odds / odds.sum(axis=-1, keepdims=True)
+
+
+def batch_of(games):
+    """With targets of zero, so that its leads and shortfalls show the ceilings."""
+    lessons = np.zeros(len(games), samples.SAMPLE)
+    for index, game in enumerate(games):
+        lessons[index]["state"], lessons[index]["board"], lessons[index]["context"] = game.state, index, game.players
+        lessons[index]["policy_targets"][: len(game.moves)] = 1
+    batch, count = packed(Dataset(np.array([game.rules for game in games]), lessons), np.arange(len(games)))
+    assert count == len(games)
+    return batch
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_the_kernel_agrees_with_the_trained_model(players):
+    needs_jax()
+    import jax
+
+    from sheepsearch.games.battle_sheep.training import model, parameters
+
+    games = [game_of(each) for each in positions(players, with_placements=True)][::3]
+    batch = batch_of(games)
+    values = parameters.values_in(SHIPPED[0], int(SHIPPED["network"]["depth"][0]))
+    outputs = jax.device_get(jax.jit(model.think, static_argnums=2)(values, batch, players))
+    split_logits = np.asarray(model.split_logits(outputs.splits, batch["splits"]))
+    codes, priors = np.zeros(200, np.uint32), np.zeros(200, np.float32)
+    for number, game in enumerate(games, 1):
+        found, seats = prospects_of(game), outputs.players[number]
+        by_seat = (game.turn.mover + np.arange(players)) % players
+        assert found["chances"][by_seat] == pytest.approx(softmax(seats[:, forward.WINNING]), abs=0.02)
+        assert found["draw"] == pytest.approx(1 / (1 + np.exp(-seats[:, forward.DRAWING].sum())), abs=0.02)
+
+        leads = seats[:, forward.HEX_LEAD] - batch["leads"][number, :players]
+        assert found["leads"][by_seat] == pytest.approx((leads - leads[::-1]) / 2 if players == 2 else leads, abs=0.06)
+        hexes = batch["shortfalls"][number, :players] - seats[:, forward.SHORTFALL].clip(min=0)
+        held = [game.hexes_of(player) for player in by_seat]
+        assert found["hexes"][by_seat] == pytest.approx(np.maximum(hexes, held), abs=0.06)
+
+        is_hex = (batch["node_sample"] == number) & (batch["can_own"][:, forward.NOBODY] == 1)
+        claims = outputs.claims[is_hex]
+        owners = softmax(np.where(batch["can_own"][is_hex], claims[:, : forward.NOBODY + 1], -np.inf))[:, :players]
+        free = found["owners"][[(int(game.state["free"]) >> cell) & 1 == 1 for cell in range(64)]]
+        assert free[free.any(axis=1)][:, by_seat] == pytest.approx(owners, abs=0.02)
+
+        if game.phase == "stacks":
+            logits = claims[batch["can_place"][is_hex] == 1, forward.PLACING]
+        else:
+            logits = split_logits[(batch["slide_sample"] == number)[:, None] & (batch["split_targets"] > 0)]
+        count = steps.choices(game.rules, game.state, codes, priors, False)
+        assert codes[:count].tolist() == game.turn.codes
+        assert priors[:count] / priors[:count].sum() == pytest.approx(softmax(logits), rel=0.15, abs=1e-6)
+
+
+def test_the_weights_come_back_from_the_learners_parameters():
+    needs_jax()
+    from sheepsearch.games.battle_sheep.training import parameters
+
+    values = parameters.values_in(SHIPPED[0], int(SHIPPED["network"]["depth"][0]))
+    again = weights.blank()
+    parameters.export(parameters.values_of(parameters.parameters_for(values)), again[0])
+    assert np.abs(again["network"]["rows"] - SHIPPED["network"]["rows"]).max() <= 1
+    for name in forward.MATRICES.names:
+        assert np.abs(again["network"]["matrices"][name] - SHIPPED["network"]["matrices"][name]).max() <= 2
+
+
+def test_a_training_from_nothing_learns_and_goes_on_after_an_interruption(monkeypatch, tmp_path, capsys):
+    needs_jax()
+    from sheepsearch.games.battle_sheep.training import stages
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    output = tmp_path / "new.npz"
+    monkeypatch.setattr(sys, "argv", ["training", str(output), "--generations", "1", "--rounds", "1", "--layers", "1"])
+    monkeypatch.setattr(command, "ProcessPoolExecutor", lambda *_: ThreadPoolExecutor(1))
+    monkeypatch.setattr(stages, "PLAYER_COUNTS", range(2, 3))
+    monkeypatch.setattr(stages, "_PROBLEMS", 40)
+    for name, small in {"BOARDS": 30, "_SIMULATIONS": 30, "_GATE_BOARDS": 4}.items():
+        monkeypatch.setattr(tasks, name, {2: small})
+    monkeypatch.setattr(tasks, "_CALIBRATION_SIMULATIONS", 20)
+    with monkeypatch.context() as first_run:
+        first_run.setattr(tasks, "prove", interrupt)
+        with pytest.raises(SystemExit, match="130"):
+            command.main()
+    assert "goes on" in capsys.readouterr().err
+
+    monkeypatch.setattr(tasks, "play", interrupt)  # those games must not be played again
+    command.main()
+    assert [path.name for path in tmp_path.iterdir()] == ["new.npz"]
+    learned = weights.load(output)
+    assert (learned["proving"] != learned["playing"]).any()
+    assert learned["sharpness"][0, 0] != 1
+
+    def guess(game, stored):
+        game.rules["weights"] = stored.ctypes.data
+        return prospects_of(game)["chances"][0]
+
+    guesses = [[guess(game_of(each), stored) for each in positions(2)] for stored in (learned, SHIPPED)]
+    assert np.corrcoef(*guesses)[0, 1] > 0.5
+    with pytest.raises(SystemExit, match="2"):
+        command.main()
+    assert "exists" in capsys.readouterr().err
+
+
+def test_a_generation_that_loses_its_match_is_not_kept(tmp_path):
+    needs_jax()
+    from sheepsearch.games.battle_sheep.training.stages import Training
+
+    weights.save(SHIPPED, tmp_path / "best.npz")
+    assert not Training(tmp_path / "best.npz", None, None)._wins_match(weights.blank(), 2)
+    weights.save(weights.blank(), tmp_path / "best.npz")
+    assert Training(tmp_path / "best.npz", None, None)._wins_match(SHIPPED, 2)
+
+
+def test_the_command_names_its_extra(tmp_path):
+    script = (
+        f"import runpy, sys; sys.modules['jax'] = None; runpy.run_module({command.__package__!r}, run_name='__main__')"
+    )
+    done = subprocess.run([sys.executable, "-c", script, tmp_path / "new.npz"], capture_output=True, text=True)
+    assert done.returncode == 2
+    assert "sheepsearch[train]" in done.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_calibration_finds_the_power_that_made_the_results():
+    generator = np.random.default_rng(0)
+    chances = generator.dirichlet([1, 1, 1], 20_000)
+    true = chances**1.4 / (chances**1.4).sum(axis=1, keepdims=True)
+    pairs = np.stack([chances, generator.multinomial(1, true)], axis=1)
+    assert calibration.fitted_sharpness(pairs) == pytest.approx(1.4, abs=0.08)
+
+
+def test_targets_look_back_but_not_past_a_random_move_or_a_proof():
+    prospects, plies = np.zeros(5, PROSPECTS), np.zeros(4, PLY)
+    prospects["leads"][:, 0] = [0, 8, 0, 0, 4]
+    plies["is_random"][1] = plies["is_exact"][2] = True
+    assert selfplay.looked_back(prospects, plies, 0.5)["leads"][:, 0].tolist() == [4, 8, 0, 2]
+
+
+def test_the_boards_are_of_many_kinds():
+    generator = np.random.default_rng(0)
+    laid = [boards.fresh_board(SHIPPED, 2, generator) for _ in range(60)]
+    for game in laid:
+        cells = frozenset(game.cells)
+        box = {(q, r) for q in range(-1, 40) for r in range(-1, 40)} - cells
+        gaps = box - twin.joined((-1, -1), box.__contains__)
+        assert boards.holes(game) == len({frozenset(twin.joined(gap, gaps.__contains__)) for gap in gaps})
+    assert {boards.holes(game) > 0 for game in laid} == {False, True}
+    assert len({len(game.cells) for game in laid}) > 1
+
+
+def test_solved_plies_carry_the_twins_exact_margins():
+    games = selfplay.play(weights.from_bytes(SHIPPED.tobytes()), 2, 3, 30, 0.75, seed=1)
+    checked = 0
+    for sample in games.samples:
+        game = selfplay.BattleSheep(games.boards[sample["board"]], sample["state"].copy())
+        if game.is_sliding and game.moves_left <= 5:
+            line = " ".join(["battle-sheep", *(f"{name}={value}" for name, value in game.fields().items())])
+            assert (sample["leads"][0], sample["flock_leads"][0]) == twin.margins(twin.Twin.read(line), 0)
+            checked += 1
+    assert checked > 20
