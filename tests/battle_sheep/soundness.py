@@ -10,7 +10,7 @@ import numpy as np
 
 from sheepsearch.engine.run import MAX_COUNT
 from sheepsearch.games.battle_sheep.solver.scores import Bounds
-from sheepsearch.games.battle_sheep.weights import shipped_address
+from sheepsearch.games.battle_sheep.weights import in_use
 from sheepsearch_kernels.battle_sheep.rules import board as boards
 from sheepsearch_kernels.battle_sheep.rules import moves, regions
 from sheepsearch_kernels.battle_sheep.solver import root
@@ -89,7 +89,7 @@ def random_board(generator, players):
             break
         cell = (cell[0] + boards.ROW_STEP[direction]) % SIDE, (cell[1] + boards.COLUMN_STEP[direction]) % SIDE
     board["row"][: len(cells)], board["column"][: len(cells)] = zip(*sorted(cells), strict=True)
-    board["players"], board["sheep"], board["weights"] = players, 16, shipped_address()
+    board["players"], board["sheep"], board["weights"] = players, 16, in_use().ctypes.data
     boards.survey(board, len(cells))
     return board, len(cells)
 

@@ -110,7 +110,7 @@ def test_what_only_calls_proven_is_true(players):
 
 
 def test_the_network_knows_the_margin_roughly():
-    cases = [case for case in suite("battle-sheep-endgames") if case["free"] == 16]
+    cases = [case for case in suite("battle-sheep-endgames") if case["free"] == 18]
     leads = [best(parse(case["position"]), searcher="mcts", nodes=300, threads=1).lead for case in cases]
     assert sum(abs(lead - case["margin"]) for lead, case in zip(leads, cases, strict=True)) / len(cases) < 0.5
 
@@ -154,9 +154,9 @@ def test_bad_options_are_refused(cli, option, cause):
     ("board", "move", "reason"),
     [
         ("4A...-/-..../--.3B.", "a1-d1:1", "One sheep takes d1, and the 3 that stay are nearest to 3 hexes."),
-        ("-.--/..../-3A--/..2B.", "b3-b1:1", "It seals off 4 hexes for A"),
+        (".../4A../--.3B", "a2-c2:1", "It seals off 4 hexes for A and leaves 1 of B's sheep without room; "),
         ("5A..4B/.---", "a1-c1:2", "It seals off 2 hexes for A and traps 3 of B's sheep on d1; "),
-        ("4A.../.---/.3B--", "a1-d1:2", "the 2 sheep that go are nearest to 1 hex, and the 2 that stay to 0 hexes"),
+        ("4A.../.---/.3B--", "a1-d1:2", "The 2 sheep that go are nearest to 1 hex, and the 2 that stay to 2 hexes."),
         ("4A.---/-...2B", "a1-b1:3", "All but one go, because a1 has no way out afterwards."),
         (".4A../---./---2B", "b1-a1:1", "Only one sheep goes, because a1 is a dead end."),
         ("-.6A../.--../.---2B", "c1-b1:3", "3 sheep go, just enough for b1 and the 2 hexes beyond it"),

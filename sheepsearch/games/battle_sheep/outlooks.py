@@ -13,8 +13,9 @@ from sheepsearch_kernels.lowlevel.jit import Array, Record
 from .game import BattleSheep
 from .prospects import prospects_of, sharpened
 
-_FITTING_STEPS = 6
-_TINY = 1e-9
+_FITTING_STEPS = 4  # of Newton's method
+_DAMPING = 0.7  # all players take their steps at once
+_LEAST_SLOPE = 0.05
 
 
 def outlook_of(game: BattleSheep, analysis: Analysis, ranked: Ranked) -> Outlook:
@@ -39,6 +40,8 @@ def outlook_of(game: BattleSheep, analysis: Analysis, ranked: Ranked) -> Outlook
     draw_chance = float(max(chances) < 1) if is_exact else min(float(prospects["draw"]), 2 * (1 - max(chances)), 1.0)
     hexes, leads = _hexes_and_leads(game, prospects, _lead_bounds(ranked))
     owners = _owners(game, prospects, hexes)
+    if owners and game.players > 2:  # in a crowd, the players' hopes may add up to more hexes than there are
+        hexes = np.minimum(_held(game) + np.sum(list(owners.values()), axis=0), game.rules["sheep"])
     return Outlook(chances, is_exact, tuple(line), draw_chance, hexes.tolist(), leads.tolist(), owners, has_exact_leads)
 
 
@@ -72,16 +75,17 @@ def _hexes_and_leads(game: BattleSheep, prospects: Record, bounds: tuple[int, in
     """The network's leads are better than the differences of its hexes, so with two players the hexes give way."""
     mover = game.turn.mover
     hexes, leads = (prospects[name][: game.players].astype(float) for name in ("hexes", "leads"))
-    if game.players > 2:
-        leads = np.minimum(leads, [own - np.delete(hexes, player).max() for player, own in enumerate(hexes)])
     leads[mover] = np.clip(leads[mover], *bounds)
     if game.players == 2:
         leads[1 - mover] = -leads[mover]
         hexes = hexes.mean() + leads / 2
-        held = [0 if game.tiles_left else game.hexes_of(player) for player in range(2)]
-        hexes += max(0.0, (held - hexes).max())
+        hexes += max(0.0, (_held(game) - hexes).max())
         hexes -= max(0.0, hexes.max() - game.rules["sheep"])
     return hexes, leads
+
+
+def _held(game: BattleSheep) -> Array:
+    return np.array([0 if game.tiles_left else game.hexes_of(player) for player in range(game.players)])
 
 
 def _free_hexes(game: BattleSheep) -> dict[str, int]:
@@ -97,9 +101,10 @@ def _owners(game: BattleSheep, prospects: Record, hexes: Array) -> dict[str, lis
     free = _free_hexes(game)
     chances = prospects["owners"][list(free.values()), : game.players].astype(float)
     nobody = (1 - chances.sum(axis=1, keepdims=True)).clip(min=0)
-    to_take = (hexes - [game.hexes_of(player) for player in range(game.players)]).clip(min=_TINY)
+    to_take = hexes - _held(game)
     for _ in range(_FITTING_STEPS):
-        chances *= to_take / (chances.sum(axis=0) + _TINY)
+        slopes = (chances * (1 - chances)).sum(axis=0) + _LEAST_SLOPE
+        chances *= np.exp(_DAMPING * ((to_take - chances.sum(axis=0)) / slopes).clip(-1, 1))
         totals = chances.sum(axis=1, keepdims=True) + nobody
         chances /= totals
         nobody /= totals

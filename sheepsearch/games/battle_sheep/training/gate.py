@@ -44,12 +44,13 @@ def play(game: BattleSheep, seats: list[Player], on_move: Callable[[BattleSheep]
     return has_won / has_won.sum()
 
 
-def match(challenger: Player, champion: Player, learned: Array, players: int, boards: int, seed: int) -> list[float]:
-    """For each board, the challenger's mean share from every seat, with the champion in the others."""
+def match(challenger: Player, champions: list[Player], learned: Array, boards: int, seed: int) -> list[float]:
+    """For each board, the challenger's mean share from every seat. Each champion has a seat, and a tree of its own."""
     generator = np.random.default_rng(seed)
+    players = 1 + len(champions)
     scores = []
     for _ in range(boards):
         board = fresh_board(learned, players, generator)
-        line_ups = [[challenger if seat == own else champion for seat in range(players)] for own in range(players)]
+        line_ups = [[*champions[:own], challenger, *champions[own:]] for own in range(players)]
         scores.append(float(np.mean([play(board, seats)[own] for own, seats in enumerate(line_ups)])))
     return scores

@@ -10,7 +10,7 @@ from .dataset import Dataset
 BOARDS = {2: 140, 3: 90, 4: 60}
 _SIMULATIONS = {2: 220, 3: 140, 4: 140}
 _GATE_SIMULATIONS = 60
-_GATE_BOARDS = {2: 60, 3: 24, 4: 12}
+_GATE_BOARDS = {2: 60, 3: 36, 4: 24}
 _CALIBRATION_SIMULATIONS = 1000
 _CALIBRATION_BOARDS = 40
 _PROOF_NODES = 2000  # for the proof of a move. In larger proofs the network orders the moves.
@@ -26,9 +26,10 @@ def prove(stored: bytes, problems: Dataset, seed: int) -> Dataset:
 
 def challenge(challenger: bytes, champion: bytes, players: int, seed: int) -> list[float]:
     """For each board, how far the challenger's score is above an even share."""
-    learned = [from_bytes(each) for each in (challenger, champion)]
-    new, old = (gate.Player(each, _GATE_SIMULATIONS) for each in learned)
-    return [score - 1 / players for score in gate.match(new, old, learned[1], players, _GATE_BOARDS[players], seed)]
+    new, old = from_bytes(challenger), from_bytes(champion)
+    champions = [gate.Player(old, _GATE_SIMULATIONS) for _ in range(players - 1)]
+    scores = gate.match(gate.Player(new, _GATE_SIMULATIONS), champions, old, _GATE_BOARDS[players], seed)
+    return [score - 1 / players for score in scores]
 
 
 def forecast(stored: bytes, players: int, seed: int) -> Array:
