@@ -102,13 +102,9 @@ def add_position(board: Record, state: Record, weight: float, prospects: Record)
 
 
 @inline
-def _belief(board: Record, edge: Record, best: Record) -> float:
+def _belief(edge: Record, best: Record) -> float:
     """How much an edge counts beside the most visited one."""
-    knobs = weights_of(board).knobs
-    if edge.visits == 0:
-        return 0.0
-    gap = (edge.total / edge.visits - best.total / best.visits) * (1 + 32 * knobs[0])
-    return (edge.visits / best.visits) ** knobs[1] * math.exp(knobs[3] * gap)
+    return (edge.visits / best.visits) ** 2
 
 
 @routine
@@ -125,14 +121,14 @@ def add_subtree(
     for place in range(first, end):
         most_visited = place if edges[place].visits > edges[most_visited].visits else most_visited
     best = clone(edges[most_visited])  # other threads may still be at work
-    if best.visits < weights_of(board).knobs[2]:
+    if best.visits == 0:
         add_position(board, state, weight, prospects)
         return
 
     beliefs = scratch(np.float64, MAX_SLIDE_MOVES)
     total = 0.0
     for place in range(first, end):
-        belief = _belief(board, edges[place], best)
+        belief = _belief(edges[place], best)
         beliefs[place - first] = belief if place == most_visited or weight * belief >= least else 0.0
         total += beliefs[place - first]
     child = blank(state)

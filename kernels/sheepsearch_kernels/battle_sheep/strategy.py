@@ -10,8 +10,8 @@ import numpy as np
 
 from .. import contract
 from ..contract import MAX_PLAYERS, OVER, implements
-from ..lowlevel.bits import as_int, popcount
-from ..lowlevel.jit import Bits, Pointer, Record, compact, inline, layout, routine
+from ..lowlevel.bits import popcount
+from ..lowlevel.jit import Bits, Pointer, Record, compact, inline, layout
 from ..lowlevel.memory import address, blank, scratch
 from ..search import evaluation_cache
 from .network import policy
@@ -19,13 +19,14 @@ from .network.forward import ACTIVATIONS
 from .network.graph import best_other
 from .network.policy import MAX_SLIDE_MOVES
 from .network.reading import run_network, score_moves
-from .network.weights import weights_of
 from .rules import moves
 from .rules.moves import MAX_SHEEP
 
 _GREED = 0.015  # the share that a hex is worth to alpha-beta
 _MAX_LEAD = 5.0  # hexes, beyond which more are worth nothing to it
 NARROW_LOSS = _GREED * (_MAX_LEAD - 1)  # its value of a sure loss by one hex
+HEX_WORTH = 0.05  # the share of a win that a hex of lead is worth to MCTS
+WIN_SPAN = 1 / (1 + 2 * MAX_SHEEP * HEX_WORTH)  # squeezes its values into the range from 0 to 1
 _FLOAT_DOUBLING = 1 << 23  # adding this to the bits of a float32 doubles it
 _FLOAT_ONE = 127 * _FLOAT_DOUBLING
 _MAX_SCORE = 40.0 * policy.SCALE
@@ -109,28 +110,13 @@ def look_up(board: Record, state: Record, key: Bits, cache: Record, outputs: Rec
 @inline
 def cached_choices(board: Record, state: Record, key: Bits, cache: Record, codes: Pointer, weights: Pointer) -> int:
     outputs = blank(OUTPUTS)
-    if moves.is_placing(state) and weights_of(board).knobs[4]:
-        return _list_placements(board, state, codes, weights)
     look_up(board, state, key, cache, outputs)
     return _list_with_priors(board, state, outputs, codes, weights)
 
 
-@routine
-def _list_placements(board: Record, state: Record, codes: Pointer, weights: Pointer) -> int:
-    count = moves.list_moves(board, state, codes)
-    child = blank(state)
-    shares = scratch(np.float64, MAX_PLAYERS)
-    for index in range(count):
-        moves.play_into(board, state, child, as_int(codes[index]))
-        evaluate_flocks(board, child, shares)
-        weights[index] = _rough_exp(weights_of(board).knobs[4] * shares[as_int(state.turn)])
-    return count
-
-
 @inline
-def _scored_value(board: Record, chance: float, lead: float) -> float:
-    worth = weights_of(board).knobs[0]
-    return (chance + worth * (MAX_SHEEP + max(-MAX_SHEEP, min(MAX_SHEEP, lead)))) / (1 + 2 * MAX_SHEEP * worth)
+def _scored_value(chance: float, lead: float) -> float:
+    return (chance + HEX_WORTH * (max(-MAX_SHEEP, min(MAX_SHEEP, lead)) + MAX_SHEEP)) * WIN_SPAN
 
 
 @implements(contract.has_score, moves.STATE)
@@ -144,7 +130,7 @@ def add_score(board: Record, state: Record, shares: Pointer) -> None:
     for player in range(board.players):
         hexes[player] = popcount(state.own[player])
     for player in range(board.players):
-        shares[player] = _scored_value(board, shares[player], hexes[player] - best_other(board, hexes, player))
+        shares[player] = _scored_value(shares[player], hexes[player] - best_other(board, hexes, player))
 
 
 @implements(contract.estimate, moves.STATE)
@@ -152,7 +138,7 @@ def estimate(board: Record, state: Record, shares: Pointer, codes: Pointer, gene
     outputs = blank(OUTPUTS)
     look_up(board, state, moves.key(board, state), cache, outputs)
     for player in range(board.players):
-        shares[player] = _scored_value(board, outputs.chances[player], outputs.leads[player])
+        shares[player] = _scored_value(outputs.chances[player], outputs.leads[player])
 
 
 @implements(contract.list_view_choices, moves.STATE)

@@ -6,10 +6,9 @@ from sheepsearch.engine.analysis import Tuning
 from sheepsearch.engine.chances import as_estimate
 from sheepsearch.engine.tree import Tree
 from sheepsearch.game import Game
-from sheepsearch_kernels.battle_sheep.strategy import NARROW_LOSS
+from sheepsearch_kernels.battle_sheep.strategy import NARROW_LOSS, WIN_SPAN
 
 from .prospects import prospects_of, sharpened
-from .weights import KNOBS
 
 
 def _without_lead(share: float) -> float:
@@ -23,4 +22,4 @@ def _chance_in_tree(game: Game, tree: Tree, choice: int) -> float:
 
 
 FOR_TILES = Tuning(searcher="mcts", exploration=1.0, caution=0.1, caches_evaluations=True, win_chance=_without_lead)
-FOR_SHEEP = replace(FOR_TILES, win_span=1 / (1 + 32 * KNOBS[0]), chance_in_tree=_chance_in_tree)
+FOR_SHEEP = replace(FOR_TILES, win_span=WIN_SPAN, chance_in_tree=_chance_in_tree)

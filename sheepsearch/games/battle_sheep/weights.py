@@ -29,11 +29,7 @@ def blank() -> Array:
     learned = aligned_zeros(WEIGHTS.itemsize).view(WEIGHTS)
     learned["sharpness"] = 1
     learned["network"]["depth"] = 1
-    learned["knobs"] = KNOBS
     return learned
-
-
-KNOBS = eval(os.environ.get("KNOBS", "[0.05, 2, 1, 0, 0, 0, 0, 0]"))
 
 
 def from_bytes(stored: bytes) -> Array:

@@ -14,7 +14,6 @@ WEIGHTS = layout(
     ("network", NETWORK),
     # The calibration, for each number of players: a search's win chances are raised to this power before they are shown
     ("sharpness", "f8", len(PLAYER_COUNTS)),
-    ("knobs", "f8", 8),
 )
 
 

@@ -26,9 +26,6 @@ Losses = Callable[[Values, Batch, int], dict[str, Array]]
 
 _WARM_UP = 20  # steps
 _TESTS = 30  # batches
-import os
-
-H = eval(os.environ.get("H", "[0.2, 0.02, 2.0, 0.1, 4.0, 0.05]"))
 
 
 def _for_rows(decay: float) -> Any:
@@ -46,10 +43,10 @@ def _for_matrices(speed: float, decay: float) -> Any:
 
 # Own parts decay faster than shared ones, so that they hold only what many samples ask for.
 _OPTIMISERS = {
-    OWN_ROWS: _for_rows(decay=H[0]),
-    SHARED_ROWS: _for_rows(decay=H[1]),
-    OWN_MATRICES: _for_matrices(speed=H[2], decay=H[3]),
-    SHARED_MATRICES: _for_matrices(speed=H[4], decay=H[5]),
+    OWN_ROWS: _for_rows(decay=0.2),
+    SHARED_ROWS: _for_rows(decay=0.02),
+    OWN_MATRICES: _for_matrices(speed=2.0, decay=0.1),
+    SHARED_MATRICES: _for_matrices(speed=4.0, decay=0.05),
 }
 
 
