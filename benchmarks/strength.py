@@ -16,17 +16,21 @@ def play(starts: list[str], first: str, second: str) -> None:
     print(f"{first} against {second}: {result.score:.1%} ({low:.1%} to {high:.1%}), {games}", flush=True)
 
 
-FRESH = [f"battle-sheep seed={seed}" for seed in range(1, 101)]
+def fresh(players: int, count: int) -> list[str]:
+    """Random pastures with no stacks on them."""
+    return [f"battle-sheep players={players} seed={seed}" for seed in range(1, count + 1)]
+
+
 MATCHES = {
     "best": (openings(2), "auto", "best"),
     "uct": (openings(2), "auto", "uct"),
-    "three": (openings(3), "auto", "uct"),
-    "four": (openings(4), "auto", "uct"),
+    "three": (fresh(3, 70), "auto", "uct"),
+    "four": (fresh(4, 50), "auto", "uct"),
     "tenth-best": (openings(2), "auto:time=0.005", "best"),
     "tenth-uct": (openings(2), "auto:time=0.005", "uct"),
     "threads": (openings(2) * 2, "auto:time=0.01,threads=2", "auto:time=0.01"),
-    "alphabeta": (FRESH, "alphabeta:time=0.005", "mcts:time=0.005"),
-    "stacks": (FRESH, "auto:time=0.005", "auto:time=0.005,random=stacks"),
+    "alphabeta": (fresh(2, 100), "alphabeta:time=0.005", "mcts:time=0.005"),
+    "stacks": (fresh(2, 100), "auto:time=0.005", "auto:time=0.005,random=stacks"),
     "tiles": (["battle-sheep"] * 100, "auto:time=0.02", "auto:time=0.02,random=tiles"),
 }
 
