@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from sheepsearch_kernels.lowlevel.jit import Record
+
 from ..game import Game
 from .tree import Tree
 
@@ -18,6 +20,10 @@ class Tuning:
 
     searcher: str = "mcts"  # what `auto` picks
     exploration: float = 1.0  # MCTS: the weight of the priors against the results
+    root_breadth: float = 1.0  # MCTS: scales the exploration at the root
+    rival_breadth: float = 1.0  # MCTS: scales it for the other players
+    # MCTS: the choice is the one with the best mean less doubt / sqrt(visits). With none, it is the most visited one.
+    doubt: float = 0.0
     caution: float = 0.1  # MCTS's first-play urgency: how much worse than its node an untried choice is taken to be
     win_span: float = 1.0  # MCTS: how much of the scale of shares a win takes up, where the rest is for a score
     caches_evaluations: bool = False  # MCTS: whether the game's kernels use the evaluation cache
@@ -28,6 +34,14 @@ class Tuning:
     win_chance: Callable[[float], float] = _uncalibrated
     # MCTS with a score, whose shares are no chances: reads the mover's win chance after a choice from the tree
     chance_in_tree: Callable[[Game, Tree, int], float] | None = None
+
+    def write_into(self, tree: Record) -> None:
+        """Set what the MCTS kernel needs."""
+        exploration = self.exploration * self.win_span
+        tree["exploration"] = exploration
+        tree["root_exploration"] = exploration * self.root_breadth
+        tree["rival_exploration"] = exploration * self.rival_breadth
+        tree["caution"] = self.caution * self.win_span
 
 
 class Ranked(NamedTuple):

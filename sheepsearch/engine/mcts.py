@@ -1,5 +1,6 @@
 """Running the MCTS kernel."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -25,6 +26,7 @@ _SIMULATIONS_A_PLY = 1000  # when the only limit is a depth, which would never e
 # A choice is about as good as the best if its mean is within this much of a win, after so many visits.
 _EQUAL_GAP = 0.015
 _EQUAL_VISITS = 10
+_CONTENDING = 1 / 5  # of the most visits, which a choice needs to be picked for its value
 
 
 def _tree_for(game: Game, tuning: Tuning, run: Run) -> Tree:
@@ -46,8 +48,7 @@ class _Search:
         tree = _tree_for(game, tuning, run)
         self.tree = tree  # it owns the cache, of which the header has only the address
         self.header, self.nodes, self.edges = tree.header, tree.nodes, tree.edges
-        self.header["exploration"] = tuning.exploration * tuning.win_span
-        self.header["caution"] = tuning.caution * tuning.win_span
+        tuning.write_into(self.header)
         self.header["top"] = top
         self.header["is_shared"] = run.threads > 1
         self.header["depth_limit"] = run.limits.depth or mcts.MAX_PATH
@@ -66,21 +67,28 @@ class _Search:
         self.simulations = int(all_counters["nodes"].sum())
 
     def tried_edges(self) -> Array:
-        """The root's, best first. The `top` ones were measured well, so among them the value decides."""
+        """The root's, best first. Among those that were measured well, the value decides."""
         root = jit.copy(self.nodes[self.header["root"]])
         edges = self.edges[root["first"] : root["first"] + root["count"]].copy()  # threads may still be at work
         root["first"] = 0
         order = np.zeros(len(edges), np.int64)
         rank_edges(root, edges, self.game.turn.mover, order)
         order = order[edges["visits"][order] > 0]
-        top = self.header["top"]
-        order[:top] = sorted(order[:top], key=lambda index: self._standing(edges[index]), reverse=True)
+        measured = self.header["top"]
+        if self.tuning.doubt and len(order):
+            visits = edges["visits"][order]
+            measured = max(measured, np.cumprod(visits >= _CONTENDING * visits[0]).sum())
+        order[:measured] = sorted(order[:measured], key=lambda index: self._standing(edges[index]), reverse=True)
         return edges[order]
 
     def _standing(self, edge: Record) -> tuple[int, float]:
-        """Proven wins come first, and proven losses last."""
+        """Proven wins come first, and proven losses last. The others go by a lower bound on their mean."""
+        doubt = self.tuning.doubt * self.tuning.win_span / math.sqrt(edge["visits"])
+        return self._result(edge), float(edge["total"] / edge["visits"]) - doubt
+
+    def _result(self, edge: Record) -> int:
         proof, mover = int(edge["proof"]), self.game.turn.mover
-        return wins(proof, mover) - loses(proof, mover), float(edge["total"] / edge["visits"])
+        return wins(proof, mover) - loses(proof, mover)
 
     def ranking(self, edges: Array) -> list[Ranked]:
         """With a score, a choice may rank high for its lead alone. Those after it show no higher a chance."""
@@ -95,12 +103,11 @@ class _Search:
     def ranked(self, edge: Record, is_shown: bool = True) -> Ranked:
         """Reading a chance from the tree takes time, so a choice that is not shown gets the least one."""
         choice, visits = int(edge["move"]), int(edge["visits"])
-        result, mean = self._standing(edge)
-        if result:
+        if result := self._result(edge):
             return Ranked(choice, float(result > 0), proven=True, nodes=visits)
         if read := self.tuning.chance_in_tree:
             return Ranked(choice, as_estimate(read(self.game, self.tree, choice) if is_shown else 0.0), nodes=visits)
-        return Ranked(choice, self.tuning.win_chance(as_estimate(mean)), nodes=visits)
+        return Ranked(choice, self.tuning.win_chance(as_estimate(float(edge["total"]) / visits)), nodes=visits)
 
     def count_equals(self, edges: Array) -> int:
         means = edges["total"] / edges["visits"]
@@ -135,7 +142,8 @@ def search(game: Game, tuning: Tuning, run: Run, top: int) -> Analysis:
     searching.grow(describe)
     edges = searching.tried_edges()
     ranking = searching.ranking(edges)
-    line = searching.noted_line(ranking[0].choice)
+    # The threads note the line of the most visited choice, which a doubt may pass over.
+    line = (searching.line_from if tuning.doubt else searching.noted_line)(ranking[0].choice)
     return Analysis(
         "mcts",
         ranking,

@@ -53,6 +53,8 @@ _LEAST_SIMULATIONS = 1000  # of a thread
 TREE = layout(
     # Set by Python
     ("exploration", "f8"),  # the weight of the priors against the results (c_puct)
+    ("root_exploration", "f8"),  # the same at the root
+    ("rival_exploration", "f8"),  # and for the other players
     ("caution", "f8"),  # an untried choice is taken to be this much worse than its node's mean (FPU reduction)
     ("depth_limit", "i8"),
     ("top", "i8"),  # how many root choices to measure well
@@ -151,7 +153,10 @@ def _simulate(
         if length == 0 and tree.top > 1 and (counters.nodes % 2 == 1 or (tree.proof and heeded_proofs)):
             chosen = _top_edge(tree, node, edges, mover, counters.nodes // 2)
         else:
-            chosen = _select(tree, node, edges, mover, heeded_proofs)
+            exploration = tree.root_exploration
+            if length > 0:
+                exploration = tree.exploration if mover == path_movers[0] else tree.rival_exploration
+            chosen = _select(tree, node, edges, mover, exploration, heeded_proofs)
         edge = edges[chosen]
         path_nodes[length] = found
         path_edges[length] = chosen
@@ -207,7 +212,7 @@ def _top_edge(tree: Record, node: Record, edges: Array, mover: int, turn: int) -
 
 
 @inline
-def _select(tree: Record, node: Record, edges: Array, mover: int, heeded_proofs: int) -> int:
+def _select(tree: Record, node: Record, edges: Array, mover: int, exploration: float, heeded_proofs: int) -> int:
     """The edge with the best mean plus bonus (PUCT). Of heeded proofs, a win is always taken and a loss never."""
     first, end = span_of(node)
     untried = first
@@ -216,7 +221,7 @@ def _select(tree: Record, node: Record, edges: Array, mover: int, heeded_proofs:
         all_visits += edges[np.uint64(untried)].visits
         total += edges[np.uint64(untried)].total
         untried += 1
-    bonus = (tree.exploration / PRIOR_SCALE) * math.sqrt(all_visits + 1)
+    bonus = (exploration / PRIOR_SCALE) * math.sqrt(all_visits + 1)
 
     # Edges are in order of prior, so the first untried one speaks for all of them.
     chosen = first

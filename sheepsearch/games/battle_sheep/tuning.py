@@ -22,4 +22,6 @@ def _chance_in_tree(game: Game, tree: Tree, choice: int) -> float:
 
 
 FOR_TILES = Tuning(searcher="mcts", exploration=1.0, caution=0.1, caches_evaluations=True, win_chance=_without_lead)
-FOR_SHEEP = replace(FOR_TILES, win_span=WIN_SPAN, chance_in_tree=_chance_in_tree)
+FOR_SHEEP = replace(
+    FOR_TILES, root_breadth=2.0, rival_breadth=0.5, doubt=0.3, win_span=WIN_SPAN, chance_in_tree=_chance_in_tree
+)

@@ -24,8 +24,7 @@ class Searcher:
         self._cache = jit.aligned_zeros(_CACHE_ENTRIES * evaluation_cache.ENTRY_BYTES)
         self.tools["counters"]["random"] = seed
         tree = self.tools["tree"]
-        tree["exploration"] = FOR_SHEEP.exploration * FOR_SHEEP.win_span
-        tree["caution"] = FOR_SHEEP.caution * FOR_SHEEP.win_span
+        FOR_SHEEP.write_into(tree)
         tree["depth_limit"] = mcts.MAX_PATH
         tree["cache"] = self._cache.ctypes.data, _CACHE_ENTRIES
 
