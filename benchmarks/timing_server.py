@@ -22,6 +22,10 @@ def mcts(line, seconds):
     return 1e6 * found.seconds / found.nodes
 
 
+def solve(line):
+    return sheepsearch.solve(sheepsearch.parse(line), threads=1).seconds
+
+
 def bench(game):
     return {name: value for name, value in dataclasses.asdict(sheepsearch.bench(game)).items() if "second" in name}
 

@@ -18,7 +18,7 @@ from typing import Any
 
 import sheepsearch
 
-from .common import compare, openings
+from .common import compare, openings, suite
 
 SERVER = Path(__file__).with_name("timing_server.py")
 FIRST_QUESTIONS = {
@@ -97,6 +97,11 @@ def mcts(other: str) -> None:
     _compare(other, "each turn of the tiles", [("mcts", str(position), 0.3) for position in stages], 3)
 
 
+def solver(other: str) -> None:
+    """Their time over ours to solve the hard suite on one thread"""
+    _compare(other, "22 free hexes", [("solve", case["position"]) for case in suite("hard")], 2)
+
+
 def games(other: str) -> None:
     """Their time over ours for `bench`'s work in each game"""
     for game in sheepsearch.GAMES:
@@ -125,7 +130,7 @@ def review(other: str) -> None:
         print(f"  {name:<8}{seconds[python]:6.1f} s   mean error of a win chance {statistics.mean(errors[python]):.2%}")
 
 
-SECTIONS = {section.__name__: section for section in (cold, moves, mcts, games, review)}
+SECTIONS = {section.__name__: section for section in (cold, moves, mcts, solver, games, review)}
 
 if __name__ == "__main__":
     if len(sys.argv) < 2:

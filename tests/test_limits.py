@@ -76,7 +76,7 @@ def test_the_moves_left_never_exceed_the_spare_sheep():
 
 def test_weights_whose_sums_could_wrap_are_refused(tmp_path):
     learned = weights.load(weights.SHIPPED)
-    learned["network"]["layers"][0, 2, ::2, 0] = 1100  # 64 inputs to one lane
+    learned["network"]["matrices"]["summary"][0, 2, ::2, 0] = 1100  # 64 inputs to one lane
     weights.save(learned, tmp_path / "heavy.npz")
-    with pytest.raises(sheepsearch.MalformedError, match="matrix layers could overflow"):
+    with pytest.raises(sheepsearch.MalformedError, match="matrix summary could overflow"):
         weights.load(tmp_path / "heavy.npz")

@@ -64,7 +64,7 @@ def test_the_graph_agrees_with_the_twin(players):
         reached = set().union(*rooms.values())
         nodes = [cell for group in (reached, rooms) for cell in game.cells if cell in group]
         assert (seen["hexes"], seen["nodes"]) == (len(reached), len(nodes))
-        links = [(nodes[slot // 4], slot % 4, nodes[node]) for slot, node in seen["links"][: seen["link_count"]]]
+        links = [(nodes[node], sent % 4, nodes[sent // 4]) for node, sent in seen["links"][: seen["link_count"]]]
         assert sorted(links) == sorted(plain_links(nodes, free))
 
         for cell, player, spare in live:

@@ -16,6 +16,14 @@ LANE_MIN = -(2**15)
 LANE_MAX = 2**15 - 1
 _MATRIX_SHIFT = 12
 MATRIX_SCALE = 1 << _MATRIX_SHIFT
+_FACTOR_SHIFT = 15
+FACTOR_SCALE = 1 << _FACTOR_SHIFT
+# The instruction for `times` (`pmulhrsw`), widest first: a processor's feature, the instruction's name and its lanes
+_ROUNDED_PRODUCTS = (
+    ("avx512bw", "llvm.x86.avx512.pmul.hr.sw.512", 32),
+    ("avx2", "llvm.x86.avx2.pmul.hr.sw", 16),
+    ("ssse3", "llvm.x86.ssse3.pmul.hr.sw.128", 8),
+)
 
 _INDEX = ir.IntType(32)
 _SHORTS = ir.VectorType(ir.IntType(16), LANES)
@@ -115,13 +123,53 @@ def zeros(_: Any) -> Any:
     return _LANES(), lambda *_: _SHORTS(None)
 
 
+@intrinsic
+def positive_lanes(_: Any, lanes: Any) -> Any:
+    """A bit for each lane that is above zero."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        flags = builder.icmp_signed(">", values[0], _SHORTS(None))
+        return builder.zext(builder.bitcast(flags, ir.IntType(LANES)), ir.IntType(64))
+
+    return types.uint64(_LANES), emit
+
+
+@intrinsic
+def times(_: Any, lanes: Any, factor: Any) -> Any:
+    """Rounded products with a factor that is not negative, in units of FACTOR_SCALE."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        operands = values[0], _broadcast(builder, _SHORTS, values[1])
+        for feature, name, width in _ROUNDED_PRODUCTS:
+            if has_feature(context, feature):
+                return _in_parts(builder, name, width, operands)
+        product = builder.mul(*(builder.sext(each, _INTS) for each in operands))
+        rounded = builder.add(product, _INTS([FACTOR_SCALE // 2] * LANES))
+        return builder.trunc(builder.ashr(rounded, _INTS([_FACTOR_SHIFT] * LANES)), _SHORTS)
+
+    return _LANES(_LANES, types.int16), emit
+
+
 def _pick(builder: Any, vector: Any, lanes: range) -> Any:
     return builder.shuffle_vector(vector, vector, ir.VectorType(_INDEX, len(lanes))(list(lanes)))
 
 
+def _in_parts(builder: Any, name: str, width: int, operands: tuple[Any, ...]) -> Any:
+    """Apply an instruction that takes only `width` lanes to all of them."""
+    parts = []
+    for start in range(0, LANES, width):
+        picked = [_pick(builder, each, range(start, start + width)) for each in operands]
+        parts.append(call_llvm(builder, name, picked[0].type, *picked))
+    while len(parts) > 1:
+        width *= 2
+        order = ir.VectorType(_INDEX, width)(list(range(width)))
+        parts = [builder.shuffle_vector(*pair, order) for pair in zip(parts[::2], parts[1::2], strict=True)]
+    return parts[0]
+
+
 @intrinsic
-def transform_two(_: Any, matrix: Any, inputs: Any, width: Any) -> Any:
-    """Two runs of `width` inputs, each times a matrix in units of MATRIX_SCALE. The width is a multiple of 4.
+def transform(_: Any, matrix: Any, inputs: Any, width: Any, repeats: Any) -> Any:
+    """A constant number of runs of inputs, each times a matrix in units of MATRIX_SCALE. `width` is a multiple of 4.
 
     Its rows are interleaved in pairs, for the instruction that multiplies pairs and adds them (`pmaddwd`):
 
@@ -129,15 +177,17 @@ def transform_two(_: Any, matrix: Any, inputs: Any, width: Any) -> Any:
 
     The sums are `int32`, and whoever loads a matrix must check that they fit. The results saturate.
     """
+    if not isinstance(repeats, types.IntegerLiteral):
+        return None
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         width = values[2]
         rows = access(context, builder, values[0], count=builder.mul(width, width.type(LANES)))
         rows = builder.bitcast(rows, _PAIRS.as_pointer())
-        first = access(context, builder, values[1], count=builder.add(width, width))
+        first = access(context, builder, values[1], count=builder.mul(width, width.type(repeats.literal_value)))
         first = builder.bitcast(first, _INDEX.as_pointer())
         count = builder.lshr(width, width.type(1))
-        runs = first, builder.gep(first, [count])
+        runs = [builder.gep(first, [builder.mul(count, count.type(run))]) for run in range(repeats.literal_value)]
 
         # The fused instruction takes five cycles, so two sums for each run keep the processor busy.
         is_fused = has_feature(context, "avx512vnni")
@@ -158,7 +208,7 @@ def transform_two(_: Any, matrix: Any, inputs: Any, width: Any) -> Any:
             results.append(_narrowed(builder, builder.ashr(total, _INTS([_MATRIX_SHIFT] * LANES))))
         return context.make_tuple(builder, signature.return_type, results)
 
-    return types.UniTuple(_LANES, 2)(matrix, inputs, types.int64), emit
+    return types.UniTuple(_LANES, repeats.literal_value)(matrix, inputs, types.int64, repeats), emit
 
 
 def _multiply_add(builder: Any, total: Any, pair: Any, weights: Any) -> Any:
@@ -171,11 +221,7 @@ def _multiply_add(builder: Any, total: Any, pair: Any, weights: Any) -> Any:
 def _fused_multiply_add(builder: Any, total: Any, pair: Any, weights: Any) -> Any:
     """The same in one instruction. It is the saturating one, because LLVM would split the plain one in two again."""
     operands = total, builder.bitcast(weights, _INTS), pair
-    halves = []
-    for start in (0, LANES // 2):
-        parts = [_pick(builder, each, range(start, start + LANES // 2)) for each in operands]
-        halves.append(call_llvm(builder, "llvm.x86.avx512.vpdpwssds.512", parts[0].type, *parts))
-    return builder.shuffle_vector(*halves, _INTS(list(range(LANES))))
+    return _in_parts(builder, "llvm.x86.avx512.vpdpwssds.512", LANES // 2, operands)
 
 
 def _narrowed(builder: Any, ints: Any) -> Any:

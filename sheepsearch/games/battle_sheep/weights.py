@@ -11,7 +11,7 @@ import numpy as np
 
 import sheepsearch_seeds
 from sheepsearch.errors import MalformedError
-from sheepsearch_kernels.battle_sheep.network.forward import MATRICES, MAX_LAYERS
+from sheepsearch_kernels.battle_sheep.network.forward import MATRICES, MAX_LAYERS, PAIRED
 from sheepsearch_kernels.battle_sheep.network.weights import WEIGHTS
 from sheepsearch_kernels.lowlevel.jit import Array, Record, aligned_zeros
 from sheepsearch_kernels.lowlevel.vector import LANE_MAX, LANES, MATRIX_SCALE
@@ -92,9 +92,9 @@ def check_values(learned: Record, path: Path) -> None:
     least, most = _SHARPNESS_RANGE
     if not all(least <= each <= most for each in learned["sharpness"]):
         raise MalformedError(f"{path}: the sharpness of the weights must be from {least} to {most}")
-    for name in MATRICES.names or ():
+    for name in PAIRED:
         pairs = learned["network"]["matrices"][name].astype(np.int64)
-        pairs = pairs.reshape(*pairs.shape[:-2], -1, LANES, 2)  # as `transform_two` interleaves them
+        pairs = pairs.reshape(*pairs.shape[:-2], -1, LANES, 2)  # as `transform` interleaves them
         if max(np.maximum(sign * pairs, 0).sum(axis=(-3, -1)).max() for sign in (1, -1)) > HEAVIEST_LANE:
             raise MalformedError(f"{path}: the weights are too large: the sums of the matrix {name} could overflow")
 

@@ -18,14 +18,17 @@ from sheepsearch_kernels.lowlevel.bits import each, lowest_bit
 from sheepsearch_kernels.lowlevel.jit import Array, Pointer, Record, compact, inline, layout
 from sheepsearch_kernels.lowlevel.memory import address, advance, blank, scratch
 from sheepsearch_kernels.lowlevel.vector import (
+    FACTOR_SCALE,
     LANE_MIN,
     LANES,
     at_least,
     load_row,
     maximum,
     plus,
+    positive_lanes,
     store_row,
-    transform_two,
+    times,
+    transform,
     zeros,
 )
 
@@ -33,10 +36,23 @@ from ..rules.board import MAX_HEXES, end_of, run
 from ..rules.regions import LAND, SIDE
 from . import graph, policy
 from .features import sum_rows
-from .graph import GAME_FEATURES, GRAPH, INPUTS, ITSELF, PLAYER_FEATURES, POOLS, STACK_FEATURES
+from .graph import (
+    BESIDE,
+    GAME_FEATURES,
+    GRAPH,
+    INPUTS,
+    ITSELF,
+    LANDED_ON_FROM,
+    LANDS_ON,
+    PLAYER_FEATURES,
+    POOLS,
+    STACK_FEATURES,
+)
 from .policy import FEATURES
 
 SCALE = policy.SCALE  # units to 1.0
+LAYER_SCALE = FACTOR_SCALE // 2  # the same for the layers' matrices, which so reach from -2 to 2
+_FINER = 4  # in the layers, a state has so many times more units, for there each product is rounded
 MAX_LAYERS = 4
 PLAYER_COUNTS = range(2, MAX_PLAYERS + 1)
 
@@ -56,7 +72,7 @@ _WIDE = INPUTS * LANES
 ALL_STATES = MAX_HEXES * LANES
 _ALL_INPUTS = MAX_HEXES * _WIDE
 
-MATRICES = layout(  # each in the order of `transform_two`
+MATRICES = layout(
     ("layers", "i2", (MAX_LAYERS, _WIDE, LANES)),
     ("pooling", "i2", (MAX_PLAYERS, POOLS * LANES, LANES)),
     ("summary", "i2", (_COMPARED * LANES, LANES)),
@@ -66,6 +82,7 @@ MATRICES = layout(  # each in the order of `transform_two`
     ("slide", "i2", (2 * LANES, LANES)),
     ("splits", "i2", (LANES, LANES)),
 )
+PAIRED = [name for name in MATRICES.names or () if name != "layers"]  # in the order and the units of `transform`
 NETWORK = layout(
     ("rows", "i2", (graph.TABLES.rows, LANES)),
     ("slide_rows", "i2", (policy.TABLES.rows, LANES)),
@@ -75,7 +92,7 @@ NETWORK = layout(
 
 ACTIVATIONS = layout(
     ("states", "i2", (MAX_HEXES, LANES)),  # of the nodes
-    ("summaries", "i2", (MAX_PLAYERS + 1, LANES)),  # by seat, with a row to spoil
+    ("summaries", "i2", (MAX_PLAYERS, LANES)),  # by seat
     ("outputs", "i2", (MAX_PLAYERS, LANES)),  # by seat
     ("side", SIDE),
     ("land", LAND),
@@ -95,11 +112,15 @@ def _add_to(rows: Pointer, index: int, lanes: Record) -> None:
 
 @compact
 def _add_products(matrix: Pointer, inputs: Pointer, width: int, rows: Pointer, count: int, least: int) -> None:
-    """To each row, add its `width` inputs times the matrix. If the count is odd, one row more is spoiled."""
-    for index in range(0, count, 2):
-        products = transform_two(matrix, advance(inputs, index * width), width)
+    """To each row, add its `width` inputs times the matrix. Two rows at a time share the loads of the matrix."""
+    for index in range(0, count - 1, 2):
+        products = transform(matrix, advance(inputs, index * width), width, 2)
         for second in range(2):
             store_row(rows, index + second, at_least(plus(load_row(rows, index + second), products[second]), least))
+    if count % 2:
+        last = count - 1
+        product = transform(matrix, advance(inputs, last * width), width, 1)[0]
+        store_row(rows, last, at_least(plus(load_row(rows, last), product), least))
 
 
 @inline
@@ -114,6 +135,45 @@ def _conclude(matrix: Array, inputs: Pointer, rows: Pointer, count: int) -> None
     _add_products(address(matrix), inputs, len(matrix), rows, count, LANE_MIN)
 
 
+@inline
+def _finer(lanes: Record) -> Record:
+    """Times _FINER."""
+    doubled = plus(lanes, lanes)
+    return plus(doubled, doubled)
+
+
+@compact
+def _run_layer(matrix: Pointer, seen: Record, states: Pointer) -> None:
+    """The states come and go unrectified.
+
+    Each node's messages are worked out first, and then added up along the links. The other order would give the same,
+    but this way the matrix meets only rectified states, in which two lanes in three are zero and can be skipped.
+    """
+    messages = scratch(np.int16, _ALL_INPUTS)
+    factors = scratch(np.int16, ALL_STATES)
+    active = scratch(np.uint64, MAX_HEXES)
+    for node in range(seen.nodes):
+        state = load_row(states, node)
+        store_row(factors, node, plus(state, state))  # doubled, for LAYER_SCALE
+        active[node] = positive_lanes(state)
+    for node in range(seen.nodes):
+        itself = at_least(load_row(states, node), 0)
+        beside, lands_on, landed_on_from = zeros(), zeros(), zeros()
+        for lane in each(active[node]):
+            factor = factors[LANES * node + lane]
+            itself = plus(itself, times(load_row(matrix, LANES * ITSELF + lane), factor))
+            beside = plus(beside, times(load_row(matrix, LANES * BESIDE + lane), factor))
+            lands_on = plus(lands_on, times(load_row(matrix, LANES * LANDS_ON + lane), factor))
+            landed_on_from = plus(landed_on_from, times(load_row(matrix, LANES * LANDED_ON_FROM + lane), factor))
+        store_row(states, node, itself)
+        store_row(messages, INPUTS * node + BESIDE, beside)
+        store_row(messages, INPUTS * node + LANDS_ON, lands_on)
+        store_row(messages, INPUTS * node + LANDED_ON_FROM, landed_on_from)
+    for index in range(seen.link_count):
+        link = seen.links[index]
+        _add_to(states, link.node, load_row(messages, link.message))
+
+
 @compact
 def run_trunk(
     board: Record, state: Record, network: Record, extra_hexes: int, extra_flock: int, activations: Record
@@ -121,23 +181,18 @@ def run_trunk(
     """Work out the nodes' states. The extras are those of `graph.describe`."""
     seen = activations.graph
     states = address(activations.states)
-    inputs = scratch(np.int16, _ALL_INPUTS)
     graph.describe(board, state, extra_hexes, extra_flock, activations.side, activations.land, seen)
     game = sum_rows(address(network.rows), address(seen.game_rows), GAME_FEATURES)
     for node in range(seen.hexes):
         own = sum_rows(address(network.rows), address(seen.node_rows[node]), seen.hex_features)
-        store_row(states, node, at_least(plus(game, own), 0))
+        store_row(states, node, _finer(plus(game, own)))
     for node in range(seen.hexes, seen.nodes):
         own = sum_rows(address(network.rows), address(seen.node_rows[node]), STACK_FEATURES)
-        store_row(states, node, at_least(plus(game, own), 0))
+        store_row(states, node, _finer(plus(game, own)))
     for layer in range(network.depth):
-        for node in range(seen.nodes):
-            for way in range(INPUTS):
-                store_row(inputs, INPUTS * node + way, load_row(states, node) if way == ITSELF else zeros())
-        for index in range(seen.link_count):
-            link = seen.links[index]
-            _add_to(inputs, link.slot, load_row(states, link.node))
-        _advance(_matrices_for(board, network).layers[layer], inputs, states, seen.nodes)
+        _run_layer(address(_matrices_for(board, network).layers[layer]), seen, states)
+    for node in range(seen.nodes):
+        store_row(states, node, times(at_least(load_row(states, node), 0), FACTOR_SCALE // _FINER))
 
 
 @compact

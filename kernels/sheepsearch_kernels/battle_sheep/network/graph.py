@@ -60,10 +60,10 @@ _COMMON_HEX_FEATURES = 5
 MAX_NODE_FEATURES = _COMMON_HEX_FEATURES + (MAX_PLAYERS - 2) + 1
 POOLS = 5  # sets of nodes that are summed for each player
 
-# A link adds a node's state to one input of another:   slot = INPUTS * that one's number + the input
+# A link takes one node's state to an input of another node:   message = INPUTS * the sender's number + the input
 INPUTS = 4
 ITSELF, BESIDE, LANDS_ON, LANDED_ON_FROM = range(INPUTS)
-LINK = layout(("slot", "u1"), ("node", "u1"))
+LINK = layout(("node", "u1"), ("message", "u1"))
 
 GRAPH = layout(
     ("hexes", "i8"),  # how many nodes are free hexes; the stacks come after them
@@ -171,8 +171,8 @@ def _measure_flocks(board: Record, hexes: Bits, nodes: Bits, joins: Pointer) -> 
 @inline
 def _link(graph: Record, count: int, node: int, way: int, source: int) -> int:
     link = graph.links[np.uint64(count)]
-    link.slot = INPUTS * node + way
-    link.node = source
+    link.node = node
+    link.message = INPUTS * source + way
     return count + 1
 
 

@@ -153,8 +153,8 @@ def _pack_nodes(
             batch.node_rows[filled.nodes + node, index] = seen.node_rows[node, index] if index < features else NO_ROW
     for index in range(seen.link_count):
         link = seen.links[index]
-        batch.link_slots[filled.links] = _LINKED * (filled.nodes + link.slot // INPUTS) + link.slot % INPUTS - 1
-        batch.link_nodes[filled.links] = filled.nodes + link.node
+        batch.link_slots[filled.links] = _LINKED * (filled.nodes + link.node) + link.message % INPUTS - 1
+        batch.link_nodes[filled.links] = filled.nodes + link.message // INPUTS
         filled.links += 1
     for cell in each(side.free):
         node = filled.nodes + seen.node_at[cell]

@@ -12,7 +12,14 @@ import numpy as np
 
 from sheepsearch_kernels.battle_sheep.network import graph, policy
 from sheepsearch_kernels.battle_sheep.network.features import Tables
-from sheepsearch_kernels.battle_sheep.network.forward import MATRICES, MAX_LAYERS, PLAYER_COUNTS, SCALE
+from sheepsearch_kernels.battle_sheep.network.forward import (
+    LAYER_SCALE,
+    MATRICES,
+    MAX_LAYERS,
+    PAIRED,
+    PLAYER_COUNTS,
+    SCALE,
+)
 from sheepsearch_kernels.lowlevel.jit import Array, Record
 from sheepsearch_kernels.lowlevel.vector import LANE_MAX, LANE_MIN, LANES, MATRIX_SCALE
 
@@ -36,6 +43,7 @@ _GAINS: dict[str, list[float]] = {
     "splits": [1],
 }
 _HEAVIEST = 0.99 * HEAVIEST_LANE / MATRIX_SCALE  # leaves room for rounding
+_LAYER_LIMIT = LANE_MAX / LAYER_SCALE
 
 
 @functools.cache
@@ -48,7 +56,8 @@ def values_of(parameters: Parameters) -> Values:
     for name, own in parameters[OWN_ROWS].items():
         values[name] = own + _spread_out(parameters[SHARED_ROWS][name], TABLES[name])
     for name, own in parameters[OWN_MATRICES].items():
-        values[name] = _within_limit(_gains(name) * (own + parameters[SHARED_MATRICES][name]))
+        matrix = _gains(name) * (own + parameters[SHARED_MATRICES][name])
+        values[name] = _within_limit(matrix) if name in PAIRED else matrix.clip(-_LAYER_LIMIT, _LAYER_LIMIT)
     return values
 
 
@@ -110,11 +119,11 @@ def values_in(learned: Record, depth: int) -> Values:
     network = learned["network"]
     tables = {"rows": network["rows"], "slide_rows": network["slide_rows"], "quick": learned["playing"]}
     values = {name: table / np.float32(SCALE) for name, table in tables.items()}
-    for name in _GAINS:
+    for name in PAIRED:
         matrices = network["matrices"][name]
         paired = matrices.reshape(*matrices.shape[:-2], -1, LANES, 2)
         values[name] = paired.swapaxes(-1, -2).reshape(matrices.shape) / np.float32(MATRIX_SCALE)
-    values["layers"] = values["layers"][:, :depth]
+    values["layers"] = network["matrices"]["layers"][:, :depth] / np.float32(LAYER_SCALE)
     return values
 
 
@@ -127,9 +136,10 @@ def export(values: Values, learned: Record) -> None:
     network["slide_rows"] = quantised(values["slide_rows"])
     learned["playing"] = quantised(values["quick"])
     unused_layers = [(0, 0), (0, MAX_LAYERS - depth), (0, 0), (0, 0)]
-    for name in _GAINS:
-        matrices = quantised(np.pad(values[name], unused_layers) if name == "layers" else values[name], MATRIX_SCALE)
-        paired = matrices.reshape(*matrices.shape[:-2], -1, 2, LANES)  # for `transform_two`
+    network["matrices"]["layers"] = quantised(np.pad(values["layers"], unused_layers), LAYER_SCALE)
+    for name in PAIRED:
+        matrices = quantised(values[name], MATRIX_SCALE)
+        paired = matrices.reshape(*matrices.shape[:-2], -1, 2, LANES)  # for `transform`
         network["matrices"][name] = paired.swapaxes(-1, -2).reshape(matrices.shape)
 
 

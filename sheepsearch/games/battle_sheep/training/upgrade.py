@@ -6,7 +6,7 @@ import numpy as np
 
 from sheepsearch_kernels.battle_sheep.network import forward
 from sheepsearch_kernels.lowlevel.jit import Array
-from sheepsearch_kernels.lowlevel.vector import LANES
+from sheepsearch_kernels.lowlevel.vector import LANE_MAX, LANE_MIN, LANES, MATRIX_SCALE
 
 from .. import weights
 
@@ -40,11 +40,17 @@ def load_any(path: Path) -> Array:
     network["rows"][:_FIRST_ROWS] = first["rows"]
     network["slide_rows"] = first["slide_rows"]
     matrices = network["matrices"]
-    matrices["layers"][:, :_FIRST_LAYERS] = first["layers"]
+    matrices["layers"][:, :_FIRST_LAYERS] = _unpaired(first["layers"])
     for name in ("pooling", "summary", "slide", "splits"):
         matrices[name][..., : len(first[name]), :] = first[name]
-    outputs = first["figures"].reshape(-1, LANES, 2)  # as `transform_two` interleaves them
+    outputs = first["figures"].reshape(-1, LANES, 2)  # as `transform` interleaves them
     is_kept = np.isin(np.arange(LANES), [forward.WINNING, forward.FLOCK_LEAD])
     matrices["outputs"] = (outputs * is_kept[:, None]).reshape(LANES, LANES)
     weights.check_values(learned[0], path)
     return learned
+
+
+def _unpaired(layers: Array) -> Array:
+    """Version 0.1.0 kept its layers in the order and the units of the other matrices."""
+    plain = layers.reshape(_FIRST_LAYERS, -1, LANES, 2).swapaxes(-1, -2).reshape(layers.shape)
+    return (plain.astype(np.int32) * (forward.LAYER_SCALE // MATRIX_SCALE)).clip(LANE_MIN, LANE_MAX)
