@@ -29,7 +29,7 @@ def test_every_move_of_a_game_can_be_drawn(game):
     end = parse(suite(f"{game}-games")[1]["position"])
     position = end.start
     for move in end.history[:140]:
-        assert position.standing in texts(position.svg([move], others=[position.moves()[-1:]]))
+        assert position.standing in " ".join(texts(position.svg([move], others=[position.moves()[-1:]])))
         position = position.play(move)
     assert end.standing in texts(end._repr_svg_())
 

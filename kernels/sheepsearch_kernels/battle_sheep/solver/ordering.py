@@ -18,9 +18,10 @@ from .sides import follow
 _MOST_SLACK = 3  # that the policy tells apart, either way
 _AHEAD = 2.0**16  # keeps the moves that were looked into before all others
 # What these count for, against the log odds of winning
-_HEX_EASE = 4.0
-_FLOCK_EASE = 0.15
-_TRUST_IN_POLICY = 0.25
+_HEX_EASE = 1.5
+_FLOCK_EASE = 0.45
+_TRUST_IN_POLICY = 0.5
+_LEAST_HOPE = 0.7  # the log odds of winning, below which all moves are expected to fail
 _LARGE_ROOM = 20  # free hexes
 _LARGE_PROOF = 700  # nodes
 # The moves to look into: one for each two free hexes beyond the narrow room, and more where proofs have been large
@@ -88,7 +89,7 @@ def score_by_network(
     activations = blank(ACTIVATIONS)
     child = blank(side)
     ease(board, side, target, activations)
-    side.is_all_node = _edge(activations, WINNING) < 0
+    side.is_all_node = _edge(activations, WINNING) < _LEAST_HOPE
     count = forward.score_slides(
         board, side, land, weights_of(board).network, activations, board.players, codes, scores
     )
