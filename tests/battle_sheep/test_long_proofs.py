@@ -13,9 +13,11 @@ import pytest
 
 import sheepsearch
 from sheepsearch.games.battle_sheep.solver import checkpoint, proof
+from sheepsearch.games.battle_sheep.solver.jobs import Solver
 from tests.conftest import SUITES, suite
 
-CASE = suite("battle-sheep-hard")[0]
+CASE = suite("battle-sheep-hard")[2]
+JOB_NODES = 5000
 SMALL_JOBS = """
 import sheepsearch.games.battle_sheep.solver.proof as proof, sheepsearch_cli.launch as cli
 proof.JOB_NODES = 500
@@ -25,16 +27,24 @@ cli.launch()
 
 @pytest.fixture
 def position(monkeypatch):
-    monkeypatch.setattr(proof, "JOB_NODES", 5000)
+    monkeypatch.setattr(proof, "JOB_NODES", JOB_NODES)
     return sheepsearch.parse(CASE["position"])
 
 
+@pytest.fixture(scope="module")
+def half_done_bytes(tmp_path_factory):
+    path, position = tmp_path_factory.mktemp("half") / "proof.db", sheepsearch.parse(CASE["position"])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(proof, "JOB_NODES", JOB_NODES)
+        nodes = sheepsearch.solve(position, threads=1).nodes // 2
+        assert sheepsearch.solve(position, checkpoint=path, nodes=nodes, threads=1).result == "unknown"
+    return path.read_bytes()
+
+
 @pytest.fixture
-def half_done(position, tmp_path):
-    path = tmp_path / "proof.db"
-    nodes = sheepsearch.solve(position, threads=1).nodes // 2
-    assert sheepsearch.solve(position, checkpoint=path, nodes=nodes, threads=1).result == "unknown"
-    return path
+def half_done(half_done_bytes, tmp_path):
+    (tmp_path / "proof.db").write_bytes(half_done_bytes)
+    return tmp_path / "proof.db"
 
 
 def count_jobs(path):
@@ -45,19 +55,29 @@ def count_jobs(path):
         return 0
 
 
-def test_goes_on_where_it_stopped(position, half_done):
-    whole = sheepsearch.solve(position, threads=1)
-    rest = sheepsearch.solve(position, checkpoint=half_done, threads=1)
-    again = sheepsearch.solve(position, checkpoint=half_done, threads=1)
-    assert rest.result == again.result == CASE["result"]
-    assert again.nodes < rest.nodes < whole.nodes
+def test_goes_on_where_it_stopped(position, half_done, monkeypatch):
+    with contextlib.closing(checkpoint.Checkpoint(half_done, str(position))) as opened:
+        done = {(each, target) for each, jobs in opened.jobs.items() for target, _ in jobs}
+    attempt, attempts = Solver.attempt, []
+
+    def noted_attempt(solver, game, target, budget, *rest):
+        attempts.extend([(str(sheepsearch.Position(game, None)), target)] * (budget == JOB_NODES))
+        return attempt(solver, game, target, budget, *rest)
+
+    monkeypatch.setattr(Solver, "attempt", noted_attempt)
+    assert sheepsearch.solve(position, checkpoint=half_done, threads=1).result == CASE["result"]
+    assert attempts and done and done.isdisjoint(attempts)
+    attempts.clear()
+    assert sheepsearch.solve(position, checkpoint=half_done, threads=1).result == CASE["result"]
+    assert not attempts
 
 
-def test_a_checkpoint_of_format_1_opens(position, tmp_path):
+def test_a_checkpoint_of_format_1_opens(tmp_path):
+    case = suite("battle-sheep-hard")[0]
     with sqlite3.connect(tmp_path / "old.db") as database:
         database.executescript((SUITES / "checkpoint-1.sql").read_text())
-    found = sheepsearch.solve(position, checkpoint=tmp_path / "old.db", nodes=100)
-    assert found.result == CASE["result"]
+    found = sheepsearch.solve(sheepsearch.parse(case["position"]), checkpoint=tmp_path / "old.db", nodes=100)
+    assert found.result == case["result"]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
@@ -129,7 +149,6 @@ def test_another_positions_checkpoint_is_refused(half_done, cli):
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
 def test_a_cluster_finishes_the_proof_when_a_worker_dies(position, tmp_path, monkeypatch):
     distributed = pytest.importorskip("distributed")
-    monkeypatch.setattr(proof, "JOB_NODES", 20_000)
     sheepsearch.solve(position, nodes=50_000)  # fills the compile cache
     settings = {
         "host": "127.0.0.1",
