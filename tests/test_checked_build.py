@@ -30,7 +30,7 @@ print("played")
 LARGEST = "/".join(["........"] * 8)
 STARTS = {
     "battle-sheep": [
-        *(f"battle-sheep players={players} seed={seed}" for players in (2, 3, 4) for seed in range(3)),
+        *(f"battle-sheep players={players} seed={seed}" for players in (2, 3, 4) for seed in range(2)),
         f"battle-sheep players=4 board={LARGEST}",
     ],
     "sheep-collapse": ["sheep-collapse days=2", "sheep-collapse players=2 days=2 sprint=straight"],

@@ -78,7 +78,7 @@ def test_an_edit_to_any_kernel_file_recompiles(tmp_path):
 def test_the_portable_path():
     """With no special instructions, and with Numba checking array bounds."""
     variables = {"NUMBA_CPU_NAME": "generic", "NUMBA_BOUNDSCHECK": "1"}
-    selected = "random_games or select_bit or games_suite or unsound_prunings or features"
+    selected = "random_games or select_bit or games_suite or unsound_prunings or features or lanes"
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "tests/battle_sheep", "-k", selected]
     done = subprocess.run(
         command, env=os.environ | variables, cwd=Path(__file__).parent.parent, capture_output=True, text=True

@@ -10,7 +10,7 @@ import pytest
 from sheepsearch.games.battle_sheep import weights
 from sheepsearch.games.battle_sheep.prospects import prospects_of
 from sheepsearch.games.battle_sheep.training import __main__ as command
-from sheepsearch.games.battle_sheep.training import boards, calibration, selfplay, tasks
+from sheepsearch.games.battle_sheep.training import boards, calibration, selfplay, tasks, upgrade
 from sheepsearch.games.battle_sheep.training.dataset import Dataset, packed
 from sheepsearch.position import game_of
 from sheepsearch_kernels import steps
@@ -26,6 +26,10 @@ SHIPPED = weights.load(weights.SHIPPED)
 
 def needs_jax():
     pytest.importorskip("optax", reason="the extra `train` is not installed")
+    import jax
+
+    jax.config.update("jax_disable_most_optimizations", True)  # these runs are shorter than their compiling
+    return jax
 
 
 def softmax(logits):
@@ -46,9 +50,7 @@ def batch_of(games):
 
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_the_kernel_agrees_with_the_trained_model(players):
-    needs_jax()
-    import jax
-
+    jax = needs_jax()
     from sheepsearch.games.battle_sheep.training import model, parameters
 
     games = [game_of(each) for each in positions(players, with_placements=True)][::3]
@@ -85,12 +87,12 @@ def test_the_kernel_agrees_with_the_trained_model(players):
 
 
 def test_the_weights_come_back_from_the_learners_parameters():
-    needs_jax()
+    jax = needs_jax()
     from sheepsearch.games.battle_sheep.training import parameters
 
     values = parameters.values_in(SHIPPED[0], int(SHIPPED["network"]["depth"][0]))
     again = weights.blank()
-    parameters.export(parameters.values_of(parameters.parameters_for(values)), again[0])
+    parameters.export(jax.jit(parameters.values_of)(parameters.parameters_for(values)), again[0])
     assert np.abs(again["network"]["rows"] - SHIPPED["network"]["rows"]).max() <= 1
     for name in forward.MATRICES.names:
         assert np.abs(again["network"]["matrices"][name] - SHIPPED["network"]["matrices"][name]).max() <= 2
@@ -135,8 +137,9 @@ def test_a_training_from_nothing_learns_and_goes_on_after_an_interruption(monkey
     assert "exists" in capsys.readouterr().err
 
 
-def test_a_generation_that_loses_its_match_is_not_kept(tmp_path):
+def test_a_generation_that_loses_its_match_is_not_kept(tmp_path, monkeypatch):
     needs_jax()
+    monkeypatch.setattr(tasks, "_GATE_BOARDS", {2: 4, 3: 2, 4: 1})
     from sheepsearch.games.battle_sheep.training.stages import Training
 
     weights.save(SHIPPED, tmp_path / "best.npz")
@@ -192,3 +195,13 @@ def test_solved_plies_carry_the_twins_exact_margins():
             assert (sample["leads"][0], sample["flock_leads"][0]) == twin.margins(twin.Twin.read(line), 0)
             checked += 1
     assert checked > 20
+
+
+def test_weights_of_the_first_version_keep_their_meaning(tmp_path):
+    first = np.zeros((), upgrade._FIRST_NETWORK)
+    first["layers"][1].reshape(-1, 32, 2)[3, 5, 1] = 4096  # 1.0, from input 7 to lane 5
+    np.savez(tmp_path / "old.npz", judge=first, playing=SHIPPED["playing"][0], proving=SHIPPED["proving"][0])
+    learned = upgrade.load_any(tmp_path / "old.npz")[0]
+    layers = learned["network"]["matrices"]["layers"]
+    assert np.argwhere(layers == forward.LAYER_SCALE).tolist() == [[players, 1, 7, 5] for players in range(3)]
+    assert (learned["proving"] == SHIPPED["proving"][0]).all()

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from urllib.parse import quote
 
 import pytest
@@ -139,7 +140,8 @@ def test_a_request_that_trickles_in_is_dropped(port, monkeypatch, start):
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 def test_the_command_listens_on_loopback_and_outlives_clients_that_leave():
     command = [sys.executable, "-m", "sheepsearch_cli", "serve", "--port", "0", "--time", "0.02", "--threads", "1"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    heed_interrupts = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a shell's background job ignores them
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=heed_interrupts) as process:
         try:
             line = next(line for line in process.stderr if line.startswith("Serving"))
             port = int(re.search(r"http://127\.0\.0\.1:(\d+)/", line)[1])

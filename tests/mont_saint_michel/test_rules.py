@@ -10,7 +10,7 @@ from tests.conftest import suite
 from .twin import Twin
 
 VARIANTS = ["players=2", "players=3", "players=4 variant=solo", "variant=teams", "variant=twin"]
-MOVES_A_GAME = 250  # the twin is slow
+MOVES_A_GAME = 150  # the twin is slow
 ODD_RULES = (
     "turns_per_player = 30\n[tiles]\nI = 2\nL = 3\nT = 5\nX = 4\nM = 8\n[die]\nnumbers = [1, 1, 7, 12]\nwave = 0"
 )

@@ -125,12 +125,20 @@ def _of_split(land: Land, slide: Slide) -> str:
         return f"{going} sheep go, just enough for {target} and the {count_hexes(going - 1)} beyond it"
     if _is_filled_by(land, slide.origin):
         return f"{staying} sheep stay, just enough for {origin} and the {count_hexes(staying - 1)} behind it"
-    ahead, behind = (count_hexes(len(land.nearest_to(cell))) for cell in (slide.target, slide.origin))
+    ahead, behind = (_outlet(land, cell) for cell in (slide.target, slide.origin))
     if going == 1:
-        return f"one sheep takes {target}, and the {staying} that stay are nearest to {behind}"
+        return f"one sheep takes {target}, and the {staying} that stay {behind}"
     if staying == 1:
-        return f"one sheep holds {origin}, and the {going} that go are nearest to {ahead}"
-    return f"the {going} sheep that go are nearest to {ahead}, and the {staying} that stay to {behind}"
+        return f"one sheep holds {origin}, and the {going} that go {ahead}"
+    return f"the {going} sheep that go {ahead}, and the {staying} that stay {behind}"
+
+
+def _outlet(land: Land, cell: Cell) -> str:
+    """What the sheep on this hex have to look forward to."""
+    if nearest := land.nearest_to(cell):
+        return f"are nearest to {count_hexes(len(nearest))}"
+    room = land.room([cell])
+    return f"can fight for {count_hexes(len(room))}" if room else "are shut in"
 
 
 def _is_filled_by(land: Land, cell: Cell) -> bool:

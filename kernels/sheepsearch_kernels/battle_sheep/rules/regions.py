@@ -68,9 +68,11 @@ def region_at(board: Record, start: Bits, free: Bits) -> tuple[Bits, Bits]:
     """The free hexes joined to `start`, and all hexes beside them."""
     region = start
     beside = neighbours(board, start)
-    while beside & free & ~region:
-        region |= beside & free
-        beside = neighbours(board, region)
+    edge = beside & free & ~region
+    while edge:
+        region |= edge
+        beside |= neighbours(board, edge)
+        edge = beside & free & ~region
     return region, beside
 
 
