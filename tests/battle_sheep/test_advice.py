@@ -157,7 +157,7 @@ def test_bad_options_are_refused(cli, option, cause):
         (".../4A../--.3B", "a2-c2:1", "It seals off 4 hexes for A and leaves 1 of B's sheep without room; "),
         ("5A..4B/.---", "a1-c1:2", "It seals off 2 hexes for A and traps 3 of B's sheep on d1; "),
         ("4A.../.---/.3B--", "a1-d1:2", "that go are nearest to 1 hex, and the 2 that stay are nearest to 2 hexes."),
-        ("4A.../---.4B", "a1-d1:2", "the 2 sheep that go can fight for 3 hexes"),
+        ("4A.../..4B", "a1-d1:2", "The 2 sheep that go can fight for 4 hexes"),
         ("4A.---/-...2B", "a1-b1:3", "All but one go, because a1 has no way out afterwards."),
         (".4A../---./---2B", "b1-a1:1", "Only one sheep goes, because a1 is a dead end."),
         ("-.6A../.--../.---2B", "c1-b1:3", "3 sheep go, just enough for b1 and the 2 hexes beyond it"),

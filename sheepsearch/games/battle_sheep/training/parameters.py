@@ -63,11 +63,12 @@ def values_of(parameters: Parameters) -> Values:
 
 def _spread_out(shared: Array, tables: Tables) -> Array:
     """Each row's sum of its three numbers' parts."""
+    library = shared.__array_namespace__()  # NumPy or JAX, which is slow outside a compiled function
     blocks = []
     for _, *ranges in tables:
-        first, second, third, shared = jnp.split(shared, np.cumsum(ranges))
+        first, second, third, shared = library.split(shared, np.cumsum(ranges))
         blocks.append((first[:, None, None] + second[None, :, None] + third[None, None, :]).reshape(-1, LANES))
-    return jnp.concatenate(blocks)
+    return library.concatenate(blocks)
 
 
 def _within_limit(matrix: Array) -> Array:
