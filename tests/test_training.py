@@ -10,8 +10,9 @@ import pytest
 from sheepsearch.games.battle_sheep import weights
 from sheepsearch.games.battle_sheep.prospects import prospects_of
 from sheepsearch.games.battle_sheep.training import __main__ as command
-from sheepsearch.games.battle_sheep.training import boards, calibration, selfplay, tasks, upgrade
+from sheepsearch.games.battle_sheep.training import boards, calibration, gate, selfplay, tasks, upgrade
 from sheepsearch.games.battle_sheep.training.dataset import Dataset, packed
+from sheepsearch.games.battle_sheep.training.searching import Searcher
 from sheepsearch.position import game_of
 from sheepsearch_kernels import steps
 from sheepsearch_kernels.battle_sheep.network import forward
@@ -205,3 +206,13 @@ def test_weights_of_the_first_version_keep_their_meaning(tmp_path):
     layers = learned["network"]["matrices"]["layers"]
     assert np.argwhere(layers == forward.LAYER_SCALE).tolist() == [[players, 1, 7, 5] for players in range(3)]
     assert (learned["proving"] == SHIPPED["proving"][0]).all()
+
+
+def test_a_player_whose_tree_is_full_still_chooses_legal_moves():
+    player = gate.Player(SHIPPED, 50)
+    player.searcher = Searcher(10, seed=0)
+    for position in positions(4, with_placements=True):
+        game = game_of(position)
+        if game.phase == "stacks" and not game.hexes_of(0):
+            player.searcher.new_board()
+        assert player.choose(game) in game.turn.codes

@@ -3,13 +3,13 @@
 import numpy as np
 
 from sheepsearch_kernels.contract import MAX_PLAYERS, OVER
-from sheepsearch_kernels.lowlevel.bits import as_int
+from sheepsearch_kernels.lowlevel.bits import NONE, ONE, as_int
 from sheepsearch_kernels.lowlevel.jit import Array, Pointer, Record, compact, kernel, layout
 from sheepsearch_kernels.lowlevel.memory import assign, field_address, scratch
 from sheepsearch_kernels.lowlevel.random import random_below, random_fraction
 from sheepsearch_kernels.search import mcts
 from sheepsearch_kernels.search.counters import COUNTERS
-from sheepsearch_kernels.search.tree import span_of
+from sheepsearch_kernels.search.tree import NARROW, NO_NODE, find_slot, span_of
 
 from ..network.policy import MAX_SLIDE_MOVES
 from ..prospects import add_position, add_subtree
@@ -80,12 +80,24 @@ def _note_score(board: Record, state: Record, score: int, prospects: Record) -> 
 
 
 @compact
+def _grow(board: Record, state: Record, tools: Record, nodes: Array, edges: Array) -> None:
+    """The tree is kept from move to move, unless it has no room for this root."""
+    tree = tools.tree
+    has_edges = tree.edges_used + MAX_SLIDE_MOVES < len(edges)
+    if not has_edges or find_slot(nodes, moves.key(board, state) | ONE) == NO_NODE:
+        tree.edges_used = 0
+        for node in nodes:
+            node.key, node.first, node.count, node.width = NONE, 0, 0, NARROW
+    tree.proof = 0
+    mcts.search(board, state, tree, nodes, edges, tools.space, tools.counters)
+
+
+@compact
 def _search(
     board: Record, state: Record, tools: Record, nodes: Array, edges: Array, codes: Pointer, targets: Pointer
 ) -> None:
-    """Note each move's visits. The tree is kept from move to move."""
-    tools.tree.proof = 0
-    mcts.search(board, state, tools.tree, nodes, edges, tools.space, tools.counters)
+    """Note each move's visits."""
+    _grow(board, state, tools, nodes, edges)
     first, end = span_of(nodes[tools.tree.root])
     for edge in edges[first:end]:
         for index in range(state.count):
@@ -183,6 +195,5 @@ def best_move(board: Record, state: Record, simulations: int, tools: Record, nod
     counters.nodes = 0
     counters.stop = 0
     counters.node_limit = min(simulations, _MOST_A_MOVE * state.count * state.count)
-    tools.tree.proof = 0
-    mcts.search(board, state, tools.tree, nodes, edges, tools.space, counters)
+    _grow(board, state, tools, nodes, edges)
     return as_int(tools.space.line[0])

@@ -8,7 +8,6 @@ from .boards import fresh_board
 from .gate import Player, play
 
 _POWERS = np.geomspace(0.5, 2, 57)  # those that are tried
-_LEAST_CHANCE = 1e-3  # so that one upset does not outweigh all else
 
 
 def forecasts(learned: Array, players: int, boards: int, simulations: int, seed: int) -> Array:
@@ -26,12 +25,12 @@ def forecasts(learned: Array, players: int, boards: int, simulations: int, seed:
 
 
 def fitted_sharpness(pairs: Array) -> float:
-    """The power of the chances that makes the results likeliest."""
+    """The power of the chances with the least squared error. A likelihood would heed little but the rare upsets."""
     chances, shares = pairs[:, 0], pairs[:, 1]
 
-    def surprise(power: float) -> float:
+    def error(power: float) -> float:
         sharpened = chances**power
         sharpened /= sharpened.sum(axis=1, keepdims=True)
-        return -float((shares * np.log(sharpened + _LEAST_CHANCE)).sum())
+        return float(((sharpened - shares) ** 2).sum())
 
-    return float(min(_POWERS, key=surprise))
+    return float(min(_POWERS, key=error))

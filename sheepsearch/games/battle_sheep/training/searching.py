@@ -9,7 +9,8 @@ from sheepsearch_kernels.search.tree import EDGE, NODE
 
 from ..tuning import FOR_SHEEP
 
-_EDGES_A_NODE = 24
+_NODES_A_SIMULATION = 2  # for a hash table, which must not get crowded
+_EDGES_A_SIMULATION = 24
 _CACHE_ENTRIES = 1 << 12
 
 
@@ -19,8 +20,8 @@ class Searcher:
     def __init__(self, simulations: int, seed: int) -> None:
         """`simulations` is the most that a game will make."""
         self.tools = jit.new(selfplay.TOOLS)
-        self.nodes = np.zeros(simulations, NODE)
-        self.edges = np.zeros(simulations * _EDGES_A_NODE, EDGE)
+        self.nodes = np.zeros(simulations * _NODES_A_SIMULATION, NODE)
+        self.edges = np.zeros(simulations * _EDGES_A_SIMULATION, EDGE)
         self._cache = jit.aligned_zeros(_CACHE_ENTRIES * evaluation_cache.ENTRY_BYTES)
         self.tools["counters"]["random"] = seed
         tree = self.tools["tree"]
