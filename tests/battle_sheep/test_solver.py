@@ -20,7 +20,7 @@ from . import soundness, twin
 from .twin import Twin
 
 ENDGAMES = suite("battle-sheep-endgames")
-PRUNINGS = [job.TABLE, job.CEILINGS, job.SURE_MOVES, job.FLOCK_BOUNDS, job.SET_ASIDE, job.PARTS]
+PRUNINGS = [job.TABLE, job.CEILINGS, job.SURE_MOVES, job.FLOCK_BOUNDS, job.SET_ASIDE, job.PARTS, job.POOLS]
 
 
 def late_position(players, seed):

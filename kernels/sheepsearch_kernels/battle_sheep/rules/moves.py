@@ -50,6 +50,12 @@ def encode(origin: int, destination: int, sheep: int) -> int:
 
 
 @inline
+def slide_of(code: int) -> int:
+    """A number that all the splits of one slide share."""
+    return code >> DESTINATION_SHIFT
+
+
+@inline
 def decode(move: int) -> tuple[int, int, int]:
     return (
         (move >> ORIGIN_SHIFT) & (MAX_HEXES - 1),

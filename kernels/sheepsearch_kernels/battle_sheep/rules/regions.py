@@ -3,13 +3,14 @@
 The bounds hold whatever the other players do, and the solver's proofs rest on them. docs/solver.md has the arguments.
 """
 
-from sheepsearch_kernels.lowlevel.bits import NONE, each, lowest_bit, popcount
+from sheepsearch_kernels.lowlevel.bits import NONE, each, has, lowest_bit, popcount
 from sheepsearch_kernels.lowlevel.jit import Bits, Record, inline, kernel, layout, routine
 from sheepsearch_kernels.lowlevel.memory import address, blank, copy_bytes
 
 from .board import MAX_HEXES, neighbours, run
 
 PLIES = 64
+MAX_POOLS = 4
 
 SIDE = layout(
     ("sheep", "i1", MAX_HEXES),
@@ -21,10 +22,14 @@ SIDE = layout(
     # The solver's
     ("my_waits", "i8"),  # moves in regions that are set aside
     ("their_waits", "i8"),
+    ("pools", "u8", MAX_POOLS),  # each one's hexes, or none; see `solver/pools.py`
+    ("pooled", "u8"),  # the hexes of them all
+    ("not_pooled", "u8"),  # the ends of the slides whose pools proved nothing
     ("my_flock", "i4"),  # the largest flock, or 0 until it is needed
     ("their_flock", "i4"),
     ("ply", "u1"),  # counts round, below PLIES
     ("is_all_node", "?"),  # an expected all-node: a guess that every move will fail
+    ("favoured", "i1"),  # who may have pools: 1 for the mover, -1 for the other player, and 0 in a real position
 )
 
 LAND = layout(
@@ -44,6 +49,11 @@ def look_from(state: Record, player: int, board: Record, side: Record) -> None:
     side.theirs = state.tall & side.their_hexes
     side.my_waits = 0
     side.their_waits = 0
+    side.pooled = NONE
+    side.not_pooled = NONE
+    side.favoured = 0
+    for slot in range(MAX_POOLS):
+        side.pools[slot] = NONE
     side.my_flock = 0
     side.their_flock = 0
     side.ply = -popcount(state.free) % PLIES
@@ -137,7 +147,8 @@ def within_range(board: Record, side: Record, land: Record, stacks: Bits) -> Bit
     """Where these stacks might ever land. A last spare sheep can only go in a straight line."""
     hexes = NONE
     for stack in each(stacks):
-        hexes |= land.room[stack] & board.lines[stack] if spare(side, stack) == 1 else land.room[stack]
+        goes_straight = spare(side, stack) == 1 and not has(side.pooled, stack)
+        hexes |= land.room[stack] & board.lines[stack] if goes_straight else land.room[stack]
     return hexes
 
 

@@ -11,14 +11,14 @@ from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, inline, layo
 from sheepsearch_kernels.lowlevel.memory import address, advance, atomic_load, record_at
 from sheepsearch_kernels.search.ordering import bring_forward
 
-from ..rules.moves import MAX_SHEEP
+from ..rules.moves import MAX_SHEEP, slide_of
 from ..rules.regions import PLIES
 from .killers import PLY
 from .transposition import Key
 
 # The prunings, each of which can be turned off
-TABLE, CEILINGS, SURE_MOVES, FLOCK_BOUNDS, SET_ASIDE, PARTS = (1 << flag for flag in range(6))
-ALL_PRUNINGS = (1 << 6) - 1
+TABLE, CEILINGS, SURE_MOVES, FLOCK_BOUNDS, SET_ASIDE, PARTS, POOLS = (1 << flag for flag in range(7))
+ALL_PRUNINGS = (1 << 7) - 1
 
 FLOCK_SPAN = MAX_SHEEP  # no lead in flocks is greater
 LAST = -(2.0**29)  # the score of a move that should be tried last
@@ -47,8 +47,8 @@ def has_company(job: Record) -> bool:
 
 @inline
 def _mark_of(job: Record, key: Key, move: int) -> tuple[Pointer, Bits]:
-    """Where a move's mark goes, and the mark."""
-    mark = mix(key[0] + np.uint64(move))
+    """Where a move's mark goes, and the mark. The splits of a slide share it, as they may share a proof."""
+    mark = mix(key[0] + np.uint64(slide_of(move)))
     return advance(address(record_at(MARKS, job.marks).marks), as_int(mark) & (_MARKS - 1)), mark
 
 

@@ -84,8 +84,11 @@ def is_large(side: Record, ply: Record) -> bool:
 @compact
 def score_by_network(
     board: Record, side: Record, land: Record, target: int, ply: Record, codes: Pointer, scores: Pointer
-) -> None:
-    """Score the slides afresh, and guess whether all will fail. If one may do, look at where the best few lead."""
+) -> int:
+    """List and score the moves afresh, guess whether all will fail, and return how many there are.
+
+    If one may do, look at where the best few lead.
+    """
     activations = blank(ACTIVATIONS)
     child = blank(side)
     ease(board, side, target, activations)
@@ -102,3 +105,4 @@ def score_by_network(
         gain = follow(board, side, child, as_int(codes[place]))
         resistance = ease(board, child, gain + 1 - target, activations)
         scores[place] = _AHEAD + _TRUST_IN_POLICY * scores[place] - policy.SCALE * resistance
+    return count

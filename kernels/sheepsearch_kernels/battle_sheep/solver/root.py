@@ -13,8 +13,7 @@ from ..network.policy import MAX_SLIDE_MOVES
 from ..rules import moves
 from ..rules.moves import HEX_SCORE
 from ..rules.regions import LAND, SIDE, divide, look_from
-from . import killers, ordering, paranoid, two_player
-from .sides import follow
+from . import killers, ordering, paranoid, pools, two_player
 from .transposition import BUCKET_WORDS, UNBOUNDED
 
 
@@ -56,11 +55,13 @@ def try_target(board: Record, state: Record, job: Record, counters: Record, entr
 
     # Step 3. Search them until one reaches the target.
     proof = two_player.Proof(board, job, counters, address(entries))
-    child = blank(SIDE)
     best = -UNBOUNDED
-    for place in range(state.count):
-        gain = lead + follow(board, side, child, as_int(codes[place]))
-        score = gain - two_player.search(proof, child, gain + 1 - target, False)
+    place = 0
+    count = as_int(state.count)
+    while place < count:
+        two_player.expect(side, place)
+        score, is_covered = two_player.search_splits(proof, side, as_int(codes[place]), target - lead)
+        score += lead
         if is_stopped(counters):
             return
         if score > best:
@@ -69,6 +70,9 @@ def try_target(board: Record, state: Record, job: Record, counters: Record, entr
         if best >= target:
             killers.remember(ply, job.move, counters.nodes)
             break
+        if is_covered:
+            count = pools.drop_other_splits(codes, scores, place, count)
+        place += 1
     job.score = sign * best
     job.finished = True
 

@@ -6,8 +6,8 @@ from sheepsearch_kernels.lowlevel.memory import address, copy_bytes
 
 from ..rules.board import MAX_HEXES
 from ..rules.moves import HEX_SCORE, decode
-from ..rules.regions import PLIES, divide, most_moves, reach, sure_moves
-from . import transposition
+from ..rules.regions import MAX_POOLS, PLIES, divide, most_moves, reach, sure_moves
+from . import pools, transposition
 from .job import SET_ASIDE
 from .transposition import Key
 
@@ -31,14 +31,22 @@ def follow(board: Record, side: Record, child: Record, move: int) -> int:
     child.their_flock = side.my_flock
     child.ply = (side.ply + 1) % PLIES
     child.is_all_node = not side.is_all_node
+    child.favoured = -side.favoured
+    child.pooled = side.pooled
+    for slot in range(MAX_POOLS):
+        child.pools[slot] = side.pools[slot]
     if not sheep:
         child.their_waits -= 0 < side.my_waits < ENDLESS_WAITS
         return 0
-    left = side.sheep[origin] - sheep
-    assert left > 0 and has(side.mine, origin) and has(side.free, destination)
-    child.sheep[origin] = left
-    child.sheep[destination] = sheep
-    child.theirs = (side.mine ^ (bit(origin) if left == 1 else NONE)) | (bit(destination) if sheep > 1 else NONE)
+    assert has(side.free, destination)
+    if has(side.pooled, origin):
+        pools.extend(side, child, origin, destination)
+    else:
+        left = side.sheep[origin] - sheep
+        assert left > 0 and has(side.mine, origin)
+        child.sheep[origin] = left
+        child.sheep[destination] = sheep
+        child.theirs = (side.mine ^ (bit(origin) if left == 1 else NONE)) | (bit(destination) if sheep > 1 else NONE)
     child.free = side.free ^ bit(destination)
     child.their_hexes = side.my_hexes | bit(destination)
     child.their_flock = 0 if board.around[destination] & side.my_hexes else side.my_flock
@@ -48,7 +56,10 @@ def follow(board: Record, side: Record, child: Record, move: int) -> int:
 @inline
 def key_of(side: Record) -> Key:
     """Of all that the hexes still to be taken depend on."""
-    key = transposition.first_key(side.my_waits * (ENDLESS_WAITS + 1) + side.their_waits)
+    waits = side.my_waits * (ENDLESS_WAITS + 1) + side.their_waits
+    key = transposition.first_key(3 * waits + side.favoured - pools.OTHER)
+    for leader in each(side.pooled & (side.mine | side.theirs)):
+        key = transposition.absorb(key, pools.pool_of(side, leader))
     key = transposition.absorb(transposition.absorb(transposition.absorb(key, side.free), side.mine), side.theirs)
     return transposition.absorb_stacks(key, side, side.mine | side.theirs)
 
@@ -98,7 +109,11 @@ def _known_yield(board: Record, side: Record, land: Record, alone: Bits, flocks_
 @inline
 def simplify(board: Record, side: Record, land: Record, job: Record, flocks_count: bool) -> int:
     """Find the regions, and turn land that only one player can reach into waiting moves and score, which it returns."""
+    if side.pooled:
+        pools.open_up(side)
     divide(board, side, land)
+    if side.pooled:
+        pools.close_up(side, land)
     gained = 0
     if (job.prunings & SET_ASIDE) and (land.count > 1 or not (side.mine and side.theirs)):
         mine = undisturbed(land, side.mine, reach(land, side.theirs))

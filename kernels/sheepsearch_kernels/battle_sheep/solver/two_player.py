@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sheepsearch_kernels.lowlevel.bits import NONE, as_int, popcount
+from sheepsearch_kernels.lowlevel.bits import NONE, as_int, bit, has, popcount
 from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, inline, routine
 from sheepsearch_kernels.lowlevel.memory import assign, blank, prefetch, scratch
 from sheepsearch_kernels.search.counters import count_node, is_stopped
 from sheepsearch_kernels.search.ordering import bring_forward, put_first
 
 from ..network.policy import MAX_SLIDE_MOVES
-from ..rules.moves import HEX_SCORE
+from ..rules.moves import HEX_SCORE, decode
 from ..rules.regions import LAND, most_moves, reach
-from . import killers, ordering, transposition
+from . import killers, ordering, pools, transposition
 from .bounds import flock_bound, flocks_decide, hex_bounds, hexes_in, lead_of
-from .job import FLOCK_BOUNDS, FLOCK_SPAN, LAST, PARTS, TABLE, has_company, next_move, release
+from .job import FLOCK_BOUNDS, FLOCK_SPAN, LAST, PARTS, POOLS, TABLE, has_company, next_move, release
 from .sides import ENDLESS_WAITS, WAIT, first_part, follow, key_of, simplify
 from .transposition import NO_MOVE, UNBOUNDED, Key
 
@@ -27,11 +27,13 @@ from .transposition import NO_MOVE, UNBOUNDED, Key
 _KILLER_CUTOFFS_FROM = 4
 _CHILD_CUTOFFS_FROM = 7
 _PARTS_FROM = 4
+_POOLS_FROM = 6
+_POOL_ORDER_FROM = 11
 _SHARED_FROM = 15
 
 _KILLERS_TO_PROBE = 2
-_CHILDREN_TO_PROBE = 6
-_PATIENCE = 2  # moves that fail before all are expected to
+_CHILDREN_TO_PROBE = 3
+_TRIES_AGAINST_POOLS = 3  # moves. Without a limit, the pools that prove nothing cost more than the others save.
 _UNSETTLED = -2 * UNBOUNDED  # what a probe gives where it would have to try moves
 
 
@@ -50,6 +52,8 @@ def search(proof: Proof, side: Record, target: int, is_probe: bool) -> int:
 
     A result at or above the target is a lower bound on the true score, and one below it is an upper bound. It means
     nothing once the search has been stopped. A probe tries no moves, and gives _UNSETTLED if it would have to.
+
+    Where pools favour a player, a result that is good for that player is only a guess.
     """
     assert (side.mine & side.theirs) == NONE
     assert (side.free & (side.my_hexes | side.their_hexes)) == NONE
@@ -105,6 +109,9 @@ def search(proof: Proof, side: Record, target: int, is_probe: bool) -> int:
             lower = best
         else:
             upper = best
+    if lower > upper:
+        assert side.favoured, "only a guess can contradict a bound"
+        lower, upper = (upper, upper) if lower >= target else (lower, lower)
 
     # Step 7. Store the bounds. If the flocks had no say, their hexes hold whoever owns the dead ground. So they are
     # widened to any flocks, and stored under the key that leaves the owners out.
@@ -139,6 +146,32 @@ def _search_move(proof: Proof, side: Record, move: int, target: int, is_probe: b
 
 
 @inline
+def expect(side: Record, failures: int) -> None:
+    """Guess again whether all moves will fail. Pools are tried in the hope that they do."""
+    if side.favoured:
+        side.is_all_node = side.favoured == pools.MOVER
+    elif failures:
+        side.is_all_node = True
+
+
+@inline
+def search_splits(proof: Proof, side: Record, move: int, target: int) -> tuple[int, bool]:
+    """Search a move, and say whether the result also holds for the other splits of its slide."""
+    origin, destination, sheep = decode(move)
+    is_covered = sheep > 0 and has(side.pooled, origin)
+    is_worth_a_pool = side.is_all_node and (side.favoured != pools.NOBODY or popcount(side.free) >= _POOLS_FROM)
+    if (proof.job.prunings & POOLS) and is_worth_a_pool and not is_covered and pools.can_pool(side, move):
+        pooled = blank(side)
+        assign(pooled, side)
+        pools.start(pooled, origin)
+        score = _search_move(proof, pooled, move, target, False)
+        if score < target or side.favoured:  # only a real position falls back on single splits
+            return score, True
+        side.not_pooled |= bit(destination)
+    return _search_move(proof, side, move, target, False), is_covered
+
+
+@inline
 def _by_moves(
     proof: Proof, side: Record, land: Record, target: int, slack: int, key: Key, hint: int
 ) -> tuple[int, int]:
@@ -159,9 +192,17 @@ def _by_moves(
                     return score, move
 
     # Step 6b. List the moves by the quick policy, and probe the likeliest (enhanced transposition cutoffs).
+    # The networks know no pools, so they are shown stacks.
     moves = scratch(np.uint32, MAX_SLIDE_MOVES)
     scores = scratch(np.float32, MAX_SLIDE_MOVES)
-    count = ordering.score_moves(board, side, land, ordering.context_of(slack, target), moves, scores)
+    shown = blank(side)
+    assign(shown, side)
+    if side.pooled:
+        pools.spread_evenly(shown)
+    if side.favoured == pools.MOVER and free_hexes < _POOL_ORDER_FROM:
+        count = pools.list_moves(board, shown, moves, scores)
+    else:
+        count = ordering.score_moves(board, shown, land, ordering.context_of(slack, target), moves, scores)
     if free_hexes >= _CHILD_CUTOFFS_FROM and not side.is_all_node:
         for place in range(min(count, _CHILDREN_TO_PROBE)):
             bring_forward(moves, scores, place, count)
@@ -175,7 +216,8 @@ def _by_moves(
 
     # Step 6c. Order them: by the network if the proof will be large, then by the killers and the table's move.
     if count > 1 and side.theirs and ordering.is_large(side, ply):
-        ordering.score_by_network(board, side, land, target, ply, moves, scores)
+        count = ordering.score_by_network(board, shown, land, target, ply, moves, scores)
+        side.is_all_node = shown.is_all_node
     killers.favour(ply, moves, scores, count)
     if hint != NO_MOVE:
         put_first(moves, scores, count, hint)
@@ -187,14 +229,28 @@ def _by_moves(
     # Step 6d. Search them until one reaches the target.
     is_shared = has_company(job) and free_hexes >= _SHARED_FROM
     best = -UNBOUNDED
-    for place in range(count):
-        side.is_all_node |= place >= _PATIENCE
+    place = 0
+    side.not_pooled = NONE
+    while place < count:
+        if side.favoured == pools.OTHER and place == _TRIES_AGAINST_POOLS:
+            return target - 1, hint
+        expect(side, place)
         move = next_move(job, is_shared, side.is_all_node, key, moves, scores, place, count)
-        best = max(best, _search_move(proof, side, move, target, False))
+        score, is_covered = search_splits(proof, side, move, target)
+        best = max(best, score)
         release(job, is_shared, key, move)
         if best >= target or is_stopped(counters):
             killers.remember(ply, move, counters.nodes - nodes_before)
             return best, move
+        if is_covered:
+            count = pools.drop_other_splits(moves, scores, place, count)
+        place += 1
+
+    # Step 6e. With some splits a player is blocked, and need not move. So a player with pools may stop for good.
+    if side.favoured == pools.MOVER and side.mine and side.theirs:
+        assign(shown, side)
+        shown.mine = NONE
+        best = max(best, _search_move(proof, shown, WAIT, target, False))
     return best, hint
 
 
