@@ -111,7 +111,7 @@ def test_a_training_from_nothing_learns_and_goes_on_after_an_interruption(monkey
     monkeypatch.setattr(command, "ProcessPoolExecutor", lambda *_: ThreadPoolExecutor(1))
     monkeypatch.setattr(stages, "PLAYER_COUNTS", range(2, 3))
     monkeypatch.setattr(stages, "_PROBLEMS", 40)
-    for name, small in {"BOARDS": 30, "_SIMULATIONS": 30, "_GATE_BOARDS": 4}.items():
+    for name, small in {"BOARDS": 30, "_SIMULATIONS": 30, "_GATE_BOARDS": 4, "_CALIBRATION_BOARDS": 40}.items():
         monkeypatch.setattr(tasks, name, {2: small})
     monkeypatch.setattr(tasks, "_CALIBRATION_SIMULATIONS", 20)
     with monkeypatch.context() as first_run:

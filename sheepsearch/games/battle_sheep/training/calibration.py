@@ -4,6 +4,7 @@ import numpy as np
 
 from sheepsearch_kernels.lowlevel.jit import Array
 
+from ..game import BattleSheep
 from .boards import fresh_board
 from .gate import Player, play
 
@@ -16,10 +17,15 @@ def forecasts(learned: Array, players: int, boards: int, simulations: int, seed:
     player = Player(learned, simulations)
     pairs = []
     chances: list[Array] = []
+
+    def forecast(game: BattleSheep) -> None:
+        chances.append(player.chances(game))
+        player.searcher.new_game()  # a kept tree would make the forecasts surer than those of a single `best`
+
     for _ in range(boards):
         chances.clear()
         board = fresh_board(learned, players, generator)
-        shares = play(board, [player] * players, lambda game: chances.append(player.chances(game)))
+        shares = play(board, [player] * players, forecast)
         pairs += [(each, shares) for each in chances]
     return np.array(pairs)
 

@@ -12,7 +12,7 @@ _SIMULATIONS = {2: 220, 3: 140, 4: 140}
 _GATE_SIMULATIONS = 60
 _GATE_BOARDS = {2: 60, 3: 36, 4: 24}
 _CALIBRATION_SIMULATIONS = 1000
-_CALIBRATION_BOARDS = 40
+_CALIBRATION_BOARDS = {2: 100, 3: 40, 4: 40}  # few games of two are ever in doubt
 _PROOF_NODES = 2000  # for the proof of a move. In larger proofs the network orders the moves.
 
 
@@ -33,4 +33,5 @@ def challenge(challenger: bytes, champion: bytes, players: int, seed: int) -> li
 
 
 def forecast(stored: bytes, players: int, seed: int) -> Array:
-    return calibration.forecasts(from_bytes(stored), players, _CALIBRATION_BOARDS, _CALIBRATION_SIMULATIONS, seed)
+    boards = _CALIBRATION_BOARDS[players]
+    return calibration.forecasts(from_bytes(stored), players, boards, _CALIBRATION_SIMULATIONS, seed)
