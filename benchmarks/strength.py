@@ -17,15 +17,15 @@ def play(starts: list[str], first: str, second: str) -> None:
 
 
 def fresh(players: int, count: int) -> list[str]:
-    """Random pastures with no stacks on them."""
+    """Random pastures with no stacks on them. The yardstick cannot place stacks, so it plays from the openings."""
     return [f"battle-sheep players={players} seed={seed}" for seed in range(1, count + 1)]
 
 
 MATCHES = {
     "best": (openings(2), "auto", "best"),
     "uct": (openings(2), "auto", "uct"),
-    "three": (fresh(3, 70), "auto", "uct"),
-    "four": (fresh(4, 50), "auto", "uct"),
+    "three": (openings(3) * 2, "auto", "uct"),
+    "four": (openings(4), "auto", "uct"),
     "tenth-best": (openings(2), "auto:time=0.005", "best"),
     "tenth-uct": (openings(2), "auto:time=0.005", "uct"),
     "threads": (openings(2) * 2, "auto:time=0.01,threads=2", "auto:time=0.01"),
