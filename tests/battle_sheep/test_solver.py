@@ -145,10 +145,10 @@ def test_a_limit_gives_unknown(limit):
 
 
 def test_a_limit_reports_the_moves_refuted(monkeypatch):
-    monkeypatch.setattr(proof, "JOB_NODES", 5000)
+    monkeypatch.setattr(proof, "JOB_NODES", 1000)
     position = sheepsearch.parse(suite("battle-sheep-hard")[2]["position"])
     whole = sheepsearch.solve(position, threads=1)
-    part = sheepsearch.solve(position, threads=1, nodes=whole.nodes // 2)
+    part = sheepsearch.solve(position, threads=1, nodes=whole.nodes * 3 // 4)
     assert (whole.result, part.result) == ("loss", "unknown")
     assert set() < set(part.refuted) < set(position.moves())
 
