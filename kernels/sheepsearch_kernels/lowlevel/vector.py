@@ -32,7 +32,7 @@ _INTS = ir.VectorType(ir.IntType(32), LANES)
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 
 
-def _broadcast(builder: Any, vector: Any, value: Any) -> Any:
+def broadcast(builder: Any, vector: Any, value: Any) -> Any:
     single = builder.insert_element(vector(ir.Undefined), value, _INDEX(0))
     return builder.shuffle_vector(single, single, ir.VectorType(_INDEX, vector.count)(None))
 
@@ -45,7 +45,7 @@ def store_run(_: Any, pointer: Any, first: Any, count: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         vector = ir.VectorType(values[1].type, count.literal_value)
-        run = builder.add(_broadcast(builder, vector, values[1]), vector(list(range(vector.count))))
+        run = builder.add(broadcast(builder, vector, values[1]), vector(list(range(vector.count))))
         place = access(context, builder, values[0], count=vector.count)
         builder.store(run, builder.bitcast(place, vector.as_pointer()), align=1)
 
@@ -105,7 +105,7 @@ def plus(_: Any, left: Any, right: Any) -> Any:
 @intrinsic
 def at_least(_: Any, lanes: Any, least: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return call_llvm(builder, f"llvm.smax.v{LANES}i16", _SHORTS, values[0], _broadcast(builder, _SHORTS, values[1]))
+        return call_llvm(builder, f"llvm.smax.v{LANES}i16", _SHORTS, values[0], broadcast(builder, _SHORTS, values[1]))
 
     return _LANES(_LANES, types.int16), emit
 
@@ -139,7 +139,7 @@ def times(_: Any, lanes: Any, factor: Any) -> Any:
     """Rounded products with a factor that is not negative, in units of FACTOR_SCALE."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        operands = values[0], _broadcast(builder, _SHORTS, values[1])
+        operands = values[0], broadcast(builder, _SHORTS, values[1])
         for feature, name, width in _ROUNDED_PRODUCTS:
             if has_feature(context, feature):
                 return _in_parts(builder, name, width, operands)
@@ -199,7 +199,7 @@ def transform(_: Any, matrix: Any, inputs: Any, width: Any, repeats: Any) -> Any
                 index = builder.add(start, count.type(way))
                 weights = builder.load(builder.gep(rows, [index]), align=2)
                 for run, sums in zip(runs, totals, strict=True):
-                    pair = _broadcast(builder, _INTS, builder.load(builder.gep(run, [index]), align=2))
+                    pair = broadcast(builder, _INTS, builder.load(builder.gep(run, [index]), align=2))
                     builder.store(multiply_add(builder, builder.load(sums[way]), pair, weights), sums[way])
 
         results = []

@@ -29,6 +29,7 @@ def blank() -> Array:
     learned = aligned_zeros(WEIGHTS.itemsize).view(WEIGHTS)
     learned["sharpness"] = 1
     learned["network"]["depth"] = 1
+    learned["proving"]["network"]["depth"] = 1
     return learned
 
 
@@ -40,14 +41,16 @@ def from_bytes(stored: bytes) -> Array:
 
 def _arrays_of(learned: Array) -> Iterator[tuple[str, Array]]:
     """Each array of the file by its name, as a view of the weights."""
-    network = learned["network"]
-    for name in ("playing", "proving", "sharpness"):
+    for name in ("playing", "sharpness"):
         yield name, learned[name][0]
-    for name in ("rows", "slide_rows"):
-        yield name, network[name][0]
-    for name in MATRICES.names or ():
-        yield name, network["matrices"][name][0]
-    yield "depth", network["depth"]
+    for name in ("rows", "splits"):
+        yield f"quick_{name}", learned["proving"][name][0]
+    for prefix, network in (("", learned["network"]), ("proof_", learned["proving"]["network"])):
+        for name in ("rows", "slide_rows"):
+            yield prefix + name, network[name][0]
+        for name in MATRICES.names or ():
+            yield prefix + name, network["matrices"][name][0]
+        yield f"{prefix}depth", network["depth"]
 
 
 def read_arrays(path: Path) -> dict[str, Array]:
@@ -87,14 +90,15 @@ def check_values(learned: Record, path: Path) -> None:
 
     So on any board its inputs are from 0 to LANE_MAX, and the extreme sums come from the weights of one sign alone.
     """
-    if not 1 <= learned["network"]["depth"] <= MAX_LAYERS:
+    networks = learned["network"], learned["proving"]["network"]
+    if not all(1 <= network["depth"] <= MAX_LAYERS for network in networks):
         raise MalformedError(f"{path}: the depth of the weights must be from 1 to {MAX_LAYERS}")
     least, most = _SHARPNESS_RANGE
     if not all(least <= each <= most for each in learned["sharpness"]):
         raise MalformedError(f"{path}: the sharpness of the weights must be from {least} to {most}")
-    for name in PAIRED:
-        pairs = learned["network"]["matrices"][name].astype(np.int64)
-        pairs = pairs.reshape(*pairs.shape[:-2], -1, LANES, 2)  # as `transform` interleaves them
+    matrices = [(name, network["matrices"][name]) for network in networks for name in PAIRED]
+    for name, matrix in [*matrices, ("quick_splits", learned["proving"]["splits"])]:
+        pairs = matrix.astype(np.int64).reshape(*matrix.shape[:-2], -1, LANES, 2)  # as `transform` interleaves them
         if max(np.maximum(sign * pairs, 0).sum(axis=(-3, -1)).max() for sign in (1, -1)) > HEAVIEST_LANE:
             raise MalformedError(f"{path}: the weights are too large: the sums of the matrix {name} could overflow")
 

@@ -38,7 +38,6 @@ from . import graph, policy
 from .features import sum_rows
 from .graph import (
     BESIDE,
-    GAME_FEATURES,
     GRAPH,
     INPUTS,
     ITSELF,
@@ -46,7 +45,6 @@ from .graph import (
     LANDS_ON,
     PLAYER_FEATURES,
     POOLS,
-    STACK_FEATURES,
 )
 from .policy import FEATURES
 
@@ -179,15 +177,21 @@ def run_trunk(
     board: Record, state: Record, network: Record, extra_hexes: int, extra_flock: int, activations: Record
 ) -> None:
     """Work out the nodes' states. The extras are those of `graph.describe`."""
+    graph.describe(board, state, extra_hexes, extra_flock, activations.side, activations.land, activations.graph)
+    propagate(board, network, activations)
+
+
+@compact
+def propagate(board: Record, network: Record, activations: Record) -> None:
+    """The same, for a graph that has been described."""
     seen = activations.graph
     states = address(activations.states)
-    graph.describe(board, state, extra_hexes, extra_flock, activations.side, activations.land, seen)
-    game = sum_rows(address(network.rows), address(seen.game_rows), GAME_FEATURES)
+    game = sum_rows(address(network.rows), address(seen.game_rows), seen.game_features)
     for node in range(seen.hexes):
         own = sum_rows(address(network.rows), address(seen.node_rows[node]), seen.hex_features)
         store_row(states, node, _finer(plus(game, own)))
     for node in range(seen.hexes, seen.nodes):
-        own = sum_rows(address(network.rows), address(seen.node_rows[node]), STACK_FEATURES)
+        own = sum_rows(address(network.rows), address(seen.node_rows[node]), seen.stack_features)
         store_row(states, node, _finer(plus(game, own)))
     for layer in range(network.depth):
         _run_layer(address(_matrices_for(board, network).layers[layer]), seen, states)

@@ -52,8 +52,13 @@ _OWN_FLOCK = TABLES.add(8, 4, 2)
 _GROWTH = TABLES.add(8, 10, _LEADS)  # a player's
 _FAR_JOIN = TABLES.add(10, 6, _THREATS * (MAX_PLAYERS - 2))  # a free hex's, for the third seat and for the fourth
 _PLACE = TABLES.add(2, 7, 16)  # a free hex's, while starting stacks are placed
+# Only the proof network has these.
+QUESTION = TABLES.add(6, 9, 9)  # the game's
+CEILINGS = TABLES.add(14, 14, 3)  # the game's
+POOL = TABLES.add(12, 10, 4)  # a stack's
 
 GAME_FEATURES = 2
+MAX_GAME_FEATURES = GAME_FEATURES + 2
 PLAYER_FEATURES = 9
 STACK_FEATURES = 7
 _COMMON_HEX_FEATURES = 5
@@ -68,9 +73,11 @@ LINK = layout(("node", "u1"), ("message", "u1"))
 GRAPH = layout(
     ("hexes", "i8"),  # how many nodes are free hexes; the stacks come after them
     ("nodes", "i8"),
+    ("game_features", "i8"),
     ("hex_features", "i8"),
+    ("stack_features", "i8"),
     ("node_at", "u1", MAX_HEXES),
-    ("game_rows", "u2", GAME_FEATURES),
+    ("game_rows", "u2", MAX_GAME_FEATURES),
     ("player_rows", "u2", (MAX_PLAYERS, PLAYER_FEATURES)),  # by seat
     ("node_rows", "u2", (MAX_HEXES, MAX_NODE_FEATURES)),
     ("link_count", "i8"),
@@ -278,7 +285,7 @@ def _describe_stacks(board: Record, state: Record, side: Record, land: Record, g
         flock = as_int(graph.joins[player, stack])
         rows = address(graph.node_rows[graph.node_at[stack]])
         rows[0] = row(_EXITS, sheep, popcount(exits) - 1, seat)
-        rows[1] = row(_SAFE_EXITS, sheep - 1, popcount(exits & ~rival_landings), threats)
+        rows[1] = row(_SAFE_EXITS, max(0, sheep - 1), popcount(exits & ~rival_landings), threats)
         rows[2] = row(_RUNS, sheep, popcount(slides_of(board, free, bit(stack))[0]) - 1, 0)
         rows[3] = row(_ROOM, sheep, popcount(land.room[stack]) - 1, 0)
         rows[4] = row(_PRIVATE_ROOM, sheep, popcount(land.room[stack] & private), 0)
@@ -325,6 +332,8 @@ def describe(
     graph.game_rows[0] = row(_GAME, board.players - 2, room, unplaced)
     graph.game_rows[1] = row(_STANDING, _lead(board, ceilings, mover), _lead(board, flocks, mover), 0)
     _describe_hexes(board, state, side, land, graph)
+    graph.game_features = GAME_FEATURES
+    graph.stack_features = STACK_FEATURES
     graph.hex_features = _COMMON_HEX_FEATURES
     _describe_hexes_further(board, state, free, unplaced == 0, graph)
     for player in range(board.players):

@@ -4,8 +4,6 @@ The splits of one slide share its features. Each feature picks a row of weights,
 score is two lanes of the sum:
 
     lanes 0-15: by the sheep that move        lanes 16-31: by the sheep that stay
-
-There are two sets of weights: one learned from the moves of self-play, one from the moves with the smallest proofs.
 """
 
 import numpy as np

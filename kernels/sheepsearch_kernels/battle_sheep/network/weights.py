@@ -6,11 +6,11 @@ from sheepsearch_kernels.lowlevel.vector import LANES
 
 from . import policy
 from .forward import NETWORK, PLAYER_COUNTS
+from .proving import PROVING
 
 WEIGHTS = layout(
-    # The quick policy: as learned from self-play, and from proofs
-    ("playing", "i2", (policy.TABLES.rows, LANES)),
-    ("proving", "i2", (policy.TABLES.rows, LANES)),
+    ("playing", "i2", (policy.TABLES.rows, LANES)),  # the quick policy
+    ("proving", PROVING),
     ("network", NETWORK),
     # The calibration, for each number of players: a search's win chances are raised to this power before they are shown
     ("sharpness", "f8", len(PLAYER_COUNTS)),

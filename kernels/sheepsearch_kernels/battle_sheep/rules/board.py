@@ -29,13 +29,15 @@ from sheepsearch_kernels.lowlevel.bits import (
     popcount,
 )
 from sheepsearch_kernels.lowlevel.jit import Bits, Record, compact, inline, kernel, layout, routine
-from sheepsearch_kernels.lowlevel.memory import blank
+from sheepsearch_kernels.lowlevel.memory import address, blank
+from sheepsearch_kernels.lowlevel.words import load_words, meeting
 
 from . import grid
 
 MAX_HEXES = 64
 DIRECTIONS = 6
 EAST, SOUTH_EAST, SOUTH_WEST, WEST, NORTH_WEST, NORTH_EAST = range(DIRECTIONS)
+ALL_DIRECTIONS = (1 << DIRECTIONS) - 1
 COLUMN_STEP = (1, 0, -1, -1, 0, 1)
 ROW_STEP = (0, 1, 1, 0, -1, -1)
 _ROW_SPAN = 2 * grid.MAX_SIDE
@@ -49,7 +51,7 @@ BOARD = layout(
     ("border", "u8"),  # the outside border
     ("can_step", "u8", DIRECTIONS),  # the hexes with a neighbour in each direction
     ("around", "u8", MAX_HEXES),
-    ("next_to", "u8", (MAX_HEXES, DIRECTIONS)),
+    ("next_to", "u8", (MAX_HEXES, 8)),
     ("beside", "u1", (MAX_HEXES, 8)),  # the number of the neighbour in each direction, or MAX_HEXES
     ("paths", "u8", (MAX_HEXES, 8)),  # from a hex in each direction, to the pasture's edge
     ("lines", "u8", MAX_HEXES),  # all of a hex's rays
@@ -149,6 +151,14 @@ def bottlenecks(board: Record, free: Bits) -> Bits:
         once |= beside & ~before
         before = beside
     return twice
+
+
+@inline
+def is_bottleneck(board: Record, free: Bits, cell: int) -> bool:
+    """The same, for one hex."""
+    ring = meeting(load_words(address(board.next_to[np.uint64(cell)])), free) & ALL_DIRECTIONS
+    turned = (ring << 1) | (ring >> (DIRECTIONS - 1))
+    return popcount(np.uint64(ring & ~turned)) > 1
 
 
 @kernel

@@ -3,14 +3,11 @@
 The bounds hold whatever the other players do, and the solver's proofs rest on them. docs/solver.md has the arguments.
 """
 
-from sheepsearch_kernels.lowlevel.bits import NONE, each, has, lowest_bit, popcount
+from sheepsearch_kernels.lowlevel.bits import NONE, each, lowest_bit, popcount
 from sheepsearch_kernels.lowlevel.jit import Bits, Record, inline, kernel, layout, routine
 from sheepsearch_kernels.lowlevel.memory import address, blank, copy_bytes
 
 from .board import MAX_HEXES, neighbours, run
-
-PLIES = 64
-MAX_POOLS = 4
 
 SIDE = layout(
     ("sheep", "i1", MAX_HEXES),
@@ -19,17 +16,6 @@ SIDE = layout(
     ("theirs", "u8"),  # the same, of all other players
     ("my_hexes", "u8"),
     ("their_hexes", "u8"),
-    # The solver's
-    ("my_waits", "i8"),  # moves in regions that are set aside
-    ("their_waits", "i8"),
-    ("pools", "u8", MAX_POOLS),  # each one's hexes, or none; see `solver/pools.py`
-    ("pooled", "u8"),  # the hexes of them all
-    ("not_pooled", "u8"),  # the ends of the slides whose pools proved nothing
-    ("my_flock", "i4"),  # the largest flock, or 0 until it is needed
-    ("their_flock", "i4"),
-    ("ply", "u1"),  # counts round, below PLIES
-    ("is_all_node", "?"),  # an expected all-node: a guess that every move will fail
-    ("favoured", "i1"),  # who may have pools: 1 for the mover, -1 for the other player, and 0 in a real position
 )
 
 LAND = layout(
@@ -47,17 +33,6 @@ def look_from(state: Record, player: int, board: Record, side: Record) -> None:
     side.their_hexes = board.hexes & ~state.free & ~side.my_hexes
     side.mine = state.tall & side.my_hexes
     side.theirs = state.tall & side.their_hexes
-    side.my_waits = 0
-    side.their_waits = 0
-    side.pooled = NONE
-    side.not_pooled = NONE
-    side.favoured = 0
-    for slot in range(MAX_POOLS):
-        side.pools[slot] = NONE
-    side.my_flock = 0
-    side.their_flock = 0
-    side.ply = -popcount(state.free) % PLIES
-    side.is_all_node = False
 
 
 @inline
@@ -147,7 +122,7 @@ def within_range(board: Record, side: Record, land: Record, stacks: Bits) -> Bit
     """Where these stacks might ever land. A last spare sheep can only go in a straight line."""
     hexes = NONE
     for stack in each(stacks):
-        goes_straight = spare(side, stack) == 1 and not has(side.pooled, stack)
+        goes_straight = spare(side, stack) == 1
         hexes |= land.room[stack] & board.lines[stack] if goes_straight else land.room[stack]
     return hexes
 

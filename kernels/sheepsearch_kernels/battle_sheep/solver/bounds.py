@@ -1,12 +1,18 @@
-"""Two players' scores, and the bounds on them that need no search."""
+"""Two players' scores, and the bounds on them that need no search. docs/solver.md has the arguments."""
 
-from sheepsearch_kernels.lowlevel.bits import bit, each, lowest_bit, popcount
-from sheepsearch_kernels.lowlevel.jit import Bits, Record, inline, routine
+import numpy as np
 
-from ..rules.board import largest_flock
+from sheepsearch_kernels.lowlevel.bits import NONE, each, lowest_bit, popcount
+from sheepsearch_kernels.lowlevel.jit import Bits, Record, compact, inline
+from sheepsearch_kernels.lowlevel.words import meeting, union
+
+from ..network.features import slides_of
+from ..rules.board import flood, run
 from ..rules.moves import HEX_SCORE
-from ..rules.regions import most_moves, region_at, spare, sure_moves, within_range
-from .job import CEILINGS, FLOCK_SPAN, SURE_MOVES
+from .job import FLOCK_SPAN
+from .node import ME, RIVAL, access, groups_of, holding, region, rooms_of, slots_with, spare_at, spare_in
+
+Piece = tuple[int, int]  # of land: its hexes, and the slots that touch it
 
 
 @inline
@@ -27,58 +33,134 @@ def flocks_decide(target: int) -> bool:
 
 
 @inline
-def slack_of(side: Record, land: Record, target: int) -> int:
+def slack_of(node: Record) -> int:
     """The hexes to spare over the target, if no more sheep were stranded."""
-    return most_moves(side, land, side.mine) - most_moves(side, land, side.theirs) - hexes_in(target)
+    return access(node, ME).most - access(node, RIVAL).most - hexes_in(node.target)
 
 
 @inline
-def hex_bounds(board: Record, side: Record, land: Record, job: Record, target: int) -> tuple[int, int, int]:
-    """A lower and an upper bound on the mover's score, and the slack. Only what could settle the target is counted."""
-    room = popcount(side.free)
-    level = hexes_in(target)
-    my_most = room
-    their_most = room
-    my_least = 0
-    their_least = 0
-    if job.prunings & CEILINGS:
-        my_most = most_moves(side, land, side.mine)
-        their_most = most_moves(side, land, side.theirs)
-    slack = my_most - their_most - level
-    if (job.prunings & SURE_MOVES) and -their_most <= level <= my_most:
-        if slack >= 0:
-            my_least = sure_moves(board, side, land, side.mine, side.theirs)[2]
-        else:
-            their_least = sure_moves(board, side, land, side.theirs, side.mine)[1]
-    lower = HEX_SCORE * (my_least - min(their_most, room - my_least)) - FLOCK_SPAN
-    upper = HEX_SCORE * (min(my_most, room - their_least) - their_least) + FLOCK_SPAN
-    return lower, upper, slack
+def depth_of(node: Record) -> int:
+    """The most moves that are left."""
+    return min(popcount(node.free), access(node, ME).most + access(node, RIVAL).most)
 
 
 @inline
-def _flock_ceiling(board: Record, side: Record, land: Record, hexes: Bits, stacks: Bits, largest: int) -> int:
-    """What the `largest` flock of `hexes` can grow to: all their hexes that could join, and their sheep among them."""
-    room = within_range(board, side, land, stacks)
-    ground = hexes | room
+def ceiling_on(node: Record, who: int, first: Piece, second: Piece, elsewhere: int) -> int:
+    """The most moves in two pieces of land, and by the slots that have room elsewhere too.
+
+    Each piece is counted either by its hexes or by the sheep that touch it, whichever gives less.
+    """
+    first_hexes, first_slots = first
+    second_hexes, second_slots = second
+    return min(
+        spare_in(node, who, first_slots | second_slots | elsewhere),
+        first_hexes + spare_in(node, who, second_slots | elsewhere),
+        second_hexes + spare_in(node, who, first_slots | elsewhere),
+        first_hexes + second_hexes + spare_in(node, who, elsewhere),
+    )
+
+
+@inline
+def most_moves(node: Record, who: int, slots: int) -> int:
+    """The ceiling for these groups. The regions from the third on count as one piece."""
+    first, second, rest = (0, 0), (0, 0), (0, 0)
+    for index in range(node.count):
+        touching = region(node, index).slots[who] & slots
+        if touching:
+            rest = (rest[0] + second[0], rest[1] | second[1])
+            second = first
+            first = (popcount(region(node, index).hexes), touching)
+    return min(ceiling_on(node, who, first, second, rest[1]), rest[0] + ceiling_on(node, who, first, second, 0))
+
+
+@inline
+def within_range(board: Record, node: Record, who: int) -> Bits:
+    """Where a player might ever land. A last spare sheep can only go along one of its rays."""
+    tall = slots_with(holding(node, who).spares, 2)
+    hexes = union(rooms_of(node, who), tall)
+    if hexes != access(node, who).reach:
+        hexes |= slides_of(board, node.free & ~hexes, union(groups_of(node, who), ~tall))[0]
+    return hexes
+
+
+@compact
+def sure_moves(board: Record, node: Record, who: int, slots: int) -> int:
+    """A lower bound for these groups, in turn with the other player. It follows `rules.regions.sure_moves`."""
+    rooms = access(node, who).rooms
+    rival_reach = access(node, 1 - who).reach
+    threatened = within_range(board, node, 1 - who)
+    once, shared = NONE, NONE
+    if access(node, who).reach & ~rival_reach:
+        for slot in each(slots):
+            shared |= once & rooms[np.uint64(slot)]
+            once |= rooms[np.uint64(slot)]
+
+    safe = 0
+    all_rays = 0
+    free_move = False
+    needed, crossed = NONE, NONE
+    for slot in each(slots):
+        spare = spare_at(node, who, slot)
+        room = rooms[np.uint64(slot)]
+        private = room & ~rival_reach
+        if (room & crossed) != NONE or spare < popcount(private):
+            private &= ~shared
+        sheep = max(0, spare - popcount(private))
+        needed |= private
+        crossed |= private
+        rays = 0
+        has_long_ray = False
+        for origin in each(holding(node, who).groups[np.uint64(slot)]):
+            exits = board.around[np.uint64(origin)] & node.free & ~crossed
+            while exits and 2 * sheep > rays:
+                exit_bit = lowest_bit(exits)
+                exits ^= exit_bit
+                hexes = run(board, node.free, origin, exit_bit)
+                if hexes & needed:
+                    continue
+                if exit_bit & threatened:
+                    rays += 1
+                    needed |= exit_bit
+                    has_long_ray |= hexes != exit_bit
+                else:
+                    claim = exit_bit if hexes & (threatened | crossed) else hexes
+                    sheep -= min(sheep, popcount(claim))
+                    needed |= claim
+                crossed |= hexes
+        safe += spare - sheep
+        rays = min(rays, 2 * sheep)
+        all_rays += rays
+        free_move |= has_long_ray and 2 * sheep > rays + 1
+    moves_first = who == ME
+    return safe + (all_rays >> 1) + (moves_first and (free_move or (all_rays & 1) == 1))
+
+
+@inline
+def _flock_ceiling(board: Record, node: Record, who: int) -> int:
+    """What the largest flock can grow to: all the player's hexes that could join, and their sheep among them."""
+    hexes = holding(node, who).hexes
+    room = within_range(board, node, who)
+    largest = popcount(holding(node, who).flock)
     while room:
-        part = region_at(board, lowest_bit(room), ground)[0]
-        sheep = 0
-        for stack in each(stacks):
-            sheep += spare(side, stack) if within_range(board, side, land, bit(stack)) & part else 0
+        part = flood(board, lowest_bit(room), hexes | room)
+        sheep = min(spare_in(node, who, meeting(groups_of(node, who), part)), access(node, who).most)
         largest = max(largest, popcount(part & hexes) + min(sheep, popcount(part & room)))
         room &= ~part
     return largest
 
 
-@routine
-def flock_bound(board: Record, side: Record, land: Record, needed: int) -> tuple[bool, int]:
+@inline
+def flock_lead(node: Record) -> int:
+    return popcount(holding(node, ME).flock) - popcount(holding(node, RIVAL).flock)
+
+
+@compact
+def flock_bound(board: Record, node: Record, needed: int) -> tuple[bool, int]:
     """Whether it is settled that the final lead in flocks is or is not `needed`, and the bound that settles it."""
-    mine = side.my_flock or largest_flock(board, side.my_hexes)
-    theirs = side.their_flock or largest_flock(board, side.their_hexes)
-    side.my_flock = mine
-    side.their_flock = theirs
-    if mine - theirs >= needed:
-        least = mine - _flock_ceiling(board, side, land, side.their_hexes, side.theirs, theirs)
+    is_ahead = flock_lead(node) >= needed
+    ceiling = _flock_ceiling(board, node, RIVAL if is_ahead else ME)
+    if is_ahead:
+        least = popcount(holding(node, ME).flock) - ceiling
         return least >= needed, least
-    most = _flock_ceiling(board, side, land, side.my_hexes, side.mine, mine) - theirs
+    most = ceiling - popcount(holding(node, RIVAL).flock)
     return most < needed, most

@@ -12,13 +12,13 @@ from sheepsearch_kernels.lowlevel.memory import address, advance, atomic_load, r
 from sheepsearch_kernels.search.ordering import bring_forward
 
 from ..rules.moves import MAX_SHEEP, slide_of
-from ..rules.regions import PLIES
 from .killers import PLY
+from .node import PLIES
 from .transposition import Key
 
 # The prunings, each of which can be turned off
-TABLE, CEILINGS, SURE_MOVES, FLOCK_BOUNDS, SET_ASIDE, PARTS, POOLS = (1 << flag for flag in range(7))
-ALL_PRUNINGS = (1 << 7) - 1
+TABLE, CEILINGS, SURE_MOVES, FLOCK_BOUNDS, SET_ASIDE, POOLS = (1 << flag for flag in range(6))
+ALL_PRUNINGS = (1 << 6) - 1
 
 FLOCK_SPAN = MAX_SHEEP  # no lead in flocks is greater
 LAST = -(2.0**29)  # the score of a move that should be tried last
@@ -30,6 +30,8 @@ JOB = layout(
     ("prunings", "i8"),
     ("buckets", "i8"),
     ("marks", "u8"),  # the address of the threads' MARKS; 0 for a thread that is alone
+    ("census", "u8"),  # the address of this thread's CENSUS, or 0
+    ("knobs", "i8", 24),
     ("root_player", "i8"),  # whose score it is
     ("move", "i8"),  # the answer: the move that reaches the target, or else the one with the highest bound
     ("score", "i8"),

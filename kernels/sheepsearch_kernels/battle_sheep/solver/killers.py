@@ -5,12 +5,15 @@ Positions side by side often have the same answer, and using it again makes thei
 
 import numpy as np
 
-from sheepsearch_kernels.lowlevel.bits import bit, has
+from sheepsearch_kernels.lowlevel.bits import bit, lowest
 from sheepsearch_kernels.lowlevel.jit import Pointer, Record, inline, layout
+from sheepsearch_kernels.lowlevel.memory import address
+from sheepsearch_kernels.lowlevel.words import load_words, meeting
 
-from ..network.features import slides_of
 from ..network.policy import SCALE
+from ..rules.board import DIRECTIONS, slide_towards
 from ..rules.moves import decode
+from .node import ME, SLOTS, slot_at, spare_at
 
 _KILLERS = 6
 _BONUS = 2.0 * SCALE  # on the score of the latest
@@ -18,13 +21,11 @@ _FADING = 0.75  # from one proof to the one before it
 
 PLY = layout(
     ("killers", "u4", _KILLERS),  # moves that reached the target, the latest first
-    ("size", "f8"),  # a running mean of the nodes that they took
 )
 
 
 @inline
-def remember(ply: Record, move: int, nodes: int) -> None:
-    ply.size = _FADING * ply.size + (1 - _FADING) * nodes
+def remember(ply: Record, move: int) -> None:
     carried = np.uint32(move)
     for index in range(_KILLERS):
         ply.killers[index], carried = carried, ply.killers[index]
@@ -33,8 +34,8 @@ def remember(ply: Record, move: int, nodes: int) -> None:
 
 
 @inline
-def favour(ply: Record, moves: Pointer, scores: Pointer, count: int) -> None:
-    bonus = np.float32(_BONUS)
+def favour(ply: Record, moves: Pointer, scores: Pointer, count: int, knob: int) -> None:
+    bonus = np.float32(_BONUS + knob * SCALE / 10)
     for killer in ply.killers:
         for index in range(count):
             scores[index] += bonus if moves[index] == killer else np.float32(0)
@@ -42,7 +43,10 @@ def favour(ply: Record, moves: Pointer, scores: Pointer, count: int) -> None:
 
 
 @inline
-def is_slide(board: Record, side: Record, move: int) -> bool:
+def is_slide(board: Record, node: Record, move: int) -> bool:
     origin, destination, sheep = decode(move)
-    can_split = has(side.mine, origin) and 0 < sheep < side.sheep[origin]
-    return can_split and has(slides_of(board, side.free, bit(origin))[1], destination)
+    slot = slot_at(node, ME, origin)
+    if slot >= SLOTS or not 0 < sheep <= spare_at(node, ME, slot):
+        return False
+    direction = lowest(meeting(load_words(address(board.paths[np.uint64(origin)])), bit(destination) & node.free))
+    return direction < DIRECTIONS and slide_towards(board, node.free, origin, direction) == destination

@@ -2,107 +2,63 @@
 
 import math
 
-from sheepsearch_kernels.lowlevel.bits import as_int, popcount
+from sheepsearch_kernels.lowlevel.bits import as_int
 from sheepsearch_kernels.lowlevel.jit import Pointer, Record, compact, inline
-from sheepsearch_kernels.lowlevel.memory import address, blank, copy_bytes
+from sheepsearch_kernels.lowlevel.memory import blank
 from sheepsearch_kernels.search.ordering import bring_forward
 
-from ..network import forward, policy
-from ..network.forward import ACTIVATIONS, FLOCK_LEAD, WINNING, output
-from ..network.weights import weights_of
-from ..rules.board import MAX_HEXES
-from ..rules.moves import HEX_SCORE, STATE
-from .bounds import flocks_decide, hexes_in
-from .sides import follow
+from ..network.policy import SCALE
+from ..rules.moves import slide_of
+from . import census
+from .analysis import UNSETTLED, Proof, analyse
+from .forecast import Forecast, chance_of, forecast
+from .job import LAST
+from .node import MOVER, follow
 
-_MOST_SLACK = 3  # that the policy tells apart, either way
 _AHEAD = 2.0**16  # keeps the moves that were looked into before all others
-# What these count for, against the log odds of winning
-_HEX_EASE = 1.5
-_FLOCK_EASE = 0.45
-_TRUST_IN_POLICY = 0.5
-_LEAST_HOPE = 0.7  # the log odds of winning, below which all moves are expected to fail
-_LARGE_ROOM = 20  # free hexes
-_LARGE_PROOF = 700  # nodes
-# The moves to look into: one for each two free hexes beyond the narrow room, and more where proofs have been large
-_LEAST_WIDTH = 2
-_NARROW_ROOM = 8
-_NODES_A_LOOK = 100
+_SETTLED = 2.0**20
 
 
 @inline
-def context_of(slack: int, target: int) -> int:
-    return 2 * (max(-_MOST_SLACK, min(_MOST_SLACK + 1, slack)) + _MOST_SLACK) + flocks_decide(target)
-
-
-@inline
-def score_moves(board: Record, side: Record, land: Record, context: int, codes: Pointer, scores: Pointer) -> int:
-    return policy.score_slides(board, side, land, address(weights_of(board).proving), context, codes, scores)
-
-
-@inline
-def as_game(side: Record, state: Record) -> None:
-    """Write a state with player 0 to move."""
-    copy_bytes(address(state.sheep), address(side.sheep), MAX_HEXES)
-    state.free = side.free
-    state.tall = side.mine | side.theirs
-    state.turn = 0
-    state.own[0] = side.my_hexes
-    state.own[1] = side.their_hexes
-
-
-@inline
-def _edge(activations: Record, lane: int) -> float:
-    return output(activations, 0, lane) - output(activations, 1, lane)
+def promise_of(job: Record, expected: Forecast) -> float:
+    """How soon to try the move to a node with this forecast: the log of the chance that it works, over its cost."""
+    logit, cost_if_reached, cost_if_missed = expected
+    works = chance_of(-logit)
+    cost = works * math.exp(cost_if_missed) + (1 - works) * math.exp(cost_if_reached)
+    return (1 + job.knobs[1] / 10) * math.log(works + 1e-9) - math.log(cost)
 
 
 @compact
-def ease(board: Record, side: Record, target: int, activations: Record) -> float:
-    """How easily the network thinks that the mover reaches the target. Leads count, for wide ones have small proofs."""
-    state = blank(STATE)
-    weights = weights_of(board).network
-    level = hexes_in(target)
-    as_game(side, state)
-    # The network only knows winning. So the mover gets the extra hexes and flock that make the target a win or a draw.
-    extra_hexes = popcount(side.their_hexes) - popcount(side.my_hexes) - level
-    flock = target - HEX_SCORE * level
-    forward.run_trunk(board, state, weights, extra_hexes, (flock > 0) - flock, activations)
-    forward.value_head(board, state, weights, activations)
-    return (
-        _edge(activations, WINNING)
-        + _HEX_EASE * forward.hex_lead(board, state, activations, 0)
-        + _FLOCK_EASE * _edge(activations, FLOCK_LEAD)
-    )
+def look_ahead(proof: Proof, node: Record, moves: Pointer, scores: Pointer, count: int, width: int) -> float:
+    """Score the likeliest few moves again, by the forecasts of where they lead. Returns the best one's logit."""
+    board, job, _, _ = proof
+    child = blank(node)
+    width = min(count, width)
+    hope = -math.inf
+    for place in range(width):
+        bring_forward(moves, scores, place, count)
+    for place in range(width):
+        gain = follow(board, node, child, as_int(moves[place]), node.favoured == MOVER)
+        score = analyse(proof, child, gain + 1 - node.target)
+        census.begin(job, node, census.NETWORK)
+        if score == UNSETTLED:
+            expected = forecast(board, child)
+            hope = max(hope, -expected[0])
+            scores[place] = _AHEAD + (0.3 + job.knobs[2] / 10) * scores[place] + SCALE * promise_of(job, expected)
+        elif gain - score >= node.target:
+            scores[place] = _SETTLED
+            return math.inf
+        else:
+            scores[place] = LAST
+    return hope
 
 
 @inline
-def is_large(side: Record, ply: Record) -> bool:
-    """Whether the proof is likely to repay the network."""
-    return popcount(side.free) >= _LARGE_ROOM or (ply.size >= _LARGE_PROOF and not side.is_all_node)
-
-
-@compact
-def score_by_network(
-    board: Record, side: Record, land: Record, target: int, ply: Record, codes: Pointer, scores: Pointer
-) -> int:
-    """List and score the moves afresh, guess whether all will fail, and return how many there are.
-
-    If one may do, look at where the best few lead.
-    """
-    activations = blank(ACTIVATIONS)
-    child = blank(side)
-    ease(board, side, target, activations)
-    side.is_all_node = _edge(activations, WINNING) < _LEAST_HOPE
-    count = forward.score_slides(
-        board, side, land, weights_of(board).network, activations, board.players, codes, scores
-    )
-    width = max(_LEAST_WIDTH, (popcount(side.free) - _NARROW_ROOM) // 2)
-    width += as_int(math.sqrt(ply.size / _NODES_A_LOOK))
-    width = 0 if side.is_all_node else min(count, width)
-    for place in range(width):
-        bring_forward(codes, scores, place, count)
-    for place in range(width):
-        gain = follow(board, side, child, as_int(codes[place]))
-        resistance = ease(board, child, gain + 1 - target, activations)
-        scores[place] = _AHEAD + _TRUST_IN_POLICY * scores[place] - policy.SCALE * resistance
-    return count
+def drop_other_splits(moves: Pointer, scores: Pointer, place: int, count: int) -> int:
+    """Take the later splits of the slide at `place` out of the list, and return how many moves are left."""
+    kept = place + 1
+    for index in range(place + 1, count):
+        moves[kept] = moves[index]
+        scores[kept] = scores[index]
+        kept += slide_of(moves[index]) != slide_of(moves[place])
+    return kept

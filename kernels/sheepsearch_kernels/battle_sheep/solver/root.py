@@ -3,7 +3,7 @@
 import numpy as np
 
 from sheepsearch_kernels.contract import OVER
-from sheepsearch_kernels.lowlevel.bits import as_int, popcount
+from sheepsearch_kernels.lowlevel.bits import NONE, as_int, popcount
 from sheepsearch_kernels.lowlevel.jit import Array, Record, inline, kernel
 from sheepsearch_kernels.lowlevel.memory import address, blank, scratch
 from sheepsearch_kernels.search.counters import is_stopped
@@ -12,8 +12,11 @@ from sheepsearch_kernels.search.ordering import sort_by_weight
 from ..network.policy import MAX_SLIDE_MOVES
 from ..rules import moves
 from ..rules.moves import HEX_SCORE
-from ..rules.regions import LAND, SIDE, divide, look_from
-from . import killers, ordering, paranoid, pools, two_player
+from . import killers, ordering, paranoid, policy, two_player
+from .analysis import Proof
+from .bounds import flocks_decide, most_moves
+from .forecast import forecast
+from .node import ALL_SLOTS, ME, NODE, RIVAL, SLOTS, access, holding, start_from
 from .transposition import BUCKET_WORDS, UNBOUNDED
 
 
@@ -23,6 +26,18 @@ def attempt_two_player(
 ) -> None:
     """`try_target`, for Python."""
     try_target(board, state, job, counters, entries, target)
+
+
+@inline
+def set_up(board: Record, state: Record, node: Record, target: int) -> int:
+    """Make a node with all its real moves, for the mover's target. Returns the score of the mover's lead so far."""
+    start_from(board, state, node)
+    lead = HEX_SCORE * (popcount(holding(node, ME).hexes) - popcount(holding(node, RIVAL).hexes))
+    node.target = target - lead
+    node.flocks_count = flocks_decide(target)
+    for who in range(2):
+        access(node, who).most = most_moves(node, who, ALL_SLOTS)
+    return lead
 
 
 @inline
@@ -38,29 +53,34 @@ def try_target(board: Record, state: Record, job: Record, counters: Record, entr
     sign = 1 if as_int(state.turn) == job.root_player else -1
     if sign < 0:
         target = 1 - target
-    side = blank(SIDE)
-    land = blank(LAND)
-    look_from(state, as_int(state.turn), board, side)
-    divide(board, side, land)
-    lead = HEX_SCORE * (popcount(side.my_hexes) - popcount(side.their_hexes))
+    proof = Proof(board, job, counters, address(entries))
+    node = blank(NODE)
+    lead = set_up(board, state, node, target)
 
     # Step 2. Order the moves by the network and the killers.
     codes = scratch(np.uint32, MAX_SLIDE_MOVES)
     scores = scratch(np.float32, MAX_SLIDE_MOVES)
-    ply = job.plies[side.ply]
-    ordering.score_by_network(board, side, land, target - lead, ply, codes, scores)
-    job.hopeful = side.is_all_node == (sign < 0)
-    killers.favour(ply, codes, scores, state.count)
-    sort_by_weight(codes, scores, state.count)
+    ply = job.plies[node.ply]
+    count, _ = policy.score_moves(board, node, codes, scores)
+    logit, cost, _ = forecast(board, node)
+    node.is_all_node = logit < 0
+    job.hopeful = node.is_all_node == (sign < 0)
+    if not node.is_all_node and job.knobs[16] < 50:
+        ordering.look_ahead(proof, node, codes, scores, count, as_int(np.exp(cost / 2) * 0.2))
+    killers.favour(ply, codes, scores, count, job.knobs[22])
+    sort_by_weight(codes, scores, count)
 
     # Step 3. Search them until one reaches the target.
-    proof = two_player.Proof(board, job, counters, address(entries))
+    children = blank(two_player.CHILDREN)
+    children.count = 0
+    not_pooled = scratch(np.uint64, SLOTS)
+    for slot in range(SLOTS):
+        not_pooled[slot] = NONE
     best = -UNBOUNDED
     place = 0
-    count = as_int(state.count)
     while place < count:
-        two_player.expect(side, place)
-        score, is_covered = two_player.search_splits(proof, side, as_int(codes[place]), target - lead)
+        node.is_all_node |= place > 0
+        score, is_covered = two_player.search_splits(proof, node, children, as_int(codes[place]), not_pooled)
         score += lead
         if is_stopped(counters):
             return
@@ -68,10 +88,10 @@ def try_target(board: Record, state: Record, job: Record, counters: Record, entr
             best = score
             job.move = codes[place]
         if best >= target:
-            killers.remember(ply, job.move, counters.nodes)
+            killers.remember(ply, job.move)
             break
         if is_covered:
-            count = pools.drop_other_splits(codes, scores, place, count)
+            count = ordering.drop_other_splits(codes, scores, place, count)
         place += 1
     job.score = sign * best
     job.finished = True

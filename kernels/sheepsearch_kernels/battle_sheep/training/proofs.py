@@ -1,149 +1,152 @@
-"""Samples from real proofs: which moves reach a target, and with how many nodes."""
+"""Samples from real proofs: nodes that a search met, and which of their moves have the smallest proofs."""
 
 import math
 
 import numpy as np
 
-from sheepsearch_kernels.lowlevel.bits import NONE, as_int, popcount
-from sheepsearch_kernels.lowlevel.jit import Array, Record, compact, kernel, layout
-from sheepsearch_kernels.lowlevel.memory import address, assign, blank, field_address, scratch
-from sheepsearch_kernels.lowlevel.random import random_below, random_fraction
+from sheepsearch_kernels.lowlevel.bits import NONE, as_int
+from sheepsearch_kernels.lowlevel.jit import Array, Pointer, Record, compact, inline, kernel, layout
+from sheepsearch_kernels.lowlevel.memory import address, assign, blank, field_address, record_at, scratch
+from sheepsearch_kernels.lowlevel.random import random_fraction
 from sheepsearch_kernels.search.counters import COUNTERS
 from sheepsearch_kernels.search.ordering import sort_by_weight
 
-from ..network import policy
-from ..network.forward import ACTIVATIONS
-from ..network.policy import MAX_SLIDE_MOVES
+from ..network.policy import MAX_SLIDE_MOVES, SCALE
 from ..rules.moves import HEX_SCORE
-from ..rules.regions import LAND, SIDE, look_from
-from ..solver import ordering, two_player
-from ..solver.bounds import flocks_decide, slack_of
-from ..solver.job import ALL_PRUNINGS, JOB
-from ..solver.sides import WAIT, follow, simplify
-from ..solver.transposition import BUCKET_WORDS, NO_MOVE
-from .samples import TOP_TARGET
+from ..solver import census, ordering, policy, two_player
+from ..solver.analysis import UNSETTLED, Proof, analyse
+from ..solver.bounds import flocks_decide, most_moves
+from ..solver.census import CENSUS, SPECIMEN
+from ..solver.forecast import forecast
+from ..solver.job import JOB
+from ..solver.node import ALL_SLOTS, MOVER, NODE, access, follow, holding, survey
+from ..solver.transposition import BUCKET_WORDS
+from .samples import MOST_MOVES, TOP_TARGET
 
+_LARGE = 300  # nodes. The moves of a larger proof are not measured, but judged by the proof network.
 _CANDIDATES = 4  # moves that are always measured in full
-_CHEAP = 500  # nodes, within which the other moves are measured too
+_CHEAP = 400  # nodes, within which the other moves are measured too
 _PATIENCE = 3  # those are given up at this many times the nodes of the smallest proof so far
-_NOISE = 0.7 * policy.SCALE  # on the order of the moves
-_REPLIES = 4
-_SHARPNESS = 3  # a move's policy_target goes as its nodes to the power of minus this
+_LIMIT = 8  # a measurement may take so many times the nodes that the whole sample took
+_LEAST_LIMIT = 200
+_NOISE = 0.7 * SCALE  # on the order of the moves
+_SHARPNESS = 2.5  # a move's share of the policy goes as its nodes to the power of minus this
 _NODES_A_BUCKET = 16
 
-PROVER = layout(("job", JOB), ("counters", COUNTERS), ("samples", "i8"))
+LESSON = layout(
+    ("specimen", SPECIMEN),
+    ("board", "i8"),  # an index
+    ("policy_targets", "u1", MOST_MOVES),  # of the moves, in proportion; all 0 if they are not known
+)
+PROVER = layout(("job", JOB), ("counters", COUNTERS))
 
 
 @compact
-def _measure(board: Record, side: Record, target: int, limit: int, prover: Record, entries: Array) -> tuple[bool, int]:
-    """Whether the mover reaches the target, and the nodes that this takes from an empty table, up to the limit."""
-    job = prover.job
-    counters = prover.counters
-    spoiled = blank(side)
-    job.prunings = ALL_PRUNINGS
-    job.buckets = min(1 + limit // _NODES_A_BUCKET, len(entries) // BUCKET_WORDS)
+def restore(board: Record, specimen: Record, node: Record) -> None:
+    for who in range(2):
+        assign(holding(node, who), specimen.holdings[who])
+    node.favoured = specimen.favoured
+    node.target = specimen.target
+    node.flocks_count = flocks_decide(node.target)
+    node.ply = 0
+    node.is_all_node = False
+    survey(board, node, specimen.free)
+    for who in range(2):
+        access(node, who).most = most_moves(node, who, ALL_SLOTS)
+
+
+@inline
+def _start_afresh(proof: Proof, limit: int, most_buckets: int) -> None:
+    _, job, counters, table = proof
+    job.buckets = min(1 + limit // _NODES_A_BUCKET, most_buckets)
     for word in range(BUCKET_WORDS * job.buckets):
-        entries[word] = NONE
+        table[word] = NONE
     counters.nodes = 0
     counters.stop = 0
     counters.node_limit = limit
-    assign(spoiled, side)
-    proof = two_player.Proof(board, job, counters, address(entries))
-    score = two_player.search(proof, spoiled, target, False)
-    return score >= target, min(limit, counters.nodes)
 
 
 @compact
-def _weigh_moves(
-    board: Record, side: Record, land: Record, target: int, limit: int, prover: Record, entries: Array, samples: Array
-) -> int:
-    """Measure the likeliest moves one by one. Returns the one with the smallest proof, or NO_MOVE."""
-    child = blank(SIDE)
-    generator = field_address(prover.counters, "random")
+def _measure(proof: Proof, node: Record, move: int, limit: int, most_buckets: int) -> tuple[bool, int]:
+    """Whether a move reaches the target, and the nodes that this takes from an empty table, up to the limit.
+
+    The census keeps the position after it.
+    """
+    child = blank(node)
+    _start_afresh(proof, limit, most_buckets)
+    follow(proof.board, node, child, move, node.favoured == MOVER)
+    score = analyse(proof, child, HEX_SCORE + 1 - node.target)
+    if score == UNSETTLED:
+        score = two_player.expand(proof, child)
+        if proof.counters.nodes < limit:
+            census.keep(record_at(CENSUS, proof.job.census), child, proof.counters.nodes)
+    return HEX_SCORE - score >= node.target, min(limit, proof.counters.nodes)
+
+
+@compact
+def _judge(proof: Proof, node: Record, move: int) -> float:
+    """The move's promise, by the proof network."""
+    child = blank(node)
+    follow(proof.board, node, child, move, node.favoured == MOVER)
+    score = analyse(proof, child, HEX_SCORE + 1 - node.target)
+    if score == UNSETTLED:
+        return ordering.promise_of(proof.job, forecast(proof.board, child))
+    return 0.0 if HEX_SCORE - score >= node.target else -math.inf
+
+
+@compact
+def _weigh_moves(proof: Proof, node: Record, size: float, most_buckets: int, promises: Pointer) -> int:
+    """Write each move's promise, which is minus the log of its proof's nodes. Returns the number of moves."""
+    generator = field_address(proof.counters, "random")
     moves = scratch(np.uint32, MAX_SLIDE_MOVES)
     scores = scratch(np.float32, MAX_SLIDE_MOVES)
     indices = scratch(np.uint32, MAX_SLIDE_MOVES)
-    policy_targets = scratch(np.float64, MAX_SLIDE_MOVES)
-    context = ordering.context_of(slack_of(side, land, target), target)
-    count = ordering.score_moves(board, side, land, context, moves, scores)
+    count, _ = policy.score_moves(proof.board, node, moves, scores)
     for index in range(count):
         indices[index] = index
-        policy_targets[index] = 0
+        promises[index] = -math.inf
         scores[index] -= _NOISE * math.log(-math.log(1e-9 + random_fraction(generator)))
     sort_by_weight(indices, scores, count)
+    limit = _LEAST_LIMIT + as_int(_LIMIT * size)
 
-    best = NO_MOVE
+    if size > _LARGE:
+        _start_afresh(proof, _LEAST_LIMIT, most_buckets)
+        for index in range(count):
+            promises[index] = _judge(proof, node, as_int(moves[index]))
+        if count and random_fraction(generator) < _LARGE / size:  # the network must also see moves that were not tried
+            other = indices[as_int(min(count, 2 * _CANDIDATES) * random_fraction(generator))]
+            _measure(proof, node, as_int(moves[other]), limit, most_buckets)
+        return count
+
     least = limit
     spent = 0
-    after = HEX_SCORE + 1 - target
     for place in range(count):
-        index = as_int(indices[place])
         in_full = place < _CANDIDATES
-        if not in_full and spent > _CHEAP:
+        if not in_full and spent > _CHEAP and least < limit:
             break
-        follow(board, side, child, as_int(moves[index]))
         allowed = limit if in_full else min(limit, _PATIENCE * least + 2)
-        fails, nodes = _measure(board, child, after, allowed, prover, entries)
+        works, nodes = _measure(proof, node, as_int(moves[indices[place]]), allowed, most_buckets)
         spent += nodes
-        if nodes == limit:
-            return NO_MOVE
-        if nodes < allowed and not fails:
-            policy_targets[index] = (nodes + 1.0) ** -_SHARPNESS
-            best, least = (as_int(moves[index]), nodes) if nodes < least else (best, least)
-    if best != NO_MOVE and count > 1:
-        sample = samples[prover.samples]
-        prover.samples += 1
-        ordering.as_game(side, sample.state)
-        sample.context = context
-        for index in range(count):
-            sample.policy_targets[index] = TOP_TARGET * policy_targets[index] * (least + 1.0) ** _SHARPNESS + 0.5
-    return best
-
-
-@compact
-def _resist(board: Record, side: Record, target: int, prover: Record) -> int:
-    """Play the hardest-looking of a few random moves, and return the next player's target."""
-    land = blank(LAND)
-    child = blank(SIDE)
-    chosen = blank(SIDE)
-    moves = scratch(np.uint32, MAX_SLIDE_MOVES)
-    scores = scratch(np.float32, MAX_SLIDE_MOVES)
-    target -= simplify(board, side, land, prover.job, flocks_decide(target))
-    count = ordering.score_moves(board, side, land, 0, moves, scores)
-    after = follow(board, side, chosen, as_int(WAIT)) + 1 - target
-    least = math.inf
-    for _ in range(_REPLIES if count else 0):
-        after = HEX_SCORE + 1 - target
-        follow(board, side, child, as_int(moves[random_below(field_address(prover.counters, "random"), count)]))
-        ease = ordering.ease(board, child, after, blank(ACTIVATIONS))
-        if ease < least:
-            least = ease
-            assign(chosen, child)
-    assign(side, chosen)
-    return after
+        if works and nodes < allowed:
+            promises[indices[place]] = -math.log(nodes + 1.0)
+            least = min(least, nodes)
+    return count
 
 
 @kernel
-def walk(board: Record, state: Record, score: int, limit: int, prover: Record, entries: Array, samples: Array) -> None:
-    """Go down one branch of the proof that the mover's final score does or does not reach this one."""
-    side = blank(SIDE)
-    child = blank(SIDE)
-    land = blank(LAND)
-    prover.job.prunings = ALL_PRUNINGS
-    look_from(state, as_int(state.turn), board, side)
-    target = score - HEX_SCORE * (popcount(side.my_hexes) - popcount(side.their_hexes))
-    reaches, nodes = _measure(board, side, target, limit, prover, entries)
-    if nodes == limit:
-        return
-    if not reaches:
-        target = _resist(board, side, target, prover)
-    while prover.samples < len(samples):
-        target -= simplify(board, side, land, prover.job, flocks_decide(target))
-        move = _weigh_moves(board, side, land, target, limit, prover, entries, samples)
-        if move == NO_MOVE:
-            return
-        target = follow(board, side, child, move) + 1 - target
-        assign(side, child)
-        target = _resist(board, side, target, prover)
-        if _measure(board, side, target, 2, prover, entries)[1] == 1:  # the bounds see it
-            return
+def teach(board: Record, lessons: Array, prover: Record, entries: Array) -> None:
+    """Fill in the policy targets of those lessons whose mover reached the target. The job must have a census."""
+    node = blank(NODE)
+    promises = scratch(np.float64, MAX_SLIDE_MOVES)
+    proof = Proof(board, prover.job, prover.counters, address(entries))
+    for number in range(len(lessons)):
+        lesson = lessons[number]
+        if not lesson.specimen.is_reached:
+            continue
+        restore(board, lesson.specimen, node)
+        count = _weigh_moves(proof, node, lesson.specimen.nodes, len(entries) // BUCKET_WORDS, promises)
+        best = -math.inf
+        for index in range(count):
+            best = max(best, promises[index])
+        for index in range(count if best > -math.inf else 0):
+            lesson.policy_targets[index] = TOP_TARGET * math.exp(_SHARPNESS * (promises[index] - best)) + 0.5

@@ -6,7 +6,7 @@ from sheepsearch_kernels.lowlevel.jit import Array, Record, compact, inline, ker
 from sheepsearch_kernels.lowlevel.memory import address, blank
 
 from ..network import graph, policy
-from ..network.graph import GAME_FEATURES, GRAPH, INPUTS, MAX_NODE_FEATURES, PLAYER_FEATURES, POOLS, STACK_FEATURES
+from ..network.graph import GRAPH, INPUTS, MAX_GAME_FEATURES, MAX_NODE_FEATURES, PLAYER_FEATURES, POOLS
 from ..network.policy import FEATURES
 from ..rules import moves
 from ..rules.board import DIRECTIONS, MAX_HEXES, end_of, run
@@ -15,13 +15,13 @@ from ..rules.regions import LAND, SIDE, spare
 
 TOP_TARGET = 255  # stands for 1 in a byte
 MAX_SPLITS = MAX_SHEEP - 1
-_MOST_MOVES = DIRECTIONS * MAX_SPLITS
+MOST_MOVES = DIRECTIONS * MAX_SPLITS
 
 SAMPLE = layout(
     ("state", STATE),
     ("board", "i8"),  # an index
     ("context", "i1"),
-    ("policy_targets", "u1", _MOST_MOVES),  # of the moves, in proportion; all 0 if they are not known
+    ("policy_targets", "u1", MOST_MOVES),  # of the moves, in proportion; all 0 if they are not known
     # As in PROSPECTS
     ("owners", "u1", (MAX_HEXES, MAX_PLAYERS)),
     ("draw", "f4"),
@@ -44,7 +44,7 @@ _LINKED = INPUTS - 1  # a node's inputs other than itself
 # What is not filled in stays 0, and the sample, node and slide of that number are dummies that take it up.
 BATCH = layout(
     # Samples, with their players by seat
-    ("game_rows", "i4", (SAMPLES, GAME_FEATURES)),
+    ("game_rows", "i4", (SAMPLES, MAX_GAME_FEATURES)),
     ("player_rows", "i4", (SAMPLES, MAX_PLAYERS, PLAYER_FEATURES)),
     ("is_sample", "f4", SAMPLES),
     ("draw", "f4", SAMPLES),
@@ -52,6 +52,7 @@ BATCH = layout(
     ("leads", "f4", (SAMPLES, MAX_PLAYERS)),  # less the leads by the ceilings
     ("flock_leads", "f4", (SAMPLES, MAX_PLAYERS)),
     ("shortfalls", "f4", (SAMPLES, MAX_PLAYERS)),
+    ("costs", "f4", SAMPLES),  # for the proof network: the log of the nodes
     # Nodes
     ("node_sample", "i4", NODES),
     ("node_rows", "i4", (NODES, MAX_NODE_FEATURES)),
@@ -71,7 +72,7 @@ BATCH = layout(
     ("splits", "i4", SLIDES),
     ("split_targets", "f4", (SLIDES, MAX_SPLITS)),
 )
-_FILLED = layout(("samples", "i8"), ("nodes", "i8"), ("links", "i8"), ("pooled", "i8"), ("slides", "i8"))
+FILLED = layout(("samples", "i8"), ("nodes", "i8"), ("links", "i8"), ("pooled", "i8"), ("slides", "i8"))
 
 
 @kernel
@@ -80,17 +81,16 @@ def pack(boards: Array, samples: Array, picks: Array, batch: Record) -> int:
     side = blank(SIDE)
     land = blank(LAND)
     seen = blank(GRAPH)
-    filled = blank(_FILLED)
-    filled.samples = filled.nodes = filled.slides = 1
-    filled.links = filled.pooled = 0
+    filled = blank(FILLED)
+    start_batch(filled)
     for pick in picks:
         sample = samples[pick]
         board = boards[sample.board]
         graph.describe(board, sample.state, 0, 0, side, land, seen)
-        if not _has_room(board, seen, filled):
+        if not has_room(board, seen, filled):
             break
-        _pack_players(board, sample, side, seen, filled, batch)
-        _pack_nodes(board, sample, side, land, seen, filled, batch)
+        pack_graph(board, sample.state, side, seen, filled, batch)
+        _pack_prospects(board, sample, side, land, seen, filled, batch)
         if _total_target(sample):
             if moves.is_placing(sample.state):
                 _pack_placements(board, sample, seen, filled, batch)
@@ -102,7 +102,13 @@ def pack(boards: Array, samples: Array, picks: Array, batch: Record) -> int:
 
 
 @inline
-def _has_room(board: Record, seen: Record, filled: Record) -> bool:
+def start_batch(filled: Record) -> None:
+    filled.samples = filled.nodes = filled.slides = 1
+    filled.links = filled.pooled = 0
+
+
+@inline
+def has_room(board: Record, seen: Record, filled: Record) -> bool:
     return (
         filled.samples < SAMPLES
         and filled.nodes + seen.nodes <= NODES
@@ -115,40 +121,29 @@ def _has_room(board: Record, seen: Record, filled: Record) -> bool:
 @compact
 def _total_target(sample: Record) -> int:
     total = 0
-    for move in range(_MOST_MOVES):
+    for move in range(MOST_MOVES):
         total += sample.policy_targets[move]
     return total
 
 
 @compact
-def _pack_players(board: Record, sample: Record, side: Record, seen: Record, filled: Record, batch: Record) -> None:
+def pack_graph(board: Record, state: Record, side: Record, seen: Record, filled: Record, batch: Record) -> None:
+    """The network's inputs."""
     number = filled.samples
     batch.is_sample[number] = 1
-    batch.draw[number] = sample.draw
-    for index in range(GAME_FEATURES):
-        batch.game_rows[number, index] = seen.game_rows[index]
+    for index in range(MAX_GAME_FEATURES):
+        batch.game_rows[number, index] = seen.game_rows[index] if index < seen.game_features else NO_ROW
     for seat in range(board.players):
-        player = graph.player_in(board, sample.state, seat)
-        batch.chances[number, seat] = sample.chances[player]
-        batch.leads[number, seat] = sample.leads[player] - graph.ceiling_lead(board, seen, player)
-        batch.flock_leads[number, seat] = sample.flock_leads[player]
-        batch.shortfalls[number, seat] = seen.ceiling[player] - sample.hexes[player]
         for index in range(PLAYER_FEATURES):
             batch.player_rows[number, seat, index] = seen.player_rows[seat, index]
-        for pool, cells in enumerate(graph.pools_for(seen, side, player)):
+        for pool, cells in enumerate(graph.pools_for(seen, side, graph.player_in(board, state, seat))):
             for cell in each(cells):
                 batch.pool_slots[filled.pooled] = (number * board.players + seat) * POOLS + pool
                 batch.pool_nodes[filled.pooled] = filled.nodes + seen.node_at[cell]
                 filled.pooled += 1
-
-
-@compact
-def _pack_nodes(
-    board: Record, sample: Record, side: Record, land: Record, seen: Record, filled: Record, batch: Record
-) -> None:
     for node in range(seen.nodes):
-        features = seen.hex_features if node < seen.hexes else STACK_FEATURES
-        batch.node_sample[filled.nodes + node] = filled.samples
+        features = seen.hex_features if node < seen.hexes else seen.stack_features
+        batch.node_sample[filled.nodes + node] = number
         for index in range(MAX_NODE_FEATURES):
             batch.node_rows[filled.nodes + node, index] = seen.node_rows[node, index] if index < features else NO_ROW
     for index in range(seen.link_count):
@@ -156,6 +151,20 @@ def _pack_nodes(
         batch.link_slots[filled.links] = _LINKED * (filled.nodes + link.node) + link.message % INPUTS - 1
         batch.link_nodes[filled.links] = filled.nodes + link.message // INPUTS
         filled.links += 1
+
+
+@compact
+def _pack_prospects(
+    board: Record, sample: Record, side: Record, land: Record, seen: Record, filled: Record, batch: Record
+) -> None:
+    number = filled.samples
+    batch.draw[number] = sample.draw
+    for seat in range(board.players):
+        player = graph.player_in(board, sample.state, seat)
+        batch.chances[number, seat] = sample.chances[player]
+        batch.leads[number, seat] = sample.leads[player] - graph.ceiling_lead(board, seen, player)
+        batch.flock_leads[number, seat] = sample.flock_leads[player]
+        batch.shortfalls[number, seat] = seen.ceiling[player] - sample.hexes[player]
     for cell in each(side.free):
         node = filled.nodes + seen.node_at[cell]
         nobody = 1.0

@@ -1,6 +1,6 @@
 """Samples with their boards, and batches of them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,16 @@ from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Array
 
 Batch = dict[str, Array]  # the fields of a BATCH
+
+
+class Packer(NamedTuple):
+    """A kernel that packs samples, and the layout of its batches."""
+
+    pack: Callable[..., int]
+    layout: np.dtype[np.void]
+
+
+FOR_PLAY = Packer(pack, BATCH)
 
 
 class Dataset(NamedTuple):
@@ -37,19 +47,19 @@ def joined(parts: list[Dataset]) -> Dataset:
     return Dataset(boards, samples)
 
 
-def packed(dataset: Dataset, picks: Array) -> tuple[Batch, int]:
+def packed(dataset: Dataset, picks: Array, packer: Packer = FOR_PLAY) -> tuple[Batch, int]:
     """A batch of the first picks that fit, and their number."""
-    batch = jit.new(BATCH)
-    count = pack(*dataset, picks, batch)
-    return {name: batch[name] for name in BATCH.names or ()}, count
+    batch = jit.new(packer.layout)
+    count = packer.pack(*dataset, picks, batch)
+    return {name: batch[name] for name in packer.layout.names or ()}, count
 
 
-def batches(dataset: Dataset, generator: np.random.Generator) -> Iterator[Batch]:
+def batches(dataset: Dataset, generator: np.random.Generator, packer: Packer) -> Iterator[Batch]:
     """Without end. Each sample comes once before any comes again."""
     order = np.zeros(0, np.int64)
     while True:
         if len(order) < SAMPLES:
             order = np.concatenate([order, generator.permutation(len(dataset.samples))])
-        batch, count = packed(dataset, order[:SAMPLES])
+        batch, count = packed(dataset, order[:SAMPLES], packer)
         order = order[count:]
         yield batch

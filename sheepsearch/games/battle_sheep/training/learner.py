@@ -9,7 +9,7 @@ import optax
 
 from sheepsearch_kernels.lowlevel.jit import Array
 
-from .dataset import Batch, Dataset, batches
+from .dataset import FOR_PLAY, Batch, Dataset, Packer, batches
 from .model import LOSS_WEIGHTS
 from .parameters import (
     OWN_MATRICES,
@@ -53,7 +53,8 @@ _OPTIMISERS = {
 class Learner:
     """Each step takes one batch from each of its datasets, so that all numbers of players count alike."""
 
-    def __init__(self, values: Values, losses: Losses) -> None:
+    def __init__(self, values: Values, losses: Losses, packer: Packer = FOR_PLAY) -> None:
+        self._packer = packer
         self._parameters = parameters_for(values)
         self._moments = {kind: _OPTIMISERS[kind].init(each) for kind, each in self._parameters.items() if each}
         self._losses = losses
@@ -78,7 +79,7 @@ class Learner:
 
     def learn(self, datasets: Sequence[Dataset], steps: int, rate: float, generator: np.random.Generator) -> None:
         """The rate falls to nothing."""
-        streams = {dataset.players: batches(dataset, generator) for dataset in datasets}
+        streams = {dataset.players: batches(dataset, generator, self._packer) for dataset in datasets}
         for step in range(steps):
             share = min((step + 1) / _WARM_UP, 1 - step / steps)
             by_players = {players: next(stream) for players, stream in streams.items()}
@@ -88,7 +89,7 @@ class Learner:
     def test(self, dataset: Dataset) -> dict[str, float]:
         """The mean losses of some of the samples."""
         values = jax.device_put(self.values)
-        stream = batches(dataset, np.random.default_rng(0))
+        stream = batches(dataset, np.random.default_rng(0), self._packer)
         tested = [next(stream) for _ in range(_TESTS)]
         samples = sum(batch["is_sample"].sum() for batch in tested)
         found = [self._compiled_losses(values, batch, dataset.players) for batch in tested]

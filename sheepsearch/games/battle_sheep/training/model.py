@@ -8,7 +8,7 @@ import optax
 from jax.nn import relu
 from jax.ops import segment_max, segment_sum
 
-from sheepsearch_kernels.battle_sheep.network import forward
+from sheepsearch_kernels.battle_sheep.network import forward, proving
 from sheepsearch_kernels.battle_sheep.network.graph import INPUTS, POOLS
 from sheepsearch_kernels.battle_sheep.rules.moves import MAX_SHEEP
 from sheepsearch_kernels.battle_sheep.training.samples import MAX_SPLITS, NODES, SAMPLES, SLIDES
@@ -28,6 +28,10 @@ LOSS_WEIGHTS = {
     "policy": 0.5,
     "places": 0.5,
     "quick policy": 0.5,
+    "proof policy": 1.0,
+    "hope": 0.3,
+    "reaching": 1.0,
+    "cost": 0.5,
 }
 _LARGE_ERROR = 1.0  # beyond this, an error's gradient grows no more
 _IMPOSSIBLE = -1e4  # a logit
@@ -75,8 +79,31 @@ def think(values: Values, batch: Batch, players: int) -> Outputs:
     return Outputs(summaries @ matrices["outputs"], states @ matrices["claims"], slides @ matrices["splits"])
 
 
-def quick_losses(values: Values, batch: Batch, players: int) -> dict[str, Array]:
-    return {"quick policy": _slide_loss(_sum_rows(values["quick"], batch["slide_rows"]), batch)}
+def think_quickly(values: Values, batch: Batch) -> tuple[Array, Array]:
+    """The quick policy of proofs: the logits of each slide's splits, and each sample's logit of reaching its target."""
+    shared = _pick(_sum_rows(values["quick_rows"], batch["position_rows"]), batch["slide_sample"])
+    lanes = relu(shared + _sum_rows(values["quick_rows"], batch["slide_rows"])) @ values["quick_splits"][0]
+    is_pooled = _pick(batch["is_pooled"] > 0, batch["slide_sample"])[:, None] & (jnp.arange(MAX_SPLITS) == 0)
+    logits = jnp.where(is_pooled, lanes[:, proving.POOLED, None], split_logits(lanes, batch["splits"]))
+    return logits, segment_max(lanes[:, proving.REACHING], batch["slide_sample"], SAMPLES).clip(min=_IMPOSSIBLE)
+
+
+def proof_policy_losses(values: Values, batch: Batch, players: int) -> dict[str, Array]:
+    logits, reaching = think_quickly(values, batch)
+    return {
+        "proof policy": _choice_loss(logits, batch["split_targets"], batch["slide_sample"]),
+        "hope": batch["is_sample"] @ optax.sigmoid_binary_cross_entropy(reaching, batch["is_reached"]),
+    }
+
+
+def proof_network_losses(values: Values, batch: Batch, players: int) -> dict[str, Array]:
+    seats = think(values, batch, players).players
+    results = batch["chances"][:, :players]
+    costs = (seats[..., [proving.COST_IF_REACHED, proving.COST_IF_MISSED]].sum(axis=1) * results).sum(axis=1)
+    return {
+        "reaching": optax.softmax_cross_entropy(seats[..., forward.WINNING], results).sum(),
+        "cost": batch["is_sample"] @ (2 * optax.huber_loss(costs, batch["costs"], delta=_LARGE_ERROR)),
+    }
 
 
 def all_losses(values: Values, batch: Batch, players: int) -> dict[str, Array]:
@@ -93,7 +120,8 @@ def all_losses(values: Values, batch: Batch, players: int) -> dict[str, Array]:
 
     owner_logits = jnp.where(batch["can_own"], outputs.claims[:, : forward.NOBODY + 1], _IMPOSSIBLE)
     place_logits = jnp.where(batch["can_place"], outputs.claims[:, forward.PLACING], _IMPOSSIBLE)
-    return quick_losses(values, batch, players) | {
+    return {
+        "quick policy": _slide_loss(_sum_rows(values["quick"], batch["slide_rows"]), batch),
         "winner": total(optax.softmax_cross_entropy(seats[..., forward.WINNING], batch["chances"][:, :players])),
         "draw": total(optax.sigmoid_binary_cross_entropy(seats[..., forward.DRAWING].sum(axis=1), batch["draw"])),
         "lead": error(forward.HEX_LEAD, batch["leads"]),

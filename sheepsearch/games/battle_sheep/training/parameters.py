@@ -10,12 +10,11 @@ from typing import Any
 import jax.numpy as jnp
 import numpy as np
 
-from sheepsearch_kernels.battle_sheep.network import graph, policy
+from sheepsearch_kernels.battle_sheep.network import graph, policy, proving
 from sheepsearch_kernels.battle_sheep.network.features import Tables
 from sheepsearch_kernels.battle_sheep.network.forward import (
     LAYER_SCALE,
     MATRICES,
-    MAX_LAYERS,
     PAIRED,
     PLAYER_COUNTS,
     SCALE,
@@ -29,7 +28,7 @@ Parameters = dict[str, dict[str, Any]]  # by kind, which decides how they learn,
 Values = dict[str, Array]  # by name: whole tables, and matrices for each number of players
 
 OWN_ROWS, SHARED_ROWS, OWN_MATRICES, SHARED_MATRICES = "own rows", "shared rows", "own matrices", "shared matrices"
-TABLES = {"rows": graph.TABLES, "slide_rows": policy.TABLES, "quick": policy.TABLES}
+TABLES = {"rows": graph.TABLES, "slide_rows": policy.TABLES, "quick": policy.TABLES, "quick_rows": proving.TABLES}
 _FIRST_SPREADS = {"rows": 0.05, "slide_rows": 0.02, "quick": 0.0}
 # For each input of a matrix, the inverse of its usual size
 _GAINS: dict[str, list[float]] = {
@@ -41,6 +40,7 @@ _GAINS: dict[str, list[float]] = {
     "context": [1 / 2],
     "slide": [1, 1],
     "splits": [1],
+    "quick_splits": [1],
 }
 _HEAVIEST = 0.99 * HEAVIEST_LANE / MATRIX_SCALE  # leaves room for rounding
 _LAYER_LIMIT = LANE_MAX / LAYER_SCALE
@@ -57,7 +57,7 @@ def values_of(parameters: Parameters) -> Values:
         values[name] = own + _spread_out(parameters[SHARED_ROWS][name], TABLES[name])
     for name, own in parameters[OWN_MATRICES].items():
         matrix = _gains(name) * (own + parameters[SHARED_MATRICES][name])
-        values[name] = _within_limit(matrix) if name in PAIRED else matrix.clip(-_LAYER_LIMIT, _LAYER_LIMIT)
+        values[name] = matrix.clip(-_LAYER_LIMIT, _LAYER_LIMIT) if name == "layers" else _within_limit(matrix)
     return values
 
 
@@ -102,46 +102,81 @@ def _factored(table: Array, tables: Tables) -> tuple[Array, Array]:
     return own, np.concatenate(shared)
 
 
+def _random_rows(tables: Tables, spread: float, generator: np.random.Generator) -> Array:
+    shared = generator.normal(0, spread, (sum(sum(table[1:]) for table in tables), LANES))
+    return np.asarray(_spread_out(shared, tables), np.float32)
+
+
+def _random_matrix(name: str, shape: tuple[int, ...], generator: np.random.Generator) -> Array:
+    return np.asarray(_gains(name) * generator.normal(0, 0.5 / np.sqrt(shape[-2]), shape), np.float32)
+
+
 def random_values(depth: int, generator: np.random.Generator) -> Values:
-    values = {}
-    for name, tables in TABLES.items():
-        shared = generator.normal(0, _FIRST_SPREADS[name], (sum(sum(table[1:]) for table in tables), LANES))
-        values[name] = np.asarray(_spread_out(shared, tables), np.float32)
-    for name, gains in _GAINS.items():
+    values = {name: _random_rows(TABLES[name], spread, generator) for name, spread in _FIRST_SPREADS.items()}
+    for name in MATRICES.names or ():
         shape = MATRICES[name].shape
-        drawn = generator.normal(0, 0.5 / np.sqrt(len(gains) * LANES), shape if name == "layers" else shape[-2:])
-        values[name] = np.broadcast_to(_gains(name) * drawn, (len(PLAYER_COUNTS), *shape)).astype(np.float32)
+        drawn = _random_matrix(name, shape if name == "layers" else shape[-2:], generator)
+        values[name] = np.broadcast_to(drawn, (len(PLAYER_COUNTS), *shape)).copy()
     values["layers"] = values["layers"][:, :depth]
     return values
 
 
-def values_in(learned: Record, depth: int) -> Values:
+def _unpaired(matrices: Array) -> Array:
+    paired = matrices.reshape(*matrices.shape[:-2], -1, LANES, 2)
+    return paired.swapaxes(-1, -2).reshape(matrices.shape) / np.float32(MATRIX_SCALE)
+
+
+def _paired(values: Array) -> Array:
+    """For `transform`."""
+    matrices = quantised(values, MATRIX_SCALE)
+    return matrices.reshape(*matrices.shape[:-2], -1, 2, LANES).swapaxes(-1, -2).reshape(matrices.shape)
+
+
+def network_values(network: Record, depth: int, player_counts: int = len(PLAYER_COUNTS)) -> Values:
     """A layer beyond the weights' depth is zero, and so changes nothing at first."""
-    network = learned["network"]
-    tables = {"rows": network["rows"], "slide_rows": network["slide_rows"], "quick": learned["playing"]}
-    values = {name: table / np.float32(SCALE) for name, table in tables.items()}
-    for name in PAIRED:
-        matrices = network["matrices"][name]
-        paired = matrices.reshape(*matrices.shape[:-2], -1, LANES, 2)
-        values[name] = paired.swapaxes(-1, -2).reshape(matrices.shape) / np.float32(MATRIX_SCALE)
-    values["layers"] = network["matrices"]["layers"][:, :depth] / np.float32(LAYER_SCALE)
-    return values
+    matrices = network["matrices"][:player_counts]
+    values = {name: network[name] / np.float32(SCALE) for name in ("rows", "slide_rows")}
+    values |= {name: _unpaired(matrices[name]) for name in PAIRED}
+    return values | {"layers": matrices["layers"][:, :depth] / np.float32(LAYER_SCALE)}
 
 
-def export(values: Values, learned: Record) -> None:
-    """Write the network and the quick policy for play."""
-    network = learned["network"]
-    depth = values["layers"].shape[1]
+def export_network(values: Values, network: Record) -> None:
+    player_counts, depth = values["layers"].shape[:2]
+    matrices = network["matrices"][:player_counts]
     network["depth"] = depth
     network["rows"] = quantised(values["rows"])
     network["slide_rows"] = quantised(values["slide_rows"])
-    learned["playing"] = quantised(values["quick"])
-    unused_layers = [(0, 0), (0, MAX_LAYERS - depth), (0, 0), (0, 0)]
-    network["matrices"]["layers"] = quantised(np.pad(values["layers"], unused_layers), LAYER_SCALE)
+    matrices["layers"] = 0
+    matrices["layers"][:, :depth] = quantised(values["layers"], LAYER_SCALE)
     for name in PAIRED:
-        matrices = quantised(values[name], MATRIX_SCALE)
-        paired = matrices.reshape(*matrices.shape[:-2], -1, 2, LANES)  # for `transform`
-        network["matrices"][name] = paired.swapaxes(-1, -2).reshape(matrices.shape)
+        matrices[name] = _paired(values[name])
+
+
+def values_in(learned: Record, depth: int) -> Values:
+    """Of the network and the quick policy for play."""
+    return network_values(learned["network"], depth) | {"quick": learned["playing"] / np.float32(SCALE)}
+
+
+def export(values: Values, learned: Record) -> None:
+    export_network(values, learned["network"])
+    learned["playing"] = quantised(values["quick"])
+
+
+def proof_policy_values(learned: Record) -> Values:
+    """Random ones, if it has learned nothing yet."""
+    stored = learned["proving"]
+    if stored["splits"].any():
+        return {"quick_rows": stored["rows"] / np.float32(SCALE), "quick_splits": _unpaired(stored["splits"])[None]}
+    generator = np.random.default_rng(0)
+    return {
+        "quick_rows": _random_rows(proving.TABLES, _FIRST_SPREADS["rows"], generator),
+        "quick_splits": _random_matrix("quick_splits", (1, LANES, LANES), generator),
+    }
+
+
+def export_proof_policy(values: Values, learned: Record) -> None:
+    learned["proving"]["rows"] = quantised(values["quick_rows"])
+    learned["proving"]["splits"] = _paired(values["quick_splits"][0])
 
 
 def quantised(values: Array, scale: int = SCALE) -> Array:

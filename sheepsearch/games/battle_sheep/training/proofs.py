@@ -1,43 +1,88 @@
-"""Proofs of positions from self-play, as samples for the solver's order of moves."""
+"""Proofs of positions from self-play, as lessons for the solver's quick policy and its network."""
 
 import numpy as np
 
+from sheepsearch_kernels.battle_sheep.rules.board import MAX_HEXES
 from sheepsearch_kernels.battle_sheep.rules.moves import HEX_SCORE
+from sheepsearch_kernels.battle_sheep.solver import root
+from sheepsearch_kernels.battle_sheep.solver.census import CENSUS
+from sheepsearch_kernels.battle_sheep.solver.job import ALL_PRUNINGS
+from sheepsearch_kernels.battle_sheep.solver.transposition import BUCKET_WORDS
 from sheepsearch_kernels.battle_sheep.training import proofs
-from sheepsearch_kernels.battle_sheep.training.samples import SAMPLE
+from sheepsearch_kernels.battle_sheep.training.proofs import LESSON
 from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.lowlevel.jit import Array
+from sheepsearch_kernels.lowlevel.jit import Array, Record
 
 from .dataset import Dataset
 
-_SAMPLES = 25  # for a problem, on average at most
-_MARGINS = 0.25  # the share of the proofs that are about the margin; the others are about the result
-_OFFSETS = [-HEX_SCORE // 2, HEX_SCORE // 2] * 4 + [-2, -1, 2, 3]  # from the final lead: for hexes alone, or flocks
-_FREE_HEXES = 12  # the fewest
+_FREE_HEXES = range(12, 27)  # of a problem
+_MARGINS = 0.5  # the share of the proofs that are about the expected score, which makes any game a close one
+_OFFSETS = [-HEX_SCORE // 2, HEX_SCORE // 2, -HEX_SCORE, HEX_SCORE, -2, -1, -1, 0, 0, 1, 1, 2, 2, 3]  # from that score
+_NODES_A_BUCKET = 16
+# A search has far more small nodes than large ones, so the chance that one is kept grows with its free hexes.
+_RATES = np.minimum(1, 0.04 * 1.3 ** (np.arange(MAX_HEXES + 1).clip(min=8) - 10.0))
+_LEAST_FOR_POLICY = 4  # free hexes
+_LEAST_FOR_NETWORK = 11
+_MOST_A_PROBLEM = 200  # lessons of each kind, for those of one problem are much alike
 
 
 def problems_in(games: Dataset) -> Dataset:
-    """Of games for two players, the positions with only slides left, and not too few."""
+    """Of games for two players, the positions with only slides left, and neither too few nor too many."""
     states = games.samples["state"]
-    is_open = states["own"][:, :2].all(axis=1) & (np.bitwise_count(states["free"]) >= _FREE_HEXES)
+    is_open = states["own"][:, :2].all(axis=1) & np.isin(np.bitwise_count(states["free"]), _FREE_HEXES)
     return Dataset(games.boards, games.samples[is_open])
 
 
-def prove(learned: Array, problems: Dataset, limit: int, seed: int) -> Dataset:
-    """No move is searched for more than `limit` nodes. Spoils the boards."""
+def prove(learned: Array, problems: Dataset, limit: int, seed: int) -> list[Dataset]:
+    """The lessons for the quick policy, and those for the network. Spoils the boards.
+
+    No problem is searched for more than `limit` nodes.
+    """
     generator = np.random.default_rng(seed)
+    census = np.zeros(1, CENSUS)
     prover = jit.new(proofs.PROVER)
-    prover["counters"]["random"] = seed
+    prover["counters"]["random"] = census["random"] = seed
+    prover["job"]["prunings"] = ALL_PRUNINGS
+    prover["job"]["census"] = census.ctypes.data
     problems.boards["weights"] = learned.ctypes.data
-    entries = np.zeros(limit, np.uint64)
-    samples = np.zeros(_SAMPLES * len(problems.samples), SAMPLE)
+    entries = np.zeros(BUCKET_WORDS * (1 + limit // _NODES_A_BUCKET), np.uint64)
+    for_policy, for_network = [], []
     for problem in problems.samples:
         board = problems.boards[problem["board"]]
-        first = prover["samples"]
-        score = generator.integers(2)  # a draw or a win
-        if generator.random() < _MARGINS:
-            lead = problem["leads"][problem["state"]["turn"]]
-            score = HEX_SCORE * round(float(lead)) + generator.choice(_OFFSETS)
-        proofs.walk(board, problem["state"], int(score), limit, prover, entries, samples)
-        samples["board"][first : prover["samples"]] = problem["board"]
-    return Dataset(problems.boards, samples[: prover["samples"]])
+        census["rates"] = _RATES
+        _search(board, problem["state"].copy(), _target_for(problem, generator), limit, prover, entries)
+        met = _take_lessons(census[0], problem["board"])
+        for_policy.append(_some_of(met, _LEAST_FOR_POLICY, generator))
+        census["rates"] = 0
+        proofs.teach(board, for_policy[-1], prover, entries)
+        measured = _take_lessons(census[0], problem["board"])
+        for_network += [_some_of(each, _LEAST_FOR_NETWORK, generator) for each in (met, measured[::3])]
+    return [Dataset(problems.boards, np.concatenate(lessons)) for lessons in (for_policy, for_network)]
+
+
+def _target_for(problem: Record, generator: np.random.Generator) -> int:
+    if generator.random() >= _MARGINS:
+        return int(generator.integers(2))  # a draw or a win
+    mover = problem["state"]["turn"]
+    expected = HEX_SCORE * round(float(problem["leads"][mover])) + round(float(problem["flock_leads"][mover]))
+    return expected + int(generator.choice(_OFFSETS))
+
+
+def _search(board: Record, state: Record, target: int, limit: int, prover: Record, entries: Array) -> None:
+    job, counters = prover["job"], prover["counters"]
+    job["buckets"], job["root_player"] = len(entries) // BUCKET_WORDS, state["turn"]
+    counters["nodes"], counters["stop"], counters["node_limit"] = 0, 0, limit
+    entries[:] = 0
+    root.attempt_two_player(board, state, job, counters, entries, target)
+
+
+def _take_lessons(census: Record, board: int) -> Array:
+    lessons = np.zeros(census["kept"], LESSON)
+    lessons["specimen"], lessons["board"] = census["specimens"][: len(lessons)], board
+    census["kept"] = 0
+    return lessons
+
+
+def _some_of(lessons: Array, least_free: int, generator: np.random.Generator) -> Array:
+    (large,) = np.nonzero(np.bitwise_count(lessons["specimen"]["free"]) >= least_free)
+    return lessons[generator.permutation(large)[:_MOST_A_PROBLEM]]

@@ -13,15 +13,16 @@ _GATE_SIMULATIONS = 60
 _GATE_BOARDS = {2: 60, 3: 36, 4: 24}
 _CALIBRATION_SIMULATIONS = 1000
 _CALIBRATION_BOARDS = {2: 100, 3: 40, 4: 40}  # few games of two are ever in doubt
-_PROOF_NODES = 2000  # for the proof of a move. In larger proofs the network orders the moves.
+_FIRST_PROOF_NODES = 10_000  # for a problem. It grows with each round, as the solver gets better.
+_PROOF_NODES = 200_000
 
 
 def play(stored: bytes, players: int, trust: float, seed: int) -> Dataset:
     return selfplay.play(from_bytes(stored), players, BOARDS[players], _SIMULATIONS[players], trust, seed)
 
 
-def prove(stored: bytes, problems: Dataset, seed: int) -> Dataset:
-    return proofs.prove(from_bytes(stored), problems, _PROOF_NODES, seed)
+def prove(stored: bytes, problems: Dataset, step: int, seed: int) -> list[Dataset]:
+    return proofs.prove(from_bytes(stored), problems, min(_PROOF_NODES, _FIRST_PROOF_NODES * step**2), seed)
 
 
 def challenge(challenger: bytes, champion: bytes, players: int, seed: int) -> list[float]:

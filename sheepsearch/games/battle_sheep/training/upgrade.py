@@ -27,13 +27,12 @@ _FIRST_NETWORK = np.dtype(
 
 
 def load_any(path: Path) -> Array:
-    """The win chances and policies of version 0.1.0 stay as they were. What it lacked is zero, and must be learned."""
+    """The win chances and the playing policies of version 0.1.0 stay as they were. The rest is zero, and must be learned."""
     stored = weights.read_arrays(path)
     if weights.FIRST_NETWORK not in stored:
         return weights.load(path)
     learned = weights.blank()
-    for name in ("playing", "proving"):
-        learned[name] = weights.array_in(stored, name, learned[name][0], path)
+    learned["playing"] = weights.array_in(stored, "playing", learned["playing"][0], path)
     first = weights.array_in(stored, weights.FIRST_NETWORK, np.zeros((), _FIRST_NETWORK), path)
     network = learned["network"][0]
     network["depth"] = _FIRST_LAYERS
