@@ -122,3 +122,5 @@ class Progress:
     win_chance: float | None = None
     note: str = ""
     candidates: tuple[Candidate, ...] = ()  # now and then during an analysis
+    share_done: float | None = None  # of a long proof's current test, as an estimate
+    seconds_left: float | None = None  # the same

@@ -12,22 +12,22 @@ import time
 import pytest
 
 import sheepsearch
-from sheepsearch.games.battle_sheep.solver import checkpoint, proof
+from sheepsearch.games.battle_sheep.solver import checkpoint, planning, proof
 from sheepsearch.games.battle_sheep.solver.jobs import Solver
 from tests.conftest import SUITES, suite
 
 CASE = suite("battle-sheep-hard")[2]
 JOB_NODES = 5000
 SMALL_JOBS = """
-import sheepsearch.games.battle_sheep.solver.proof as proof, sheepsearch_cli.launch as cli
-proof.JOB_NODES = 500
+import sheepsearch.games.battle_sheep.solver.planning as planning, sheepsearch_cli.launch as cli
+planning.JOB_NODES = 500
 cli.launch()
 """
 
 
 @pytest.fixture
 def position(monkeypatch):
-    monkeypatch.setattr(proof, "JOB_NODES", JOB_NODES)
+    monkeypatch.setattr(planning, "JOB_NODES", JOB_NODES)
     return sheepsearch.parse(CASE["position"])
 
 
@@ -35,7 +35,7 @@ def position(monkeypatch):
 def half_done_bytes(tmp_path_factory):
     path, position = tmp_path_factory.mktemp("half") / "proof.db", sheepsearch.parse(CASE["position"])
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(proof, "JOB_NODES", JOB_NODES)
+        patch.setattr(planning, "JOB_NODES", JOB_NODES)
         nodes = sheepsearch.solve(position, threads=1).nodes // 2
         assert sheepsearch.solve(position, checkpoint=path, nodes=nodes, threads=1).result == "unknown"
     return path.read_bytes()

@@ -6,13 +6,11 @@ import pytest
 import sheepsearch
 from sheepsearch.engine.analysis import Analysis, Ranked
 from sheepsearch.engine.weighing import SEARCHERS
-from sheepsearch.games.battle_sheep.solver import proof, settling
+from sheepsearch.games.battle_sheep.solver import planning, settling
 from sheepsearch.position import game_of
-from sheepsearch_kernels.battle_sheep.rules import regions
 from sheepsearch_kernels.battle_sheep.rules.moves import encode
-from sheepsearch_kernels.battle_sheep.solver import job, killers
+from sheepsearch_kernels.battle_sheep.solver import job, killers, node
 from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.lowlevel.bits import as_int
 from sheepsearch_kernels.lowlevel.memory import blank
 from tests.conftest import suite
 
@@ -61,15 +59,15 @@ def test_positions_that_unsound_prunings_get_wrong(board, margin):
     assert sheepsearch.solve(sheepsearch.parse(f"battle-sheep board={board} turn=A"), margin=True).margin == margin
 
 
-@pytest.mark.parametrize(("players", "count"), [(2, 10_000), (3, 1000), (4, 1000)])
-def test_agrees_with_plain_search(players, count):
-    soundness.compare(count, 1000 + players, players)
+@pytest.mark.parametrize(("kind", "share"), soundness.SHARES.items())
+def test_agrees_with_plain_search(kind, share):
+    soundness.compare(soundness.KINDS[kind], 25 * share, 1000 + share)
 
 
 @pytest.mark.parametrize("prunings", [0, *PRUNINGS, *(job.ALL_PRUNINGS ^ one for one in PRUNINGS)])
 def test_each_pruning_alone_and_left_out(prunings):
-    soundness.compare(300, 2000 + prunings, 2, prunings, range(3, 9))
-    soundness.compare(50, 3000 + prunings, 3, prunings, range(3, 9))
+    for kind, count in (("cramped", 150), ("pools", 100), ("parts", 40), ("three players", 50)):
+        soundness.compare(soundness.KINDS[kind], count, 2000 + prunings, prunings)
 
 
 def middle_games(free):
@@ -89,8 +87,8 @@ def test_proofs_that_the_judge_orders_agree_without_the_deeper_prunings():
 
 @jit.kernel
 def mark_slides(board, state, codes, legal):
-    side = blank(regions.SIDE)
-    regions.look_from(state, as_int(state.turn), board, side)
+    side = blank(node.NODE)
+    node.start_from(board, state, side)
     for index in range(len(codes)):
         legal[index] = killers.is_slide(board, side, codes[index])
 
@@ -105,9 +103,9 @@ def test_a_killer_is_tried_only_where_it_is_legal():
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
-@pytest.mark.parametrize("job_nodes", [proof.JOB_NODES, 3])
+@pytest.mark.parametrize("job_nodes", [planning.JOB_NODES, 3])
 def test_every_move_agrees_with_the_twin(players, job_nodes, monkeypatch):
-    monkeypatch.setattr(proof, "JOB_NODES", job_nodes)
+    monkeypatch.setattr(planning, "JOB_NODES", job_nodes)
     for seed in range(6):
         position = late_position(players, seed)
         if position.turn is None:
@@ -145,7 +143,7 @@ def test_a_limit_gives_unknown(limit):
 
 
 def test_a_limit_reports_the_moves_refuted(monkeypatch):
-    monkeypatch.setattr(proof, "JOB_NODES", 1000)
+    monkeypatch.setattr(planning, "JOB_NODES", 1000)
     position = sheepsearch.parse(suite("battle-sheep-hard")[2]["position"])
     whole = sheepsearch.solve(position, threads=1)
     part = sheepsearch.solve(position, threads=1, nodes=whole.nodes * 3 // 4)

@@ -18,13 +18,14 @@ from . import census, transposition
 from .aside import set_aside
 from .bounds import depth_of, flock_bound, flocks_decide, hexes_in, lead_of, most_moves, slack_of, sure_moves
 from .job import CEILINGS, FLOCK_BOUNDS, FLOCK_SPAN, SET_ASIDE, SURE_MOVES, TABLE
-from .node import ALL_SLOTS, ME, OTHER, RIVAL, access, holding, spare_at, spare_in
+from .node import ALL_SLOTS, ENDLESS_WAITS, ME, OTHER, RIVAL, access, holding, spare_at, spare_in
 from .transposition import NO_MOVE, UNBOUNDED, Key
 
 UNSETTLED = -2 * UNBOUNDED  # in place of a score, where moves would have to be tried
+_TABLE_FROM = 3  # moves left
 
-# For each player and number of spare sheep, a word for each half of a key
-_SALTS = np.random.default_rng(0).integers(2**64, size=(2 * MAX_SHEEP, 2), dtype=np.uint64)
+# For each player and number of spare sheep, a random word
+_SALTS = np.random.default_rng(0).integers(2**64, size=2 * MAX_SHEEP, dtype=np.uint64)
 
 
 class Proof(NamedTuple):
@@ -97,7 +98,7 @@ def _count_hexes_alone(node: Record, tie: int) -> None:
 @compact
 def _bound_hexes(proof: Proof, node: Record) -> int:
     """Returns what settled the target, if anything did."""
-    board, job, _, table = proof
+    board, job, _, _ = proof
     node.flocks_count = flocks_decide(node.target)
     node.hint = NO_MOVE
 
@@ -107,6 +108,9 @@ def _bound_hexes(proof: Proof, node: Record) -> int:
         gained = set_aside(board, node)
         node.gained += gained
         node.target -= gained
+    if not (access(node, ME).alive and access(node, RIVAL).alive):  # nobody is left to wait for
+        holding(node, ME).waits = 0
+        holding(node, RIVAL).waits = 0
 
     # Step 1b. Bound the hexes by each player's most moves.
     census.begin(job, node, census.HEXES)
@@ -128,8 +132,8 @@ def _bound_hexes(proof: Proof, node: Record) -> int:
     if has_table:
         census.begin(job, node, census.TABLE)
         _write_keys(node)
-        prefetch(transposition.bucket_for(table, job.buckets, key_in(node.key)))
-        prefetch(transposition.bucket_for(table, job.buckets, key_in(node.full_key)))
+        prefetch(_bucket(proof, key_in(node.key)))
+        prefetch(_bucket(proof, key_in(node.full_key)))
         census.begin(job, node, census.HEXES)
 
     # Step 1c. Tighten that by the sure moves of the player who is ahead, if those could settle it.
@@ -157,7 +161,7 @@ def _lead_by(room: int, moves: int, others_most: int) -> int:
 @inline
 def uses_table(job: Record, node: Record) -> bool:
     """The last few moves are searched more quickly than they are looked up."""
-    return (job.prunings & TABLE) != 0 and depth_of(node) >= 3 + job.knobs[0]
+    return (job.prunings & TABLE) != 0 and depth_of(node) >= _TABLE_FROM
 
 
 @inline
@@ -172,10 +176,10 @@ def _write_keys(node: Record) -> None:
     for who in range(2):
         for slot in each(access(node, who).alive):
             hexes = holding(node, who).groups[np.uint64(slot)]
-            salts = _SALTS[np.uint64(MAX_SHEEP * who + spare_at(node, who, slot))]
-            first += mix(hexes ^ salts[0])
-            second += mix(hexes ^ salts[1])
-    waits = holding(node, ME).waits * MAX_SHEEP + holding(node, RIVAL).waits
+            word = mix(hexes ^ _SALTS[np.uint64(MAX_SHEEP * who + spare_at(node, who, slot))])
+            first += word
+            second += transposition.twisted(word)
+    waits = holding(node, ME).waits * (ENDLESS_WAITS + 1) + holding(node, RIVAL).waits
     start = transposition.first_key(3 * waits + node.favoured - OTHER)
     key = transposition.absorb((first + start[0], second + start[1]), node.free)
     node.key[0], node.key[1] = key
@@ -186,7 +190,7 @@ def _write_keys(node: Record) -> None:
 
 @inline
 def _look_up(proof: Proof, node: Record, key: Key) -> int:
-    bucket = transposition.bucket_for(proof.table, proof.job.buckets, key)
+    bucket = _bucket(proof, key)
     node.lower, node.upper, node.hint = transposition.narrow(bucket, key, node.lower, node.upper, node.hint)
     return census.BY_TABLE if _is_settled(node) else census.UNSETTLED
 
@@ -205,4 +209,9 @@ def store(proof: Proof, node: Record, move: int, nodes: int) -> None:
         lower = HEX_SCORE * hexes_in(lower) - FLOCK_SPAN
         upper = HEX_SCORE * hexes_in(upper) + FLOCK_SPAN
         key = key_in(node.key)
-    transposition.store(transposition.bucket_for(proof.table, proof.job.buckets, key), key, lower, upper, move, nodes)
+    transposition.store(_bucket(proof, key), key, lower, upper, move, nodes)
+
+
+@inline
+def _bucket(proof: Proof, key: Key) -> Pointer:
+    return transposition.bucket_for(proof.table, proof.job.buckets, key)

@@ -1,12 +1,49 @@
-"""Setting aside the land that only one player can reach. docs/solver.md has the argument."""
+"""Setting aside the land that only one player can reach. docs/solver.md has the arguments."""
 
-from sheepsearch_kernels.lowlevel.bits import NONE, popcount
+import numpy as np
+
+from sheepsearch_kernels.lowlevel.bits import NONE, each, popcount
 from sheepsearch_kernels.lowlevel.jit import Bits, Record, compact, inline
 from sheepsearch_kernels.lowlevel.words import meeting, union
 
 from ..rules.moves import HEX_SCORE
 from .bounds import most_moves, sure_moves
-from .node import ME, MOVER, OTHER, RIVAL, access, give_up_groups, grow_flock, holding, rooms_of, spare_in
+from .node import (
+    ENDLESS_WAITS,
+    ME,
+    MOVER,
+    OTHER,
+    RIVAL,
+    access,
+    give_up_groups,
+    grow_flock,
+    holding,
+    region,
+    rooms_of,
+    spare_at,
+    spare_in,
+    take_sheep,
+)
+
+
+@inline
+def set_aside(board: Record, node: Record) -> int:
+    """Turn such land into waiting moves and score, which it returns."""
+    lead = node.favoured * _trim_pools(board, node) if node.favoured else 0
+    if access(node, ME).alive != access(node, ME).contested:
+        lead += _set_aside_for(board, node, ME)
+    if access(node, RIVAL).alive != access(node, RIVAL).contested:
+        lead -= _set_aside_for(board, node, RIVAL)
+    return HEX_SCORE * lead
+
+
+@inline
+def _award(board: Record, node: Record, who: int, hexes: Bits, moves: int) -> None:
+    held = holding(node, who)
+    held.waits = min(held.waits + moves, ENDLESS_WAITS)
+    held.hexes |= hexes
+    if node.flocks_count:
+        grow_flock(board, held, hexes)
 
 
 @inline
@@ -23,8 +60,11 @@ def _part_of(node: Record, who: int, slots: int) -> tuple[int, Bits]:
 
 @compact
 def _set_aside_for(board: Record, node: Record, who: int) -> int:
-    """Returns the player's moves there. While flocks count, the land must be filled, or it matters which hexes are."""
-    held = holding(node, who)
+    """The groups that the other player cannot disturb, where their most moves are known. Returns those moves.
+
+    While flocks count, they must fill their land, or it matters which hexes they take. A favoured player gets the best
+    that could be: their ceiling in moves, and all the land for their flocks.
+    """
     is_favoured = node.favoured == (MOVER if who == ME else OTHER)
     alone = access(node, who).alive & ~access(node, who).contested
     settled = 0
@@ -37,30 +77,44 @@ def _set_aside_for(board: Record, node: Record, who: int) -> int:
             continue
         is_single = popcount(part) == 1
         most = min(spare_in(node, who, part), popcount(room)) if is_single else most_moves(node, who, part)
-        if node.flocks_count and most < popcount(room):
-            continue
-        if is_single or is_favoured or sure_moves(board, node, who, part) == most:
-            settled |= part
-            hexes |= room
-            total += most
+        if not is_favoured:
+            if node.flocks_count and most < popcount(room):
+                continue
+            if not is_single and sure_moves(board, node, who, part) < most:
+                continue
+        settled |= part
+        hexes |= room
+        total += most
     if settled:
-        held.waits += total
-        held.hexes |= hexes
-        if node.flocks_count:
-            grow_flock(board, held, hexes)
+        _award(board, node, who, hexes, total)
         give_up_groups(board, node, who, settled)
     return total
 
 
 @inline
-def set_aside(board: Record, node: Record) -> int:
-    """Turn such land into waiting moves and score, which it returns."""
-    lead = 0
-    if access(node, ME).alive != access(node, ME).contested:
-        lead += _set_aside_for(board, node, ME)
-    if access(node, RIVAL).alive != access(node, RIVAL).contested:
-        lead -= _set_aside_for(board, node, RIVAL)
-    if not (access(node, ME).alive and access(node, RIVAL).alive):  # nobody is left to wait for
-        holding(node, ME).waits = 0
-        holding(node, RIVAL).waits = 0
-    return HEX_SCORE * lead
+def _trim_pools(board: Record, node: Record) -> int:
+    """A pool has no use for more sheep than its room has hexes. Returns the moves that are set aside."""
+    who = ME if node.favoured == MOVER else RIVAL
+    full = 0
+    for slot in each(access(node, who).alive):
+        surplus = spare_at(node, who, slot) - popcount(access(node, who).rooms[np.uint64(slot)])
+        take_sheep(node, who, slot, max(0, surplus))
+        full |= (surplus >= 0) << slot
+    full &= meeting(rooms_of(node, who), ~access(node, 1 - who).reach)
+    return _fill_private_regions(board, node, who, full) if full else 0
+
+
+@compact
+def _fill_private_regions(board: Record, node: Record, who: int, slots: int) -> int:
+    """These pools have a sheep for every hex of their room, so they fill what the other player cannot reach."""
+    hexes = NONE
+    for slot in each(slots):
+        filled = access(node, who).rooms[np.uint64(slot)] & ~access(node, 1 - who).reach & ~hexes
+        take_sheep(node, who, slot, popcount(filled))
+        hexes |= filled
+    _award(board, node, who, hexes, popcount(hexes))
+    for index in range(node.count):
+        if region(node, index).hexes & hexes:
+            region(node, index).slots[who] = 0
+    give_up_groups(board, node, who, 0)  # which drops the regions that nobody touches
+    return popcount(hexes)

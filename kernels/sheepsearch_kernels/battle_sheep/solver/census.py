@@ -17,6 +17,7 @@ ENDINGS = (
     "hex bounds",
     "table",
     "flock bounds",
+    "parts",
     "probed move",
     "first move",
     "later move",
@@ -24,10 +25,10 @@ ENDINGS = (
     "gave up against pools",
     "probed, never searched",
 )
-BY_HEXES, BY_TABLE, BY_FLOCKS, BY_PROBE, BY_FIRST, BY_LATER, BY_ALL, GAVE_UP, UNSETTLED = range(len(ENDINGS))
-STEPS = ("regions", "set aside", "hex bounds", "table", "flock bounds", "quick policy", "network", "moves", "Python")
-REGIONS, ASIDE, HEXES, TABLE, FLOCKS, POLICY, NETWORK, MOVES, OUTSIDE = range(len(STEPS))
-MAX_SPECIMENS = 1 << 12
+BY_HEXES, BY_TABLE, BY_FLOCKS, BY_PARTS, BY_PROBE, BY_FIRST, BY_LATER, BY_ALL, GAVE_UP, UNSETTLED = range(len(ENDINGS))
+STEPS = ("regions", "set aside", "hex bounds", "table", "flock bounds", "quick policy", "network", "moves")
+REGIONS, ASIDE, HEXES, TABLE, FLOCKS, POLICY, NETWORK, MOVES = range(len(STEPS))
+MAX_SPECIMENS = 1 << 14
 
 SPECIMEN = layout(
     ("holdings", HOLDING, 2),

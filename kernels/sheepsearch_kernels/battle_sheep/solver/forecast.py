@@ -87,3 +87,9 @@ def _total(activations: Record, lane: int) -> float:
 @inline
 def chance_of(logit: float) -> float:
     return 1 / (1 + math.exp(-logit))
+
+
+@inline
+def nodes_of(expected: Forecast) -> float:
+    logit, cost_if_reached, cost_if_missed = expected
+    return chance_of(logit) * math.exp(cost_if_reached) + chance_of(-logit) * math.exp(cost_if_missed)

@@ -17,8 +17,8 @@ from .node import PLIES
 from .transposition import Key
 
 # The prunings, each of which can be turned off
-TABLE, CEILINGS, SURE_MOVES, FLOCK_BOUNDS, SET_ASIDE, POOLS = (1 << flag for flag in range(6))
-ALL_PRUNINGS = (1 << 6) - 1
+TABLE, CEILINGS, SURE_MOVES, FLOCK_BOUNDS, SET_ASIDE, PARTS, POOLS = (1 << flag for flag in range(7))
+ALL_PRUNINGS = (1 << 7) - 1
 
 FLOCK_SPAN = MAX_SHEEP  # no lead in flocks is greater
 LAST = -(2.0**29)  # the score of a move that should be tried last
@@ -31,12 +31,12 @@ JOB = layout(
     ("buckets", "i8"),
     ("marks", "u8"),  # the address of the threads' MARKS; 0 for a thread that is alone
     ("census", "u8"),  # the address of this thread's CENSUS, or 0
-    ("knobs", "i8", 24),
+    ("knobs", "i8", 40),
     ("root_player", "i8"),  # whose score it is
+    ("pooled", "i8"),  # a slide, if the job is only to try its pool; or 0
     ("move", "i8"),  # the answer: the move that reaches the target, or else the one with the highest bound
     ("score", "i8"),
     ("finished", "?"),
-    ("hopeful", "?"),  # the network expects the root player to reach the target; never with more than two players
     ("plies", PLY, PLIES),
     ("padding", "u1", 64),  # keeps other threads' jobs out of this cache line
 )

@@ -16,7 +16,7 @@ from ..rules.moves import decode
 from .node import ME, SLOTS, slot_at, spare_at
 
 _KILLERS = 6
-_BONUS = 2.0 * SCALE  # on the score of the latest
+_BONUS = 1.8 * SCALE  # on the score of the latest
 _FADING = 0.75  # from one proof to the one before it
 
 PLY = layout(
@@ -34,8 +34,8 @@ def remember(ply: Record, move: int) -> None:
 
 
 @inline
-def favour(ply: Record, moves: Pointer, scores: Pointer, count: int, knob: int) -> None:
-    bonus = np.float32(_BONUS + knob * SCALE / 10)
+def favour(ply: Record, moves: Pointer, scores: Pointer, count: int) -> None:
+    bonus = np.float32(_BONUS)
     for killer in ply.killers:
         for index in range(count):
             scores[index] += bonus if moves[index] == killer else np.float32(0)

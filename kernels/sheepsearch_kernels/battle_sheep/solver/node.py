@@ -22,6 +22,7 @@ from ..rules.regions import region_at
 ME, RIVAL = range(2)  # the mover, and the other player
 MOVER, NOBODY, OTHER = 1, 0, -1  # who is favoured: all that player's slides are pooled
 WAIT = 1 << 8  # a move on land that was set aside, or the pass of a player who cannot move; no slide has this code
+ENDLESS_WAITS = 31  # more than any player has: they may pass for ever
 PLIES = 64
 SLOTS = WORDS
 ALL_SLOTS = (1 << SLOTS) - 1
@@ -108,6 +109,12 @@ def spare_at(node: Record, who: int, slot: int) -> int:
 def spare_in(node: Record, who: int, slots: int) -> int:
     """The multiplication adds up all the bytes in the last one."""
     return as_int(((holding(node, who).spares & _BYTES_OF[np.uint64(slots)]) * _EACH_BYTE) >> _LAST_BYTE)
+
+
+@inline
+def take_sheep(node: Record, who: int, slot: int, sheep: int) -> None:
+    assert sheep <= spare_at(node, who, slot)
+    holding(node, who).spares -= np.uint64(sheep) << np.uint64(8 * slot)
 
 
 @inline
@@ -243,7 +250,7 @@ def follow(board: Record, node: Record, child: Record, move: int, is_pooled: boo
         if node.flocks_count and (board.around[np.uint64(destination)] & moved.hexes):
             grow_flock(board, moved, landing)
     else:
-        moved.waits = max(0, moved.waits - 1)
+        moved.waits -= 0 < moved.waits < ENDLESS_WAITS
 
     # Step 2. Only the region where they land changes, and it can fall apart only at a bottleneck.
     child.count = 0

@@ -11,30 +11,35 @@ from ..network.policy import SCALE
 from ..rules.moves import slide_of
 from . import census
 from .analysis import UNSETTLED, Proof, analyse
-from .forecast import Forecast, chance_of, forecast
+from .forecast import Forecast, chance_of, forecast, nodes_of
 from .job import LAST
 from .node import MOVER, follow
 
 _AHEAD = 2.0**16  # keeps the moves that were looked into before all others
 _SETTLED = 2.0**20
+_WIDTH = 0.3  # the moves to look into, over the square root of the nodes that the proof is expected to take
+_TRUST_IN_POLICY = 0.3
+_CAUTION = 1.0  # the weight of a move's chance against that of its cost
 
 
 @inline
-def promise_of(job: Record, expected: Forecast) -> float:
+def _promise_of(job: Record, expected: Forecast) -> float:
     """How soon to try the move to a node with this forecast: the log of the chance that it works, over its cost."""
-    logit, cost_if_reached, cost_if_missed = expected
-    works = chance_of(-logit)
-    cost = works * math.exp(cost_if_missed) + (1 - works) * math.exp(cost_if_reached)
-    return (1 + job.knobs[1] / 10) * math.log(works + 1e-9) - math.log(cost)
+    return (_CAUTION + job.knobs[1] / 10) * math.log(chance_of(-expected[0])) - math.log(nodes_of(expected))
 
 
 @compact
-def look_ahead(proof: Proof, node: Record, moves: Pointer, scores: Pointer, count: int, width: int) -> float:
-    """Score the likeliest few moves again, by the forecasts of where they lead. Returns the best one's logit."""
+def order_by_network(proof: Proof, node: Record, moves: Pointer, scores: Pointer, count: int) -> None:
+    """Guess whether all moves will fail. If not, score the likeliest again, by the forecasts of where they lead."""
     board, job, _, _ = proof
+    census.begin(job, node, census.NETWORK)
+    logit, cost, _ = forecast(board, node)
+    if not node.favoured:
+        node.is_all_node = logit < job.knobs[17] / 10
+    if node.is_all_node and not job.knobs[18]:
+        return
     child = blank(node)
-    width = min(count, width)
-    hope = -math.inf
+    width = min(count, as_int((_WIDTH + job.knobs[19] / 100) * math.exp(cost / 2)))
     for place in range(width):
         bring_forward(moves, scores, place, count)
     for place in range(width):
@@ -42,15 +47,17 @@ def look_ahead(proof: Proof, node: Record, moves: Pointer, scores: Pointer, coun
         score = analyse(proof, child, gain + 1 - node.target)
         census.begin(job, node, census.NETWORK)
         if score == UNSETTLED:
-            expected = forecast(board, child)
-            hope = max(hope, -expected[0])
-            scores[place] = _AHEAD + (0.3 + job.knobs[2] / 10) * scores[place] + SCALE * promise_of(job, expected)
+            promise = _promise_of(job, forecast(board, child))
+            scores[place] = (
+                _AHEAD
+                + (_TRUST_IN_POLICY + job.knobs[2] / 10) * scores[place]
+                + SCALE * (1 + job.knobs[3] / 10) * promise
+            )
         elif gain - score >= node.target:
             scores[place] = _SETTLED
-            return math.inf
+            return
         else:
             scores[place] = LAST
-    return hope
 
 
 @inline

@@ -3,21 +3,24 @@
 import numpy as np
 
 from sheepsearch_kernels.contract import OVER
-from sheepsearch_kernels.lowlevel.bits import NONE, as_int, popcount
-from sheepsearch_kernels.lowlevel.jit import Array, Record, inline, kernel
+from sheepsearch_kernels.lowlevel.bits import NONE, as_int, mix, popcount
+from sheepsearch_kernels.lowlevel.jit import Array, Record, compact, inline, kernel, layout
 from sheepsearch_kernels.lowlevel.memory import address, blank, scratch
-from sheepsearch_kernels.search.counters import is_stopped
-from sheepsearch_kernels.search.ordering import sort_by_weight
+from sheepsearch_kernels.search.counters import COUNTERS, is_stopped
 
 from ..network.policy import MAX_SLIDE_MOVES
 from ..rules import moves
 from ..rules.moves import HEX_SCORE
-from . import killers, ordering, paranoid, policy, two_player
-from .analysis import Proof
+from . import children, killers, ordering, paranoid, policy, two_player
+from .analysis import UNSETTLED, Proof
 from .bounds import flocks_decide, most_moves
-from .forecast import forecast
-from .node import ALL_SLOTS, ME, NODE, RIVAL, SLOTS, access, holding, start_from
-from .transposition import BUCKET_WORDS, UNBOUNDED
+from .forecast import chance_of, forecast, nodes_of
+from .job import ALL_PRUNINGS, JOB, TABLE
+from .node import ALL_SLOTS, ME, NODE, RIVAL, access, holding, start_from
+from .transposition import BUCKET_WORDS
+
+# The chance that the mover reaches the target, and the nodes that it takes to find out
+PREDICTION = layout(("chance", "f8"), ("nodes", "f8"))
 
 
 @kernel
@@ -28,13 +31,15 @@ def attempt_two_player(
     try_target(board, state, job, counters, entries, target)
 
 
-@inline
-def set_up(board: Record, state: Record, node: Record, target: int) -> int:
+@compact
+def _set_up(board: Record, state: Record, node: Record, target: int) -> int:
     """Make a node with all its real moves, for the mover's target. Returns the score of the mover's lead so far."""
     start_from(board, state, node)
     lead = HEX_SCORE * (popcount(holding(node, ME).hexes) - popcount(holding(node, RIVAL).hexes))
     node.target = target - lead
     node.flocks_count = flocks_decide(target)
+    node.full_key[0] = mix(node.free)  # for the threads' marks
+    node.full_key[1] = NONE
     for who in range(2):
         access(node, who).most = most_moves(node, who, ALL_SLOTS)
     return lead
@@ -51,50 +56,28 @@ def try_target(board: Record, state: Record, job: Record, counters: Record, entr
 
     # Step 1. Put the question as the mover's.
     sign = 1 if as_int(state.turn) == job.root_player else -1
-    if sign < 0:
-        target = 1 - target
     proof = Proof(board, job, counters, address(entries))
     node = blank(NODE)
-    lead = set_up(board, state, node, target)
+    lead = _set_up(board, state, node, target if sign > 0 else 1 - target)
+    found = blank(children.CHILDREN)
+    children.clear(found)
 
-    # Step 2. Order the moves by the network and the killers.
-    codes = scratch(np.uint32, MAX_SLIDE_MOVES)
-    scores = scratch(np.float32, MAX_SLIDE_MOVES)
-    ply = job.plies[node.ply]
-    count, _ = policy.score_moves(board, node, codes, scores)
-    logit, cost, _ = forecast(board, node)
-    node.is_all_node = logit < 0
-    job.hopeful = node.is_all_node == (sign < 0)
-    if not node.is_all_node and job.knobs[16] < 50:
-        ordering.look_ahead(proof, node, codes, scores, count, as_int(np.exp(cost / 2) * 0.2))
-    killers.favour(ply, codes, scores, count, job.knobs[22])
-    sort_by_weight(codes, scores, count)
-
-    # Step 3. Search them until one reaches the target.
-    children = blank(two_player.CHILDREN)
-    children.count = 0
-    not_pooled = scratch(np.uint64, SLOTS)
-    for slot in range(SLOTS):
-        not_pooled[slot] = NONE
-    best = -UNBOUNDED
-    place = 0
-    while place < count:
-        node.is_all_node |= place > 0
-        score, is_covered = two_player.search_splits(proof, node, children, as_int(codes[place]), not_pooled)
-        score += lead
-        if is_stopped(counters):
-            return
-        if score > best:
-            best = score
-            job.move = codes[place]
-        if best >= target:
-            killers.remember(ply, job.move)
-            break
-        if is_covered:
-            count = ordering.drop_other_splits(codes, scores, place, count)
-        place += 1
-    job.score = sign * best
-    job.finished = True
+    # Step 2. Search one pool, or else the moves in the order of the network and the killers.
+    if job.pooled:
+        best, move = two_player.search_pool(proof, node, found, job.pooled), job.pooled
+    else:
+        codes = scratch(np.uint32, MAX_SLIDE_MOVES)
+        scores = scratch(np.float32, MAX_SLIDE_MOVES)
+        ply = job.plies[node.ply]
+        count, _ = policy.score_moves(board, node, codes, scores)
+        ordering.order_by_network(proof, node, codes, scores, count)
+        killers.favour(ply, codes, scores, count)
+        best, move, _ = two_player.search_moves(proof, node, found, codes, scores, count, count)
+        if best >= node.target and not is_stopped(counters):
+            killers.remember(ply, move)
+    job.score = sign * (best + lead)
+    job.move = move
+    job.finished = not is_stopped(counters)
 
 
 @kernel
@@ -102,3 +85,31 @@ def attempt_paranoid(board: Record, state: Record, job: Record, counters: Record
     """The same for three or four players."""
     job.score = paranoid.search(board, state, job, counters, address(entries), target, 0)
     job.finished = not is_stopped(counters)
+
+
+@kernel
+def predict(board: Record, state: Record, target: int, codes: Array, predictions: Array) -> None:
+    """For two players, and the mover's target. The rows are for these moves, and the last is for the position itself.
+
+    The first column is for a move as it is, and the second for the pool of its slide.
+    """
+    job = blank(JOB)
+    job.prunings = ALL_PRUNINGS ^ TABLE
+    job.census = NONE
+    counters = blank(COUNTERS)
+    counters.nodes, counters.node_limit = 0, 0
+    proof = Proof(board, job, counters, scratch(np.uint64, BUCKET_WORDS))
+    node = blank(NODE)
+    child = blank(NODE)
+    _set_up(board, state, node, target)
+    for index in range(len(codes)):
+        for is_pooled in range(2):
+            prediction = predictions[index, is_pooled]
+            score = children.analyse_move(proof, node, child, as_int(codes[index]), is_pooled == 1)
+            prediction.chance, prediction.nodes = score >= node.target, 1
+            if score == UNSETTLED:
+                expected = forecast(board, child)
+                prediction.chance, prediction.nodes = chance_of(-expected[0]), nodes_of(expected)
+    expected = forecast(board, node)
+    own = predictions[len(codes), 0]
+    own.chance, own.nodes = chance_of(expected[0]), nodes_of(expected)

@@ -3,20 +3,21 @@
     word 0:   the key's first 64 bits ^ word 1        so that two threads' mixed writes match no key
     word 1:   bits 45-63 more of the key | 40-44 work | 28-39 upper | 16-27 lower | 0-15 move
 
-A key is 128 bits: 83 are checked, and 32 others choose the bucket. A probe looks at four entries, so it is wrong
-with a chance of 2**-81, and 10**12 probes with a chance of 4e-13.
+A key has 95 bits that count. Of its second word, 31 bits choose the bucket, and the lowest 19 of those are also kept
+in the entry. So an entry can move to a larger table. Among 2**24 entries, a probe is wrong with a chance of 2**-71.
 """
 
 import numpy as np
 
 from sheepsearch_kernels.lowlevel.bits import ALL, NONE, ONE, as_int, each, highest, mix, popcount
 from sheepsearch_kernels.lowlevel.jit import Array, Bits, Pointer, Record, inline, kernel
-from sheepsearch_kernels.lowlevel.memory import advance
+from sheepsearch_kernels.lowlevel.memory import address, advance
 
 from ..rules.board import MAX_HEXES
 from ..rules.moves import MAX_SHEEP, decode, encode
 
 BUCKET_WORDS = 8
+LEAST_TO_COPY = 1 << 12  # buckets. In a smaller table, an entry does not show its place.
 UNBOUNDED = 2047
 NO_MOVE = 0
 
@@ -29,8 +30,10 @@ _SCORE_MASK = (1 << 12) - 1
 _WORK_MASK = (1 << 5) - 1
 _KEY_SHIFT = 45
 _KEY_MASK = ALL << np.uint64(_KEY_SHIFT)
-_LOW_HALF = np.uint64((1 << 32) - 1)
-_HALF = np.uint64(32)
+_PLACE_BITS = np.uint64(31)
+_PLACE_MASK = np.uint64((1 << 31) - 1)
+_KEPT_PLACE_MASK = ALL >> np.uint64(_KEY_SHIFT)
+_TWIST = np.uint64(29)
 _SPREAD = np.uint64(0xA0761D6478BD642F)
 _SECOND_MIX = np.uint64(0x9E3779B97F4A7C15)
 
@@ -42,6 +45,12 @@ def first_key(small: int) -> Key:
     """A key of a small number. It is never zero, which would match the empty entries."""
     word = np.uint64(small + 1) * _SPREAD
     return word, word
+
+
+@inline
+def twisted(word: Bits) -> Bits:
+    """A second hash of a word that is already well mixed. Sums of the two have nothing in common."""
+    return (word ^ (word >> _TWIST)) * _SECOND_MIX
 
 
 @inline
@@ -62,12 +71,12 @@ def absorb_stacks(key: Key, side: Record, stacks: Bits) -> Key:
 
 @inline
 def bucket_for(table: Pointer, buckets: int, key: Key) -> Pointer:
-    return advance(table, BUCKET_WORDS * as_int(((key[1] & _LOW_HALF) * np.uint64(buckets)) >> _HALF))
+    return advance(table, BUCKET_WORDS * as_int(((key[1] & _PLACE_MASK) * np.uint64(buckets)) >> _PLACE_BITS))
 
 
 @inline
 def _holds(bucket: Pointer, slot: int, facts: Bits, key: Key) -> bool:
-    return (bucket[slot] ^ facts) == key[0] and ((facts ^ key[1]) & _KEY_MASK) == NONE
+    return (bucket[slot] ^ facts) == key[0] and ((facts ^ (key[1] << np.uint64(_KEY_SHIFT))) & _KEY_MASK) == NONE
 
 
 @inline
@@ -101,24 +110,42 @@ def narrow(bucket: Pointer, key: Key, lower: int, upper: int, move: int) -> tupl
 def store(bucket: Pointer, key: Key, lower: int, upper: int, move: int, nodes: int) -> None:
     """Write over this key's entry, or else the one that took the fewest nodes to find."""
     assert -UNBOUNDED <= lower <= upper <= UNBOUNDED
-    chosen = 0
-    least = _WORK_MASK + 1
-    for slot in range(0, BUCKET_WORDS, 2):
-        facts = bucket[slot + 1]
-        work = -1 if _holds(bucket, slot, facts, key) else (as_int(facts) >> _WORK_SHIFT) & _WORK_MASK
-        if work < least:
-            chosen, least = slot, work
     work = min(highest(np.uint64(nodes) | ONE) + 1, _WORK_MASK)  # the logarithm of the nodes
     known = (work << _WORK_SHIFT) | _pack_move(move)
     known |= ((upper + UNBOUNDED) << _UPPER_SHIFT) | ((lower + UNBOUNDED) << _LOWER_SHIFT)
-    facts = np.uint64(known) | (key[1] & _KEY_MASK)
+    _write(bucket, key, np.uint64(known) | (key[1] << np.uint64(_KEY_SHIFT)))
+
+
+@inline
+def _write(bucket: Pointer, key: Key, facts: Bits) -> None:
+    chosen = 0
+    least = _WORK_MASK + 1
+    for slot in range(0, BUCKET_WORDS, 2):
+        held = bucket[slot + 1]
+        work = -1 if _holds(bucket, slot, held, key) else (as_int(held) >> _WORK_SHIFT) & _WORK_MASK
+        if work < least:
+            chosen, least = slot, work
     bucket[chosen] = key[0] ^ facts
     bucket[chosen + 1] = facts
 
 
 @kernel
+def copy_entries(old: Array, new: Array) -> None:
+    """From a table of LEAST_TO_COPY buckets or more. No thread may be searching."""
+    buckets = len(old) // BUCKET_WORDS
+    assert buckets >= LEAST_TO_COPY
+    for slot in range(0, len(old), 2):
+        facts = old[slot + 1]
+        if facts:
+            # Of the places that lead to this bucket, only one ends in the bits that the entry keeps.
+            first = np.uint64(-((-(slot // BUCKET_WORDS) << as_int(_PLACE_BITS)) // buckets))
+            key = old[slot] ^ facts, first + (((facts >> np.uint64(_KEY_SHIFT)) - first) & _KEPT_PLACE_MASK)
+            _write(bucket_for(address(new), len(new) // BUCKET_WORDS, key), key, facts)
+
+
+@kernel
 def age(entries: Array) -> None:
-    """Halve each entry's work, so that those of earlier questions give way in time. No thread may be searching."""
+    """Halve each entry's work, so that those of finished searches give way in time. No thread may be searching."""
     for slot in range(0, len(entries), 2):
         work = (as_int(entries[slot + 1]) >> _WORK_SHIFT) & _WORK_MASK
         change = np.uint64((work ^ (work >> 1)) << _WORK_SHIFT)

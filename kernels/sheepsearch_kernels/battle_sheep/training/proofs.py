@@ -13,17 +13,17 @@ from sheepsearch_kernels.search.ordering import sort_by_weight
 
 from ..network.policy import MAX_SLIDE_MOVES, SCALE
 from ..rules.moves import HEX_SCORE
-from ..solver import census, ordering, policy, two_player
+from ..solver import census, policy, two_player
 from ..solver.analysis import UNSETTLED, Proof, analyse
 from ..solver.bounds import flocks_decide, most_moves
 from ..solver.census import CENSUS, SPECIMEN
-from ..solver.forecast import forecast
 from ..solver.job import JOB
 from ..solver.node import ALL_SLOTS, MOVER, NODE, access, follow, holding, survey
 from ..solver.transposition import BUCKET_WORDS
 from .samples import MOST_MOVES, TOP_TARGET
 
-_LARGE = 300  # nodes. The moves of a larger proof are not measured, but judged by the proof network.
+_LARGE = 1500  # nodes. The moves of a larger proof are too dear to measure.
+_CURIOSITY = 0.5  # the chance that one of them is, for the network must also see moves that a search passes over
 _CANDIDATES = 4  # moves that are always measured in full
 _CHEAP = 400  # nodes, within which the other moves are measured too
 _PATIENCE = 3  # those are given up at this many times the nodes of the smallest proof so far
@@ -84,17 +84,6 @@ def _measure(proof: Proof, node: Record, move: int, limit: int, most_buckets: in
 
 
 @compact
-def _judge(proof: Proof, node: Record, move: int) -> float:
-    """The move's promise, by the proof network."""
-    child = blank(node)
-    follow(proof.board, node, child, move, node.favoured == MOVER)
-    score = analyse(proof, child, HEX_SCORE + 1 - node.target)
-    if score == UNSETTLED:
-        return ordering.promise_of(proof.job, forecast(proof.board, child))
-    return 0.0 if HEX_SCORE - score >= node.target else -math.inf
-
-
-@compact
 def _weigh_moves(proof: Proof, node: Record, size: float, most_buckets: int, promises: Pointer) -> int:
     """Write each move's promise, which is minus the log of its proof's nodes. Returns the number of moves."""
     generator = field_address(proof.counters, "random")
@@ -110,14 +99,10 @@ def _weigh_moves(proof: Proof, node: Record, size: float, most_buckets: int, pro
     limit = _LEAST_LIMIT + as_int(_LIMIT * size)
 
     if size > _LARGE:
-        _start_afresh(proof, _LEAST_LIMIT, most_buckets)
-        for index in range(count):
-            promises[index] = _judge(proof, node, as_int(moves[index]))
-        if count and random_fraction(generator) < _LARGE / size:  # the network must also see moves that were not tried
+        if count and random_fraction(generator) < _CURIOSITY:
             other = indices[as_int(min(count, 2 * _CANDIDATES) * random_fraction(generator))]
             _measure(proof, node, as_int(moves[other]), limit, most_buckets)
-        return count
-
+        return 0
     least = limit
     spent = 0
     for place in range(count):

@@ -3,13 +3,13 @@
 import contextlib
 import hashlib
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from sheepsearch.errors import IllegalError, MalformedError
 
 from .jobs import Outcome
-from .proof import Outcomes
+from .outcomes import Outcomes
 
 FORMAT_VERSION = 1
 LOCK_SECONDS = 5.0  # how long to wait for another program to let go of the file
@@ -33,6 +33,12 @@ _SCHEMA = (
     "CREATE TABLE jobs (position TEXT NOT NULL, target INTEGER NOT NULL, score INTEGER, move TEXT,"
     " nodes INTEGER NOT NULL, seconds REAL NOT NULL, checksum TEXT NOT NULL)",
 )
+# The jobs whose checksums have been checked. SQLite keeps them in a temporary file, so they take no memory.
+_KNOWN = (
+    "CREATE TEMPORARY TABLE known (position, target, score, move, nodes, seconds)",
+    "CREATE INDEX temp.by_position ON known (position)",
+)
+_KNOW = "INSERT INTO known VALUES (?, ?, ?, ?, ?, ?)"
 
 
 class Checkpoint(Outcomes):
@@ -57,7 +63,12 @@ class Checkpoint(Outcomes):
         row = (position, target, *outcome)
         with self._explained("cannot be written; when it can, the same command goes on from there"):
             self._database.execute("INSERT INTO jobs VALUES (?, ?, ?, ?, ?, ?, ?)", (*row, self._checksum(row)))
-        super().keep(position, target, outcome)
+            self._database.execute(_KNOW, row)
+
+    def of(self, position: str) -> Iterable[tuple[int, Outcome]]:
+        with self._explained("cannot be read"):
+            rows = self._database.execute("SELECT * FROM known WHERE position = ? ORDER BY rowid", (position,))
+            return [(target, Outcome(*outcome)) for _, target, *outcome in rows]
 
     def _checksum(self, row: tuple[object, ...]) -> str:
         """SQLite checks the structure of its pages, but not what they hold."""
@@ -105,8 +116,9 @@ class Checkpoint(Outcomes):
                 raise sqlite3.DatabaseError("its pages do not add up")
             if positions[0][0] != self._position:
                 raise IllegalError(f"the checkpoint {self._path} is of another position: {positions[0][0]!r}")
+            for statement in _KNOWN:
+                ask(statement)
             for *row, checksum in ask("SELECT position, target, score, move, nodes, seconds, checksum FROM jobs"):
                 if checksum != self._checksum(tuple(row)):
                     raise sqlite3.DatabaseError("a job does not match its checksum")
-                position, target, *outcome = row
-                super().keep(position, target, Outcome(*outcome))
+                ask(_KNOW, row)

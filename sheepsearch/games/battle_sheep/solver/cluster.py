@@ -12,12 +12,12 @@ from typing import Any
 import sheepsearch
 from sheepsearch.engine.run import Limits, Run
 from sheepsearch.errors import MalformedError, quote
-from sheepsearch.position import game_of, parse
+from sheepsearch.position import Position, game_of, parse
 from sheepsearch_kernels.compiler.cache import source_digest
 
 from .. import weights
 from ..game import BattleSheep
-from . import proof
+from . import planning
 from .dask_link import DaskLink, WorkersDiedError
 from .jobs import Outcome, Solver
 from .proof import Node, Proof
@@ -38,7 +38,9 @@ def this_build() -> str:
     return f"{sheepsearch.__version__} (kernels {kernels}, weights {network})"
 
 
-def work(build: str, position: str, root_player: int, target: int, budget: int, memory: int) -> Outcome:
+def work(
+    build: str, position: str, root_player: int, target: int, pooled: str | None, budget: int, memory: int
+) -> Outcome:
     """On a worker. Each of its threads keeps a table of its own from job to job."""
     if build != this_build():
         raise MalformedError(f"it has sheepsearch {this_build()}, not {build}")
@@ -47,7 +49,9 @@ def work(build: str, position: str, root_player: int, target: int, budget: int, 
         _worker.settings = (root_player, memory)
     game = game_of(parse(position))
     assert isinstance(game, BattleSheep)
-    return _worker.solver.attempt(game, target, budget)
+    outcome = planning.run_job(_worker.solver, planning.Task(game, target, pooled), budget)
+    assert outcome, "a worker has no limits"
+    return outcome
 
 
 class Cluster:
@@ -93,14 +97,10 @@ class Cluster:
             if len(running) >= room:
                 break
             if node not in running:
+                game, target, pooled = tree.task(node)
+                task = str(Position(game, None)), tree.root_player, target, pooled
                 running[node] = self._link.submit(
-                    work,
-                    this_build(),
-                    node.position,
-                    tree.root_player,
-                    tree.target,
-                    proof.JOB_NODES,
-                    self._run.limits.memory,
+                    work, this_build(), *task, planning.JOB_NODES, self._run.limits.memory
                 )
 
     def _collect(self, tree: Proof, running: dict[Node, Future[Outcome]]) -> None:
@@ -121,9 +121,7 @@ class Cluster:
     def _take_over(self, tree: Proof, node: Node) -> None:
         """Sending the job out again could go on for ever, and it is small enough to run here."""
         _log.warning("Several workers died on one job, so it runs on this machine. If they lack memory, use less.")
-        outcome = self._solver.attempt(node.game, tree.target, proof.JOB_NODES)
-        was_cut_short = outcome.score is None and outcome.nodes < proof.JOB_NODES
-        if not was_cut_short:
+        if outcome := planning.run_job(self._solver, tree.task(node), planning.JOB_NODES):
             tree.finish(node, outcome)
 
     def _report(self, describe: Callable[[], dict[str, Any]]) -> None:

@@ -11,47 +11,25 @@ from sheepsearch.engine.tables import scope_of
 from sheepsearch_kernels.battle_sheep.solver import root, transposition
 from sheepsearch_kernels.battle_sheep.solver.job import ALL_PRUNINGS, JOB, MARKS
 from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.lowlevel.jit import Array, Record
+from sheepsearch_kernels.lowlevel.jit import Record
 from sheepsearch_kernels.search.counters import COUNTERS
 
 from ..game import BattleSheep
+from .table import BUCKET_BYTES, NODES_A_BYTE, Table
 
-_BUCKET_BYTES = 8 * transposition.BUCKET_WORDS
-_QUICK_NODES = 1000  # tried on the calling thread, for starting others takes about as long
-_TABLE_GROWTH = 16
+QUICK_NODES = 1000  # tried on the calling thread, for starting others takes about as long
+
+_TABLE_GROWTH = 8
 _LEAST_BUCKET_BITS = 6
-_NODES_A_SECOND = 1e7  # at the very most
-_NODES_A_BYTE = 1 / 2  # a table grows once it has seen this many
-_FULL_TABLE_SHARE = 7 / 8  # of the memory; the rest is for ordering moves
+_NODES_A_SECOND = 5e6  # at the very most
+_FULL_TABLE_SHARE = 7 / 8  # of the memory; the rest is for planning, or for the old table while it grows
 
 
 class Outcome(NamedTuple):
     score: int | None  # a bound on the same side of the target as the true score; None if the job was too large
-    move: str | None
+    move: str | None  # for a job that was too large, its plan
     nodes: int
     seconds: float
-
-
-class _Table:
-    """The transposition table of one board. It starts small, since fresh memory costs time."""
-
-    def __init__(self, size: int) -> None:
-        self.entries: Array = jit.aligned_zeros(size // _BUCKET_BYTES * _BUCKET_BYTES).view(np.uint64)
-        self.nbytes = int(self.entries.nbytes)
-        self.nodes_seen = 0
-        self._nodes_at_ageing = 0
-
-    @property
-    def capacity(self) -> int:
-        """In nodes."""
-        return int(self.nbytes * _NODES_A_BYTE)
-
-    def age(self) -> None:
-        """Before a new question. It is worth a pass over the table only once that has filled up again."""
-        jit.prepare(transposition.age, self.entries)
-        if self.nodes_seen >= self._nodes_at_ageing + self.capacity:
-            transposition.age(self.entries)
-            self._nodes_at_ageing = self.nodes_seen
 
 
 class Solver:
@@ -61,22 +39,30 @@ class Solver:
         self.run, self.root_player = run, root_player
         self.share = 1.0  # of the run's limits, at which jobs stop
         self._prunings = prunings
-        self._most_bytes = int(run.table_bytes(1 / _NODES_A_BYTE, _NODES_A_SECOND) * _FULL_TABLE_SHARE)
+        self._most_bytes = int(run.table_bytes(1 / NODES_A_BYTE, _NODES_A_SECOND) * _FULL_TABLE_SHARE)
         self._board: Record = None
         self._scope: Hashable = None
-        self._table = _Table(0)
+        self._table = Table(0)
         self._jobs = np.zeros(run.threads, JOB)  # kept, for what they remember of good moves
         self._marks = np.zeros(1, MARKS)
 
-    def attempt(self, game: BattleSheep, target: int, budget: int, describe: Describe = dict) -> Outcome:
-        """For a finished game, or one with only slides left."""
+    def attempt(
+        self, game: BattleSheep, target: int, budget: int, describe: Describe = dict, pooled: str | None = None
+    ) -> Outcome:
+        """For a finished game, or one with only slides left.
+
+        With a `pooled` move it tries only the pool of that slide. Then a score that is good for the mover is a guess.
+        """
         kernel = self._kernel_for(game)
+        self._jobs["pooled"] = game.moves[pooled] if pooled else 0
         nodes, seconds, threads = self.run.nodes, self.run.seconds, 0
         while (left := nodes + budget - self.run.nodes) > 0 and not self.run.is_spent(self.share):
-            if self._can_grow and self._table.nodes_seen >= self._table.capacity:
-                self._allocate(self._table.nbytes * _TABLE_GROWTH)
-            if self._can_grow:
-                left = min(left, self._table.capacity)
+            if not self._can_grow:
+                self._table.age()
+            else:
+                if self._table.is_full:
+                    self._grow()
+                left = min(left, self._table.capacity) if self._can_grow else left
             job = self._search(kernel, target, left, threads, describe)
             if job["finished"]:
                 move = game.move_name(int(job["move"])) if game.turn.codes else None
@@ -84,19 +70,21 @@ class Solver:
             threads = self.run.threads
         return Outcome(None, None, self.run.nodes - nodes, self.run.seconds - seconds)
 
-    def is_hopeful(self, game: BattleSheep) -> bool:
-        """A quick guess at whether the root player wins."""
-        return game.is_sliding and bool(self._search(self._kernel_for(game), 1, 1, 0)["hopeful"])
+    def take_census(self, address: int) -> None:
+        """Of the first thread. The caller keeps the CENSUS alive."""
+        self._jobs["census"][0] = address
 
     @property
     def _can_grow(self) -> bool:
-        return self._table.nbytes < self._most_bytes - _BUCKET_BYTES
+        return self._table.nbytes < self._most_bytes - BUCKET_BYTES
 
     def _kernel_for(self, game: BattleSheep) -> Callable[..., None]:
         if game.rules is not self._board:
             self._board = game.rules
             self._choose_table(game)
         kernel = root.attempt_two_player if game.players == 2 else root.attempt_paranoid
+        jit.prepare(transposition.copy_entries, self._table.entries, self._table.entries)
+        jit.prepare(transposition.age, self._table.entries)
         jit.prepare(kernel, game.rules, game.state, jit.new(JOB), jit.new(COUNTERS), self._table.entries, 0)
         return partial(kernel, game.rules, game.state)
 
@@ -106,21 +94,33 @@ class Solver:
         if scope == self._scope:
             return
         self._scope = scope
-        size = min(_BUCKET_BYTES << max(_LEAST_BUCKET_BITS, game.moves_left - 3), self._most_bytes)
-        kept = self.run.tables.take(_Table, scope)
+        size = min(BUCKET_BYTES << max(_LEAST_BUCKET_BITS, game.moves_left - 3), self._most_bytes)
+        kept = self.run.tables.take(Table, scope)
         if kept and self.run.suits(kept.nbytes, size):
-            kept.age()
             self._use(kept)
         else:
             del kept
             self._allocate(size)
 
     def _allocate(self, size: int) -> None:
-        self._use(_Table(0))  # the old table goes first
-        self._use(_Table(min(size, self._most_bytes)))
+        self._use(Table(0))  # the old table goes first
+        self._use(Table(min(size, self._most_bytes)))
 
-    def _use(self, table: _Table) -> None:
-        self.run.tables.take(_Table, None)
+    def _grow(self) -> None:
+        """The entries are kept if the old table fits beside the new one. So the last but one is a small share of it."""
+        size = max(self._table.nbytes * _TABLE_GROWTH, transposition.LEAST_TO_COPY * BUCKET_BYTES)
+        if size > self._most_bytes // _TABLE_GROWTH:
+            size = self._most_bytes
+        is_small = self._table.nbytes < transposition.LEAST_TO_COPY * BUCKET_BYTES
+        if is_small or self._table.nbytes + size > self.run.most_bytes:
+            self._allocate(size)
+        else:
+            self.run.tables.take(Table, None)
+            self.run.make_room(self._table.nbytes + size)
+            self._use(self._table.grown(size))
+
+    def _use(self, table: Table) -> None:
+        self.run.tables.take(Table, None)
         self.run.make_room(int(table.nbytes / _FULL_TABLE_SHARE))
         self.run.tables.keep(table, self._scope)
         self._table = table
@@ -132,11 +132,11 @@ class Solver:
         all_counters, jobs = self.run.all_counters(self.share), self._jobs[: max(1, threads)]
         jobs["finished"], jobs["marks"] = False, 0
         all_counters["node_limit"] = np.minimum(
-            all_counters["node_limit"], budget // threads + 1 if threads else min(budget, _QUICK_NODES)
+            all_counters["node_limit"], budget // threads + 1 if threads else min(budget, QUICK_NODES)
         )
         jobs["prunings"] = self._prunings
         jobs["root_player"] = self.root_player
-        jobs["buckets"] = self._table.nbytes // _BUCKET_BYTES
+        jobs["buckets"] = self._table.nbytes // BUCKET_BYTES
 
         def search(thread: int) -> None:
             kernel(jobs[thread], all_counters[thread], self._table.entries, target)

@@ -1,146 +1,190 @@
 """The top of a proof, as a tree of independent jobs.
 
-Every position is first a job. One that outgrows its budget is split into a job for each move. So no job is large,
-whatever the size of the proof, and little is lost when one is.
+A position that is too large for one job is split into a job for each move, by a plan that says which moves are likely
+to work. Where one is, only that move's jobs are needed. Where none is, all are, and they can run at the same time.
+Each result corrects the chances above it, and so the tree is mended where a plan was wrong.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from sheepsearch.position import Position
+from sheepsearch_kernels.battle_sheep.rules.moves import slide_of
 
 from ..game import BattleSheep
+from . import planning
 from .jobs import Outcome
+from .outcomes import Outcomes
+from .planning import Task
 
-JOB_NODES = 1_000_000  # for each thread that works on it
-_WIDENING = 4  # each move that fails opens this many times more moves at once
-_LEVELS_SHOWN = 3  # in a progress note
-
-
-class Outcomes:
-    """Finished jobs, kept in memory."""
-
-    def __init__(self) -> None:
-        self.jobs: dict[str, list[tuple[int, Outcome]]] = defaultdict(list)  # targets and outcomes, by position
-
-    def recall(self, position: str, target: int) -> Outcome | None:
-        """An outcome that settles this target, or else word that the position had to be split for it."""
-        split = None
-        for tested, outcome in self.jobs.get(position, ()):
-            if outcome.score is None:
-                if tested == target:
-                    split = outcome
-            elif (outcome.score >= tested) == (outcome.score >= target):
-                return outcome
-        return split
-
-    def keep(self, position: str, target: int, outcome: Outcome) -> None:
-        self.jobs[position].append((target, outcome))
+_LIKELY = 0.5
+_SURE = 0.97  # a move with this chance has no need of a reserve
+_BETTER = 0.2  # by so much a move's chance must be, for the work to turn to it
+_WIDENING = 3  # each move that fails makes this many times more moves worth a try by idle workers
+_RESERVES = 2  # the moves that are worth it at first
+_POOL_CHANCE = 0.3  # the most that the mover's chance may be, for a pool to be tried
+_POOL_NODES = 0.5  # and its predicted nodes, as a share of a job's
 
 
 @dataclass(eq=False)
 class Node:
-    game: BattleSheep
-    parent: "Node | None" = None
-    move: str = ""  # that leads here
+    parent: "Node | None"
+    move: str  # that leads here
+    chance: float  # that the root player reaches the target
+    size: float  # the nodes that it is predicted to take
+    nodes: int = 0  # that it has taken so far
     score: int | None = None
     best: str | None = None
-    untried: list[str] | None = None  # None until it is split
-    children: list["Node"] = field(default_factory=list)
+    children: "list[Node] | None" = None  # None until it is split. The first that is not settled is the one in hand.
+    pool: "Node | None" = None  # a job that is tried first, for all the splits of this move's slide
+    splits: "list[Node]" = field(default_factory=list)  # if this is such a job
 
     @cached_property
-    def position(self) -> str:
-        return str(Position(self.game, None))
+    def game(self) -> BattleSheep:
+        assert self.parent
+        before = self.parent.game
+        return before if self.splits else before.after(before.moves[self.move])
+
+    @cached_property
+    def name(self) -> str:
+        """In a checkpoint."""
+        return str(Position(self.game, None)) + (f" pool={self.move.partition(':')[0]}" if self.splits else "")
+
+    @property
+    def open_children(self) -> "list[Node]":
+        return [child for child in self.children or () if child.score is None]
 
 
 class Proof:
-    """Whether the root player's score reaches the target. `order` lists a position's moves, the best first."""
+    """Whether the root player's score reaches the target."""
 
-    def __init__(
-        self,
-        game: BattleSheep,
-        root_player: int,
-        target: int,
-        order: Callable[[BattleSheep], list[str]],
-        memory: Outcomes | None,
-    ) -> None:
-        self.root = Node(game)
+    def __init__(self, game: BattleSheep, root_player: int, target: int, memory: Outcomes | None) -> None:
+        self.root = Node(None, "", _LIKELY, planning.JOB_NODES)
+        self.root.game = game
         self.root_player = root_player
         self.target = target
-        self.set_ups: list[tuple[str, Outcome]] = []  # the positions before the first slide that it has settled
-        self._order = order
         self._memory = memory
         self._recall(self.root)
 
+    def task(self, node: Node) -> Task:
+        return Task(node.game, self.target, node.move if node.splits else None)
+
     def jobs(self) -> Iterator[Node]:
-        """The jobs that are worth running now, the most useful first. Start afresh after each `finish`."""
-        return self._jobs_under(self.root)
+        """The jobs that are worth running now: those that are likely to be needed, and then those that may be.
+
+        A job may come more than once. Start afresh after each `finish`.
+        """
+        for with_reserves in (False, True):
+            yield from self._jobs_under(self.root, with_reserves)
+
+    def is_needed(self, node: Node) -> bool:
+        if node.splits and not any(split.pool is node and split.score is None for split in node.splits):
+            return False
+        return node.score is None and (node.parent is None or self.is_needed(node.parent))
+
+    def needs_all_moves(self, node: Node) -> bool:
+        return self._for_mover(node, node.chance) < _LIKELY
 
     def finish(self, node: Node, outcome: Outcome) -> None:
+        if node.splits and outcome.score is not None and self._works(node.game, outcome.score):
+            outcome = outcome._replace(score=None, move=None)  # that is only a guess
         if self._memory:
-            self._memory.keep(node.position, self.target, outcome)
-        if not node.game.is_sliding:
-            self.set_ups.append((node.position, outcome))
+            self._memory.keep(node.name, self.target, outcome)
         self._apply(node, outcome)
+        above = node.parent
+        while above:
+            above.nodes += outcome.nodes
+            self._review(above)
+            above = above.parent
 
-    def is_needed(self, node: Node | None) -> bool:
-        return node is None or (node.score is None and self.is_needed(node.parent))
+    def _for_mover(self, node: Node, chance: float) -> float:
+        return chance if node.game.turn.mover == self.root_player else 1 - chance
 
-    def _jobs_under(self, node: Node) -> Iterator[Node]:
-        if node.untried is None and node.score is None:
-            yield node
-        place = 0
-        while node.score is None and node.untried is not None:
-            failures = sum(child.score is not None for child in node.children)
-            if place == len(node.children):
-                open_moves = place - failures
-                if not node.untried or open_moves >= _WIDENING**failures:
-                    return
-                move = node.untried.pop(0)
-                node.children.append(Node(node.game.play(move)[1], node, move))
-                self._recall(node.children[-1])  # which may settle this node
-            else:
-                yield from self._jobs_under(node.children[place])
-                place += 1
+    def _works(self, game: BattleSheep, score: int) -> bool:
+        """For the mover."""
+        return (score >= self.target) == (game.turn.mover == self.root_player)
+
+    def _jobs_under(self, node: Node, with_reserves: bool) -> Iterator[Node]:
+        if node.score is not None:
+            return
+        if node.children is None:
+            yield node.pool or node
+            return
+        children = node.open_children
+        if not self.needs_all_moves(node):
+            width = 1
+            if with_reserves and self._for_mover(node, node.chance) < _SURE:
+                width = _RESERVES * _WIDENING ** (len(node.children) - len(children))
+            children = children[:width]
+        for child in children:
+            yield from self._jobs_under(child, with_reserves)
 
     def _recall(self, node: Node) -> None:
-        game = node.game
-        known = self._memory.recall(node.position, self.target) if self._memory else None
-        if known:
+        if self._memory and (known := self._memory.recall(node.name, self.target)):
             self._apply(node, known)
-        elif game.turn.codes and not game.is_sliding:
-            node.untried = self._order(game)
 
     def _apply(self, node: Node, outcome: Outcome) -> None:
-        if outcome.score is None:
-            node.untried = self._order(node.game)
-            return
-        node.score, node.best = outcome.score, outcome.move
-        parent = node.parent
-        if parent is None or parent.score is not None:
-            return
-        is_root_players = parent.game.turn.mover == self.root_player
-        reaches_target = outcome.score >= self.target
-        if reaches_target != is_root_players:  # this move fails, so all must
-            if parent.untried or any(child.score is None for child in parent.children):
-                return
-            choose = max if is_root_players else min
-            node = choose(parent.children, key=lambda child: child.score or 0)
-        self.finish(parent, Outcome(node.score, node.move, 0, 0.0))
-        if parent is not self.root:
-            parent.children = []
+        """To this node alone."""
+        node.nodes += outcome.nodes
+        if node.splits:
+            for split in node.splits:
+                split.pool = None
+                split.nodes += outcome.nodes // len(node.splits)
+                split.score = outcome.score if split.score is None else split.score
+        elif outcome.score is None:
+            self._split(node, planning.read_plan(outcome.move))
+        else:
+            node.score, node.best = outcome.score, outcome.move
 
-    def standing(self) -> str:
-        """How many moves have failed at each level of the branch in hand."""
-        levels = []
-        node = self.root
-        while node.untried is not None:
-            waiting = [child for child in node.children if child.score is None]
-            if not waiting:
-                break
-            refuted = len(node.children) - len(waiting)
-            levels.append(f"{waiting[0].move} ({refuted}/{len(node.game.moves)} refuted)")
-            node = waiting[0]
-        return " ".join(levels[:_LEVELS_SHOWN])
+    def _split(self, node: Node, plan: planning.Plan) -> None:
+        """With no plan, each move is expected to end as the position itself was."""
+        game = node.game
+        plan = plan or dict.fromkeys(game.moves, node.chance)
+        node.children = [Node(node, move, chance, planning.JOB_NODES) for move, chance in plan.items()]
+        pools = self._predict(node, node.children) if planning.can_predict(game) else []
+        for each in [*node.children, *pools]:
+            self._recall(each)
+        for child in node.children:
+            if child.children is not None or child.score is not None:  # it was reached in another way
+                child.pool = None
+        node.nodes += sum(child.nodes for child in node.children)
+        self._review(node)
+
+    def _predict(self, node: Node, children: list[Node]) -> list[Node]:
+        """Fill in the children's sizes, and give pools to those whose splits are all likely to fail together."""
+        predictions = planning.predict(node.game, self.root_player, self.target, [child.move for child in children])
+        pools: dict[int, Node] = {}
+        for child, (plain, pooled) in zip(children, predictions[:-1].tolist(), strict=True):
+            child.size = plain[1]
+            pools.setdefault(slide_of(node.game.moves[child.move]), Node(node, child.move, *pooled)).splits.append(
+                child
+            )
+        chosen = []
+        for pool in pools.values():
+            chance = max(self._for_mover(node, each.chance) for each in [pool, *pool.splits])
+            if len(pool.splits) > 1 and chance < _POOL_CHANCE and pool.size < _POOL_NODES * planning.JOB_NODES:
+                chosen.append(pool)
+                for split in pool.splits:
+                    split.pool = pool
+        return chosen
+
+    def _review(self, node: Node) -> None:
+        """Settle a node by its children if they allow it, and else choose the move to work on."""
+        assert node.children
+        scores = {child: child.score for child in node.children if child.score is not None}
+        choose = max if node.game.turn.mover == self.root_player else min
+        best = choose(scores, key=scores.__getitem__, default=None)
+        if best and (len(scores) == len(node.children) or self._works(node.game, scores[best])):
+            node.score, node.best = best.score, best.move
+            if self._memory:
+                self._memory.keep(node.name, self.target, Outcome(node.score, node.best, node.nodes, 0.0))
+            if node is not self.root:
+                node.children = []
+            return
+        children = node.open_children
+        likeliest = max(children, key=lambda child: self._for_mover(node, child.chance))
+        if abs(likeliest.chance - children[0].chance) > _BETTER:
+            node.children.remove(likeliest)
+            node.children.insert(0, likeliest)
+        node.chance = node.open_children[0].chance

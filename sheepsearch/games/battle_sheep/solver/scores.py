@@ -10,18 +10,19 @@ from sheepsearch_kernels.battle_sheep.rules.moves import HEX_SCORE, MAX_SHEEP
 from sheepsearch_kernels.battle_sheep.solver.bounds import hexes_in
 
 from ..game import BattleSheep
-from . import proof
+from . import planning
+from .estimates import Estimator, in_words
 from .jobs import Solver
-from .ordering import MoveOrders
-from .proof import Outcomes, Proof
+from .outcomes import Outcomes
+from .planning import DRAW, WIN
+from .proof import Proof
 
 if TYPE_CHECKING:
     from .cluster import Cluster
 
 _HIGHEST = (HEX_SCORE + 1) * MAX_SHEEP
 _LINE_NODES = 3000  # for each move of the line, which ends where that is not enough
-_WIN = 1  # the least score that wins
-_DRAW = 0
+_REMEMBERED_FROM = 22  # moves left. In a smaller proof, writing positions down would take longer than solving them.
 
 
 @dataclass
@@ -36,9 +37,9 @@ class Bounds:
 
     @property
     def result(self) -> Result:
-        if self.lower >= _WIN:
+        if self.lower >= WIN:
             return "win"
-        if self.upper < _DRAW:
+        if self.upper < DRAW:
             return "loss"
         return "draw" if self.is_exact else "unknown"
 
@@ -61,25 +62,24 @@ class Bounds:
     def next_target(self, hopeful: bool = True) -> int:
         """First the result, then the hexes, then the flocks. Targets close to what is proven cost the least."""
         if self.result == "unknown":
-            tries_win = self.upper >= _WIN and (hopeful or self.lower >= _DRAW)  # a good guess saves the second test
-            return _WIN if tries_win else _DRAW
+            tries_win = self.upper >= WIN and (hopeful or self.lower >= DRAW)  # a good guess saves the second test
+            return WIN if tries_win else DRAW
         low, high = self.hexes
         if low == high:
             return (self.lower + self.upper + 1) // 2
-        hexes = low + 1 if self.lower >= _WIN else high
+        hexes = low + 1 if self.lower >= WIN else high
         return HEX_SCORE * hexes - HEX_SCORE // 2
 
 
 class Scorer:
     """Runs proofs for one root player, here or on a cluster."""
 
-    def __init__(self, solver: Solver, memory: Outcomes | None = None, cluster: "Cluster | None" = None) -> None:
+    def __init__(self, solver: Solver, checkpoint: Outcomes | None = None, cluster: "Cluster | None" = None) -> None:
         self.solver = solver
         self.run = solver.run
-        self._memory = memory
+        self._has_checkpoint = checkpoint is not None
+        self._memory = checkpoint or Outcomes()
         self._cluster = cluster
-        self._orders = MoveOrders(solver)
-        self._set_ups = Outcomes()  # the solver's table holds only slides, and the line needs the moves before them
 
     def narrow(self, game: BattleSheep, bounds: Bounds, margin: bool) -> Bounds:
         """Tighten the bounds until the result, or with `margin` the score, is known, or until a limit runs out."""
@@ -103,23 +103,25 @@ class Scorer:
         """Prove or refute the next target, and tighten the bounds by that. False if a limit ran out first."""
         if self.run.is_spent(self.solver.share):
             return False
-        hopeful = bounds.result == "unknown" and self.solver.is_hopeful(game)
-        tree = Proof(game, self.solver.root_player, bounds.next_target(hopeful), self._orders.of, self._memory)
+        hopeful = bounds.result == "unknown" and self._is_hopeful(game)
+        is_small = (
+            game.is_sliding and not self._has_checkpoint and not self._cluster and game.moves_left < _REMEMBERED_FROM
+        )
+        tree = Proof(game, self.solver.root_player, bounds.next_target(hopeful), None if is_small else self._memory)
+        estimator = Estimator(tree, self.run, self._has_checkpoint)
 
         def describe() -> dict[str, Any]:
-            proven = "" if bounds.result == "unknown" else f"a {bounds.result}; "
-            return {"note": f"{proven}testing {_in_words(tree.target)}  {tree.standing()}"}
+            fields = estimator.progress()
+            return fields | {"note": _note(bounds, tree, fields)}
 
         if self._cluster:
             self._cluster.prove(tree, describe)
         else:
             self._prove(tree, describe)
-        for position, outcome in tree.set_ups:
-            self._set_ups.keep(position, tree.target, outcome)
         root = tree.root
-        if tree.target in (_DRAW, _WIN):
-            settled = {child.move: child.score for child in root.children if child.score is not None}
-            bounds.refuted = tuple(move for move, score in settled.items() if score < _WIN)
+        if tree.target in (DRAW, WIN):
+            refuted = (child.move for child in root.children or () if child.score is not None and child.score < WIN)
+            bounds.refuted = tuple(dict.fromkeys([*bounds.refuted, *refuted]))
         if root.score is None:
             return False
         if root.score >= tree.target:
@@ -129,19 +131,23 @@ class Scorer:
             bounds.upper = root.score
             if bounds.lower == -_HIGHEST:
                 bounds.move = root.best
-            if root.score < _WIN:
+            if root.score < WIN:
                 bounds.refuted = tuple(game.moves)
         return True
 
+    def _is_hopeful(self, game: BattleSheep) -> bool:
+        """Whether to test for a win first. A checkpoint goes on with the test that it began."""
+        if self._has_checkpoint:
+            for target, _ in self._memory.of(str(Position(game, None))):
+                return target >= WIN
+        return planning.is_hopeful(self.solver, game)
+
     def _prove(self, tree: Proof, describe: Callable[[], dict[str, Any]]) -> None:
-        budget = proof.JOB_NODES * self.run.threads
-        while True:
-            node = next(tree.jobs(), None)
-            if node is None or self.run.is_spent(self.solver.share):
+        while node := next(tree.jobs(), None):
+            outcome = planning.run_job(self.solver, tree.task(node), planning.JOB_NODES, describe)
+            if outcome is None:
                 return
-            outcome = self.solver.attempt(node.game, tree.target, budget, describe)
-            if outcome.score is not None or outcome.nodes >= budget:
-                tree.finish(node, outcome)
+            tree.finish(node, outcome)
             self.run.report(describe)
 
     def line(self, game: BattleSheep, bounds: Bounds, first: str | None = None) -> tuple[str, ...]:
@@ -154,7 +160,7 @@ class Scorer:
             if not game.turn.codes:
                 break
             is_root_players = game.turn.mover == self.solver.root_player
-            may_avoid_loss = bounds.upper >= _DRAW
+            may_avoid_loss = bounds.upper >= DRAW
             holds_lower = is_root_players if bounds.is_exact else may_avoid_loss
             target = bounds.lower if holds_lower else bounds.upper + 1
             move = self._move_for(game, target)
@@ -163,14 +169,24 @@ class Scorer:
     def _move_for(self, game: BattleSheep, target: int) -> str | None:
         if game.is_sliding:
             return self.solver.attempt(game, target, _LINE_NODES).move
-        outcome = (self._memory or self._set_ups).recall(str(Position(game, None)), target)
-        return outcome.move if outcome else None
+        outcome = self._memory.recall(str(Position(game, None)), target)
+        return outcome.move if outcome and outcome.score is not None else None
 
 
-def _in_words(target: int) -> str:
-    if target == _WIN:
+def _note(bounds: Bounds, tree: Proof, estimate: dict[str, Any]) -> str:
+    """As in `testing a win (guess: yes), 12% done, about 8 minutes left`."""
+    proven = "" if bounds.result == "unknown" else f"a {bounds.result}; "
+    note = f"{proven}testing {_target_in_words(tree.target)}"
+    if estimate:
+        note += f" (guess: {'yes' if tree.root.chance >= 1 / 2 else 'no'})"
+        note += f", {int(100 * estimate['share_done'])}% done, {in_words(estimate['seconds_left'])} left"
+    return note
+
+
+def _target_in_words(target: int) -> str:
+    if target == WIN:
         return "a win"
-    if target == _DRAW:
+    if target == DRAW:
         return "at least a draw"
     hexes = hexes_in(target)
     flock = target - HEX_SCORE * hexes

@@ -28,13 +28,15 @@ class Progress:
         self._weights_file(stage, step - 1).unlink(missing_ok=True)
 
     def samples_of(self, stage: str, step: int) -> list[Dataset]:
-        """One dataset for each number of players, or none if they have not been kept."""
+        """The datasets of a step, or none if they have not been kept."""
         path = self._samples_file(stage, step)
         arrays = list(weights.read_arrays(path).values()) if path.exists() else []
         return [Dataset(*pair) for pair in zip(arrays[::2], arrays[1::2], strict=True)]
 
     def keep_samples(self, stage: str, step: int, datasets: list[Dataset]) -> None:
-        arrays = {f"{name}-{each.players}": array for each in datasets for name, array in each._asdict().items()}
+        arrays = {
+            f"{name}-{place}": array for place, each in enumerate(datasets) for name, array in each._asdict().items()
+        }
         weights.save_arrays(arrays, self._samples_file(stage, step))
 
     def drop_samples(self, stage: str, step: int) -> None:

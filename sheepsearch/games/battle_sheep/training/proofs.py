@@ -15,15 +15,17 @@ from sheepsearch_kernels.lowlevel.jit import Array, Record
 
 from .dataset import Dataset
 
-_FREE_HEXES = range(12, 27)  # of a problem
+_FREE_HEXES = range(10, 29)  # of a problem
 _MARGINS = 0.5  # the share of the proofs that are about the expected score, which makes any game a close one
 _OFFSETS = [-HEX_SCORE // 2, HEX_SCORE // 2, -HEX_SCORE, HEX_SCORE, -2, -1, -1, 0, 0, 1, 1, 2, 2, 3]  # from that score
 _NODES_A_BUCKET = 16
-# A search has far more small nodes than large ones, so the chance that one is kept grows with its free hexes.
-_RATES = np.minimum(1, 0.04 * 1.3 ** (np.arange(MAX_HEXES + 1).clip(min=8) - 10.0))
+# A search has far more small nodes than large ones. So all the nodes near its root are kept, and fewer further down.
+_NEAR_ROOT = 3  # moves
+_THINNING = 1.5  # for each further move
+_CHEAP_NODES = 20  # a larger proof is less likely to have its moves measured, for that takes longer
 _LEAST_FOR_POLICY = 4  # free hexes
-_LEAST_FOR_NETWORK = 11
-_MOST_A_PROBLEM = 200  # lessons of each kind, for those of one problem are much alike
+_LEAST_FOR_NETWORK = 15
+_MOST_A_PROBLEM = 300  # lessons of each kind, for those of one problem are much alike
 
 
 def problems_in(games: Dataset) -> Dataset:
@@ -49,14 +51,16 @@ def prove(learned: Array, problems: Dataset, limit: int, seed: int) -> list[Data
     for_policy, for_network = [], []
     for problem in problems.samples:
         board = problems.boards[problem["board"]]
-        census["rates"] = _RATES
+        below = int(problem["state"]["free"]).bit_count() - _NEAR_ROOT - np.arange(MAX_HEXES + 1)
+        census["rates"] = _THINNING ** -below.clip(min=0).astype(float)
         _search(board, problem["state"].copy(), _target_for(problem, generator), limit, prover, entries)
         met = _take_lessons(census[0], problem["board"])
-        for_policy.append(_some_of(met, _LEAST_FOR_POLICY, generator))
+        is_kept = generator.random(len(met)) < (1 + met["specimen"]["nodes"] / _CHEAP_NODES) ** -0.7
+        for_policy.append(_some_of(met[is_kept], _LEAST_FOR_POLICY, generator))
         census["rates"] = 0
         proofs.teach(board, for_policy[-1], prover, entries)
         measured = _take_lessons(census[0], problem["board"])
-        for_network += [_some_of(each, _LEAST_FOR_NETWORK, generator) for each in (met, measured[::3])]
+        for_network += [_some_of(each, _LEAST_FOR_NETWORK, generator) for each in (met, measured)]
     return [Dataset(problems.boards, np.concatenate(lessons)) for lessons in (for_policy, for_network)]
 
 

@@ -14,11 +14,11 @@ _GATE_BOARDS = {2: 60, 3: 36, 4: 24}
 _CALIBRATION_SIMULATIONS = 1000
 _CALIBRATION_BOARDS = {2: 100, 3: 40, 4: 40}  # few games of two are ever in doubt
 _FIRST_PROOF_NODES = 10_000  # for a problem. It grows with each round, as the solver gets better.
-_PROOF_NODES = 200_000
+_PROOF_NODES = 250_000
 
 
-def play(stored: bytes, players: int, trust: float, seed: int) -> Dataset:
-    return selfplay.play(from_bytes(stored), players, BOARDS[players], _SIMULATIONS[players], trust, seed)
+def play(stored: bytes, players: int, trust: float, seed: int) -> list[Dataset]:
+    return [selfplay.play(from_bytes(stored), players, BOARDS[players], _SIMULATIONS[players], trust, seed)]
 
 
 def prove(stored: bytes, problems: Dataset, step: int, seed: int) -> list[Dataset]:

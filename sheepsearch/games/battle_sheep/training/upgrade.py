@@ -27,7 +27,7 @@ _FIRST_NETWORK = np.dtype(
 
 
 def load_any(path: Path) -> Array:
-    """The win chances and the playing policies of version 0.1.0 stay as they were. The rest is zero, and must be learned."""
+    """Version 0.1.0 keeps its win chances and its policies for play. The rest is zero, and must be learned."""
     stored = weights.read_arrays(path)
     if weights.FIRST_NETWORK not in stored:
         return weights.load(path)

@@ -1,0 +1,131 @@
+"""Looking ahead at the top of a proof: which positions are too large for a job, and which of their moves will work."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sheepsearch.engine import mcts
+from sheepsearch.engine.run import MAX_COUNT, Describe, Limits
+from sheepsearch_kernels.battle_sheep.solver import root
+from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel.jit import Array
+
+from ..game import BattleSheep
+from ..prospects import prospects_of
+from ..tuning import FOR_SHEEP
+from .jobs import QUICK_NODES, Outcome, Solver
+
+JOB_NODES = 2_000_000  # for each thread that works on it
+WIN, DRAW = 1, 0  # the least scores for them
+
+_LARGE = 0.5  # of a job's nodes. A position that is predicted to take more is split without a try.
+_QUICK_SIMULATIONS = 1000
+_HOPELESS = 0.1  # below this chance all moves will have to be refuted, in whatever order
+# A position with so many moves left gets so many simulations, and more for each further move.
+_MOVES_LEFT, _SIMULATIONS, _GROWTH = 20, 1500, 1.5
+_MOST_SIMULATIONS = 1 / 10  # of a job's nodes, so that planning takes no longer than a job
+_MEASURED = 4  # moves whose chances are read from the search
+_SMALL_BOARD = 24  # hexes, up to which any starting stack will do
+
+# A position's moves, the most promising first. Each has the chance that the root player then reaches the target.
+Plan = dict[str, float]
+
+
+class Task(NamedTuple):
+    game: BattleSheep
+    target: int
+    pooled: str | None = None  # a move, if the task is only to try the pool of its slide
+
+
+def run_job(solver: Solver, task: Task, job_nodes: int, describe: Describe = dict) -> Outcome | None:
+    """Settle the target, or else plan how to split the position. None if a limit of the run came first."""
+    game, target, pooled = task
+    run = solver.run
+    nodes, seconds = run.nodes, run.seconds
+    budget = job_nodes * run.threads
+    outcome = Outcome(None, None, 0, 0.0)
+    if game.is_sliding or not game.turn.codes:
+        is_split_at_once = not pooled and is_large(game, solver.root_player, target, job_nodes)
+        outcome = solver.attempt(
+            game, target, min(budget, QUICK_NODES) if is_split_at_once else budget, describe, pooled
+        )
+    if outcome.score is None:
+        plan = "" if pooled or run.is_spent(solver.share) else write_plan(make_plan(solver, game, target))
+        if run.is_spent(solver.share):
+            return None
+        return Outcome(None, plan or None, run.nodes - nodes, run.seconds - seconds)
+    return outcome
+
+
+def can_predict(game: BattleSheep) -> bool:
+    return game.players == 2 and game.is_sliding and bool(game.turn.codes)
+
+
+def predict(game: BattleSheep, root_player: int, target: int, moves: list[str]) -> Array:
+    """As the kernel `predict`, with the root player's chances."""
+    is_root_players = game.turn.mover == root_player
+    codes = np.array([game.moves[move] for move in moves], np.int64)
+    predictions = np.zeros((len(moves) + 1, 2), root.PREDICTION)
+    arguments = game.rules, game.state, target if is_root_players else 1 - target, codes, predictions
+    jit.prepare(root.predict, *arguments)
+    root.predict(*arguments)
+    if not is_root_players:
+        predictions["chance"] = 1 - predictions["chance"]
+    return predictions
+
+
+def is_large(game: BattleSheep, root_player: int, target: int, job_nodes: int) -> bool:
+    return can_predict(game) and predict(game, root_player, target, [])["nodes"][-1, 0] > _LARGE * job_nodes
+
+
+def is_hopeful(solver: Solver, game: BattleSheep) -> bool:
+    """A guess at whether the root player wins."""
+    if not can_predict(game):
+        return False
+    if is_large(game, solver.root_player, WIN, JOB_NODES):
+        return next(iter(make_plan(solver, game, WIN).values())) > 1 / 2
+    return predict(game, solver.root_player, WIN, [])["chance"][-1, 0] > 1 / 2
+
+
+def make_plan(solver: Solver, game: BattleSheep, target: int) -> Plan:
+    """A wrong first move this high in a proof costs dearly, so MCTS picks it. A small set-up gets an empty plan."""
+    if game.tiles_left or (not game.is_sliding and len(game.cells) <= _SMALL_BOARD):
+        return {}
+    plan = _search(solver, game, target, _QUICK_SIMULATIONS)
+    chance = next(iter(plan.values()))
+    if (chance if game.turn.mover == solver.root_player else 1 - chance) > _HOPELESS:
+        plan = _search(solver, game, target, int(_SIMULATIONS * _GROWTH ** (game.moves_left - _MOVES_LEFT)))
+    return plan
+
+
+def _search(solver: Solver, game: BattleSheep, target: int, simulations: int) -> Plan:
+    run, limits = solver.run, solver.run.limits
+    time = limits.time and max(1e-3, (limits.time * solver.share - run.seconds) / 10)
+    nodes = 1 + min(simulations, (limits.nodes or MAX_COUNT) // 100, int(_MOST_SIMULATIONS * JOB_NODES))
+    search = run.aside(Limits(time, nodes, memory=max(1, limits.memory // 8), threads=run.threads))
+    analysis = mcts.search(game, FOR_SHEEP, search, 1)
+    moves = list(dict.fromkeys([*(game.move_name(each.choice) for each in analysis.ranking), *game.moves]))
+    if can_predict(game) and target not in (WIN, DRAW):  # MCTS knows only the chances of the result
+        chances = predict(game, solver.root_player, target, moves[:_MEASURED])["chance"][:-1, 0].tolist()
+    else:
+        assert analysis.tree
+        chances = []
+        for move in moves[:_MEASURED]:
+            prospects = prospects_of(game.after(game.moves[move]), analysis.tree.nodes, analysis.tree.edges)
+            draws = prospects["draw"] / game.players
+            chances.append(prospects["chances"][solver.root_player] + (-draws if target >= WIN else draws))
+
+    # No move counts as better than those that the search ranks above it.
+    is_root_players = game.turn.mover == solver.root_player
+    movers = np.minimum.accumulate(np.clip(chances if is_root_players else 1 - np.array(chances), 0, 1))
+    movers = np.append(movers, [movers[-1] / 2] * (len(moves) - len(movers)))
+    return dict(zip(moves, (movers if is_root_players else 1 - movers).tolist(), strict=True))
+
+
+def write_plan(plan: Plan) -> str:
+    """As in `c4-f4:6=0.93 c4-f4:7=0.71`."""
+    return " ".join(f"{move}={chance:.2f}" for move, chance in plan.items())
+
+
+def read_plan(text: str | None) -> Plan:
+    return {move: float(chance) for move, chance in (word.split("=") for word in (text or "").split())}
