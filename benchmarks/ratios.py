@@ -16,6 +16,11 @@ from sheepsearch.benchmarking.bench import play_randomly
 
 from .common import ask_yardstick, compare, openings, suite
 
+OPEN_BOARD = (
+    "battle-sheep turn=B board=------.-5B../----.-...../---......./--........./-........./........../..2A...4A."
+    "/--...../--...-./---.."
+)
+
 
 def _yardstick(position: str, *mode: object) -> float:
     return max(1e-6, ask_yardstick(position, *mode)["seconds"])
@@ -33,6 +38,10 @@ def _solve(case: dict[str, str], threads: int = 1) -> float:
     found = sheepsearch.solve(sheepsearch.parse(case["position"]), threads=threads)
     assert found.result == case["result"], case
     return found.seconds
+
+
+def _margins(position: str) -> float:
+    return sheepsearch.solve(sheepsearch.parse(position), margin=True, threads=1).seconds
 
 
 def _simulation(position: str, threads: int) -> float:
@@ -63,10 +72,15 @@ def endgames() -> None:
 
 
 def hard() -> None:
-    """The hard suite: the yardstick's time over ours with one thread, then ours over ours with two"""
-    cases = suite("hard")
-    compare("yardstick", [(partial(_yardstick, case["position"], "solve"), partial(_solve, case)) for case in cases], 1)
-    compare("two threads", [(partial(_solve, case), partial(_solve, case, 2)) for case in cases], 1)
+    """The yardstick's time over ours to solve, one thread: the hard suite, and the margins of an open board"""
+    pairs = [(partial(_yardstick, case["position"], "solve"), partial(_solve, case)) for case in suite("hard")]
+    compare("hard suite", pairs, 1)
+    compare("open board", [(partial(_yardstick, OPEN_BOARD, "exact"), partial(_margins, OPEN_BOARD))], 9)
+
+
+def close() -> None:
+    """The close suite: the time with one thread over the time with two"""
+    compare("close suite", [(partial(_solve, case), partial(_solve, case, 2)) for case in suite("close")], 1)
 
 
 def threads() -> None:
@@ -112,7 +126,7 @@ def start() -> None:
         print(f"  --time {limit} took at most {worst / limit - 1:.1%} more")
 
 
-SECTIONS = {section.__name__: section for section in (start, moves, endgames, threads, hard)}
+SECTIONS = {section.__name__: section for section in (start, moves, endgames, threads, hard, close)}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or SECTIONS:

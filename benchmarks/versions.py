@@ -98,8 +98,9 @@ def mcts(other: str) -> None:
 
 
 def solver(other: str) -> None:
-    """Their time over ours to solve the hard suite on one thread"""
-    _compare(other, "22 free hexes", [("solve", case["position"]) for case in suite("hard")], 2)
+    """Their time over ours to solve the hard suite and the close one, on one thread"""
+    _compare(other, "hard", [("solve", case["position"]) for case in suite("hard")], 1)
+    _compare(other, "close", [("solve", case["position"]) for case in suite("close")], 1)
 
 
 def games(other: str) -> None:

@@ -195,6 +195,13 @@ def _look_up(proof: Proof, node: Record, key: Key) -> int:
     return census.BY_TABLE if _is_settled(node) else census.UNSETTLED
 
 
+@compact
+def look_again(proof: Proof, node: Record) -> bool:
+    """Whether the table settles the node by now."""
+    _look_up(proof, node, key_in(node.key))
+    return _is_settled(node) or _look_up(proof, node, key_in(node.full_key)) == census.BY_TABLE
+
+
 @inline
 def store(proof: Proof, node: Record, move: int, nodes: int) -> None:
     """Keep the bounds of a node that is settled.

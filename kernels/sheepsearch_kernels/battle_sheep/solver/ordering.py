@@ -17,29 +17,28 @@ from .node import MOVER, follow
 
 _AHEAD = 2.0**16  # keeps the moves that were looked into before all others
 _SETTLED = 2.0**20
-_WIDTH = 0.3  # the moves to look into, over the square root of the nodes that the proof is expected to take
-_TRUST_IN_POLICY = 0.3
-_CAUTION = 1.0  # the weight of a move's chance against that of its cost
+_WIDTH = 0.45  # the moves to look into, over the square root of the nodes that the proof is expected to take
+# What these count for, against the killers' bonus
+_TRUST_IN_POLICY = 0.4
+_TRUST_IN_NETWORK = 2.5 * SCALE
 
 
 @inline
-def _promise_of(job: Record, expected: Forecast) -> float:
+def _promise_of(expected: Forecast) -> float:
     """How soon to try the move to a node with this forecast: the log of the chance that it works, over its cost."""
-    return (_CAUTION + job.knobs[1] / 10) * math.log(chance_of(-expected[0])) - math.log(nodes_of(expected))
+    return math.log(chance_of(-expected[0]) / nodes_of(expected))
 
 
 @compact
 def order_by_network(proof: Proof, node: Record, moves: Pointer, scores: Pointer, count: int) -> None:
-    """Guess whether all moves will fail. If not, score the likeliest again, by the forecasts of where they lead."""
+    """Guess whether all moves will fail. Then score the likeliest again, by the forecasts of where they lead."""
     board, job, _, _ = proof
     census.begin(job, node, census.NETWORK)
     logit, cost, _ = forecast(board, node)
     if not node.favoured:
-        node.is_all_node = logit < job.knobs[17] / 10
-    if node.is_all_node and not job.knobs[18]:
-        return
+        node.is_all_node = logit < 0
     child = blank(node)
-    width = min(count, as_int((_WIDTH + job.knobs[19] / 100) * math.exp(cost / 2)))
+    width = min(count, as_int(_WIDTH * math.exp(cost / 2)))
     for place in range(width):
         bring_forward(moves, scores, place, count)
     for place in range(width):
@@ -47,12 +46,8 @@ def order_by_network(proof: Proof, node: Record, moves: Pointer, scores: Pointer
         score = analyse(proof, child, gain + 1 - node.target)
         census.begin(job, node, census.NETWORK)
         if score == UNSETTLED:
-            promise = _promise_of(job, forecast(board, child))
-            scores[place] = (
-                _AHEAD
-                + (_TRUST_IN_POLICY + job.knobs[2] / 10) * scores[place]
-                + SCALE * (1 + job.knobs[3] / 10) * promise
-            )
+            promise = _promise_of(forecast(board, child))
+            scores[place] = _AHEAD + _TRUST_IN_POLICY * scores[place] + _TRUST_IN_NETWORK * promise
         elif gain - score >= node.target:
             scores[place] = _SETTLED
             return

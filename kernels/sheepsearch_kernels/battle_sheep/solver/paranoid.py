@@ -19,7 +19,8 @@ from ..rules import moves
 from ..rules.moves import HEX_SCORE
 from ..rules.regions import LAND, SIDE, divide, look_from, most_moves, sure_moves
 from . import transposition
-from .job import CEILINGS, FLOCK_SPAN, SURE_MOVES, TABLE, has_company, next_move, release
+from .job import CEILINGS, FLOCK_SPAN, SURE_MOVES, TABLE
+from .sharing import has_company, next_move, release
 from .transposition import NO_MOVE, UNBOUNDED, Key
 
 _SHARED_FROM = 9  # free hexes; smaller searches are not worth a mark

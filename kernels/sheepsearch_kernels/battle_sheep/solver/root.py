@@ -61,6 +61,7 @@ def try_target(board: Record, state: Record, job: Record, counters: Record, entr
     lead = _set_up(board, state, node, target if sign > 0 else 1 - target)
     found = blank(children.CHILDREN)
     children.clear(found)
+    job.path_length = 0
 
     # Step 2. Search one pool, or else the moves in the order of the network and the killers.
     if job.pooled:

@@ -10,11 +10,11 @@ from sheepsearch_kernels.search.ordering import bring_forward, put_first
 
 from ..network.policy import MAX_SLIDE_MOVES, SCALE
 from ..rules.moves import HEX_SCORE, decode
-from . import census, killers, ordering, parts, policy
-from .analysis import UNSETTLED, Proof, analyse, key_in, score_of, store, uses_table
+from . import census, killers, ordering, parts, policy, sharing
+from .analysis import UNSETTLED, Proof, analyse, key_in, look_again, score_of, store, uses_table
 from .bounds import depth_of, hexes_in, lead_of, slack_of
 from .children import CHILDREN, MOST_PROBES, analyse_move, child_at, clear, place_of, probe
-from .job import FLOCK_SPAN, LAST, PARTS, POOLS, has_company, next_move, release
+from .job import FLOCK_SPAN, LAST, PARTS, POOLS
 from .node import (
     ALL_SLOTS,
     ENDLESS_WAITS,
@@ -38,8 +38,8 @@ _POOLS_FROM = 6
 _POLICY_FOR_POOLS_FROM = 7
 _CHILD_PROBES_FROM = 7
 _PARTS_FROM = 8
-_SHARED_FROM = 15
-_NETWORK_FROM = 20
+_SHARED_FROM = 14
+_NETWORK_FROM = 19
 
 _KILLERS_TO_PROBE = 2
 _CHILDREN_TO_PROBE = MOST_PROBES - _KILLERS_TO_PROBE
@@ -73,6 +73,10 @@ def expand(proof: Proof, node: Record) -> int:
     if node.favoured:  # pools are tried in the hope that all their moves fail
         node.is_all_node = node.favoured == MOVER
 
+    is_shared = sharing.can_enter(job) and depth_of(node) >= _SHARED_FROM
+    if is_shared:
+        sharing.enter(job, counters, key_in(node.full_key), node.target)
+
     # Step 1. If the board has fallen into parts, try the sum of their values.
     best, move, ending = UNBOUNDED, node.hint, census.BY_PARTS
     if node.is_all_node and node.count > 1 and depth_of(node) >= _PARTS_FROM and (job.prunings & PARTS):
@@ -85,20 +89,27 @@ def expand(proof: Proof, node: Record) -> int:
 
     # Step 3. Keep what was found.
     census.count(job, node, ending)
-    assert node.lower <= best <= node.upper or node.favoured or ending == census.BY_PARTS or is_stopped(counters)
+    if not is_stopped(counters):
+        _keep(proof, node, best, move, ending, counters.nodes - nodes_before)
+    if is_shared and sharing.leave(job, counters) and not look_again(proof, node):
+        return expand(proof, node)
+    return score_of(node)
+
+
+@inline
+def _keep(proof: Proof, node: Record, best: int, move: int, ending: int, nodes: int) -> None:
+    job = proof.job
+    assert node.favoured or (best <= node.upper if best >= node.target else best >= node.lower)
     if best >= node.target:
         node.lower = min(best, node.upper)  # only a guess can contradict a bound
         killers.remember(job.plies[np.uint64(node.ply)], move)
     else:
         node.upper = max(best, node.lower)
-    if not is_stopped(counters):
-        nodes = counters.nodes - nodes_before
-        census.begin(job, node, census.TABLE)
-        if ending != census.GAVE_UP or nodes > _KILLERS_TO_PROBE:  # training must not learn from the policy's own word
-            census.offer(job, node, nodes)
-        if uses_table(job, node):
-            store(proof, node, move, nodes)
-    return score_of(node)
+    census.begin(job, node, census.TABLE)
+    if ending != census.GAVE_UP or nodes > _KILLERS_TO_PROBE:  # training must not learn from the policy's own word
+        census.offer(job, node, nodes)
+    if uses_table(job, node):
+        store(proof, node, move, nodes)
 
 
 @inline
@@ -133,7 +144,7 @@ def _try_moves(proof: Proof, node: Record) -> Result:
         return node.target - 1, node.hint, census.GAVE_UP
 
     # Step 2c. If the proof will be large, ask the network. If not, probe the likeliest moves for a cutoff.
-    if depth >= _NETWORK_FROM + job.knobs[16] and count > 1 and node.favoured != MOVER:
+    if depth >= _NETWORK_FROM and count > 1 and node.favoured != MOVER:
         ordering.order_by_network(proof, node, moves, scores, count)
     elif depth >= _CHILD_PROBES_FROM and not node.is_all_node:
         for place in range(min(count, _CHILDREN_TO_PROBE)):
@@ -183,7 +194,7 @@ def search_moves(
 ) -> Result:
     """Until one reaches the target. If none does, the move is the one with the highest bound."""
     _, job, counters, _ = proof
-    is_shared = has_company(job) and depth_of(node) >= _SHARED_FROM + job.knobs[20]
+    is_shared = sharing.has_company(job) and depth_of(node) >= _SHARED_FROM
     key = key_in(node.full_key)
     useful = census.useful_nodes(job, counters)
     best, best_move = -UNBOUNDED, NO_MOVE
@@ -193,7 +204,8 @@ def search_moves(
             return node.target - 1, NO_MOVE, census.GAVE_UP
         node.is_all_node |= place > 0 and not node.favoured
         spent = census.useful_nodes(job, counters) - useful
-        move = next_move(job, is_shared, node.is_all_node, key, moves, scores, place, count)
+        may_part = node.is_all_node and place > 0  # the first move is the likeliest to prove the guess wrong
+        move = sharing.next_move(job, is_shared, may_part, key, moves, scores, place, count)
         score = UNBOUNDED
         if _should_pool(job, node, children, move):
             score = search_pool(proof, node, children, move)
@@ -201,7 +213,7 @@ def search_moves(
             count = ordering.drop_other_splits(moves, scores, place, count)
         else:
             score = _search_move(proof, node, children, move)
-        release(job, is_shared, key, move)
+        sharing.release(job, is_shared, key, move)
         if score >= node.target or is_stopped(counters):
             census.waste(job, spent)
             return score, move, census.BY_LATER if place else census.BY_FIRST

@@ -9,7 +9,8 @@ import numpy as np
 from sheepsearch.engine.run import Describe, Run
 from sheepsearch.engine.tables import scope_of
 from sheepsearch_kernels.battle_sheep.solver import root, transposition
-from sheepsearch_kernels.battle_sheep.solver.job import ALL_PRUNINGS, JOB, MARKS
+from sheepsearch_kernels.battle_sheep.solver.job import ALL_PRUNINGS, JOB
+from sheepsearch_kernels.battle_sheep.solver.sharing import MARKS
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Record
 from sheepsearch_kernels.search.counters import COUNTERS
@@ -19,8 +20,9 @@ from .table import BUCKET_BYTES, NODES_A_BYTE, Table
 
 QUICK_NODES = 1000  # tried on the calling thread, for starting others takes about as long
 
-_TABLE_GROWTH = 8
+_TABLE_GROWTH = 4
 _LEAST_BUCKET_BITS = 6
+_MOVES_WITHOUT_TABLE = 7  # each further move that is left doubles the first table
 _NODES_A_SECOND = 5e6  # at the very most
 _FULL_TABLE_SHARE = 7 / 8  # of the memory; the rest is for planning, or for the old table while it grows
 
@@ -94,7 +96,7 @@ class Solver:
         if scope == self._scope:
             return
         self._scope = scope
-        size = min(BUCKET_BYTES << max(_LEAST_BUCKET_BITS, game.moves_left - 3), self._most_bytes)
+        size = self._fitted(BUCKET_BYTES << max(_LEAST_BUCKET_BITS, game.moves_left - _MOVES_WITHOUT_TABLE))
         kept = self.run.tables.take(Table, scope)
         if kept and self.run.suits(kept.nbytes, size):
             self._use(kept)
@@ -106,11 +108,12 @@ class Solver:
         self._use(Table(0))  # the old table goes first
         self._use(Table(min(size, self._most_bytes)))
 
+    def _fitted(self, size: int) -> int:
+        """A table that may still grow must fit beside the largest one."""
+        return size if size <= self._most_bytes * (1 - _FULL_TABLE_SHARE) else self._most_bytes
+
     def _grow(self) -> None:
-        """The entries are kept if the old table fits beside the new one. So the last but one is a small share of it."""
-        size = max(self._table.nbytes * _TABLE_GROWTH, transposition.LEAST_TO_COPY * BUCKET_BYTES)
-        if size > self._most_bytes // _TABLE_GROWTH:
-            size = self._most_bytes
+        size = self._fitted(self._table.nbytes * _TABLE_GROWTH)
         is_small = self._table.nbytes < transposition.LEAST_TO_COPY * BUCKET_BYTES
         if is_small or self._table.nbytes + size > self.run.most_bytes:
             self._allocate(size)

@@ -18,7 +18,7 @@ from .jobs import QUICK_NODES, Outcome, Solver
 JOB_NODES = 2_000_000  # for each thread that works on it
 WIN, DRAW = 1, 0  # the least scores for them
 
-_LARGE = 0.5  # of a job's nodes. A position that is predicted to take more is split without a try.
+_LARGE = 0.25  # of a job's nodes. A position that is predicted to take more is split without a try.
 _QUICK_SIMULATIONS = 1000
 _HOPELESS = 0.1  # below this chance all moves will have to be refuted, in whatever order
 # A position with so many moves left gets so many simulations, and more for each further move.
