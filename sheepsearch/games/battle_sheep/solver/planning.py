@@ -19,6 +19,8 @@ JOB_NODES = 2_000_000  # for each thread that works on it
 WIN, DRAW = 1, 0  # the least scores for them
 
 _LARGE = 0.25  # of a job's nodes. A position that is predicted to take more is split without a try.
+# The network learns only from proofs that finish soon. Beyond so many moves left, each makes its sizes so much too low.
+_KNOWN_MOVES_LEFT, _UNKNOWN_GROWTH = 24, 2.6
 _QUICK_SIMULATIONS = 1000
 _HOPELESS = 0.1  # below this chance all moves will have to be refuted, in whatever order
 # A position with so many moves left gets so many simulations, and more for each further move.
@@ -69,6 +71,9 @@ def predict(game: BattleSheep, root_player: int, target: int, moves: list[str]) 
     arguments = game.rules, game.state, target if is_root_players else 1 - target, codes, predictions
     jit.prepare(root.predict, *arguments)
     root.predict(*arguments)
+    beyond = game.moves_left - _KNOWN_MOVES_LEFT
+    predictions["nodes"][:-1] *= _UNKNOWN_GROWTH ** max(0, beyond - 1)
+    predictions["nodes"][-1] *= _UNKNOWN_GROWTH ** max(0, beyond)
     if not is_root_players:
         predictions["chance"] = 1 - predictions["chance"]
     return predictions
