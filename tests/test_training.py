@@ -10,15 +10,21 @@ import pytest
 from sheepsearch.games.battle_sheep import weights
 from sheepsearch.games.battle_sheep.prospects import prospects_of
 from sheepsearch.games.battle_sheep.training import __main__ as command
-from sheepsearch.games.battle_sheep.training import boards, calibration, gate, selfplay, tasks, upgrade
-from sheepsearch.games.battle_sheep.training.dataset import Dataset, packed
+from sheepsearch.games.battle_sheep.training import boards, calibration, gate, proofs, selfplay, tasks, upgrade
+from sheepsearch.games.battle_sheep.training.dataset import Dataset, Packer, packed
 from sheepsearch.games.battle_sheep.training.searching import Searcher
 from sheepsearch.position import game_of
 from sheepsearch_kernels import steps
-from sheepsearch_kernels.battle_sheep.network import forward
+from sheepsearch_kernels.battle_sheep.network import forward, proving
 from sheepsearch_kernels.battle_sheep.prospects import PROSPECTS
-from sheepsearch_kernels.battle_sheep.training import samples
+from sheepsearch_kernels.battle_sheep.solver import policy
+from sheepsearch_kernels.battle_sheep.solver.forecast import forecast
+from sheepsearch_kernels.battle_sheep.solver.node import NODE
+from sheepsearch_kernels.battle_sheep.training import lessons, samples
+from sheepsearch_kernels.battle_sheep.training.proofs import restore
 from sheepsearch_kernels.battle_sheep.training.selfplay import PLY
+from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel.memory import address, blank
 from tests.battle_sheep import twin
 from tests.battle_sheep.test_network import positions
 
@@ -40,11 +46,11 @@ def softmax(logits):
 
 def batch_of(games):
     """With targets of zero, so that its leads and shortfalls show the ceilings."""
-    lessons = np.zeros(len(games), samples.SAMPLE)
+    rows = np.zeros(len(games), samples.SAMPLE)
     for index, game in enumerate(games):
-        lessons[index]["state"], lessons[index]["board"], lessons[index]["context"] = game.state, index, game.players
-        lessons[index]["policy_targets"][: len(game.moves)] = 1
-    batch, count = packed(Dataset(np.array([game.rules for game in games]), lessons), np.arange(len(games)))
+        rows[index]["state"], rows[index]["board"], rows[index]["context"] = game.state, index, game.players
+        rows[index]["policy_targets"][: len(game.moves)] = 1
+    batch, count = packed(Dataset(np.array([game.rules for game in games]), rows), np.arange(len(games)))
     assert count == len(games)
     return batch
 
@@ -87,6 +93,39 @@ def test_the_kernel_agrees_with_the_trained_model(players):
         assert priors[:count] / priors[:count].sum() == pytest.approx(softmax(logits), rel=0.15, abs=1e-6)
 
 
+@jit.kernel
+def ask_solver(board, lesson, moves, scores):
+    found = blank(NODE)
+    restore(board, lesson.specimen, found)
+    return policy.score_moves(board, found, address(moves), address(scores)), forecast(board, found)
+
+
+def test_the_solvers_kernels_agree_with_their_trained_models():
+    jax = needs_jax()
+    from sheepsearch.games.battle_sheep.training import model, parameters
+
+    learned = weights.from_bytes(SHIPPED.tobytes())
+    problems = proofs.problems_in(selfplay.play(learned, 2, 3, 10, 0.75, seed=1))
+    taught = proofs.prove(learned, problems, 3000, seed=1)[0]
+    picks = np.flatnonzero(taught.samples["policy_targets"].any(axis=1))[::7][:40]
+    assert set(taught.samples["specimen"]["favoured"][picks]) == {-1, 0, 1}
+    quick, _ = packed(taught, picks, Packer(lessons.pack_for_policy, lessons.QUICK_BATCH))
+    logits, hopes = jax.device_get(jax.jit(model.think_quickly)(parameters.proof_policy_values(learned[0]), quick))
+    network = learned[0]["proving"]["network"]
+    batch, _ = packed(taught, picks, Packer(lessons.pack_for_network, samples.BATCH))
+    think = jax.jit(model.think, static_argnums=2)
+    seats = jax.device_get(think(parameters.network_values(network, int(network["depth"])), batch, 2).players)
+    moves, scores = np.zeros(200, np.uint32), np.zeros(200, np.float32)
+    for number, lesson in enumerate(taught.samples[picks], 1):
+        (count, hope), expected = ask_solver(taught.boards[lesson["board"]], lesson, moves, scores)
+        is_move = (quick["slide_sample"] == number)[:, None] & (np.arange(15) < quick["splits"][:, None])
+        assert scores[:count] / forward.SCALE == pytest.approx(logits[is_move], abs=0.02)
+        assert hope / forward.SCALE == pytest.approx(hopes[number], abs=0.02)
+        own, other = seats[number]
+        costs = (own + other)[[proving.COST_IF_REACHED, proving.COST_IF_MISSED]]
+        assert expected == pytest.approx([(own - other)[forward.WINNING], *costs], abs=0.15)
+
+
 def test_the_weights_come_back_from_the_learners_parameters():
     jax = needs_jax()
     from sheepsearch.games.battle_sheep.training import parameters
@@ -124,7 +163,8 @@ def test_a_training_from_nothing_learns_and_goes_on_after_an_interruption(monkey
     command.main()
     assert [path.name for path in tmp_path.iterdir()] == ["new.npz"]
     learned = weights.load(output)
-    assert (learned["proving"] != learned["playing"]).any()
+    assert learned["proving"]["splits"].any()
+    assert (learned["proving"]["network"]["rows"] != learned["network"]["rows"]).any()
     assert learned["sharpness"][0, 0] != 1
 
     def guess(game, stored):
@@ -201,11 +241,11 @@ def test_solved_plies_carry_the_twins_exact_margins():
 def test_weights_of_the_first_version_keep_their_meaning(tmp_path):
     first = np.zeros((), upgrade._FIRST_NETWORK)
     first["layers"][1].reshape(-1, 32, 2)[3, 5, 1] = 4096  # 1.0, from input 7 to lane 5
-    np.savez(tmp_path / "old.npz", judge=first, playing=SHIPPED["playing"][0], proving=SHIPPED["proving"][0])
+    np.savez(tmp_path / "old.npz", judge=first, playing=SHIPPED["playing"][0], proving=SHIPPED["playing"][0])
     learned = upgrade.load_any(tmp_path / "old.npz")[0]
     layers = learned["network"]["matrices"]["layers"]
     assert np.argwhere(layers == forward.LAYER_SCALE).tolist() == [[players, 1, 7, 5] for players in range(3)]
-    assert (learned["proving"] == SHIPPED["proving"][0]).all()
+    assert (learned["playing"] == SHIPPED["playing"][0]).all()
 
 
 def test_a_player_whose_tree_is_full_still_chooses_legal_moves():

@@ -153,7 +153,7 @@ def test_an_address_with_no_scheduler_is_refused(monkeypatch):
 @pytest.mark.parametrize("part", ["version", "kernels", "weights"])
 def test_a_worker_of_another_build_refuses_the_job(part, monkeypatch, tmp_path):
     ours = cluster.this_build()
-    job = ("battle-sheep board=2A.1B", 0, 1, 100, 16)
+    job = ("battle-sheep board=2A.1B", 0, 1, None, 100, 16)
     assert cluster.work(ours, *job).move == "a1-b1:1"
 
     monkeypatch.setattr(cluster, "this_build", cluster.this_build.__wrapped__)

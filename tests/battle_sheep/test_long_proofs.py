@@ -13,10 +13,9 @@ import pytest
 
 import sheepsearch
 from sheepsearch.games.battle_sheep.solver import checkpoint, planning, proof
-from sheepsearch.games.battle_sheep.solver.jobs import Solver
 from tests.conftest import SUITES, suite
 
-CASE = suite("battle-sheep-hard")[2]
+CASE = suite("battle-sheep-hard")[3]
 JOB_NODES = 5000
 SMALL_JOBS = """
 import sheepsearch.games.battle_sheep.solver.planning as planning, sheepsearch_cli.launch as cli
@@ -56,15 +55,15 @@ def count_jobs(path):
 
 
 def test_goes_on_where_it_stopped(position, half_done, monkeypatch):
-    with contextlib.closing(checkpoint.Checkpoint(half_done, str(position))) as opened:
-        done = {(each, target) for each, jobs in opened.jobs.items() for target, _ in jobs}
-    attempt, attempts = Solver.attempt, []
+    with contextlib.closing(sqlite3.connect(half_done)) as database:
+        done = set(database.execute("SELECT position, target FROM jobs"))
+    finish, attempts = proof.Proof.finish, []
 
-    def noted_attempt(solver, game, target, budget, *rest):
-        attempts.extend([(str(sheepsearch.Position(game, None)), target)] * (budget == JOB_NODES))
-        return attempt(solver, game, target, budget, *rest)
+    def noted_finish(tree, node, outcome):
+        attempts.append((node.name, tree.target))
+        finish(tree, node, outcome)
 
-    monkeypatch.setattr(Solver, "attempt", noted_attempt)
+    monkeypatch.setattr(proof.Proof, "finish", noted_finish)
     assert sheepsearch.solve(position, checkpoint=half_done, threads=1).result == CASE["result"]
     assert attempts and done and done.isdisjoint(attempts)
     attempts.clear()
@@ -136,7 +135,7 @@ def test_a_locked_checkpoint_is_said_to_be_in_use(position, half_done, monkeypat
 def test_a_run_that_finds_a_file_empty_may_be_second_to_fill_it(position, half_done, monkeypatch):
     monkeypatch.setattr(checkpoint.Checkpoint, "_is_empty", lambda _: True)
     with contextlib.closing(checkpoint.Checkpoint(half_done, str(position))) as opened:
-        assert sum(map(len, opened.jobs.values())) == count_jobs(half_done) > 0
+        assert opened.of(str(position))
 
 
 def test_another_positions_checkpoint_is_refused(half_done, cli):

@@ -1,8 +1,8 @@
-"""The network's vector instructions, beside NumPy."""
+"""The vector instructions, beside NumPy."""
 
 import numpy as np
 
-from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel import jit, words
 from sheepsearch_kernels.lowlevel.memory import address
 from sheepsearch_kernels.lowlevel.vector import LANES, load_row, positive_lanes, store_row, times, transform
 
@@ -42,3 +42,26 @@ def test_lanes_from_a_matrix_are_rounded_and_saturate():
     multiply(matrix.reshape(-1, 2, LANES).swapaxes(1, 2).copy(), inputs, rows)
     expected = np.floor(inputs.astype(float) @ matrix / 4096 + 0.5).clip(-(2**15), 2**15 - 1)
     assert rows.tolist() == expected[[0, 1, 0]].tolist()
+
+
+@jit.kernel
+def ask_words(rows, choice, bits):
+    first = words.load_words(address(rows[0]))
+    words.store_words(address(rows[1]), words.including(first, choice, bits))
+    words.store_words(address(rows[2]), words.keeping(first, choice, bits))
+    words.store_words(address(rows[3]), words.no_words())
+    return words.meeting(first, bits), words.union(first, choice)
+
+
+def test_eight_words_at_once():
+    generator = np.random.default_rng(0)
+    for choice in [0, 255, -2, *generator.integers(256, size=30).tolist()]:
+        rows = np.bitwise_and.reduce(generator.integers(2**64, size=(3, 5, words.WORDS), dtype=np.uint64))
+        first, bits = rows[0].copy(), rows[4, 0]
+        is_chosen = (choice >> np.arange(words.WORDS)) & 1 == 1
+        meeting, union = ask_words(rows, choice, bits)
+        assert meeting == sum(1 << index for index, word in enumerate(first) if word & bits)
+        assert union == np.bitwise_or.reduce(first[is_chosen])
+        assert rows[1].tolist() == np.where(is_chosen, first | bits, first).tolist()
+        assert rows[2].tolist() == ((first & bits) * is_chosen).tolist()
+        assert not rows[3].any()

@@ -31,8 +31,15 @@ def solve(position: "Position", status: Status, **settings: Any) -> Answer:
       sheepsearch solve endgame --margin --all
       sheepsearch solve opening --time 2 --checkpoint proof.db
     """
-    found = sheepsearch.solve(position, progress=status.progress, stop=status.stop, **settings)
-    return Answer(as_data(found), lambda: _text(position, found))
+    estimate = ""
+
+    def progress(now: sheepsearch.Progress) -> None:
+        nonlocal estimate
+        estimate = "" if now.share_done is None else now.note
+        status.progress(now)
+
+    found = sheepsearch.solve(position, progress=progress, stop=status.stop, **settings)
+    return Answer(as_data(found), lambda: _text(position, found, estimate))
 
 
 def _value(verdict: sheepsearch.Verdict) -> str:
@@ -43,7 +50,7 @@ def _value(verdict: sheepsearch.Verdict) -> str:
     return f"a {verdict.result}, hexes {verdict.margin:+}, largest flock {verdict.flock_margin:+}"
 
 
-def _text(position: "Position", found: sheepsearch.Solution) -> str:
+def _text(position: "Position", found: sheepsearch.Solution, estimate: str) -> str:
     lines = [terminal.picture(position, [found.move] if found.move else []), ""]
     if found.result == "unknown":
         lines.append(f"{terminal.bold('Unknown')} for {found.player}: the search ended before a proof.")
@@ -53,6 +60,8 @@ def _text(position: "Position", found: sheepsearch.Solution) -> str:
         lines.append(f"Solved for {found.player}{against}: {terminal.bold(_value(found))}{horizon}.")
     if found.margin_bounds:
         lines.append("Proven so far: the margin in hexes is from {:+} to {:+}.".format(*found.margin_bounds))
+    if found.margin_bounds and estimate:
+        lines.append(f"Estimated: {estimate}.")
     if found.refuted and found.result == "unknown":
         lines.append(f"{len(found.refuted)} of {len(position.moves())} moves do not win: {' '.join(found.refuted)}")
     if found.move:

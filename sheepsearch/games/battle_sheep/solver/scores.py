@@ -174,13 +174,24 @@ class Scorer:
 
 
 def _note(bounds: Bounds, tree: Proof, estimate: dict[str, Any]) -> str:
-    """As in `testing a win (guess: yes), 12% done, about 8 minutes left`."""
-    proven = "" if bounds.result == "unknown" else f"a {bounds.result}; "
-    note = f"{proven}testing {_target_in_words(tree.target)}"
-    if estimate:
-        note += f" (guess: {'yes' if tree.root.chance >= 1 / 2 else 'no'})"
-        note += f", {int(100 * estimate['share_done'])}% done, {in_words(estimate['seconds_left'])} left"
-    return note
+    """As in `12% done, about 8 minutes left; guess: a win`."""
+    test = f"testing {_target_in_words(tree.target)}"
+    if bounds.result != "unknown":
+        test = f"a {bounds.result}; {test}"
+    if not estimate:
+        return test
+    if bounds.result == "unknown":
+        test = f"guess: {_guess(bounds, tree)}"
+    return f"{int(100 * estimate['share_done'])}% done, {in_words(estimate['seconds_left'])} left; {test}"
+
+
+def _guess(bounds: Bounds, tree: Proof) -> str:
+    """What will be known of the result if the test ends as expected."""
+    is_reached = tree.root.chance >= 1 / 2
+    expected = replace(bounds, lower=tree.target) if is_reached else replace(bounds, upper=tree.target - 1)
+    if expected.result != "unknown":
+        return f"a {expected.result}"
+    return "a win or a draw" if is_reached else "a draw or a loss"
 
 
 def _target_in_words(target: int) -> str:
