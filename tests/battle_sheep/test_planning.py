@@ -26,12 +26,12 @@ def split(proof, node, first_chances, others):
     return list(node.children)
 
 
-def test_a_large_position_is_planned_without_a_try():
+def test_a_large_position_is_planned_after_a_short_try():
     task = planning.Task(game_of(OPENING), planning.WIN)
-    outcome = planning.run_job(Solver(Run(Limits(threads=1, nodes=100_000)), 0), task, planning.JOB_NODES)
+    outcome = planning.run_job(Solver(Run(Limits(threads=1, nodes=200_000)), 0), task, planning.JOB_NODES)
     plan = planning.read_plan(outcome.move)
     assert outcome.score is None
-    assert outcome.nodes < 2000
+    assert outcome.nodes < planning.JOB_NODES / 10
     assert set(plan) == set(OPENING.moves())
     assert list(plan.values()) == sorted(plan.values(), reverse=True)
 

@@ -21,6 +21,8 @@ WIN, DRAW = 1, 0  # the least scores for them
 _LARGE = 0.25  # of a job's nodes. A position that is predicted to take more is split without a try.
 # The network learns only from proofs that finish soon. Beyond so many moves left, each makes its sizes so much too low.
 _KNOWN_MOVES_LEFT, _UNKNOWN_GROWTH = 24, 2.6
+_DOUBTFUL_MOVES_LEFT = 28  # from which a position that is predicted to be small gets only a short try
+_SHORT_TRY = 0.05  # of a job's nodes
 _QUICK_SIMULATIONS = 1000
 _HOPELESS = 0.1  # below this chance all moves will have to be refuted, in whatever order
 # A position with so many moves left gets so many simulations, and more for each further move.
@@ -47,10 +49,9 @@ def run_job(solver: Solver, task: Task, job_nodes: int, describe: Describe = dic
     budget = job_nodes * run.threads
     outcome = Outcome(None, None, 0, 0.0)
     if game.is_sliding or not game.turn.codes:
-        is_split_at_once = not pooled and is_large(game, solver.root_player, target, job_nodes)
-        outcome = solver.attempt(
-            game, target, min(budget, QUICK_NODES) if is_split_at_once else budget, describe, pooled
-        )
+        if not pooled:
+            budget = min(budget, _nodes_to_try(game, solver.root_player, target, job_nodes) or budget)
+        outcome = solver.attempt(game, target, budget, describe, pooled)
     if outcome.score is None:
         plan = "" if pooled or run.is_spent(solver.share) else write_plan(make_plan(solver, game, target))
         if run.is_spent(solver.share):
@@ -79,17 +80,26 @@ def predict(game: BattleSheep, root_player: int, target: int, moves: list[str]) 
     return predictions
 
 
-def is_large(game: BattleSheep, root_player: int, target: int, job_nodes: int) -> bool:
-    return can_predict(game) and predict(game, root_player, target, [])["nodes"][-1, 0] > _LARGE * job_nodes
+def _nodes_to_try(game: BattleSheep, root_player: int, target: int, job_nodes: int) -> int | None:
+    """For a position that is likely to be too large for a job, a few nodes in case it is not. For any other, None."""
+    if not can_predict(game):
+        return None
+    if predict(game, root_player, target, [])["nodes"][-1, 0] > _LARGE * job_nodes:
+        return QUICK_NODES
+    return 1 + int(_SHORT_TRY * job_nodes) if game.moves_left >= _DOUBTFUL_MOVES_LEFT else None
 
 
 def is_hopeful(solver: Solver, game: BattleSheep) -> bool:
     """A guess at whether the root player wins."""
     if not can_predict(game):
         return False
-    if is_large(game, solver.root_player, WIN, JOB_NODES):
-        return next(iter(make_plan(solver, game, WIN).values())) > 1 / 2
-    return predict(game, solver.root_player, WIN, [])["chance"][-1, 0] > 1 / 2
+    nodes = _nodes_to_try(game, solver.root_player, WIN, JOB_NODES)
+    if nodes is None:
+        return predict(game, solver.root_player, WIN, [])["chance"][-1, 0] > 1 / 2
+    score = solver.attempt(game, WIN, nodes).score
+    if score is not None or solver.run.is_spent(solver.share):
+        return score is not None and score >= WIN
+    return next(iter(make_plan(solver, game, WIN).values())) > 1 / 2
 
 
 def make_plan(solver: Solver, game: BattleSheep, target: int) -> Plan:

@@ -19,6 +19,7 @@ from .outcomes import Outcomes
 from .planning import Task
 
 _LIKELY = 0.5
+_FIRST_GUESS = 0.75  # the root's chance, which its moves take over if they get no plan
 _SURE = 0.97  # a move with this chance has no need of a reserve
 _BETTER = 0.2  # by so much a move's chance must be, for the work to turn to it
 _WIDENING = 3  # each move that fails makes this many times more moves worth a try by idle workers
@@ -60,7 +61,7 @@ class Proof:
     """Whether the root player's score reaches the target."""
 
     def __init__(self, game: BattleSheep, root_player: int, target: int, memory: Outcomes | None) -> None:
-        self.root = Node(None, "", _LIKELY, planning.JOB_NODES)
+        self.root = Node(None, "", _FIRST_GUESS, planning.JOB_NODES)
         self.root.game = game
         self.root_player = root_player
         self.target = target
