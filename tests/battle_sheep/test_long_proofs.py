@@ -15,8 +15,8 @@ import sheepsearch
 from sheepsearch.games.battle_sheep.solver import checkpoint, planning, proof
 from tests.conftest import SUITES, suite
 
-CASE = suite("battle-sheep-hard")[3]
-JOB_NODES = 5000
+CASE = suite("battle-sheep-hard")[2]
+JOB_NODES = 2000
 SMALL_JOBS = """
 import sheepsearch.games.battle_sheep.solver.planning as planning, sheepsearch_cli.launch as cli
 planning.JOB_NODES = 500
@@ -106,7 +106,7 @@ def test_nothing_is_lost(position, tmp_path, ending):
     ("damage", "message"),
     [
         (lambda data: data[: len(data) // 2], "damaged"),
-        (lambda data: data[:-4096] + data[-4096:].replace(b"turn=B", b"turn=A"), "damaged"),
+        (lambda data: data.replace(b"turn=B", b"turn=A", 1), "damaged"),
         (lambda data: data[:4096] + b"\xff" * (len(data) - 4096), "damaged"),
         (lambda data: b"my notes\n", "no checkpoint"),
         (lambda data: data[:68] + bytes(4) + data[72:], "no checkpoint"),

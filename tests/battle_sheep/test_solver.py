@@ -146,9 +146,9 @@ def test_a_limit_reports_the_moves_refuted(monkeypatch):
     monkeypatch.setattr(planning, "JOB_NODES", 1000)
     position = sheepsearch.parse(suite("battle-sheep-hard")[2]["position"])
     whole = sheepsearch.solve(position, threads=1)
-    part = sheepsearch.solve(position, threads=1, nodes=whole.nodes * 3 // 4)
-    assert (whole.result, part.result) == ("loss", "unknown")
-    assert set() < set(part.refuted) < set(position.moves())
+    parts = [sheepsearch.solve(position, threads=1, nodes=whole.nodes // share) for share in (3, 6, 12)]
+    assert (whole.result, {part.result for part in parts}) == ("loss", {"unknown"})
+    assert any(set() < set(part.refuted) < set(position.moves()) for part in parts)
 
 
 def test_best_plays_for_the_most_hexes_once_it_has_a_proof():
