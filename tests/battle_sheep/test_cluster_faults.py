@@ -19,7 +19,7 @@ from sheepsearch.games.battle_sheep.solver import cluster, dask_link  # noqa: E4
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals")
 
-CASE = suite("battle-sheep-hard")[1]  # it takes one job
+CASE = suite("battle-sheep-hard")[5]  # it takes one job
 SCHEDULER = """
 import asyncio, distributed
 

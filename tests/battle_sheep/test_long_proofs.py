@@ -15,11 +15,11 @@ import sheepsearch
 from sheepsearch.games.battle_sheep.solver import checkpoint, planning, proof
 from tests.conftest import SUITES, suite
 
-CASE = suite("battle-sheep-hard")[2]
-JOB_NODES = 2000
+CASE = suite("battle-sheep-hard")[3]
+JOB_NODES = 20_000
 SMALL_JOBS = """
 import sheepsearch.games.battle_sheep.solver.planning as planning, sheepsearch_cli.launch as cli
-planning.JOB_NODES = 500
+planning.JOB_NODES = 2000
 cli.launch()
 """
 

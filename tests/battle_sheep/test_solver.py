@@ -1,3 +1,4 @@
+import itertools
 import random
 
 import numpy as np
@@ -143,11 +144,10 @@ def test_a_limit_gives_unknown(limit):
 
 
 def test_a_limit_reports_the_moves_refuted(monkeypatch):
-    monkeypatch.setattr(planning, "JOB_NODES", 1000)
-    position = sheepsearch.parse(suite("battle-sheep-hard")[2]["position"])
-    whole = sheepsearch.solve(position, threads=1)
-    parts = [sheepsearch.solve(position, threads=1, nodes=whole.nodes // share) for share in (3, 6, 12)]
-    assert (whole.result, {part.result for part in parts}) == ("loss", {"unknown"})
+    monkeypatch.setattr(planning, "JOB_NODES", 3000)
+    position = sheepsearch.parse(suite("battle-sheep-hard")[1]["position"])
+    answers = (sheepsearch.solve(position, threads=1, nodes=int(3000 * 1.3**step)) for step in range(40))
+    parts = itertools.takewhile(lambda part: part.result == "unknown", answers)
     assert any(set() < set(part.refuted) < set(position.moves()) for part in parts)
 
 

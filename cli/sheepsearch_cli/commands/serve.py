@@ -7,7 +7,7 @@ import click
 
 from sheepsearch import MalformedError
 
-from ..console import terminal
+from ..console import statuses, terminal
 from .shared import limit_options
 
 
@@ -39,4 +39,7 @@ def serve(host: str, port: int, searches: int, **limits: Any) -> None:
             signal.signal(signal.SIGPIPE, signal.SIG_IGN)  # a client that leaves must not end the server
         address = f"[{host}]" if ":" in host else host
         terminal.notice(f"Serving http://{address}:{server.server_address[1]}/state/<state>/think; Ctrl-C ends it.")
-        server.serve_forever()
+        try:
+            server.serve_forever()
+        except KeyboardInterrupt:  # a normal exit would free the memory of searches that are still running
+            statuses.leave_interrupted()

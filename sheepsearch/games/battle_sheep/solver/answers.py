@@ -25,8 +25,8 @@ def solve(game: BattleSheep, run: Run, options: SolveOptions) -> Solution:
         scorer = _scorer(game, solver, options, opened)
         bounds = scorer.narrow(game, Bounds(), margin)
         by_move = scorer.score_moves(game, margin) if every_move else {}
+        line = scorer.line(game, bounds) if bounds.result != "unknown" else ()
     unfinished = bounds.result == "unknown" or (margin and not bounds.is_exact)
-    line = scorer.line(game, bounds) if bounds.result != "unknown" else ()
     return Solution(
         **asdict(bounds.verdict(line[0] if line else None, margin)),
         player=PLAYERS[game.turn.mover],
