@@ -26,7 +26,7 @@ from .alphabeta import (
 )
 from .counters import is_stopped
 from .ordering import sort_by_weight, swap
-from .transposition import MISS
+from .transposition import EXACT, MISS
 
 _OUTRANKED = -2 * WIN  # at the root: the value of a choice when a better one starts with the same move
 # A part of a turn is searched with one more decision, so it would often win by the evaluation's noise alone.
@@ -83,8 +83,11 @@ def deepen(rules: Record, root: Record, worlds: Array, job: Record, counters: Re
             job.proven = not job.has_secrets
             break
 
-    # Step 6. Read the principal variation from the table.
-    _trace_line(rules, root, job, thread.table, as_int(job.ranked_moves[0]))
+    # Step 6. Note the principal variation.
+    if job.exact and job.proven:
+        _prove_line(thread, root, as_int(job.ranked_moves[0]))
+    else:
+        _trace_line(rules, root, job, thread.table, as_int(job.ranked_moves[0]))
 
 
 @inline
@@ -222,13 +225,37 @@ def _trace_line(rules: Record, root: Record, job: Record, table: Pointer, move: 
     """Follow the table from a choice, up to chance's next turn."""
     state = clone(root)
     job.line_length = 0
-    while job.line_length < MAX_LINE:
-        job.line[job.line_length] = move
-        job.line_length += 1
-        contract.play(rules, state, move)
-        if contract.mover(rules, state) >= CHANCE or job.has_secrets:
+    bound = EXACT
+    while bound != MISS and _add_to_line(rules, state, job, move):
+        bound, move = _look_up(rules, state, job, table)
+
+
+@inline
+def _prove_line(thread: Thread, root: Record, move: int) -> None:
+    """The same for a proof. The table may have lost an entry or hold only a bound, so each step is searched again."""
+    rules, job, counters, table = thread
+    state = clone(root)
+    job.line_length = 0
+    bound = EXACT
+    while bound != MISS and _add_to_line(rules, state, job, move):
+        search(thread, state, as_int(0), job.depth, ROOT_SIDE, -WIN, WIN)
+        if is_stopped(counters):
             return
-        key = contract.key(rules, state) ^ job.salt
-        bound, _, move, _ = transposition.load(transposition.entry_for(table, job.entries, key), key)
-        if bound == MISS:
-            return
+        bound, move = _look_up(rules, state, job, table)
+
+
+@inline
+def _add_to_line(rules: Record, state: Record, job: Record, move: int) -> bool:
+    """Play the move. Returns whether the line can go on."""
+    job.line[job.line_length] = move
+    job.line_length += 1
+    contract.play(rules, state, move)
+    return job.line_length < MAX_LINE and contract.mover(rules, state) < CHANCE and not job.has_secrets
+
+
+@inline
+def _look_up(rules: Record, state: Record, job: Record, table: Pointer) -> tuple[int, int]:
+    """The kind of bound that the table holds, and its move."""
+    key = contract.key(rules, state) ^ job.salt
+    bound, _, move, _ = transposition.load(transposition.entry_for(table, job.entries, key), key)
+    return bound, move

@@ -64,6 +64,12 @@ def decode(move: int) -> tuple[int, int, int]:
     )
 
 
+def is_spare_code(code: int) -> bool:
+    """Whether a code is free to mean something else. No slide ends where it starts, so `slide_of` tells it from all."""
+    origin, destination, _ = decode(code)
+    return origin == destination
+
+
 @inline
 def _seat(state: Record) -> int:
     """The turn as an index. The mask tells LLVM that it stays within `own`, so other fields can stay in registers."""

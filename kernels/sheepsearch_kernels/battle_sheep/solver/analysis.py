@@ -17,7 +17,7 @@ from ..rules.moves import HEX_SCORE, MAX_SHEEP
 from . import census, transposition
 from .aside import set_aside
 from .bounds import depth_of, flock_bound, flocks_decide, hexes_in, lead_of, most_moves, slack_of, sure_moves
-from .job import CEILINGS, FLOCK_BOUNDS, FLOCK_SPAN, SET_ASIDE, SURE_MOVES, TABLE
+from .job import CEILINGS, FLOCK_BOUNDS, FLOCK_SPAN, SET_ASIDE, SURE_MOVES, TABLE, check_bounds
 from .node import ALL_SLOTS, ENDLESS_WAITS, ME, OTHER, RIVAL, access, holding, spare_at, spare_in
 from .transposition import NO_MOVE, UNBOUNDED, Key
 
@@ -64,7 +64,15 @@ def analyse(proof: Proof, node: Record, target: int) -> int:
             census.begin(job, node, census.TABLE)
             ending = _look_up(proof, node, key_in(node.full_key))
     census.count(job, node, ending)
+    check_node(proof, node)
     return UNSETTLED if ending == census.UNSETTLED else score_of(node)
+
+
+@inline
+def check_node(proof: Proof, node: Record) -> None:
+    """Where a player is favoured, some bounds are guesses, and those may cross the others."""
+    if not node.favoured:
+        check_bounds(proof.job, proof.counters, node.lower, node.upper)
 
 
 @inline
@@ -117,7 +125,7 @@ def _bound_hexes(proof: Proof, node: Record) -> int:
     mine, theirs = access(node, ME), access(node, RIVAL)
     room = popcount(node.free)
     if not job.prunings & CEILINGS:
-        mine.most, theirs.most = room, room
+        mine.most = theirs.most = min(room, MAX_SHEEP)  # a larger bound would not fit in the table
     elif node.count == 1:
         mine.most = min(room, spare_in(node, ME, ALL_SLOTS))
         theirs.most = min(room, spare_in(node, RIVAL, ALL_SLOTS))
@@ -199,7 +207,10 @@ def _look_up(proof: Proof, node: Record, key: Key) -> int:
 def look_again(proof: Proof, node: Record) -> bool:
     """Whether the table settles the node by now."""
     _look_up(proof, node, key_in(node.key))
-    return _is_settled(node) or _look_up(proof, node, key_in(node.full_key)) == census.BY_TABLE
+    if not _is_settled(node):
+        _look_up(proof, node, key_in(node.full_key))
+    check_node(proof, node)
+    return _is_settled(node)
 
 
 @inline

@@ -1,6 +1,6 @@
 """One thread's part in a proof."""
 
-from sheepsearch_kernels.lowlevel.jit import layout
+from sheepsearch_kernels.lowlevel.jit import Record, inline, layout
 
 from ..rules.moves import MAX_SHEEP
 from .killers import PLY
@@ -24,6 +24,7 @@ JOB = layout(
     ("move", "i8"),  # the answer: the move that reaches the target, or else the one with the highest bound
     ("score", "i8"),
     ("finished", "?"),
+    ("contradicted", "?"),  # two bounds have crossed, so nothing that the job or its table says can be trusted
     ("plies", PLY, PLIES),
     # The shared nodes that the thread is in, from the top, and the one of them that another thread has settled
     ("path", "u8", MAX_PATH),
@@ -31,3 +32,11 @@ JOB = layout(
     ("overtaken", "i8"),
     ("padding", "u1", 64),  # keeps other threads' jobs out of this cache line
 )
+
+
+@inline
+def check_bounds(job: Record, counters: Record, lower: int, upper: int) -> None:
+    """Stop the job if two proven bounds cross. This is no assertion, for it must hold in every build."""
+    if lower > upper:
+        job.contradicted = True
+        counters.stop = 1

@@ -16,13 +16,14 @@ from sheepsearch_kernels.lowlevel.memory import address, assign
 from sheepsearch_kernels.lowlevel.words import WORDS, including, keeping, load_words, meeting, no_words, store_words
 
 from ..rules.board import flood, is_bottleneck, neighbours
-from ..rules.moves import HEX_SCORE, MAX_SHEEP, decode
+from ..rules.moves import HEX_SCORE, MAX_SHEEP, decode, encode, is_spare_code
 from ..rules.regions import region_at
 
 ME, RIVAL = range(2)  # the mover, and the other player
 MOVER, NOBODY, OTHER = 1, 0, -1  # who is favoured: all that player's slides are pooled
-WAIT = 1 << 8  # a move on land that was set aside, or the pass of a player who cannot move; no slide has this code
-ENDLESS_WAITS = 31  # more than any player has: they may pass for ever
+WAIT = encode(1, 1, 0)  # a move on land that was set aside, or the pass of a player who cannot move
+ENDLESS_WAITS = 31  # the player may pass for ever
+assert is_spare_code(WAIT) and ENDLESS_WAITS > MAX_SHEEP
 PLIES = 64
 SLOTS = WORDS
 ALL_SLOTS = (1 << SLOTS) - 1

@@ -16,10 +16,10 @@ from sheepsearch_kernels.search.ordering import put_first
 from ..network.policy import MAX_SLIDE_MOVES, score_slides
 from ..network.weights import weights_of
 from ..rules import moves
-from ..rules.moves import HEX_SCORE
+from ..rules.moves import HEX_SCORE, MAX_SHEEP
 from ..rules.regions import LAND, SIDE, divide, look_from, most_moves, sure_moves
 from . import transposition
-from .job import CEILINGS, FLOCK_SPAN, SURE_MOVES, TABLE
+from .job import CEILINGS, FLOCK_SPAN, SURE_MOVES, TABLE, check_bounds
 from .sharing import has_company, next_move, release
 from .transposition import NO_MOVE, UNBOUNDED, Key
 
@@ -45,6 +45,7 @@ def _bounds(board: Record, state: Record, side: Record, land: Record, job: Recor
         stacks = live & state.own[player]
         held = popcount(state.own[player])
         most = held + (most_moves(side, land, stacks) if job.prunings & CEILINGS else popcount(side.free))
+        most = min(most, MAX_SHEEP)  # a larger bound would not fit in the table
         least = held + (sure_moves(board, side, land, stacks, live ^ stacks)[0] if job.prunings & SURE_MOVES else 0)
         if player == job.root_player:
             own_least, own_most = least, most
@@ -86,7 +87,7 @@ def search(board: Record, state: Record, job: Record, counters: Record, table: P
     look_from(state, mover, board, side)
     divide(board, side, land)
     lower, upper = _bounds(board, state, side, land, job)
-    assert lower <= upper
+    check_bounds(job, counters, lower, upper)
     if ply > 0 and (lower >= target or upper < target):
         return lower if lower >= target else upper
 
@@ -96,6 +97,7 @@ def search(board: Record, state: Record, job: Record, counters: Record, table: P
     hint = NO_MOVE
     if job.prunings & TABLE:
         lower, upper, hint = transposition.narrow(bucket, key, lower, upper, hint)
+        check_bounds(job, counters, lower, upper)
         if ply > 0 and (lower >= target or upper < target):
             return lower if lower >= target else upper
 
@@ -124,11 +126,12 @@ def search(board: Record, state: Record, job: Record, counters: Record, table: P
             break
 
     # Step 6. Store the bounds.
-    if job.prunings & TABLE:
-        if best >= target:
-            lower = best
-        else:
-            upper = best
+    if best >= target:
+        lower = best
+    else:
+        upper = best
+    check_bounds(job, counters, lower, upper)
+    if (job.prunings & TABLE) and lower <= upper:
         transposition.store(bucket, key, lower, upper, hint, counters.nodes - nodes_before)
     job.move = hint  # ply 0 is the last to write it
     return best

@@ -14,12 +14,15 @@ from sheepsearch_kernels.lowlevel.jit import Array, Bits, Pointer, Record, inlin
 from sheepsearch_kernels.lowlevel.memory import address, advance
 
 from ..rules.board import MAX_HEXES
-from ..rules.moves import MAX_SHEEP, decode, encode
+from ..rules.moves import HEX_SCORE, MAX_SHEEP, decode, encode, is_spare_code
+from .node import WAIT
 
 BUCKET_WORDS = 8
 LEAST_TO_COPY = 1 << 12  # buckets. In a smaller table, an entry does not show its place.
-UNBOUNDED = 2047
+UNBOUNDED = 2047  # an entry has room for scores up to this, either way
 NO_MOVE = 0
+assert UNBOUNDED > (HEX_SCORE + 1) * MAX_SHEEP
+assert is_spare_code(NO_MOVE) and NO_MOVE != WAIT
 
 _DESTINATION_SHIFT = 4
 _ORIGIN_SHIFT = 10

@@ -11,7 +11,7 @@ from sheepsearch_kernels.search.ordering import bring_forward, put_first
 from ..network.policy import MAX_SLIDE_MOVES, SCALE
 from ..rules.moves import HEX_SCORE, decode
 from . import census, killers, ordering, parts, policy, sharing
-from .analysis import UNSETTLED, Proof, analyse, key_in, look_again, score_of, store, uses_table
+from .analysis import UNSETTLED, Proof, analyse, check_node, key_in, look_again, score_of, store, uses_table
 from .bounds import depth_of, hexes_in, lead_of, slack_of
 from .children import CHILDREN, MOST_PROBES, analyse_move, child_at, clear, place_of, probe
 from .job import FLOCK_SPAN, LAST, PARTS, POOLS
@@ -90,21 +90,29 @@ def expand(proof: Proof, node: Record) -> int:
     # Step 3. Keep what was found.
     census.count(job, node, ending)
     if not is_stopped(counters):
-        _keep(proof, node, best, move, ending, counters.nodes - nodes_before)
+        _tighten(proof, node, best)
+    if not is_stopped(counters):
+        _keep(proof, node, move, ending, counters.nodes - nodes_before)
     if is_shared and sharing.leave(job, counters) and not look_again(proof, node):
         return expand(proof, node)
     return score_of(node)
 
 
 @inline
-def _keep(proof: Proof, node: Record, best: int, move: int, ending: int, nodes: int) -> None:
-    job = proof.job
-    assert node.favoured or (best <= node.upper if best >= node.target else best >= node.lower)
+def _tighten(proof: Proof, node: Record, best: int) -> None:
+    """A guess gives way to the bound that it crosses. In a real position, such a crossing stops the job."""
     if best >= node.target:
-        node.lower = min(best, node.upper)  # only a guess can contradict a bound
-        killers.remember(job.plies[np.uint64(node.ply)], move)
+        node.lower = min(best, node.upper) if node.favoured else best
     else:
-        node.upper = max(best, node.lower)
+        node.upper = max(best, node.lower) if node.favoured else best
+    check_node(proof, node)
+
+
+@inline
+def _keep(proof: Proof, node: Record, move: int, ending: int, nodes: int) -> None:
+    job = proof.job
+    if node.lower >= node.target:
+        killers.remember(job.plies[np.uint64(node.ply)], move)
     census.begin(job, node, census.TABLE)
     if ending != census.GAVE_UP or nodes > _KILLERS_TO_PROBE:  # training must not learn from the policy's own word
         census.offer(job, node, nodes)

@@ -35,6 +35,7 @@ WAVE_FACE = MAX_PIPS + 2
 UNSEEN = KINDS  # as a kind of tile, an entrance or a colour: one that a view does not show
 RED, GREEN = range(2)
 ALL_ENTRANCES = (1 << DIRECTIONS) - 1
+assert UNSEEN >= DIRECTIONS > GREEN
 
 # Phases. Chance moves in those up to REVEALING, which only a view has.
 PICKING, DEALING, DRAWING, ROLLING, REVEALING, ACTING, WALKING, WAVING, ENDED = range(9)
@@ -45,7 +46,7 @@ ACTION_SHIFT = 24
 DETAIL_SHIFT = 16
 ORIGIN_SHIFT = 8
 _PART = (1 << 7) - 1
-NO_MOVE = -1
+NO_MOVE = -1  # the codes of moves are never negative
 
 RULES = layout(
     ("players", "i8"),

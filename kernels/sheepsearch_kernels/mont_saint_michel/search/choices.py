@@ -118,7 +118,8 @@ def pick_choices(
         case = first_case(state, left)
         left &= ~case
         belief = belief_in(beliefs, case)
-        if belief < _LEAST_BELIEF:
+        is_last_chance = not (left or choices.count)  # a wave has no roll to fall back on
+        if belief < _LEAST_BELIEF and not is_last_chance:
             continue
         take_aims(rules, state, case, aims)
         write_logits(rules, state, aims, tiles, count, logits)
@@ -135,7 +136,7 @@ def pick_choices(
 def find_plays(rules: Record, mover: int, case: int, choices: Record, merits: Pointer, plays: Pointer) -> int:
     """Write each choice's merit in this case, and the chance that it is played. Returns the likeliest.
 
-    The mover plays the best choice whose tile they hold.
+    The mover plays the best choice whose tile they hold. There must be one that needs no tile.
     """
     bests = scratch(np.int64, _NEEDS)
     for kind in range(_NEEDS):
@@ -146,6 +147,7 @@ def find_plays(rules: Record, mover: int, case: int, choices: Record, merits: Po
         plays[index] = 0.0
         if bests[kind] < 0 or merits[index] > merits[bests[kind]]:
             bests[kind] = index
+    assert bests[NO_TILE] >= 0
     likeliest = 0
     undecided = 1.0
     while undecided > 0:

@@ -16,7 +16,7 @@ from sheepsearch_kernels.lowlevel.bits import WORD_BITS, as_int, each, highest, 
 from sheepsearch_kernels.lowlevel.jit import Pointer, Record, compact, inline, kernel
 from sheepsearch_kernels.lowlevel.random import random_below
 
-from .board import NO_CARD, PATH_WORDS, SPRINT_COST, SPRINT_STEPS, WAY_BITS, way_at
+from .board import ACTION_POINTS, NO_CARD, PATH_WORDS, SPRINT_COST, SPRINT_STEPS, WAY_BITS, way_at
 from .grid import DELTA, WORDS
 from .state import (
     BUILD,
@@ -47,6 +47,8 @@ SPRINT_BITS = PATH_SHIFT + WAY_BITS * SPRINT_STEPS
 EMPTY_CHAIN = 1
 THEN_END = 1 << 28
 END = THEN_END | EMPTY_CHAIN
+_LONGEST_CHAIN = ACTION_POINTS * max(STEP_BITS, SPRINT_BITS // SPRINT_COST)  # in bits
+assert EMPTY_CHAIN << _LONGEST_CHAIN < THEN_END
 
 
 @inline
