@@ -1,4 +1,4 @@
-"""What the library raises for bad input."""
+"""What the library raises."""
 
 import difflib
 from collections.abc import Iterable
@@ -19,7 +19,11 @@ class IllegalError(InputError):
 
 
 class EngineError(RuntimeError):
-    """An `Engine` was asked a question while it was busy, or after it was closed."""
+    """The input is sound, but the engine cannot answer: it is busy or closed, or its proof has failed a check."""
+
+
+class ContradictionError(EngineError):
+    """Two proven bounds have crossed, so one of them is false."""
 
 
 def quote(text: str) -> str:

@@ -78,6 +78,7 @@ class Solution(Verdict):
 
     player: str
     line: tuple[str, ...]
+    line_complete: bool | None = None  # false if a limit ran out after the proof, and cut the line short
     candidates: tuple[Verdict, ...] | None = None
     margin_bounds: tuple[int, int] | None = None  # if a limit ran out: the least and the most that the margin can be
     refuted: tuple[str, ...] | None = None  # and the moves that are proven not to win

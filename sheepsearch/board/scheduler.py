@@ -11,7 +11,7 @@ from sheepsearch_kernels.cores import all_cores
 
 from ..engine.engine import Engine
 from ..engine.run import Limits, Resources
-from ..errors import IllegalError, InputError
+from ..errors import EngineError, IllegalError, InputError
 
 
 def spare_threads() -> int:
@@ -98,7 +98,7 @@ class Scheduler:
     def _attempt(self, job: Job) -> bool:
         try:
             job.work(self._engine, job.stop)
-        except InputError as error:
+        except (InputError, EngineError) as error:
             job.on_failure(str(error))
         except MemoryError:
             job.on_failure("this machine has not that much memory to give: start the board with a lower --memory")

@@ -62,6 +62,8 @@ def search(game: Game, tuning: Tuning, run: Run, top: int, *, exact: bool = Fals
         if exact and not tuning.deepen_proofs:
             job["depth"] = job["depth_limit"] - 1
 
+    finished: list[Record] = []  # those that nothing cut short
+
     def arguments(thread: int) -> tuple[Any, ...]:
         worlds = np.zeros(1 if exact else tuning.worlds, game.state.dtype)
         return game.rules, jit.copy(game.state), worlds, jobs[thread], all_counters[thread], entries
@@ -69,6 +71,7 @@ def search(game: Game, tuning: Tuning, run: Run, top: int, *, exact: bool = Fals
     def deepen(thread: int) -> None:
         deepening.deepen(*arguments(thread))
         if not all_counters[thread]["stop"]:
+            finished.append(jobs[thread])
             run.halt()
 
     def describe() -> dict[str, Any]:
@@ -80,7 +83,7 @@ def search(game: Game, tuning: Tuning, run: Run, top: int, *, exact: bool = Fals
 
     jit.prepare(deepening.deepen, *arguments(0))
     run.together([partial(deepen, thread) for thread in range(len(jobs))], describe, share)
-    job = _furthest(jobs)
+    job = _furthest([job for job in finished if job["proven"]] or jobs)
 
     def line_from(choice: int) -> list[int]:
         deepening.trace_from(game.rules, game.state, choice, job, entries)

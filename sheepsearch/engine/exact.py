@@ -8,7 +8,7 @@ from ..text.cells import PLAYERS
 from . import alphabeta
 from .analysis import Tuning
 from .run import Run
-from .spelling import by_first_move, spell_line
+from .spelling import by_first_move, is_whole, spell_line
 
 _DIGITS = 12  # hides the rounding in sums of probabilities
 
@@ -19,13 +19,15 @@ def solve_by_alphabeta(game: Game, tuning: Tuning, run: Run, every_move: bool) -
         verdicts = [_verdict(move, each.win_chance) for move, each in by_first_move(game, analysis.ranking).items()]
     else:
         verdicts = [Verdict(move, "unknown") for move in game.moves]
+    line = spell_line(game, analysis.line) if analysis.proven else ()
     return Solution(
         verdicts[0].move if analysis.proven else None,
         verdicts[0].result,
         win_chance=verdicts[0].win_chance,
         certain=verdicts[0].certain,
         player=PLAYERS[game.turn.mover],
-        line=spell_line(game, analysis.line) if analysis.proven else (),
+        line=line,
+        line_complete=is_whole(game, line) if line else None,
         candidates=tuple(verdicts) if every_move else None,
         nodes=run.nodes,
         seconds=run.seconds,

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from sheepsearch_kernels.contract import CHANCE
+
 from ..game import Game
 from .analysis import Ranked
 
@@ -12,6 +14,13 @@ def spell_line(game: Game, choices: Iterable[int]) -> tuple[str, ...]:
         moves += game.spell(choice)
         game = game.after(choice)
     return tuple(moves)
+
+
+def is_whole(game: Game, line: Iterable[str]) -> bool:
+    """Whether it goes on to the end of the game, or to chance's next turn."""
+    for move in line:
+        game = game.after(game.moves[move])
+    return game.turn.mover >= CHANCE
 
 
 def by_first_move(game: Game, ranking: Iterable[Ranked]) -> dict[str, Ranked]:

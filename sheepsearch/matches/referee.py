@@ -10,7 +10,7 @@ from sheepsearch_kernels.lowlevel import jit
 
 from .. import registry
 from ..engine.child import ProgramError, TooSlowError
-from ..errors import InputError
+from ..errors import ContradictionError, InputError
 from ..game import Game
 from ..position import Position, game_of
 from ..text.cells import PLAYERS
@@ -84,7 +84,7 @@ class Referee:
             mover = self.mover
             try:
                 self._ask(seats[mover], whims)
-            except (ProgramError, InputError) as cause:
+            except (ProgramError, InputError, ContradictionError) as cause:
                 seats[mover].close()
                 self.forfeit = Forfeit(mover, str(cause))
 

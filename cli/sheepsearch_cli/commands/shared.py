@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from sheepsearch import InputError
+from sheepsearch import EngineError, InputError
 
 from ..console import inputs, outputs, terminal
 from ..console.answer_svg import illustrate
-from ..console.terminal import BAD_INPUT, INTERRUPTED, Status
+from ..console.statuses import BAD_INPUT, FAILED, INTERRUPTED
+from ..console.terminal import Status
 
 if TYPE_CHECKING:
     from sheepsearch import Position
@@ -123,14 +124,14 @@ def counts(question: Callable[..., Answer]) -> Command:
         if not batch:
             ask(inputs.read_position(position, words, rules_text), settings, as_json, svg)
             return
-        failed = False
+        status = 0
         for text in inputs.batch_lines(position):
             try:
                 ask(inputs.parse(text, words, rules_text), settings, as_json=True)
-            except InputError as error:
+            except (InputError, EngineError) as error:
                 click.echo(json.dumps({"error": str(error)}))
-                failed = True
-        if failed:
-            raise click.exceptions.Exit(BAD_INPUT)
+                status = max(status, BAD_INPUT if isinstance(error, InputError) else FAILED)
+        if status:
+            raise click.exceptions.Exit(status)
 
     return command

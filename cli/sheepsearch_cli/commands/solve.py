@@ -66,7 +66,9 @@ def _text(position: "Position", found: sheepsearch.Solution, estimate: str) -> s
         lines.append(f"{len(found.refuted)} of {len(position.moves())} moves do not win: {' '.join(found.refuted)}")
     if found.move:
         lines.append(f"Play {found.move}, {position.describe(found.move)}.")
-    if len(found.line) > 1:
+    if found.line_complete is False:
+        lines.append(f"Line: {' '.join(found.line)} ... (the search ended before the rest)")
+    elif len(found.line) > 1:
         lines.append(f"Line: {' '.join(found.line)}")
     if found.candidates:
         lines.append("")

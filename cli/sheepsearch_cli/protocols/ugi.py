@@ -11,7 +11,7 @@ from itertools import takewhile
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import sheepsearch
-from sheepsearch import IllegalError, InputError, MalformedError
+from sheepsearch import EngineError, IllegalError, InputError, MalformedError
 
 from .warming import GAME, warm_up
 
@@ -219,7 +219,7 @@ class Session:
         move = next(iter(search.position.moves()), NO_MOVE) if search.position else NO_MOVE
         try:
             move = self._think(search)
-        except InputError as error:
+        except (InputError, EngineError) as error:
             self._tell(error)
         except MemoryError:
             self._tell("this machine has not that much memory to give: lower Hash")

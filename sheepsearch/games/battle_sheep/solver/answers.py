@@ -4,15 +4,15 @@ import contextlib
 from dataclasses import asdict
 
 from sheepsearch.engine.run import Run
+from sheepsearch.engine.spelling import is_whole
 from sheepsearch.engine.strategy import SolveOptions
 from sheepsearch.errors import MalformedError
-from sheepsearch.position import Position
 from sheepsearch.results import Solution
 from sheepsearch.text.cells import PLAYERS
 from sheepsearch_kernels.battle_sheep.rules.moves import MAX_SHEEP
 
 from ..game import BattleSheep
-from .jobs import Solver
+from .jobs import Solver, name_of
 from .scores import Bounds, Scorer
 
 
@@ -24,13 +24,14 @@ def solve(game: BattleSheep, run: Run, options: SolveOptions) -> Solution:
     with contextlib.ExitStack() as opened:
         scorer = _scorer(game, solver, options, opened)
         bounds = scorer.narrow(game, Bounds(), margin)
+        line = scorer.line(game, bounds, whole=True) if bounds.result != "unknown" else ()
         by_move = scorer.score_moves(game, margin) if every_move else {}
-        line = scorer.line(game, bounds) if bounds.result != "unknown" else ()
     unfinished = bounds.result == "unknown" or (margin and not bounds.is_exact)
     return Solution(
         **asdict(bounds.verdict(line[0] if line else None, margin)),
         player=PLAYERS[game.turn.mover],
         line=line,
+        line_complete=is_whole(game, line) if line else None,
         candidates=tuple(each.verdict(move, margin) for move, each in by_move.items()) if every_move else None,
         margin_bounds=bounds.hexes if unfinished else None,
         refuted=bounds.refuted if unfinished else None,
@@ -44,7 +45,7 @@ def _scorer(game: BattleSheep, solver: Solver, options: SolveOptions, opened: co
     if options.checkpoint:
         from .checkpoint import Checkpoint
 
-        checkpoint = opened.enter_context(contextlib.closing(Checkpoint(options.checkpoint, str(Position(game, None)))))
+        checkpoint = opened.enter_context(Checkpoint(options.checkpoint, name_of(game)))
     if options.cluster:
         try:
             from .cluster import Cluster

@@ -2,16 +2,18 @@
 
 import contextlib
 import hashlib
+import logging
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Self
 
-from sheepsearch.errors import IllegalError, MalformedError
+from sheepsearch.errors import ContradictionError, IllegalError, MalformedError
 
 from .jobs import Outcome
-from .outcomes import Outcomes
+from .outcomes import Outcomes, Tested
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 LOCK_SECONDS = 5.0  # how long to wait for another program to let go of the file
 
 _LOCKED = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL)
@@ -35,16 +37,23 @@ _SCHEMA = (
 )
 # The jobs whose checksums have been checked. SQLite keeps them in a temporary file, so they take no memory.
 _KNOWN = (
-    "CREATE TEMPORARY TABLE known (position, target, score, move, nodes, seconds)",
+    "CREATE TEMPORARY TABLE known (position, target, score, move, nodes, seconds, is_doubted)",
     "CREATE INDEX temp.by_position ON known (position)",
 )
-_KNOW = "INSERT INTO known VALUES (?, ?, ?, ?, ?, ?)"
+_KNOW = "INSERT INTO known VALUES (?, ?, ?, ?, ?, ?, ?)"
+_COLUMNS = "position, target, score, move, nodes, seconds"
+# A row's checksum starts with this if its bound can be trusted. In format 1 none does, for its solver had a fault.
+_TRUSTED = "trusted"
+
+Row = Sequence[object]
 
 
 class Checkpoint(Outcomes):
     def __init__(self, path: Path, position: str) -> None:
         self._path = path
         self._position = position
+        self._version = FORMAT_VERSION
+        self._has_doubts = False
         with self._explained("cannot be opened"):
             self._database = sqlite3.connect(path, timeout=LOCK_SECONDS, isolation_level=None)
         try:
@@ -55,24 +64,49 @@ class Checkpoint(Outcomes):
             self.close()
             raise
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        with contextlib.closing(self):
+            if isinstance(error, ContradictionError):
+                self._doubt_all()
+
     def close(self) -> None:
         self._database.close()
 
     def keep(self, position: str, target: int, outcome: Outcome) -> None:
         row = (position, target, *outcome)
+        checksum = self._checksum(row, is_trusted=True)
         with self._explained("cannot be written; when it can, the same command goes on from there"):
-            self._database.execute("INSERT INTO jobs VALUES (?, ?, ?, ?, ?, ?, ?)", (*row, self._checksum(row)))
-            self._database.execute(_KNOW, row)
+            if self._version != FORMAT_VERSION:
+                self._database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+                self._version = FORMAT_VERSION
+            self._database.execute("INSERT INTO jobs VALUES (?, ?, ?, ?, ?, ?, ?)", (*row, checksum))
+            self._database.execute(_KNOW, (*row, False))
 
-    def of(self, position: str) -> Iterable[tuple[int, Outcome]]:
+    def of(self, position: str) -> Sequence[Tested]:
+        return self._rows(position, is_doubted=False)
+
+    def doubted(self, position: str) -> Sequence[Tested]:
+        return self._rows(position, is_doubted=True) if self._has_doubts else ()
+
+    def _doubt_all(self) -> None:
+        """For the next run, after a contradiction. Any of the bounds may be the false one."""
+        self._database.create_function("untrusted", -1, lambda *row: self._checksum(row, is_trusted=False))
+        with self._explained("holds a false bound, so it must not be used again; and it cannot be written"):
+            self._database.execute(f"UPDATE jobs SET checksum = untrusted({_COLUMNS})")
+
+    def _rows(self, position: str, is_doubted: bool) -> list[Tested]:
+        query = f"SELECT {_COLUMNS} FROM known WHERE position = ? AND is_doubted = ? ORDER BY rowid"
         with self._explained("cannot be read"):
-            rows = self._database.execute("SELECT * FROM known WHERE position = ? ORDER BY rowid", (position,))
+            rows = self._database.execute(query, (position, is_doubted))
             return [(target, Outcome(*outcome)) for _, target, *outcome in rows]
 
-    def _checksum(self, row: tuple[object, ...]) -> str:
+    def _checksum(self, row: Row, is_trusted: bool) -> str:
         """SQLite checks the structure of its pages, but not what they hold."""
-        text = " ".join(map(str, (self._position, *row)))
-        return hashlib.sha256(text.encode()).hexdigest()[:_CHECKSUM_DIGITS]
+        words = [_TRUSTED] * is_trusted + [self._position, *map(str, row)]
+        return hashlib.sha256(" ".join(words).encode()).hexdigest()[:_CHECKSUM_DIGITS]
 
     @contextlib.contextmanager
     def _explained(self, problem: str) -> Iterator[None]:
@@ -107,8 +141,8 @@ class Checkpoint(Outcomes):
         with self._explained(_DAMAGED):
             if ask("PRAGMA application_id").fetchone() != (_APPLICATION_ID,):
                 raise sqlite3.DatabaseError("it is some other database")
-            version = ask("PRAGMA user_version").fetchone()[0]
-            if version != FORMAT_VERSION:
+            self._version = version = ask("PRAGMA user_version").fetchone()[0]
+            if not 1 <= version <= FORMAT_VERSION:
                 raise MalformedError(f"the checkpoint {self._path} has format {version}: it needs a later sheepsearch")
             positions = ask("SELECT position FROM proof").fetchall()
             if ask("PRAGMA integrity_check").fetchone() != ("ok",) or len(positions) != 1:
@@ -117,7 +151,21 @@ class Checkpoint(Outcomes):
                 raise IllegalError(f"the checkpoint {self._path} is of another position: {positions[0][0]!r}")
             for statement in _KNOWN:
                 ask(statement)
-            for *row, checksum in ask("SELECT position, target, score, move, nodes, seconds, checksum FROM jobs"):
-                if checksum != self._checksum(tuple(row)):
-                    raise sqlite3.DatabaseError("a job does not match its checksum")
-                ask(_KNOW, row)
+            for *row, checksum in ask(f"SELECT {_COLUMNS}, checksum FROM jobs ORDER BY rowid"):
+                self._learn(row, checksum)
+        is_proved_again = any(outcome.score is not None for _, outcome in self.of(self._position))
+        if self._has_doubts and not is_proved_again:
+            logging.getLogger("sheepsearch.solve").warning(
+                "The checkpoint %s holds results from a solver that had a fault. "
+                "They guide the search, but the position is being proved again.",
+                self._path,
+            )
+
+    def _learn(self, row: Row, checksum: str) -> None:
+        is_trusted = checksum == self._checksum(row, is_trusted=True)
+        if not is_trusted and checksum != self._checksum(row, is_trusted=False):
+            raise sqlite3.DatabaseError("a job does not match its checksum")
+        _, _, score, *_ = row
+        is_doubted = score is not None and not is_trusted  # a plan claims nothing
+        self._has_doubts |= is_doubted
+        self._database.execute(_KNOW, (*row, is_doubted))

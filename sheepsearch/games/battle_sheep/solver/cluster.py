@@ -12,14 +12,14 @@ from typing import Any
 import sheepsearch
 from sheepsearch.engine.run import Limits, Run
 from sheepsearch.errors import MalformedError, quote
-from sheepsearch.position import Position, game_of, parse
+from sheepsearch.position import game_of, parse
 from sheepsearch_kernels.compiler.cache import source_digest
 
 from .. import weights
 from ..game import BattleSheep
 from . import planning
 from .dask_link import DaskLink, WorkersDiedError
-from .jobs import Outcome, Solver
+from .jobs import Outcome, Solver, name_of
 from .proof import Node, Proof
 
 _POLL_SECONDS = 0.05
@@ -93,15 +93,14 @@ class Cluster:
     def _hand_out(self, tree: Proof, running: dict[Node, Future[Outcome]]) -> None:
         # Even with no workers some jobs go out, for an adaptive cluster starts workers only when it has work.
         room = _JOBS_A_THREAD * (self._link.worker_threads or 1)
-        for node in tree.jobs():
-            if len(running) >= room:
-                break
-            if node not in running:
+        while len(running) < room and not self._run.is_spent():
+            node = next((job for job in tree.jobs() if job not in running), None)
+            if node is None:
+                return
+            if not tree.resume(node):
                 game, target, pooled = tree.task(node)
-                task = str(Position(game, None)), tree.root_player, target, pooled
-                running[node] = self._link.submit(
-                    work, this_build(), *task, planning.JOB_NODES, self._run.limits.memory
-                )
+                task = name_of(game), tree.root_player, target, pooled, planning.JOB_NODES, self._run.limits.memory
+                running[node] = self._link.submit(work, this_build(), *task)
 
     def _collect(self, tree: Proof, running: dict[Node, Future[Outcome]]) -> None:
         for node, job in list(running.items()):

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
-from sheepsearch.errors import MalformedError, quote
+from sheepsearch.errors import ContradictionError, MalformedError, quote
 from sheepsearch.extras import needing
 
 with needing("cluster"):
@@ -112,6 +112,8 @@ class DaskLink:
                 return await job
             except distributed.KilledWorker:
                 raise WorkersDiedError from None
+            except ContradictionError:
+                raise
             except distributed.CancelledError:
                 continue  # a restart of the cluster cancels every job
             except Exception as error:

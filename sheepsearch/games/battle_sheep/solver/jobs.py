@@ -8,6 +8,8 @@ import numpy as np
 
 from sheepsearch.engine.run import Describe, Run
 from sheepsearch.engine.tables import scope_of
+from sheepsearch.errors import ContradictionError
+from sheepsearch.position import Position
 from sheepsearch_kernels.battle_sheep.solver import root, transposition
 from sheepsearch_kernels.battle_sheep.solver.job import ALL_PRUNINGS, JOB
 from sheepsearch_kernels.battle_sheep.solver.sharing import MARKS
@@ -19,12 +21,13 @@ from ..game import BattleSheep
 from .table import BUCKET_BYTES, NODES_A_BYTE, Table
 
 QUICK_NODES = 1000  # tried on the calling thread, for starting others takes about as long
+TOP_SHARE = 1 / 16  # of the memory, for the tree above the jobs and for what it remembers
 
 _TABLE_GROWTH = 4
 _LEAST_BUCKET_BITS = 6
 _MOVES_WITHOUT_TABLE = 7  # each further move that is left doubles the first table
 _NODES_A_SECOND = 5e6  # at the very most
-_FULL_TABLE_SHARE = 7 / 8  # of the memory; the rest is for planning, or for the old table while it grows
+_FULL_TABLE_SHARE = 7 / 8  # of the other memory; the rest is for planning, or for the old table while it grows
 
 
 class Outcome(NamedTuple):
@@ -34,6 +37,15 @@ class Outcome(NamedTuple):
     seconds: float
 
 
+def name_of(game: BattleSheep) -> str:
+    return str(Position(game, None))
+
+
+def contradiction(position: str) -> ContradictionError:
+    cause = "That is a fault in sheepsearch or in this machine's memory, and not in the position."
+    return ContradictionError(f"two proofs contradict each other in {position!r}, so there is no answer. {cause}")
+
+
 class Solver:
     """Keeps its table from job to job, and leaves it with the run for the next question."""
 
@@ -41,7 +53,8 @@ class Solver:
         self.run, self.root_player = run, root_player
         self.share = 1.0  # of the run's limits, at which jobs stop
         self._prunings = prunings
-        self._most_bytes = int(run.table_bytes(1 / NODES_A_BYTE, _NODES_A_SECOND) * _FULL_TABLE_SHARE)
+        room = min(run.table_bytes(1 / NODES_A_BYTE, _NODES_A_SECOND), run.most_bytes * (1 - TOP_SHARE))
+        self._most_bytes = int(room * _FULL_TABLE_SHARE)
         self._board: Record = None
         self._scope: Hashable = None
         self._table = Table(0)
@@ -66,6 +79,9 @@ class Solver:
                     self._grow()
                 left = min(left, self._table.capacity) if self._can_grow else left
             job = self._search(kernel, target, left, threads, describe)
+            if self._jobs["contradicted"].any():
+                self._forget()
+                raise contradiction(name_of(game))
             if job["finished"]:
                 move = game.move_name(int(job["move"])) if game.turn.codes else None
                 return Outcome(int(job["score"]), move, self.run.nodes - nodes, self.run.seconds - seconds)
@@ -75,6 +91,12 @@ class Solver:
     def take_census(self, address: int) -> None:
         """Of the first thread. The caller keeps the CENSUS alive."""
         self._jobs["census"][0] = address
+
+    def _forget(self) -> None:
+        """The next job starts with an empty table."""
+        self._jobs["contradicted"] = False
+        self._board = self._scope = None
+        self.run.tables.take(Table, None)
 
     @property
     def _can_grow(self) -> bool:

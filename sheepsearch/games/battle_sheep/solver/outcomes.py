@@ -1,31 +1,49 @@
 """Remembering what a proof's jobs found."""
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Sequence
 
-from .jobs import Outcome
+from .jobs import Outcome, contradiction
 
 _MOST_POSITIONS = 2000
+_POSITION_BYTES = 2000  # with a plan, roughly
+
+Tested = tuple[int, Outcome]  # with the target
+
+
+def _settles(tested: Tested, target: int) -> bool:
+    """Whether it has a bound that answers this target too."""
+    own_target, outcome = tested
+    return outcome.score is not None and (outcome.score >= own_target) == (outcome.score >= target)
 
 
 class Outcomes(ABC):
     @abstractmethod
-    def of(self, position: str) -> Iterable[tuple[int, Outcome]]:
-        """Each with the target that was tested, the earliest first."""
+    def of(self, position: str) -> Sequence[Tested]:
+        """The earliest first."""
 
     @abstractmethod
     def keep(self, position: str, target: int, outcome: Outcome) -> None: ...
 
+    def doubted(self, position: str) -> Sequence[Tested]:
+        """Bounds that may be false. They may guide a proof, but nothing may rest on them."""
+        return ()
+
     def recall(self, position: str, target: int) -> Outcome | None:
         """An outcome that settles this target, or else word that the position had to be split for it."""
-        split = None
-        for tested, outcome in self.of(position):
-            if outcome.score is None:
-                if tested == target:
-                    split = outcome
-            elif (outcome.score >= tested) == (outcome.score >= target):
-                return outcome
-        return split
+        known = self.of(position)
+        bounds = [(tested, outcome.score) for tested, outcome in known if outcome.score is not None]
+        lower = max((score for tested, score in bounds if score >= tested), default=-math.inf)
+        if any(score < min(tested, lower) for tested, score in bounds):
+            raise contradiction(position)
+        settling = (each[1] for each in known if _settles(each, target))
+        splits = (outcome for tested, outcome in reversed(known) if tested == target)
+        return next(settling, None) or next(splits, None)
+
+    def hint(self, position: str, target: int) -> Outcome | None:
+        """A doubted outcome that would settle this target."""
+        return next((each[1] for each in self.doubted(position) if _settles(each, target)), None)
 
 
 class RecentOutcomes(Outcomes):
@@ -33,9 +51,13 @@ class RecentOutcomes(Outcomes):
 
     def __init__(self, most_positions: int = _MOST_POSITIONS) -> None:
         self._most_positions = most_positions
-        self._jobs: dict[str, list[tuple[int, Outcome]]] = {}
+        self._jobs: dict[str, list[Tested]] = {}
 
-    def of(self, position: str) -> Iterable[tuple[int, Outcome]]:
+    @classmethod
+    def within(cls, most_bytes: float) -> "RecentOutcomes":
+        return cls(min(_MOST_POSITIONS, int(most_bytes / _POSITION_BYTES)))
+
+    def of(self, position: str) -> Sequence[Tested]:
         return self._jobs.get(position, ())
 
     def keep(self, position: str, target: int, outcome: Outcome) -> None:

@@ -119,6 +119,7 @@ def _search(solver: Solver, game: BattleSheep, target: int, simulations: int) ->
     nodes = 1 + min(simulations, (limits.nodes or MAX_COUNT) // 100, int(_MOST_SIMULATIONS * JOB_NODES))
     search = run.aside(Limits(time, nodes, memory=max(1, limits.memory // 8), threads=run.threads))
     analysis = mcts.search(game, FOR_SHEEP, search, 1)
+    run.credit(search.nodes)
     moves = list(dict.fromkeys([*(game.move_name(each.choice) for each in analysis.ranking), *game.moves]))
     if can_predict(game) and target not in (WIN, DRAW):  # MCTS knows only the chances of the result
         chances = predict(game, solver.root_player, target, moves[:_MEASURED])["chance"][:-1, 0].tolist()

@@ -5,16 +5,15 @@ to work. Where one is, only that move's jobs are needed. Where none is, all are,
 Each result corrects the chances above it, and so the tree is mended where a plan was wrong.
 """
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 
-from sheepsearch.position import Position
 from sheepsearch_kernels.battle_sheep.rules.moves import slide_of
 
 from ..game import BattleSheep
 from . import planning
-from .jobs import Outcome
+from .jobs import Outcome, name_of
 from .outcomes import Outcomes
 from .planning import Task
 
@@ -26,9 +25,10 @@ _WIDENING = 3  # each move that fails makes this many times more moves worth a t
 _RESERVES = 2  # the moves that are worth it at first
 _POOL_CHANCE = 0.3  # the most that the mover's chance may be, for a pool to be tried
 _POOL_NODES = 0.5  # and its predicted nodes, as a share of a job's
+_SPLIT_BYTES, _CHILD_BYTES = 20_000, 500  # that a split position holds, and each of its moves
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Node:
     parent: "Node | None"
     move: str  # that leads here
@@ -36,36 +36,60 @@ class Node:
     size: float  # the nodes that it is predicted to take
     nodes: int = 0  # that it has taken so far
     score: int | None = None
-    best: str | None = None
+    best: str | None = None  # until there is a score, the move that a doubted result names
     children: "list[Node] | None" = None  # None until it is split. The first that is not settled is the one in hand.
     pool: "Node | None" = None  # a job that is tried first, for all the splits of this move's slide
     splits: "list[Node]" = field(default_factory=list)  # if this is such a job
+    was_split: bool = False  # earlier, so that its plan can be recalled
+    kept_game: BattleSheep | None = None  # while it is split. The others are too many to keep a position each.
 
-    @cached_property
+    @property
     def game(self) -> BattleSheep:
+        if self.kept_game:
+            return self.kept_game
         assert self.parent
         before = self.parent.game
         return before if self.splits else before.after(before.moves[self.move])
 
-    @cached_property
+    @property
     def name(self) -> str:
         """In a checkpoint."""
-        return str(Position(self.game, None)) + (f" pool={self.move.partition(':')[0]}" if self.splits else "")
+        return name_of(self.game) + (f" pool={self.move.partition(':')[0]}" if self.splits else "")
 
     @property
     def open_children(self) -> "list[Node]":
         return [child for child in self.children or () if child.score is None]
 
+    @property
+    def nbytes(self) -> int:
+        """Roughly, of all that is under it."""
+        if not self.children:
+            return 0
+        return _SPLIT_BYTES + sum(_CHILD_BYTES + child.nbytes for child in self.children)
+
 
 class Proof:
-    """Whether the root player's score reaches the target."""
+    """Whether the root player's score reaches the target.
 
-    def __init__(self, game: BattleSheep, root_player: int, target: int, memory: Outcomes | None) -> None:
-        self.root = Node(None, "", _FIRST_GUESS, planning.JOB_NODES)
-        self.root.game = game
+    Each position that it lists is a node, which it reports to `count`. Once it holds `most_bytes`, it finishes the
+    moves in hand before it turns to others, and so it stops growing.
+    """
+
+    def __init__(
+        self,
+        game: BattleSheep,
+        root_player: int,
+        target: int,
+        memory: Outcomes | None,
+        most_bytes: float = math.inf,
+        count: Callable[[int], None] = lambda _: None,
+    ) -> None:
+        self.root = Node(None, "", _FIRST_GUESS, planning.JOB_NODES, kept_game=game)
         self.root_player = root_player
         self.target = target
         self._memory = memory
+        self._bytes_left = most_bytes
+        self._count = count
         self._recall(self.root)
 
     def task(self, node: Node) -> Task:
@@ -74,7 +98,7 @@ class Proof:
     def jobs(self) -> Iterator[Node]:
         """The jobs that are worth running now: those that are likely to be needed, and then those that may be.
 
-        A job may come more than once. Start afresh after each `finish`.
+        A job may come more than once. Start afresh after each `finish` or `resume`.
         """
         for with_reserves in (False, True):
             yield from self._jobs_under(self.root, with_reserves)
@@ -87,11 +111,21 @@ class Proof:
     def needs_all_moves(self, node: Node) -> bool:
         return self._for_mover(node, node.chance) < _LIKELY
 
+    def resume(self, node: Node) -> bool:
+        """Split a job by the plan that was made for it earlier. False if there is none, and the job must be run."""
+        known = self._memory.recall(node.name, self.target) if self._memory and node.was_split else None
+        if known:
+            self._take_in(node, known)
+        return known is not None
+
     def finish(self, node: Node, outcome: Outcome) -> None:
         if node.splits and outcome.score is not None and self._works(node.game, outcome.score):
             outcome = outcome._replace(score=None, move=None)  # that is only a guess
         if self._memory:
             self._memory.keep(node.name, self.target, outcome)
+        self._take_in(node, outcome)
+
+    def _take_in(self, node: Node, outcome: Outcome) -> None:
         self._apply(node, outcome)
         above = node.parent
         while above:
@@ -122,8 +156,18 @@ class Proof:
             yield from self._jobs_under(child, with_reserves)
 
     def _recall(self, node: Node) -> None:
-        if self._memory and (known := self._memory.recall(node.name, self.target)):
+        """A plan waits until its job is due, or an old proof's whole tree would be laid out at once."""
+        if not self._memory:
+            return
+        name = node.name
+        known = self._memory.recall(name, self.target)
+        if known and (known.score is not None or node.splits):
             self._apply(node, known)
+            return
+        node.was_split = known is not None
+        hint = self._memory.hint(name, self.target)
+        if hint and hint.score is not None:
+            node.chance, node.size, node.best = float(hint.score >= self.target), max(1, hint.nodes), hint.move
 
     def _apply(self, node: Node, outcome: Outcome) -> None:
         """To this node alone."""
@@ -140,14 +184,17 @@ class Proof:
 
     def _split(self, node: Node, plan: planning.Plan) -> None:
         """With no plan, each move is expected to end as the position itself was."""
-        game = node.game
+        game = node.kept_game = node.game
         plan = plan or dict.fromkeys(game.moves, node.chance)
-        node.children = [Node(node, move, chance, planning.JOB_NODES) for move, chance in plan.items()]
+        moves = sorted(plan, key=lambda move: move != node.best)
+        node.children = [Node(node, move, plan[move], planning.JOB_NODES) for move in moves]
+        self._bytes_left -= node.nbytes
+        self._count(len(moves))
         pools = self._predict(node, node.children) if planning.can_predict(game) else []
         for each in [*node.children, *pools]:
             self._recall(each)
         for child in node.children:
-            if child.children is not None or child.score is not None:  # it was reached in another way
+            if child.was_split or child.score is not None:  # it was reached in another way
                 child.pool = None
         node.nodes += sum(child.nodes for child in node.children)
         self._review(node)
@@ -181,11 +228,12 @@ class Proof:
             if self._memory:
                 self._memory.keep(node.name, self.target, Outcome(node.score, node.best, node.nodes, 0.0))
             if node is not self.root:
-                node.children = []
+                self._bytes_left += node.nbytes
+                node.children, node.kept_game = [], None
             return
         children = node.open_children
         likeliest = max(children, key=lambda child: self._for_mover(node, child.chance))
-        if abs(likeliest.chance - children[0].chance) > _BETTER:
+        if abs(likeliest.chance - children[0].chance) > _BETTER and self._bytes_left > 0:
             node.children.remove(likeliest)
             node.children.insert(0, likeliest)
         node.chance = node.open_children[0].chance

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from sheepsearch.position import Position
+from sheepsearch.engine.run import Describe
 from sheepsearch.results import Result, Verdict
 from sheepsearch_kernels.battle_sheep.rules.moves import HEX_SCORE, MAX_SHEEP
 from sheepsearch_kernels.battle_sheep.solver.bounds import hexes_in
@@ -12,7 +13,7 @@ from sheepsearch_kernels.battle_sheep.solver.bounds import hexes_in
 from ..game import BattleSheep
 from . import planning
 from .estimates import Estimator, in_words
-from .jobs import Solver
+from .jobs import TOP_SHARE, Solver, contradiction, name_of
 from .outcomes import Outcomes, RecentOutcomes
 from .planning import DRAW, WIN
 from .proof import Proof
@@ -21,8 +22,10 @@ if TYPE_CHECKING:
     from .cluster import Cluster
 
 _HIGHEST = (HEX_SCORE + 1) * MAX_SHEEP
-_LINE_NODES = 3000  # for each move of the line, which ends where that is not enough
+_LINE_NODES = 3000  # for a quick try at each move of a line
 _REMEMBERED_FROM = 22  # moves left. In a smaller proof, writing positions down would take longer than solving them.
+
+Note = Callable[[Proof, dict[str, Any]], str]  # how a test stands in words, given the estimates
 
 
 @dataclass
@@ -78,7 +81,8 @@ class Scorer:
         self.solver = solver
         self.run = solver.run
         self._has_checkpoint = checkpoint is not None
-        self._memory = checkpoint or RecentOutcomes()
+        self._tree_bytes = self.run.most_bytes * TOP_SHARE / 2  # the other half is for the outcomes
+        self._memory = checkpoint or RecentOutcomes.within(self._tree_bytes)
         self._cluster = cluster
 
     def narrow(self, game: BattleSheep, bounds: Bounds, margin: bool) -> Bounds:
@@ -87,7 +91,8 @@ class Scorer:
         while bounds.result == "unknown" or (margin and not bounds.is_exact):
             if not self._test(game, bounds):
                 break
-            assert bounds.lower <= bounds.upper, f"two proofs contradict each other in {Position(game, None)}: {bounds}"
+            if bounds.lower > bounds.upper:
+                raise contradiction(name_of(game))
         bounds.nodes += self.run.nodes - nodes_before
         return bounds
 
@@ -104,20 +109,7 @@ class Scorer:
         if self.run.is_spent(self.solver.share):
             return False
         win_first = bounds.result == "unknown" and self._starts_with_win(game)
-        is_small = (
-            game.is_sliding and not self._has_checkpoint and not self._cluster and game.moves_left < _REMEMBERED_FROM
-        )
-        tree = Proof(game, self.solver.root_player, bounds.next_target(win_first), None if is_small else self._memory)
-        estimator = Estimator(tree, self.run, self._has_checkpoint)
-
-        def describe() -> dict[str, Any]:
-            fields = estimator.progress()
-            return fields | {"note": _note(bounds, tree, fields)}
-
-        if self._cluster:
-            self._cluster.prove(tree, describe)
-        else:
-            self._prove(tree, describe)
+        tree = self._prove(game, bounds.next_target(win_first), partial(_note, bounds))
         root = tree.root
         if tree.target in (DRAW, WIN):
             refuted = (child.move for child in root.children or () if child.score is not None and child.score < WIN)
@@ -138,20 +130,42 @@ class Scorer:
     def _starts_with_win(self, game: BattleSheep) -> bool:
         """Whether to test for a win first. A checkpoint goes on with the test that it began."""
         if self._has_checkpoint:
-            for target, _ in self._memory.of(str(Position(game, None))):
+            name = name_of(game)
+            for target, _ in [*self._memory.of(name), *self._memory.doubted(name)]:
                 return target >= WIN
         return planning.expects_win(self.solver, game)
 
-    def _prove(self, tree: Proof, describe: Callable[[], dict[str, Any]]) -> None:
-        while node := next(tree.jobs(), None):
-            outcome = planning.run_job(self.solver, tree.task(node), planning.JOB_NODES, describe)
-            if outcome is None:
-                return
-            tree.finish(node, outcome)
+    def _prove(self, game: BattleSheep, target: int, note: Note) -> Proof:
+        """The proof's root has a score, unless a limit ran out first."""
+        is_kept = self._has_checkpoint or self._cluster or not game.is_sliding or game.moves_left >= _REMEMBERED_FROM
+        memory = self._memory if is_kept else None
+        tree = Proof(game, self.solver.root_player, target, memory, self._tree_bytes, self.run.credit)
+        estimator = Estimator(tree, self.run, self._has_checkpoint)
+
+        def describe() -> dict[str, Any]:
+            fields = estimator.progress()
+            return fields | {"note": note(tree, fields)}
+
+        if self._cluster:
+            self._cluster.prove(tree, describe)
+        else:
+            self._run_jobs(tree, describe)
+        return tree
+
+    def _run_jobs(self, tree: Proof, describe: Describe) -> None:
+        while (node := next(tree.jobs(), None)) and not self.run.is_spent(self.solver.share):
+            if not tree.resume(node):
+                outcome = planning.run_job(self.solver, tree.task(node), planning.JOB_NODES, describe)
+                if outcome is None:
+                    return
+                tree.finish(node, outcome)
             self.run.report(describe)
 
-    def line(self, game: BattleSheep, bounds: Bounds, first: str | None = None) -> tuple[str, ...]:
-        """Moves by which both sides hold the bounds, as far as they come cheaply. `first` is a move that gets them."""
+    def line(self, game: BattleSheep, bounds: Bounds, first: str | None = None, whole: bool = False) -> tuple[str, ...]:
+        """Moves by which both sides hold the bounds. `first` is a move that gets them.
+
+        It ends where a move does not come cheaply. A `whole` line goes on to the end of the game, or of the limits.
+        """
         moves: list[str] = []
         move = first or bounds.move
         while move:
@@ -163,14 +177,19 @@ class Scorer:
             may_avoid_loss = bounds.upper >= DRAW
             holds_lower = is_root_players if bounds.is_exact else may_avoid_loss
             target = bounds.lower if holds_lower else bounds.upper + 1
-            move = self._move_for(game, target)
+            score, move = self._answer(game, target, whole)
+            if score is not None and (score >= target) != holds_lower:
+                raise contradiction(name_of(game))
         return tuple(moves)
 
-    def _move_for(self, game: BattleSheep, target: int) -> str | None:
-        if game.is_sliding:
-            return self.solver.attempt(game, target, _LINE_NODES).move
-        outcome = self._memory.recall(str(Position(game, None)), target)
-        return outcome.move if outcome and outcome.score is not None else None
+    def _answer(self, game: BattleSheep, target: int, at_any_cost: bool) -> tuple[int | None, str | None]:
+        """A bound that settles the target, and its move. A checkpoint keeps them, to give the same line again."""
+        if game.is_sliding and not self._has_checkpoint:
+            outcome = self.solver.attempt(game, target, _LINE_NODES)
+            if outcome.score is not None or not at_any_cost:
+                return outcome.score, outcome.move
+        root = self._prove(game, target, lambda *_: "proven; finding the line").root
+        return (None, None) if root.score is None else (root.score, root.best)
 
 
 def _note(bounds: Bounds, tree: Proof, estimate: dict[str, Any]) -> str:
