@@ -18,10 +18,12 @@ MEMORY = 4096  # MiB
 def check(position: sheepsearch.Position, found: sheepsearch.Solution, side: str) -> str:
     """Play one side against the yardstick, which has 200 ms a move."""
     position = position.play(found.move) if side == found.player and found.move else position
-    with contextlib.closing(Program([yardstick_program(), "best", "200"], 60)) as yardstick:
+    with contextlib.closing(Program([yardstick_program(), "best", "200"])) as yardstick:
         while position.winners is None:
             ours = position.turn == side
-            position = position.play(sheepsearch.best(position, time=1).move if ours else yardstick.ask(str(position)))
+            position = position.play(
+                sheepsearch.best(position, time=1).move if ours else yardstick.move_in(str(position), 60)
+            )
     if position.winners == (side,):
         return f"{side} won against the yardstick."
     if found.result != "draw":

@@ -50,7 +50,8 @@ if TYPE_CHECKING:
     from .matches.match import match
     from .playing.sitting import Sitting
     from .position import Position, load, parse
-    from .reviewing import Review, ReviewedMove, Tally, review
+    from .reviewing.report import Review, ReviewedMove, Tally
+    from .reviewing.reviewer import review
 
 __version__ = "0.2.0"
 
@@ -147,10 +148,10 @@ _HOMES = {
     "read_softserve": "games.battle_sheep.formats",
     "Plan": "games.sheep_collapse.planning",
     "plan": "games.sheep_collapse.planning",
-    "Review": "reviewing",
-    "ReviewedMove": "reviewing",
-    "Tally": "reviewing",
-    "review": "reviewing",
+    "Review": "reviewing.report",
+    "ReviewedMove": "reviewing.report",
+    "Tally": "reviewing.report",
+    "review": "reviewing.reviewer",
     "Sitting": "playing.sitting",
 }
 

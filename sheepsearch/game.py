@@ -3,7 +3,6 @@
 import difflib
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -13,6 +12,7 @@ from sheepsearch_kernels.contract import MAX_MOVES
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Record
 
+from .caching import cached_property
 from .errors import IllegalError, InputError, MalformedError, quote
 from .pictures.style import Style
 from .results import Contents
@@ -155,6 +155,10 @@ class Game(ABC):
     @property
     def most_moves_left(self) -> int | None:
         """A bound on the rest of the game's length, where the position sets one."""
+        return None
+
+    def score_bounds(self) -> Sequence[tuple[int, int]] | None:
+        """Where the highest score wins: what each player can make sure of, and the most that they can get."""
         return None
 
     def side(self, player: int) -> int:

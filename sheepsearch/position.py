@@ -342,7 +342,7 @@ def parse(text: str, rules: str | None = None) -> Position:
     fields = document.fields
     fields.check_names((*kind.field_names, "moves", "seed"))
     game = kind.read(fields, document.diagram, rulebook.load(kind.name, rules))
-    position = Position(game, rules, origin=document.origin)
+    position = Position(game, rules and rulebook.kept_form(rules), origin=document.origin)
     if fields.text("seed"):
         position = _set_up(position, fields.integer("seed", 0, 0, _WORD))
     position = position.play(*fields.entries("moves"))

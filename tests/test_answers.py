@@ -1,6 +1,7 @@
 """Answers say no more and no less than is true."""
 
 import json
+import random
 
 import pytest
 
@@ -27,7 +28,7 @@ def test_top_lists_as_many_as_asked_and_what_it_calls_proven_is_true(searcher, n
             assert len({each.move for each in found.candidates}) == len(found.candidates) == min(top, len(truth))
             chances = [each.win_chance for each in found.candidates]
             assert chances == sorted(chances, reverse=True)
-            assert found.candidates[0].proven or not found.proven
+            assert found.candidates[0].proven == found.proven
             for each in found.candidates:
                 assert each.win_chance == truth[each.move] if each.proven else 0 < each.win_chance < 1
 
@@ -106,3 +107,87 @@ def test_only_does_not_peek():
 def test_answers_can_be_kept_in_a_set():
     found = best(parse(SMALL), nodes=10)
     assert found in {found}
+
+
+CROWDED = (
+    "battle-sheep board=----1A1A6A/---...1A/-----.1A1A/------1A1A-1B1B/----1D1D-1B1B1B1B/---.1D--..../---.1D.-1B5B1B/"
+    "--1A3D2D1D1D1A/--1A-3D1D1D/---1C1C--./---1C2C.../--1C1C1C1C5C/-1C1C--../2B1B--../. turn=A"
+)
+
+
+@pytest.mark.parametrize("nodes", [100_000, 240_000])
+def test_a_proven_loss_by_little_is_better_than_an_unproven_one_by_much(nodes):
+    found = best(parse(CROWDED), nodes=nodes, threads=1)
+    assert found.move == "g1-f2:5"
+    assert found.lead > -2
+
+
+@pytest.mark.parametrize(
+    ("line", "loser"),
+    [
+        ("battle-sheep board=2A./-/4B.../-/1C/-/2D.", "C"),
+        ("battle-sheep board=2A./-/3B..3C/-/1D/-/1B1C", "D"),
+        ("sheep-collapse sheep=c3,r3,r11 phase=buy day=12 coins=5,0,0 houses=6+0,6+0,1+0", "C"),
+    ],
+)
+@pytest.mark.parametrize("searcher", ["auto", "mcts", "alphabeta"])
+def test_a_player_who_cannot_win_has_no_chance(line, loser, searcher):
+    position = parse(line)
+    for only in (None, position.moves()[:1]):
+        assert best(position, searcher=searcher, only=only, nodes=3000, threads=1).chances[loser] == 0
+
+
+STARTS = [
+    *(f"battle-sheep players={players} tiles={tiles}" for players, tiles in [(2, 4), (2, 2), (3, 4), (4, 5), (2, 8)]),
+    "battle-sheep tiles=3 sheep=3",
+    "sheep-collapse players=2 days=1",
+    "sheep-collapse players=3 days=1",
+    "mont-saint-michel turns=190",
+    "mont-saint-michel variant=teams turns=390",
+]
+
+
+def check_answer(position, found):
+    first = found.candidates[0]
+    assert (found.move, found.win_chance, found.proven, found.lead) == (
+        first.move,
+        first.win_chance,
+        first.proven,
+        first.lead,
+    )
+    assert found.line[0] == found.move and found.chances[found.player] == found.win_chance
+    position.play(*found.line)
+    chances = [each.win_chance for each in found.candidates]
+    assert chances == sorted(chances, reverse=True)
+    assert all(each.proven or 0 < each.win_chance < 1 for each in found.candidates)
+    assert all(0 <= chance <= 1 for chance in found.chances.values())
+    if not (found.proven and position.play(*found.line).winners == ()):
+        assert sum(found.chances.values()) == pytest.approx(len(position.players) / position.sides)
+    if found.hexes:
+        after = position.play(found.move).contents()
+        sheep = 3 if "sheep=3" in str(position) else 16
+        assert sum(found.hexes.values()) <= len(after.cells) + 4 * after.tiles_left + 1e-9
+        assert all(after.scores[player] <= hexes <= sheep for player, hexes in found.hexes.items())
+        assert 0 <= found.draw_chance <= 1
+        if len(found.hexes) == 2:
+            assert found.lead == pytest.approx(2 * found.hexes[found.player] - sum(found.hexes.values()), abs=0.02)
+    for owners in (found.owners or {}).values():
+        assert min(owners.values()) >= 0 and sum(owners.values()) < 1.001
+
+
+@pytest.mark.parametrize("start", STARTS)
+def test_every_answer_keeps_its_invariants(start):
+    generator = random.Random(start)
+    for _ in range(3):
+        position = parse(start)
+        while position.turn:
+            if position.turn != "chance" and generator.random() < 0.7:
+                moves = sorted(position.moves())
+                question = {
+                    "searcher": generator.choice(["auto", "mcts", "alphabeta"]),
+                    "nodes": generator.choice([1, 10, 100, 400]),
+                    "top": generator.choice([1, 1, 3]),
+                    "only": generator.choice([None, None, generator.sample(moves, min(2, len(moves)))]),
+                }
+                check_answer(position, best(position, threads=1, **question))
+            position = position.play(generator.choice(sorted(position.moves())))

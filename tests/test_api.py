@@ -20,7 +20,9 @@ import sheepsearch
 ROOT = Path(__file__).parent.parent
 OPENING = "battle-sheep seed=7"
 EXTRAS = {"openspiel": "pyspiel", "pettingzoo": "pettingzoo"}
-STREAM_READERS = {"sheepsearch.text.files.arriving_lines", "sheepsearch.text.batches.split_positions"}  # for pipes
+STREAM_READERS = {
+    f"sheepsearch.text.{name}" for name in ("files.all_lines", "files.arriving_lines", "batches.split_positions")
+}
 
 
 def run(script):

@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from tests.conftest import SUITES
+
 # Random games, with a short search or proof every so often. Any failed check raises.
 GAMES = """
 import random, sys
@@ -26,6 +28,21 @@ for start in sys.argv[1:]:
             engine.solve(position, nodes=3000, margin=position.game == "battle-sheep")
         position = position.play(rng.choice(position.moves()))
 print("played")
+"""
+DEEP = """
+import contextlib, json, sys
+import sheepsearch
+
+game, suite = sys.argv[1:]
+cases = [{"position": example.text} for example in sheepsearch.examples().values()]
+cases += map(json.loads, open(suite, encoding="utf-8"))
+for position in (sheepsearch.parse(case["position"], case.get("rules")) for case in cases):
+    if position.game == game and position.turn in position.players:
+        for searcher in ("auto", "mcts", "alphabeta"):
+            sheepsearch.best(position, searcher=searcher, nodes=3000, threads=1)
+        with contextlib.suppress(sheepsearch.IllegalError):  # a view cannot be solved
+            sheepsearch.solve(position, nodes=3000, threads=1)
+        print("searched")
 """
 LARGEST = "/".join(["........"] * 8)
 STARTS = {
@@ -79,6 +96,11 @@ def run(*arguments, checked):
 @pytest.mark.parametrize("game", STARTS)
 def test_random_games_and_short_searches_pass_every_check(game):
     assert run("-c", GAMES, *STARTS[game], checked=True) == ["played"]
+
+
+@pytest.mark.parametrize("game", STARTS)
+def test_every_example_and_plain_move_passes_every_check_in_every_searcher(game):
+    assert len(run("-c", DEEP, game, SUITES / "plain-moves.jsonl", checked=True)) > 3
 
 
 @pytest.mark.parametrize("checked", [True, False])

@@ -137,7 +137,8 @@ for position in map(sheepsearch.parse, [*texts, game + " seed=1"]):
         if "?" not in str(position):
             sheepsearch.solve(position, nodes=20)
             sheepsearch.perft(position, 2, bulk=False)
-sitting = sheepsearch.Sitting(sheepsearch.parse(game), ["full"], nodes=20)
+            sheepsearch.best(position, only=position.moves()[:2], nodes=20)
+sitting = sheepsearch.Sitting(sheepsearch.parse(game), ["full"], nodes=20, seed=1)
 while sitting.position.turn and len(sitting.position.history) < 90:
     sitting.advance()
 sheepsearch.review(sitting.position, nodes=5)

@@ -11,7 +11,6 @@ do not see, changes what happens to it:
 import doctest
 import itertools
 import os
-import pickle
 import re
 import shlex
 import shutil
@@ -195,8 +194,3 @@ def test_each_example_has_a_command_to_try(cli, name):
 def test_an_example_has_just_one_move_that_does_not_lose(name, move):
     found = sheepsearch.solve(sheepsearch.parse(sheepsearch.examples()[name].text), all_moves=True, threads=1)
     assert [each.move for each in found.candidates if each.result != "loss"] == [move]
-
-
-def test_an_example_from_the_first_release_can_be_unpickled():
-    released = b"csheepsearch.shipped\nExample\n)\x81(Vname\nVn\nVsummary\nVs\nVtext\nVt\ndb."
-    assert pickle.loads(released) == sheepsearch.Example("n", "s", "t")

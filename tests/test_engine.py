@@ -2,12 +2,14 @@
 
 import dataclasses
 import gc
+import os
 import pickle
 import queue
 import random
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -15,7 +17,7 @@ import pytest
 
 import sheepsearch
 from sheepsearch import Engine, EngineError
-from sheepsearch.engine import mcts, tree
+from sheepsearch.engine import mcts, pondering, tree
 from sheepsearch.engine.run import MIB, Limits, Run
 from sheepsearch.engine.strategy import strategy_of
 from sheepsearch.position import game_of
@@ -224,3 +226,48 @@ def test_a_program_may_end_during_an_analysis():
     script += "s.Engine().analyse(s.parse('battle-sheep seed=1'), progress=lambda _: going.set())\ngoing.wait()"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=PATIENCE)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+FORKING = """
+import os, sys, time, sheepsearch
+
+opening = sheepsearch.parse(sheepsearch.examples()["opening"].text)
+engine = sheepsearch.Engine(memory=16)
+for pause in (0, 0.001, 0.01, 0.1):
+    engine.analyse(opening)
+    time.sleep(pause)
+    if (child := os.fork()) == 0:
+        assert engine.stop() is None
+        sys.exit(0 if pause == 0.1 or engine.best(opening, nodes=50).move else 1)
+    print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), engine.stop().player, flush=True)
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="forks")
+def test_a_child_that_is_forked_during_an_analysis_can_search_and_exit():
+    done = subprocess.run([sys.executable, "-c", FORKING], capture_output=True, text=True, timeout=300)
+    assert done.stdout.split() == ["0", "A"] * 4, done.stderr
+
+
+def test_stopping_an_analysis_keeps_the_proofs_of_its_earlier_rounds(monkeypatch):
+    position = sheepsearch.parse(sheepsearch.examples()["endgame"].text)
+    moves = position.moves()[:2]
+    rough = sheepsearch.best(position, only=moves, nodes=1, threads=1)
+    first, second = rough.candidates
+    proven = dataclasses.replace(first, win_chance=0.5, proven=True)
+    half_proven = dataclasses.replace(rough, win_chance=0.5, proven=True, candidates=(proven, second))
+    second_round = threading.Event()
+
+    def think(game, run, request):
+        if run.limits.seed == 0:
+            return half_proven
+        second_round.set()
+        while not run.interrupted:
+            time.sleep(0.001)
+        return rough
+
+    monkeypatch.setattr(pondering, "think", think)
+    with sheepsearch.Engine() as engine:
+        engine.analyse(position, only=moves)
+        assert second_round.wait(200)
+        assert engine.stop().candidates == half_proven.candidates

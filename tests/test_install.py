@@ -75,7 +75,10 @@ def test_an_install_runs_elsewhere(way, repository, tmp_path):
     installed = json.loads(run(UV, "pip", "list", "--python", "venv", "--format", "json", cwd=tmp_path))
     assert {package["name"] for package in installed} - SOMETIMES_NEEDED == {
         "sheepsearch",
-        "charset-normalizer",
+        "beautifulsoup4",
+        "soupsieve",
+        "filelock",
+        "tomli-w",
         "click",
         "numba",
         "llvmlite",

@@ -5,6 +5,7 @@ import shlex
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import sheepsearch
@@ -19,6 +20,36 @@ FORCED = "battle-sheep board=2A./-/2B."  # each player has one move
 
 def test_log_likelihood_ratio():
     assert statistics.log_likelihood_ratio([365, 16618, 36229, 16974, 390], 0, 2) == pytest.approx(2.25, abs=0.005)
+
+
+def test_the_test_accepts_after_about_150_won_pairs():
+    llr = statistics.log_likelihood_ratio
+    assert llr([0, 0, 0, 0, 140], 0, 5) < statistics.LLR_BOUND < llr([0, 0, 0, 0, 150], 0, 5)
+    assert llr([0, 0, 0, 0, 0], 0, 5) == 0
+    ratios = [llr([0, 0, 100 - won, 0, won], 0, 5) for won in range(0, 101, 10)]
+    assert ratios == sorted(ratios)
+
+
+@pytest.mark.parametrize("bounds", [(0, 5), (-100, 100), (0, 300), (-1000, 1000)])
+@pytest.mark.parametrize("pairs", [[3, 10, 40, 20, 9], [1, 2, 3, 4, 90], [30, 1, 1, 1, 1], [1, 1, 1, 60, 1]])
+def test_the_ratio_agrees_with_a_general_optimiser(pairs, bounds):
+    optimize = pytest.importorskip("scipy.optimize")
+    scores = np.linspace(0, 1, 5)
+
+    def best_likelihood(elo):
+        def miss(odds):
+            deviation = np.sqrt(abs(odds @ scores**2 - (odds @ scores) ** 2))
+            return [odds.sum() - 1, odds @ scores - 0.5 - deviation * elo * 2**0.5 * np.log(10) / 800]
+
+        settings = {"bounds": [(1e-9, 1)] * 5, "constraints": {"type": "eq", "fun": miss}, "tol": 1e-10}
+        fits = [
+            optimize.minimize(lambda odds: -(pairs @ np.log(odds)) / 100, start, **settings)
+            for start in np.random.default_rng(0).dirichlet([0.5] * 5, 15)
+        ]
+        return -100 * min(fit.fun for fit in fits if fit.success)
+
+    expected = best_likelihood(bounds[1]) - best_likelihood(bounds[0])
+    assert statistics.log_likelihood_ratio(pairs, *bounds) == pytest.approx(expected, rel=1e-3, abs=1e-3)
 
 
 def test_elo():
@@ -112,7 +143,7 @@ def test_repeated_games_are_no_evidence(cli):
     (once, quiet), (often, warning) = summary(1), summary(12)
     assert (once["games"], once["distinct_games"], often["games"], often["distinct_games"]) == (2, 2, 24, 2)
     assert (often["score_interval"], often["llr"]) == (once["score_interval"], once["llr"])
-    assert "verdict" not in often
+    assert often["verdict"] is None
     assert "Distinct games: 2 of 24" in warning and "Distinct" not in quiet
 
 

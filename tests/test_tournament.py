@@ -27,6 +27,8 @@ for line in sys.stdin:
         print("id name rows", "option name Hash type spin default 1 min 1 max 999", "ugiok", sep="\\n")
     elif word == "isready":
         print("readyok")
+    elif word == "quit":
+        break
     elif word == "position":
         ply = len(rest) - rest.index("moves") - 1 if "moves" in rest else 0
     elif word == "go":
@@ -74,9 +76,25 @@ def test_what_a_ugi_engine_is_told():
     assert (result.games, result.forfeits) == (2, 0)
     start = sheepsearch.parse(ROWS)
     greeting = ["ugi", "setoption name Hash value 32", "isready", "uginewgame", "isready"]
-    assert heard()[:7] == [*greeting, f"position fen {start}", "go nodes 7"]
-    assert heard()[7] == f"position fen {start} moves {' '.join(sheepsearch.parse(games[0].record).history[:2])}"
-    assert (heard().count("ugi"), heard().count("uginewgame")) == (1, 2)
+    assert heard()[:8] == [*greeting, f"position fen {start}", "isready", "go nodes 7"]
+    assert heard()[8] == f"position fen {start} moves {' '.join(sheepsearch.parse(games[0].record).history[:2])}"
+    assert (heard().count("ugi"), heard().count("uginewgame"), heard()[-1]) == (1, 2, "quit")
+
+
+def test_go_has_one_kind_of_limit(caplog):
+    play([ROWS], [python("ugi", UGI_ENGINE, ""), "random"], clock=(1000, 0), nodes=7)
+    assert {len(line.split()) for line in heard() if line.startswith("go p1time")} == {9}
+    assert "not sent nodes 7" in caplog.text
+
+
+@pytest.mark.skipif(os.name == "nt", reason="signals")
+@pytest.mark.parametrize("limit", ["--clock=2", "--timeout=2"])
+def test_nobody_loses_on_time_while_the_match_is_suspended(limit):
+    suspend = "os.kill(os.getppid(), signal.SIGSTOP); time.sleep(2.2); os.kill(os.getppid(), signal.SIGCONT)"
+    engine = python("ugi", UGI_ENGINE, f"import os, signal\nif ply == 2: {suspend}; time.sleep(0.1)")
+    command = [sys.executable, "-m", "sheepsearch_cli", "match", ROWS, engine, "random", limit, "--rounds=1", "--json"]
+    found = json.loads(subprocess.run([*command, "--parallel=1"], capture_output=True, check=True).stdout)
+    assert (found["games"], found["forfeits"]) == (2, 0)
 
 
 def test_our_own_ugi_engine_plays_from_the_empty_table():
@@ -266,3 +284,17 @@ def test_an_outside_program_gets_the_record_of_its_own_view():
             position = after
     assert next(questions, None) is None
     assert [word for word in ("sheep:", "draw:?", "green:?") if word not in "".join(heard())] == []
+
+
+@pytest.mark.parametrize(("rival", "is_fresh"), [("random", False), (python("run", "pass"), True)])
+def test_an_outside_program_meets_fresh_secrets_in_every_game(rival, is_fresh):
+    _, games = play([f"mont-saint-michel turns=198 seed={seed}" for seed in range(4)], [rival, "random"])
+    deals = [sheepsearch.parse(game.record).history[:11] for game in games]
+    assert all(deal[0].startswith("green:") for deal in deals)
+    assert len(set(deals)) == (8 if is_fresh else 4)
+
+
+def test_secrets_that_an_opening_spells_out_are_kept_and_warned_of(caplog):
+    _, games = play(["mont-saint-michel hands=IILTX,LLLTM green=n"], [python("run", "pass"), "random"])
+    assert all("green=n" in game.record for game in games)
+    assert "cannot be dealt again" in caplog.text

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from ..engine.run import Resources
 from ..position import Position
-from ..reviewing import Review, review
+from ..reviewing.report import Review
+from ..reviewing.reviewer import review
 from .stored import Findings, Judgement
 from .tree import Node
 

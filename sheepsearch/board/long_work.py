@@ -8,7 +8,7 @@ import msgspec
 
 from ..engine.engine import Engine
 from ..errors import IllegalError
-from ..reviewing import review
+from ..reviewing.reviewer import review
 from . import showing, solving
 from .findings import findings_of
 from .scheduler import Job, Urgency

@@ -83,7 +83,7 @@ def _recent_play(study: Study) -> tuple[list[Mark], str]:
     """The marks and the words of the last turn. What chance then did is told with it, unless that has its own marks."""
     turn = study.cursor.turn_so_far()
     marks, words = _told(study, turn)
-    if turn and turn[0].mover == CHANCE and not marks and turn[0].parent:
+    if turn and turn[0].mover == CHANCE and not (marks or turn[0].is_correction) and turn[0].parent:
         marks, earlier = _told(study, turn[0].parent.turn_so_far())
         words = f"{earlier} {words}".strip()
     return marks, words

@@ -1,5 +1,1 @@
 """The engine: its limits and threads, and the Python side of each searcher."""
-
-from .questions import best, perft, solve
-
-__all__ = ["best", "perft", "solve"]

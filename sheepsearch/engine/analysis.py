@@ -1,6 +1,6 @@
 """What a searcher is given, and what it gives back."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -31,6 +31,7 @@ class Tuning:
     breadth: int = 0  # alpha-beta: the choices searched one ply deep, which double with each ply more; 0 for all
     deepen_proofs: bool = True  # exact alpha-beta: False goes straight to the full depth
     worlds: int = 1  # alpha-beta: how many redeals to average over
+    handicaps: Mapping[int, float] = field(default_factory=dict)  # a hack: by how much these choices must be the best
     # How often a game is won that a search gave some share. It rises with the share, and keeps 0 and 1.
     win_chance: Callable[[float], float] = _uncalibrated
     # MCTS with a score, whose shares are no chances: reads the mover's win chance after a choice from the tree
@@ -53,6 +54,7 @@ class Ranked(NamedTuple):
     proven: bool = False
     nodes: int = 0  # that were searched for it
     lead_bounds: tuple[int, int] | None = None  # in a game with margins, what is proven of the mover's
+    losers: frozenset[int] = frozenset()  # the players who are proven to lose after it
 
     @property
     def is_final(self) -> bool:

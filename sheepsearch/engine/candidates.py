@@ -1,6 +1,6 @@
 """Making a list of candidates as long as was asked, from what was proven, what was searched, and the rest."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -37,6 +37,8 @@ def merged(exact: Analysis, searched: Analysis) -> Analysis:
             ranking[each.choice] = proof._replace(nodes=proof.nodes + each.nodes)
     is_open = best.win_chance == 0 and not best.is_final
     first = ranking.pop(searched.ranking[0].choice if is_open else best.choice)
+    if is_open:
+        first = first._replace(win_chance=0.0, proven=True)
     others = _best_first(at_most(each, best.win_chance) for each in ranking.values())
 
     def line_from(choice: int) -> list[int]:
@@ -56,6 +58,26 @@ def merged(exact: Analysis, searched: Analysis) -> Analysis:
         shares=searched.shares,
         tree=searched.tree,
     )
+
+
+def handicapped(analysis: Analysis, handicaps: Mapping[int, float]) -> Analysis:
+    """The best choice without a handicap comes first, unless the first is better by more than its own."""
+    first = analysis.ranking[0]
+    plain = next((each for each in analysis.ranking if each.choice not in handicaps), first)
+    if plain is first or first.proven or first.win_chance - plain.win_chance > handicaps[first.choice]:
+        return analysis
+    others = (at_most(each, plain.win_chance) for each in analysis.ranking if each is not plain)
+    return replace(analysis, ranking=[plain, *others], line=analysis.line_from(plain.choice))
+
+
+def agreed(analysis: Analysis) -> Analysis:
+    """With the position proven exactly if its first choice is."""
+    first, *others = analysis.ranking
+    if analysis.proven and first.win_chance == 0:
+        return replace(analysis, ranking=[each._replace(win_chance=0.0, proven=True) for each in analysis.ranking])
+    if first.proven and first.win_chance < 1 and not analysis.proven:  # a choice that was not tried may be better
+        first = first._replace(win_chance=as_estimate(first.win_chance), proven=False, lead_bounds=None)
+    return replace(analysis, ranking=[first, *others], proven=first.proven)
 
 
 def top_choices(game: Game, tuning: Tuning, analysis: Analysis, top: int) -> list[Ranked]:

@@ -23,10 +23,24 @@ def final_chances(game: Game) -> list[float]:
     return [(game.side(player) in winners) / max(1, len(winners)) for player in players]
 
 
-def shared_out(game: Game, player: int, chance: float, rough: Sequence[float] | None) -> list[float]:
-    """One player has this chance, and the other sides share the rest by their `rough` ones, or by the evaluation."""
+def sure_losers(game: Game) -> frozenset[int]:
+    """Those who cannot reach a score that another can make sure of."""
+    bounds = game.score_bounds() or ()
+    needed = max((least for least, _ in bounds), default=0)
+    return frozenset(player for player, (_, most) in enumerate(bounds) if most < needed)
+
+
+def shared_out(
+    game: Game, player: int, chance: float, rough: Sequence[float] | None, losers: frozenset[int] = frozenset()
+) -> list[float]:
+    """One player has this chance, and the other sides share the rest by their `rough` ones, or by the evaluation.
+
+    The `losers` are proven to have no chance, and get none.
+    """
     sides = [game.side(each) for each in range(game.players)]
     rivals = set(sides) - {sides[player]}
+    if len(rivals) > 1:
+        rivals = rivals - losers - sure_losers(game) or rivals
     if rough is None:
         shares = np.ones(MAX_PLAYERS)
         if len(rivals) > 1 and chance < 1:
@@ -34,4 +48,4 @@ def shared_out(game: Game, player: int, chance: float, rough: Sequence[float] | 
         rough = shares.tolist()
     weights = {side: max(rough[side], LEAST_DOUBT) for side in rivals}
     total = sum(weights.values())
-    return [(1 - chance) * (weights[side] / total) if side in rivals else chance for side in sides]
+    return [chance if side == sides[player] else (1 - chance) * (weights.get(side, 0) / total) for side in sides]

@@ -15,6 +15,7 @@ from collections.abc import Callable
 
 from ..errors import MalformedError, quote
 from ..text.files import MAX_TEXT
+from .stopwatch import TICK_SECONDS, Stopwatch
 
 _POLL_SECONDS = 0.05
 _DYING_SECONDS = 1.0  # from the end of a program's output to its exit
@@ -83,12 +84,12 @@ class Child:
         """Send one or more lines, and return the answer. `wanted` names it in the message of a ProgramError."""
         process = self._running()
         process.questions.put((question, is_answer))
-        deadline = time.monotonic() + seconds
-        while (left := deadline - time.monotonic()) > 0:
+        stopwatch = Stopwatch()
+        while (left := seconds - stopwatch.read()) > 0:
             if self._stop.is_set():
                 raise ProgramError("was stopped")
             with contextlib.suppress(queue.Empty):
-                answer = process.answers.get(timeout=min(left, _POLL_SECONDS))
+                answer = process.answers.get(timeout=min(left, TICK_SECONDS))
                 if answer is None:
                     raise ProgramError(f"ended without a {wanted}{process.post_mortem(_DYING_SECONDS)}")
                 return answer
@@ -110,6 +111,12 @@ class Child:
                 raise ProgramError(f"did not start: {error.strerror}") from None
             return self._process
 
+    def dismiss(self, farewell: str) -> None:
+        """Send a last line. `close` then gives the program a moment to end by itself."""
+        with self._lock:
+            if self._process:
+                self._process.dismiss(farewell)
+
     def close(self) -> None:
         with self._lock:
             if self._process:
@@ -127,6 +134,7 @@ class _Process:
         self.questions: queue.SimpleQueue[tuple[str, IsAnswer] | None] = queue.SimpleQueue()
         self.answers: queue.SimpleQueue[str | None] = queue.SimpleQueue()  # None once the program has ended
         self._killed = False
+        self._leaves_by: float | None = None
         self._tail = b""
         self._listener = threading.Thread(target=self._listen, daemon=True)
         try:
@@ -177,8 +185,22 @@ class _Process:
             self._popen.kill()
         self._killed = True
 
+    def dismiss(self, farewell: str) -> None:
+        def write() -> None:  # the other thread may be waiting for an answer
+            assert self._popen.stdin
+            with contextlib.suppress(OSError, ValueError):
+                self._popen.stdin.write(f"{farewell}\n".encode())
+
+        if self._leaves_by is None and not self._killed:
+            self._leaves_by = time.monotonic() + _DYING_SECONDS
+            with contextlib.suppress(RuntimeError):
+                threading.Thread(target=write, daemon=True).start()
+
     def close(self) -> None:
         self.questions.put(None)
+        if self._leaves_by is not None:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._popen.wait(max(0.0, self._leaves_by - time.monotonic()))
         with contextlib.suppress(OSError), self._popen:
             self._kill()
 

@@ -4,6 +4,7 @@ import atexit
 import contextlib
 import os
 import threading
+import weakref
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -55,6 +56,7 @@ class Engine:
         self._lock = threading.Lock()  # guards the next two
         self._question: _Question | None = None
         self._is_closed = False
+        _engines.add(self)
 
     def best(
         self,
@@ -216,9 +218,30 @@ class Engine:
                 self._release()
             question.finished.set()
 
+    def _after_fork(self) -> None:
+        """Another thread's question does not exist in the child, and its tables may be half written."""
+        self._lock = threading.Lock()
+        question = self._question
+        if question and question.thread is not threading.current_thread():
+            self._question = None
+            if not question.finished.is_set():
+                self._tables = Tables()
+
     def _release(self) -> None:
         self._threads.close()
         self._tables.clear()
+
+
+_engines: weakref.WeakSet[Engine] = weakref.WeakSet()
+
+
+def _after_fork() -> None:
+    for engine in _engines:
+        engine._after_fork()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
 
 
 @contextlib.contextmanager

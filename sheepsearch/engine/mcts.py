@@ -27,6 +27,7 @@ _SIMULATIONS_A_PLY = 1000  # when the only limit is a depth, which would never e
 _EQUAL_GAP = 0.015
 _EQUAL_VISITS = 10
 _CONTENDING = 1 / 5  # of the most visits, which a choice needs to be picked for its value
+_HOPELESS = 0.01  # a win chance
 
 
 def _tree_for(game: Game, tuning: Tuning, run: Run) -> Tree:
@@ -71,6 +72,8 @@ class _Search:
         root = jit.copy(self.nodes[self.header["root"]])
         edges = self.edges[root["first"] : root["first"] + root["count"]].copy()  # threads may still be at work
         root["first"] = 0
+        if self.tuning.chance_in_tree:
+            self._waive_losses(edges)
         order = np.zeros(len(edges), np.int64)
         rank_edges(root, edges, self.game.turn.mover, order)
         order = order[edges["visits"][order] > 0]
@@ -81,10 +84,28 @@ class _Search:
         order[:measured] = sorted(order[:measured], key=lambda index: self._standing(edges[index]), reverse=True)
         return edges[order]
 
+    def _waive_losses(self, edges: Array) -> None:
+        """With a score, where no choice has any hope, a proven loss must not give way to a heavier unproven one."""
+        assert self.tuning.chance_in_tree
+        if not edges["proof"].any():
+            return
+        results = np.array([self._result(edge) for edge in edges])
+        lost, unproven = np.flatnonzero(results < 0), edges[(results == 0) & (edges["visits"] > 0)]
+        if (results > 0).any() or not (len(lost) and len(unproven)):
+            return
+        rival = unproven[unproven["visits"].argmax()]
+        if self.tuning.chance_in_tree(self.game, self.tree, int(rival["move"])) < _HOPELESS:
+            for place in lost:
+                if self._sure_mean(edges[place]) > self._sure_mean(rival):
+                    edges["proof"][place] = 0
+
+    def _sure_mean(self, edge: Record) -> float:
+        doubt = self.tuning.doubt * self.tuning.win_span / math.sqrt(edge["visits"])
+        return float(edge["total"] / edge["visits"]) - doubt
+
     def _standing(self, edge: Record) -> tuple[int, float]:
         """Proven wins come first, and proven losses last. The others go by a lower bound on their mean."""
-        doubt = self.tuning.doubt * self.tuning.win_span / math.sqrt(edge["visits"])
-        return self._result(edge), float(edge["total"] / edge["visits"]) - doubt
+        return self._result(edge), self._sure_mean(edge)
 
     def _result(self, edge: Record) -> int:
         proof, mover = int(edge["proof"]), self.game.turn.mover
@@ -103,11 +124,14 @@ class _Search:
     def ranked(self, edge: Record, is_shown: bool = True) -> Ranked:
         """Reading a chance from the tree takes time, so a choice that is not shown gets the least one."""
         choice, visits = int(edge["move"]), int(edge["visits"])
+        losers = frozenset(player for player in range(self.game.players) if loses(int(edge["proof"]), player))
         if result := self._result(edge):
-            return Ranked(choice, float(result > 0), proven=True, nodes=visits)
+            return Ranked(choice, float(result > 0), proven=True, nodes=visits, losers=losers)
         if read := self.tuning.chance_in_tree:
-            return Ranked(choice, as_estimate(read(self.game, self.tree, choice) if is_shown else 0.0), nodes=visits)
-        return Ranked(choice, self.tuning.win_chance(as_estimate(float(edge["total"]) / visits)), nodes=visits)
+            chance = as_estimate(read(self.game, self.tree, choice) if is_shown else 0.0)
+        else:
+            chance = self.tuning.win_chance(as_estimate(float(edge["total"]) / visits))
+        return Ranked(choice, chance, nodes=visits, losers=losers)
 
     def count_equals(self, edges: Array) -> int:
         means = edges["total"] / edges["visits"]

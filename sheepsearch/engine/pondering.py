@@ -22,32 +22,53 @@ def ponder(game: Game, limits: Limits, new_run: NewRun, request: Request, progre
     """Until the run is stopped, or there is no more to find. The answer counts the nodes and seconds of all rounds."""
     answer: Best | None = None
     seconds = _FIRST_SECONDS
+    shown = request.top if request.top > 1 else None
+    if request.only:
+        request = request._replace(top=1)  # that gives every named move
 
     def report(now: Progress) -> None:
         if answer:
             now = replace(now, nodes=answer.nodes + now.nodes, seconds=answer.seconds + now.seconds)
-        if answer and now.move is None:  # the solver is at work
+        if answer and (answer.proven or now.move is None):  # the solver has finished, or is at work
             now = replace(now, move=answer.move, win_chance=answer.win_chance)
         if progress:
             progress(now)
 
     while True:
         run = new_run(replace(limits, time=seconds), report)
-        answer = _joined(answer, think(game, run, request))
+        found = think(game, run, request)
+        answer = _joined(answer, found, run.interrupted, request) if answer else found
+        candidates = answer.candidates[:shown]
         if progress:
             standing = Progress(answer.nodes, answer.seconds, answer.depth or None, answer.move, answer.win_chance)
-            progress(replace(standing, candidates=answer.candidates))
-        is_finished = answer.proven if request.only else not run.is_spent()  # a move's part may end early
+            progress(replace(standing, candidates=candidates))
+        is_finished = _is_settled(answer) if request.only else not run.is_spent()  # a move's part may end early
         if is_finished or run.interrupted:
-            return answer
+            return replace(answer, candidates=candidates)
         seconds = min(seconds * _GROWTH, _MOST_SECONDS)
         limits = replace(limits, seed=(limits.seed + 1) % 2**64)
 
 
-def _joined(earlier: Best | None, later: Best) -> Best:
-    """A round that was cut short may know less than the one before it."""
-    if earlier is None:
-        return later
-    is_shallower = later.searcher == "alphabeta" and later.depth < earlier.depth
-    better = earlier if not later.proven and (earlier.proven or is_shallower) else later
+def _is_settled(answer: Best) -> bool:
+    """Whether no other candidate can turn out to be better."""
+    return (answer.proven and answer.win_chance == 1) or all(each.proven for each in answer.candidates)
+
+
+def _proofs_in(answer: Best) -> tuple[bool, int]:
+    return _is_settled(answer), sum(each.proven for each in answer.candidates)
+
+
+def _joined(earlier: Best, later: Best, was_cut: bool, request: Request) -> Best:
+    """A round may know less than the one before it, above all if it was cut short."""
+    builds_on_earlier = later.searcher == "mcts" and not request.only
+    is_deeper = later.depth > earlier.depth and not request.only
+    if was_cut:
+        knows_more = builds_on_earlier or is_deeper
+    else:
+        knows_more = later.searcher != "alphabeta" or later.depth >= earlier.depth
+    if was_cut and _proofs_in(later) != _proofs_in(earlier):
+        knows_more = _proofs_in(later) > _proofs_in(earlier)
+    if later.proven != earlier.proven and not request.only:
+        knows_more = later.proven
+    better = later if knows_more else earlier
     return replace(better, nodes=earlier.nodes + later.nodes, seconds=earlier.seconds + later.seconds)

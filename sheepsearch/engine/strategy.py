@@ -17,7 +17,7 @@ from ..game import Game
 from ..results import Solution
 from . import alphabeta, mcts
 from .analysis import Analysis, Outlook, Ranked, Tuning
-from .chances import as_estimate, final_chances, shared_out
+from .chances import as_estimate, final_chances, shared_out, sure_losers
 from .exact import solve_by_alphabeta
 from .run import Run
 from .workload import Workload
@@ -85,7 +85,8 @@ class Strategy(Generic[G]):
 
     def outlook(self, game: G, analysis: Analysis, ranked: Ranked) -> Outlook:
         """What is expected after one of the analysis's choices."""
-        chances = shared_out(game, game.turn.mover, ranked.win_chance, analysis.shares)
+        losers = ranked.losers | sure_losers(game.after(ranked.choice)) if game.players > 2 else ranked.losers
+        chances = shared_out(game, game.turn.mover, ranked.win_chance, analysis.shares, losers)
         return Outlook(chances, ranked.proven and ranked.win_chance == 1, tuple(game.spell(ranked.choice)))
 
     def final_outlook(self, game: G, move: str) -> Outlook:

@@ -1,6 +1,7 @@
 """From a question about a position to the engine's answer."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import math
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
 from sheepsearch_kernels.contract import MAX_MOVES
@@ -18,6 +19,7 @@ Top = int | Literal["all"]
 
 _HEX_DIGITS = 2
 _OWNER_DIGITS = 4
+_ROUNDING_ERROR = 1e-2  # of the last digit
 
 
 class Request(NamedTuple):
@@ -95,7 +97,7 @@ def think(game: Game, run: Run, request: Request) -> Best:
         nodes=run.nodes,
         chances=dict(zip(PLAYERS, outlook.chances, strict=False)),
         draw_chance=outlook.draw_chance,
-        hexes=_by_player(outlook.hexes, _HEX_DIGITS) if outlook.hexes else None,
+        hexes=_by_player(map(_rounded_down, outlook.hexes), _HEX_DIGITS) if outlook.hexes else None,
         lead=candidates[0].lead,
         owners={name: _by_player(each, _OWNER_DIGITS) for name, each in owners.items()} if owners else None,
         reason=strategy_of(game).reason(game, outlook, found.equals, with_reply=bool(only)),
@@ -118,8 +120,13 @@ def _candidate(option: Option, mover: int) -> Candidate:
     )
 
 
-def _by_player(values: Sequence[float], digits: int) -> dict[str, float]:
+def _by_player(values: Iterable[float], digits: int) -> dict[str, float]:
     return {player: _rounded(value, digits) for player, value in zip(PLAYERS, values, strict=False)}
+
+
+def _rounded_down(hexes: float) -> float:
+    """So that the players' hexes add up to no more than there are."""
+    return math.floor(hexes * 10**_HEX_DIGITS + _ROUNDING_ERROR) / 10**_HEX_DIGITS
 
 
 def _rounded(value: float, digits: int) -> float:

@@ -9,7 +9,7 @@ from sheepsearch_kernels.contract import CHANCE, OVER
 from ..game import Game
 from . import alphabeta, mcts
 from .analysis import Analysis, Outlook, Tuning
-from .candidates import is_complete, merged, top_choices
+from .candidates import agreed, handicapped, is_complete, merged, top_choices
 from .chances import as_estimate, shared_out
 from .run import Run
 from .spelling import spell_line
@@ -39,7 +39,8 @@ def weigh_best(game: Game, run: Run, searcher: str, top: int, **settings: Any) -
     """`game` is the mover's informed view. `settings` replace fields of its Tuning."""
     strategy = strategy_of(game)
     tuning = dataclasses.replace(strategy.tuning(game), **settings)
-    analysis = _analyse(game, tuning, run, searcher, top)
+    analysis = _analyse(game, tuning, run, searcher, max(top, len(tuning.handicaps) + 1))
+    analysis = agreed(handicapped(analysis, tuning.handicaps))
     first, *others = (
         Option(tuple(game.spell(each.choice)), strategy.outlook(game, analysis, each), each.proven, each.nodes)
         for each in top_choices(game, tuning, analysis, top)
@@ -80,8 +81,7 @@ def weigh_given(game: Game, run: Run, searcher: str, moves: Sequence[str]) -> We
         run.credit(part.nodes)
     found.sort(key=lambda each: _standing(each.options[0], mover), reverse=True)
     options = [each.options[0] for each in found]
-    is_won = options[0].proven and options[0].outlook.chances[mover] == 1
-    return found[0]._replace(options=options, proven=is_won or all(option.proven for option in options))
+    return found[0]._replace(options=options)
 
 
 def weigh_move(game: Game, run: Run, searcher: str, move: str) -> Weighing:
@@ -95,7 +95,7 @@ def weigh_move(game: Game, run: Run, searcher: str, move: str) -> Weighing:
     if after.turn.mover == CHANCE or game.has_secrets:  # there is no one position for the next player to think about
         name, rough = strategy.win_chances(after, run)
         chance = rough[mover]
-        outlook = Outlook(shared_out(game, mover, chance, rough), chance == 1, (move,))
+        outlook = Outlook(shared_out(after, mover, chance, rough, _without_chance(rough)), chance == 1, (move,))
         return Weighing([Option((move,), outlook, chance in (0, 1), run.nodes)], (move,), chance in (0, 1), name, 1)
 
     answer = weigh_best(after, run, searcher, 1)
@@ -103,7 +103,12 @@ def weigh_move(game: Game, run: Run, searcher: str, move: str) -> Weighing:
     is_same_side = game.side(after.turn.mover) == game.side(mover)
     is_proven = answer.proven and (is_same_side or outlook.is_exact)
     if not is_proven:
-        chances = shared_out(game, mover, as_estimate(outlook.chances[mover]), outlook.chances)
+        losers = _without_chance(outlook.chances) if answer.proven else frozenset()
+        chances = shared_out(after, mover, as_estimate(outlook.chances[mover]), outlook.chances, losers)
         outlook = dataclasses.replace(outlook, chances=chances, is_exact=False)
     option = Option((move,), outlook, is_proven, run.nodes)
     return Weighing([option], (move, *answer.line), is_proven, answer.searcher, answer.depth and answer.depth + 1)
+
+
+def _without_chance(chances: Sequence[float]) -> frozenset[int]:
+    return frozenset(player for player, chance in enumerate(chances) if chance == 0)

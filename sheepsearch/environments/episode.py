@@ -3,13 +3,13 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .. import registry
+from ..caching import cached_property
 from ..errors import IllegalError, MalformedError, quote, suggestion
 from ..position import Position, game_of, parse
 from .encoding import BaseEncoding, flags

@@ -4,7 +4,6 @@ import dataclasses
 import itertools
 import json
 import logging
-import math
 import os
 import queue
 import random
@@ -19,13 +18,15 @@ from .. import __version__
 from ..engine.child import check_timeout
 from ..engine.run import LimitOptions, Limits, check_range, with_default_time
 from ..errors import IllegalError, MalformedError
+from ..playing.table_hooks import replay
 from ..position import Position, game_of
 from ..results import MatchGame, MatchResult
 from ..text.cells import PLAYERS
 from . import records
 from .players import make_player
 from .records import Settings
-from .referee import Clock, Player, Referee
+from .referee import Clock, Player, Referee, draw
+from .statistics import MOST_ELO
 from .tally import Outcome, Tally
 
 DEFAULT_TIME = 0.05  # a move
@@ -42,7 +43,7 @@ class _Fixture(NamedTuple):
     number: int  # from 1
     opening: Position
     seat: int  # the first player's
-    seed: str  # the same from every seat, and so is the luck
+    seed: str  # the same from every seat
 
 
 def match(
@@ -79,6 +80,13 @@ def match(
     idle: queue.SimpleQueue[list[Player]] = queue.SimpleQueue()
     for table in tables:
         idle.put(table)
+
+    listed = openings if isinstance(openings, list | tuple) else [first]
+    if any(player.may_remember for player in tables[0]) and any(map(_has_fixed_secrets, listed)):
+        _log.warning(
+            "An opening spells out its secrets or comes after a player's move, so they cannot be dealt again. "
+            "An outside program could remember them from one game to the next."
+        )
 
     settings = _settings(players, budget, own_clock, timeout, sprt)
     tally = Tally({letter: game_of(first).side(player) for player, letter in enumerate(first.players)}, sprt)
@@ -119,6 +127,8 @@ def match(
                     on_game(game, result)
     finally:
         over.set()
+        for player in itertools.chain(*tables):
+            player.dismiss()
         for player in itertools.chain(*tables):  # first, because a thread that is compiling keeps the pool waiting
             player.close()
         pool.shutdown(cancel_futures=True)
@@ -144,8 +154,9 @@ def _check(
     if not 2 <= len(players) <= sides:
         raise MalformedError(f"name {'2' if sides == 2 else f'2 to {sides}'} players, not {len(players)}")
     check_timeout(timeout)
-    if sprt and (sides != 2 or not -math.inf < sprt[0] < sprt[1] < math.inf):
-        raise MalformedError("the sequential test needs two sides, and a first Elo bound below the second")
+    if sprt and (sides != 2 or not -MOST_ELO <= sprt[0] < sprt[1] <= MOST_ELO):
+        needs = f"a first Elo bound below the second, both from {-MOST_ELO} to {MOST_ELO}"
+        raise MalformedError(f"the sequential test needs two sides, and {needs}")
 
 
 def _checked_clock(clock: tuple[float, float] | None) -> Clock | None:
@@ -198,12 +209,17 @@ def _play(
     """None if the match was over before the game."""
     number, opening, seat, seed = fixture
     seats = _seating(opening, table, seat, opening.sides)
-    referee = Referee(opening, clock)
-    referee.play(seats, random.Random(seed), random.Random(f"{seed} {seat}"), over)
+    if any(player.may_remember for player in table):
+        luck = random.Random(f"{seed} luck {seat}")
+        referee = Referee(_dealt_again(opening, luck), clock)
+    else:
+        luck = random.Random(seed)
+        referee = Referee(opening, clock)
+    referee.play(seats, luck, random.Random(f"{seed} {seat}"), over)
     if over.is_set():
         return None
     names = tuple(player.name for player in seats)
-    outcome = _outcome(number, referee, names)
+    outcome = _outcome(fixture, referee, names)
     forfeit = None
     if referee.forfeit:
         player, cause, _ = referee.forfeit
@@ -212,7 +228,21 @@ def _play(
     return MatchGame(number, names, referee.position.record(), outcome.score, forfeit, text), outcome
 
 
-def _outcome(number: int, referee: Referee, names: Sequence[str]) -> Outcome:
+def _dealt_again(opening: Position, luck: random.Random) -> Position:
+    """With fresh secrets, if the opening's came from chance's first moves."""
+    if not game_of(opening).has_secrets or _has_fixed_secrets(opening):
+        return opening
+    position = opening.start
+    while position.turn == "chance" and len(position.history) < len(opening.history):
+        position = position.play(draw(position, luck))
+    return position
+
+
+def _has_fixed_secrets(opening: Position) -> bool:
+    return game_of(opening).has_secrets and any(each.turn != "chance" for each in replay(opening)[:-1] or [opening])
+
+
+def _outcome(fixture: _Fixture, referee: Referee, names: Sequence[str]) -> Outcome:
     """How the opening was reached plays no part. A game that nobody wins is shared by all."""
     opening, end, forfeit = referee.opening, referee.position, referee.forfeit
     side_of = game_of(opening).side
@@ -222,11 +252,10 @@ def _outcome(number: int, referee: Referee, names: Sequence[str]) -> Outcome:
     else:
         winners = {side_of(PLAYERS.index(letter)) for letter in end.winners or end.players}
     moves = end.history[len(opening.history) :]
-    opening_digest = records.digest(opening)
     return Outcome(
-        number=number,
-        opening=opening_digest,
-        fingerprint=records.digest(opening_digest, moves, names),
+        number=fixture.number,
+        opening=records.digest(fixture.opening),
+        fingerprint=records.digest(records.digest(opening), moves, names),
         shares=[(side in winners) / len(winners) for side in sides],
         moves=len(moves),
         is_forfeit=forfeit is not None,

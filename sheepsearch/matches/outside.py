@@ -22,6 +22,8 @@ class Program(Child):
 
 
 class OutsidePlayer(Player):
+    may_remember = True
+
     def __init__(self, name: str, command: list[str], timeout: float, stop: threading.Event) -> None:
         super().__init__(name)
         self._program = Program(command, stop)

@@ -10,6 +10,7 @@ So a file is all that a game needs in order to count. No second file has to agre
 import dataclasses
 import hashlib
 import json
+import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -92,8 +93,13 @@ def _read_outcome(text: str, settings: Settings) -> Outcome:
         raise MalformedError(f"its format is not {FORMAT}, which is the one that this version reads")
     if not is_whole:
         raise damaged
+    if theirs["version"] != settings["version"]:
+        logging.getLogger("sheepsearch").warning(
+            "Some games were played with version %s. The score mixes them with this version's.",
+            _shown(theirs["version"]),
+        )
     for name, ours in settings.items():
-        if theirs[name] != ours:
+        if theirs[name] != ours and name != "version":
             raise MalformedError(f"it was played with {name} {_shown(theirs[name])}, not {_shown(ours)}")
     return outcome
 

@@ -2,7 +2,6 @@
 
 import random
 import threading
-import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from sheepsearch_kernels.lowlevel import jit
 
 from .. import registry
 from ..engine.child import ProgramError, TooSlowError
+from ..engine.stopwatch import Stopwatch
 from ..errors import ContradictionError, InputError
 from ..game import Game
 from ..position import Position, game_of
@@ -27,7 +27,14 @@ class Forfeit(NamedTuple):
     is_on_time: bool = False
 
 
+def draw(position: Position, luck: random.Random) -> str:
+    """Chance's move."""
+    return luck.choices(position.moves(), position.probabilities())[0]
+
+
 class Player:
+    may_remember = False  # whether it could carry secrets and luck from one game to the next
+
     def __init__(self, name: str) -> None:
         self.name = name
 
@@ -40,6 +47,9 @@ class Player:
     def choose(self, referee: "Referee", generator: random.Random) -> Sequence[str]:
         """One or more of the mover's moves."""
         raise NotImplementedError
+
+    def dismiss(self) -> None:
+        """At the end of the match, before any player is closed. It does not wait."""
 
     def close(self) -> None:
         """After a forfeit, and at the end of the match. Any thread may call it."""
@@ -79,7 +89,7 @@ class Referee:
         """Until the game ends, a player forfeits it, or the match is over."""
         while self.position.turn and not self.forfeit and not over.is_set():
             if self.position.turn == "chance":
-                self._make(luck.choices(self.position.moves(), self.position.probabilities())[0])
+                self._make(draw(self.position, luck))
                 continue
             mover = self.mover
             try:
@@ -98,12 +108,13 @@ class Referee:
         """No moves, if they came too late. The engine is not charged for compiling."""
         mover = self.mover
         left = self.time_left[mover]
-        started = time.perf_counter() - jit.compiling.seconds
-        try:
-            moves = player.choose(self, whims)
-        except TooSlowError:
-            moves = ()
-        used = time.perf_counter() - jit.compiling.seconds - started
+        compiling_before = jit.compiling.seconds
+        with Stopwatch().ticking() as stopwatch:
+            try:
+                moves = player.choose(self, whims)
+            except TooSlowError:
+                moves = ()
+            used = max(0.0, stopwatch.read() - (jit.compiling.seconds - compiling_before))
         if not moves or used > left:
             player.close()
             self.forfeit = Forfeit(mover, f"lost on time, having had {left:.3f} s for the move", is_on_time=True)

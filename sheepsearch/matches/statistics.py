@@ -3,12 +3,21 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
+from sheepsearch_kernels.lowlevel.jit import Array
+
+MOST_ELO = 1000  # of a sequential test's bound, either way
 Z_95 = 1.959964
 LLR_BOUND = math.log(0.95 / 0.05)  # for errors of 5% either way
 _LEAST_SCORE = 0.001  # keeps Elo finite
 _TINY = 1e-12  # a rounding error
 _NORMALISED_ELO = 800 / math.log(10)
-_PRIOR_PAIRS = 0.05  # added to each count: a few like pairs must not look like no variance
+_GAINS = np.linspace(-0.5, 0.5, 5)  # a pair's mean score over even
+_LEAST_COUNT = 1e-3  # a score that has not come up yet is still possible
+_MOST_FITS = 100
+_TOLERANCE = 1e-7
+_BISECTIONS = 48
 
 
 def score_interval(scores: Sequence[float], seats: int, weights: Sequence[float] | None = None) -> tuple[float, float]:
@@ -38,14 +47,47 @@ def elo(score: float, sides: int) -> float:
 def log_likelihood_ratio(pairs: Sequence[float], elo0: float, elo1: float) -> float:
     """For a normalised Elo of `elo1` against `elo0`, given the counts of pairs with 0, 1/2, 1, 3/2 and 2 points.
 
-    It is the generalised test in its usual approximation, by the t-value of the pairs.
+    It is the generalised test: each bound is represented by the likeliest odds of the five scores that have that Elo.
     """
-    counts = [count + _PRIOR_PAIRS for count in pairs]
-    total = sum(counts)
-    mean = sum(count * half_points / 4 for half_points, count in enumerate(counts)) / total
-    variance = sum(count * (half_points / 4 - mean) ** 2 for half_points, count in enumerate(counts)) / total
-    t_value = (mean - 0.5) / math.sqrt(variance)
-    t_value0 = elo0 * math.sqrt(2) / _NORMALISED_ELO
-    t_value1 = elo1 * math.sqrt(2) / _NORMALISED_ELO
-    ratio = (1 + (t_value - t_value0) ** 2) / (1 + (t_value - t_value1) ** 2)
-    return sum(pairs) / 2 * math.log(ratio)
+    counts = np.array(pairs, float)
+    frequencies = np.maximum(counts, _LEAST_COUNT)
+    frequencies /= frequencies.sum()
+    lower, upper = (_likeliest(frequencies, elo * math.sqrt(2) / _NORMALISED_ELO) for elo in (elo0, elo1))
+    return float(counts @ np.log(upper / lower))
+
+
+def _likeliest(frequencies: Array, t_value: float) -> Array:
+    """The odds of the scores whose mean is `t_value` standard deviations above even."""
+    if t_value < 0:
+        return _likeliest(frequencies[::-1], -t_value)[::-1]
+    # For a large t-value the odds gather at one of the scores above even, and each has a local best.
+    fits = (_fit(frequencies, t_value, gain) for gain in _GAINS[_GAINS > 0])
+    return max(fits, key=lambda odds: float(frequencies @ np.log(odds)))
+
+
+def _fit(frequencies: Array, t_value: float, mean: float) -> Array:
+    """Replace the standard deviation by its tangent at the last odds, solve for new ones, and repeat."""
+    deviation = mean / max(t_value, 1)
+    odds = frequencies
+    for _ in range(_MOST_FITS):
+        excess = _GAINS - t_value * (deviation + (_GAINS - mean) ** 2 / deviation) / 2
+        last, odds = odds, _with_mean_zero(frequencies, excess)
+        if np.abs(odds - last).max() < _TOLERANCE:
+            break
+        mean = odds @ _GAINS
+        deviation = math.sqrt(odds @ (_GAINS - mean) ** 2)
+    return odds
+
+
+def _with_mean_zero(frequencies: Array, values: Array) -> Array:
+    """The likeliest odds under which the values average 0. Their Lagrange multiplier is found by bisection."""
+    terms = list(zip(frequencies.tolist(), values.tolist(), strict=True))
+    low, high = -1 / float(values.max()), -1 / float(values.min())
+    for _ in range(_BISECTIONS):
+        multiplier = (low + high) / 2
+        if sum(frequency * value / (1 + multiplier * value) for frequency, value in terms) > 0:
+            low = multiplier
+        else:
+            high = multiplier
+    odds = frequencies / (1 + multiplier * values)
+    return odds / odds.sum()

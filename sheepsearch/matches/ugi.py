@@ -1,5 +1,6 @@
 """The player `ugi:COMMAND`: an engine that speaks the Universal Game Interface."""
 
+import logging
 import random
 import threading
 from collections.abc import Sequence
@@ -13,12 +14,15 @@ from .referee import Player, Referee
 class UgiPlayer(Player):
     """The referee knows the rules, so the engine is never sent a `query`."""
 
+    may_remember = True
+
     def __init__(self, name: str, command: list[str], limits: Limits, timeout: float, stop: threading.Event) -> None:
         super().__init__(name)
         self._engine = Child(command, stop)
         self._limits = limits
         self._timeout = timeout
         self._start: str | None = None  # of the game that the engine has been told of
+        self._has_warned = False
 
     def forget(self) -> None:
         self._start = None
@@ -29,6 +33,9 @@ class UgiPlayer(Player):
         if self._start is None:
             self._wait_for("readyok", "uginewgame\nisready", self._timeout)
             self._start = _start_words(referee.story()[0])
+        moves = referee.story()[1]
+        position = " ".join(["position", self._start, *(["moves", *moves] if moves else [])])
+        self._wait_for("readyok", f"{position}\nisready", self._timeout)
 
     def _greet(self) -> None:
         offered = set()
@@ -45,30 +52,39 @@ class UgiPlayer(Player):
         self._wait_for("readyok", "\n".join([*options, "isready"]), self._timeout)
 
     def choose(self, referee: Referee, generator: random.Random) -> Sequence[str]:
-        moves = referee.story()[1]
-        position = ["position", str(self._start), *(["moves", *moves] if moves else [])]
         seconds = referee.time_left[referee.mover] if referee.clock else self._timeout
-        answer = self._wait_for("bestmove", f"{' '.join(position)}\n{self._go(referee)}", seconds)
+        answer = self._wait_for("bestmove", self._go(referee), seconds)
         match answer.split():
             case [_, move, *_]:
                 return [move]
         raise self._engine.rubbish(answer, "bestmove and a move")
 
     def _go(self, referee: Referee) -> str:
+        """UGI's `go` takes the clocks or one limit."""
         limits = self._limits
-        numbers = {}
+        budgets = []
         if referee.clock:
             first, second = map(_milliseconds, referee.time_left)
             increment = round(referee.clock.increment * 1000)
-            numbers = {"p1time": first, "p2time": second, "p1inc": increment, "p2inc": increment}
+            budgets.append(f"p1time {first} p2time {second} p1inc {increment} p2inc {increment}")
         own = {"movetime": limits.time and _milliseconds(limits.time), "nodes": limits.nodes, "depth": limits.depth}
-        numbers |= {name: int(number) for name, number in own.items() if number}
-        return " ".join(["go", *(f"{name} {number}" for name, number in numbers.items())])
+        budgets += [f"{name} {number}" for name, number in own.items() if number]
+        if budgets[1:] and not self._has_warned:
+            self._has_warned = True
+            left_out = " or ".join(budgets[1:])
+            logging.getLogger("sheepsearch").warning(
+                "UGI takes one kind of limit, so engines are not sent %s.", left_out
+            )
+        return f"go {budgets[0]}"
 
     def _wait_for(self, word: str, question: str, seconds: float) -> str:
         return self._engine.ask(question, word, seconds, lambda line: line.split()[:1] == [word])
 
+    def dismiss(self) -> None:
+        self._engine.dismiss("quit")
+
     def close(self) -> None:
+        self.dismiss()
         self._engine.close()
 
 

@@ -87,12 +87,10 @@ def split_lines(text: str) -> list[Line]:
     """The lines that hold anything, without colours, comments, quote marks and code fences."""
     check_size(len(text))
     raw = _ANSI.sub("", _unwrapped(text)).lower().splitlines()
-    if len(raw) > MAX_LINES:
-        raise MalformedError(f"the input has more than the limit of {MAX_LINES:,} lines")
-    lines = []
-    for number, line in enumerate(raw, 1):
-        if line.strip() and not _FENCE.fullmatch(line):
-            lines.append(_clean(number, line))
+    uncommented = [(number, line) for number, line in enumerate(raw, 1) if not line.lstrip().startswith("#")]
+    if len(uncommented) > MAX_LINES:
+        raise MalformedError(f"the input has more than the limit of {MAX_LINES:,} lines, comments aside")
+    lines = (_clean(number, line) for number, line in uncommented if line.strip() and not _FENCE.fullmatch(line))
     return [line for line in lines if line.text]
 
 

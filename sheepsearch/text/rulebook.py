@@ -13,10 +13,12 @@ from typing import Any
 import sheepsearch_seeds
 
 from ..errors import MalformedError, quote, suggestion
-from .files import check_size
+from .files import MAX_TEXT, check_size
+from .lines import RULES_MARK
 
 Table = dict[str, Any]
 
+_MOST_KEPT = MAX_TEXT // 10  # bytes of a record; the rest is for the moves
 _KINDS = {bool: "true or false", int: "a whole number", str: "text in quotes", list: "a list", dict: "a table"}
 
 
@@ -37,12 +39,31 @@ def load(game: str, text: str | None) -> Table:
         return defaults or {}
     if defaults is None:
         raise MalformedError(f"{game} has no house rulings, so it takes no rules file")
+    return _replace(defaults, _read(text), "")
+
+
+def _read(text: str) -> Table:
     check_size(len(text))
     try:
-        changes = tomllib.loads(text)
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as cause:
         raise MalformedError(f"rules file: not TOML: {cause}") from None
-    return _replace(defaults, changes, "")
+
+
+def kept_form(text: str) -> str:
+    """Sound rules as a position keeps them. They go into its records, so a long file loses its comments."""
+    if _fits(text):
+        return text
+    import tomli_w
+
+    bare = tomli_w.dumps(_read(text))
+    if not _fits(bare):
+        raise MalformedError(f"rules file: even without comments, it is longer than the limit of {_MOST_KEPT:,} bytes")
+    return bare
+
+
+def _fits(text: str) -> bool:
+    return len(text.encode(errors="replace")) + text.count("\n") * len(f"{RULES_MARK} ") <= _MOST_KEPT
 
 
 def _replace(defaults: Table, changes: Table, path: str) -> Table:

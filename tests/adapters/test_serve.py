@@ -18,24 +18,30 @@ import pytest
 import sheepsearch
 from sheepsearch_cli.board.web import listen
 from sheepsearch_cli.protocols import softserve
+from sheepsearch_cli.protocols.callers import Callers
 
 LOOPBACK = "127.0.0.1"
+CALLERS = Callers(LOOPBACK, ["Bot.example.invalid"], ["https://board.example.invalid/play/"])
 
 
 @pytest.fixture(scope="module")
 def port():
-    with softserve.bot_server(listen(LOOPBACK, 0), 2, {"nodes": 50, "threads": 1}) as server:
+    with softserve.bot_server(listen(LOOPBACK, 0), 2, {"nodes": 50, "threads": 1}, CALLERS) as server:
         yield server.port
+
+
+def exchange(port, request):
+    """The head and the JSON."""
+    with socket.create_connection((LOOPBACK, port), timeout=200) as connection:
+        connection.sendall(request.encode("latin-1"))
+        reply = connection.makefile("rb")
+        return b"".join(takewhile(bytes.strip, reply)).decode().lower(), json.loads(reply.readline())
 
 
 def send(port, request):
     """The status and the JSON."""
-    with socket.create_connection((LOOPBACK, port), timeout=200) as connection:
-        connection.sendall(request.encode("latin-1"))
-        reply = connection.makefile("rb")
-        head = b"".join(takewhile(bytes.strip, reply)).decode()
-        assert "access-control-allow-origin: *" in head.lower()
-        return int(head.split()[1]), json.loads(reply.readline())
+    head, answer = exchange(port, request)
+    return int(head.split()[1]), answer
 
 
 def asking(state):
@@ -96,13 +102,46 @@ def test_bad_requests_get_the_cause(port, request_text, status, cause):
     "request_text",
     [
         "GET /state/h/think HTTP/1.0\n\n",
-        "GET /state/h/think/?t=1 HTTP/1.1\r\nHost: example.invalid\r\n\r\n",
+        "GET /state/h/think/?t=1 HTTP/1.1\r\nHost: localhost:8000\r\n\r\n",
         "OPTIONS /anything HTTP/1.1\r\n\r\n",
         asking("h") * 2,
     ],
 )
 def test_other_ways_to_ask(port, request_text):
     assert send(port, request_text)[0] == 200
+
+
+@pytest.mark.parametrize(
+    "origin", ["http://localhost:5173", "http://127.0.0.1", "http://[::1]:80", "https://board.example.invalid"]
+)
+def test_a_page_from_loopback_or_a_named_origin_may_read_the_answer(port, origin):
+    head, answer = exchange(
+        port, f"GET /state/h/think HTTP/1.1\r\nHost: bot.example.invalid\r\nOrigin: {origin}\r\n\r\n"
+    )
+    assert f"access-control-allow-origin: {origin}\r" in head
+    assert "action" in answer
+
+
+@pytest.mark.parametrize(
+    ("header", "cause"),
+    [
+        ("Host: example.invalid", "--allow-host"),
+        ("Host: localhost.example.invalid", "--allow-host"),
+        ("Host: example.invalid@localhost", "--allow-host"),
+        ("Host: 192.0.2.1:8000", "--allow-host"),
+        ("Origin: https://example.invalid", "--origin"),
+        ("Origin: http://board.example.invalid", "--origin"),
+        ("Origin: https://board.example.invalid:444", "--origin"),
+        ("Origin: null", "--origin"),
+        ("Referer: https://example.invalid/picture", "--origin"),
+        ("Sec-Fetch-Site: cross-site", "hides its origin"),
+    ],
+)
+@pytest.mark.parametrize("method", ["GET", "OPTIONS"])
+def test_other_hosts_and_pages_are_refused(port, method, header, cause):
+    head, answer = exchange(port, f"{method} /state/h/think HTTP/1.1\r\n{header}\r\n\r\n")
+    assert " 403 " in head and "access-control" not in head
+    assert cause in answer["error"]
 
 
 def test_a_client_that_has_closed_its_half_is_answered(port):
@@ -185,7 +224,12 @@ def test_the_command_listens_on_loopback_and_outlives_clients_that_leave():
 
 
 def test_bad_settings_are_refused_at_the_start(cli, port):
-    for options, cause in [(["--port", str(port)], "cannot listen"), (["--port", "0", "--time", "-1"], "time must be")]:
+    for options, cause in [
+        (["--port", str(port)], "cannot listen"),
+        (["--port", "0", "--time", "-1"], "time must be"),
+        (["--port", "0", "--origin", "example.invalid"], "such as https://"),
+        (["--port", "0", "--allow-host", "http://example.invalid"], "not a name"),
+    ]:
         result = cli("serve", *options)
         assert result.exit_code == 2
         assert cause in result.stderr

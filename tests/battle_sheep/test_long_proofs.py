@@ -8,11 +8,13 @@ import sqlite3
 import subprocess
 import sys
 import time
+from functools import partial
 
 import pytest
 
 import sheepsearch
 from sheepsearch.games.battle_sheep.solver import checkpoint, planning, proof
+from sheepsearch.games.battle_sheep.solver.jobs import Outcome
 from tests.conftest import SUITES, suite
 
 CASE = suite("battle-sheep-hard")[3]
@@ -71,12 +73,28 @@ def test_goes_on_where_it_stopped(position, half_done, monkeypatch):
     assert not attempts
 
 
-def test_a_checkpoint_of_format_1_opens(tmp_path):
+def test_a_checkpoint_of_format_1_is_proved_again_once(tmp_path, caplog):
     case = suite("battle-sheep-hard")[0]
     with sqlite3.connect(tmp_path / "old.db") as database:
         database.executescript((SUITES / "checkpoint-1.sql").read_text())
-    found = sheepsearch.solve(sheepsearch.parse(case["position"]), checkpoint=tmp_path / "old.db", nodes=100)
-    assert found.result == case["result"]
+    solve = partial(sheepsearch.solve, sheepsearch.parse(case["position"]), checkpoint=tmp_path / "old.db")
+    assert solve(nodes=100).result == "unknown"
+    assert solve().result == case["result"]
+    assert "being proved again" in caplog.text
+    caplog.clear()
+    assert solve(nodes=100).result == case["result"]
+    assert "being proved again" not in caplog.text
+
+
+def test_a_checkpoint_whose_bounds_cross_is_proved_again(position, tmp_path, caplog):
+    path = tmp_path / "proof.db"
+    with checkpoint.Checkpoint(path, str(position)) as kept:
+        kept.keep(str(position), 1, Outcome(64, position.moves()[0], 1, 1.0))
+        kept.keep(str(position), 0, Outcome(-64, position.moves()[0], 1, 1.0))
+    with pytest.raises(sheepsearch.EngineError, match="contradict"):
+        sheepsearch.solve(position, checkpoint=path)
+    assert sheepsearch.solve(position, checkpoint=path).result == CASE["result"]
+    assert "being proved again" in caplog.text
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")

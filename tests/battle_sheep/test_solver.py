@@ -1,4 +1,4 @@
-import itertools
+import json
 import random
 
 import numpy as np
@@ -7,7 +7,7 @@ import pytest
 import sheepsearch
 from sheepsearch.engine import mcts
 from sheepsearch.engine.analysis import Analysis, Ranked
-from sheepsearch.games.battle_sheep.solver import planning, settling
+from sheepsearch.games.battle_sheep.solver import jobs, planning, proof, scores, settling
 from sheepsearch.position import game_of
 from sheepsearch_kernels.battle_sheep.rules.moves import encode
 from sheepsearch_kernels.battle_sheep.solver import job, killers, node
@@ -15,7 +15,7 @@ from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.memory import blank
 from tests.conftest import suite
 
-from . import soundness, twin
+from . import planted_bugs, sketches, soundness, twin
 from .twin import Twin
 
 ENDGAMES = suite("battle-sheep-endgames")
@@ -60,15 +60,47 @@ def test_positions_that_unsound_prunings_get_wrong(board, margin):
     assert sheepsearch.solve(sheepsearch.parse(f"battle-sheep board={board} turn=A"), margin=True).margin == margin
 
 
-@pytest.mark.parametrize(("kind", "share"), soundness.SHARES.items())
-def test_agrees_with_plain_search(kind, share):
-    soundness.compare(soundness.KINDS[kind], 25 * share, 1000 + share)
+@pytest.mark.parametrize(
+    ("fields", "result", "margin"),
+    [
+        ("board=--2A./..../--./5B../-2B/-/1A1A-2B.-3A.. turn=A", "win", 1),
+        ("board=--2A./..../--./4B../-3B/-/2A.-2B. turn=B", "win", 2),
+        ("board=--2A./..../--./4B../-3B/-/2B.-3A...3B turn=A", "loss", -2),
+    ],
+)
+def test_a_wait_is_not_dropped_with_the_slide_from_hex_0_to_hex_1(fields, result, margin):
+    position = sheepsearch.parse(f"battle-sheep {fields}")
+    assert sheepsearch.solve(position).result == result
+    assert sheepsearch.solve(position, margin=True).margin == margin
+
+
+@pytest.mark.parametrize("kind", soundness.SAMPLE)
+def test_agrees_with_plainer_searches(kind):
+    soundness.check_sample(kind, 0)
+
+
+def test_the_orientations_are_the_hexagons_twelve():
+    assert len({matrix.tobytes() for matrix in sketches.ORIENTATIONS}) == 12
+    for matrix in sketches.ORIENTATIONS:
+        assert sorted((sketches.STEPS @ matrix).tolist()) == sorted(sketches.STEPS.tolist())
+
+
+@pytest.mark.parametrize("bug", planted_bugs.BUGS)
+def test_each_bug_can_still_be_planted(bug):
+    path, text = planted_bugs.source_with(bug)
+    assert text != (planted_bugs.KERNELS / path).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_without_ceilings_the_bounds_of_an_open_board_fit_the_table(players):
+    kind = soundness.KINDS["open boards"]._replace(players=players)
+    soundness.compare(kind, 100, 1, job.ALL_PRUNINGS ^ job.CEILINGS, sketches.ORIENTATIONS[:1])
 
 
 @pytest.mark.parametrize("prunings", [0, *PRUNINGS, *(job.ALL_PRUNINGS ^ one for one in PRUNINGS)])
 def test_each_pruning_alone_and_left_out(prunings):
     for kind, count in (("cramped", 150), ("pools", 100), ("parts", 40), ("three players", 50)):
-        soundness.compare(soundness.KINDS[kind], count, 2000 + prunings, prunings)
+        soundness.compare(soundness.KINDS[kind], count, 2000 + prunings, prunings, sketches.ORIENTATIONS[:1])
 
 
 def middle_games(free):
@@ -144,11 +176,76 @@ def test_a_limit_gives_unknown(limit):
 
 
 def test_a_limit_reports_the_moves_refuted(monkeypatch):
-    monkeypatch.setattr(planning, "JOB_NODES", 3000)
+    monkeypatch.setattr(planning, "JOB_NODES", 1000)
     position = sheepsearch.parse(suite("battle-sheep-hard")[1]["position"])
-    answers = (sheepsearch.solve(position, threads=1, nodes=int(3000 * 1.3**step)) for step in range(40))
-    parts = itertools.takewhile(lambda part: part.result == "unknown", answers)
-    assert any(set() < set(part.refuted) < set(position.moves()) for part in parts)
+    whole = sheepsearch.solve(position, threads=1)
+    parts = [sheepsearch.solve(position, threads=1, nodes=whole.nodes * quarters // 4) for quarters in (1, 2, 3)]
+    assert [whole.result, *(part.result for part in parts)] == ["loss", "unknown", "unknown", "unknown"]
+    least, more, most = (set(part.refuted) for part in parts)
+    assert least < more < most < set(position.moves())
+
+
+def test_the_top_of_a_proof_counts_towards_the_nodes():
+    found = sheepsearch.solve(sheepsearch.parse("battle-sheep players=4"), nodes=100, memory=16, threads=1)
+    assert found.result == "unknown"
+    assert 100 <= found.nodes < 1000
+
+
+def test_the_top_of_a_proof_stops_growing_at_its_share_of_the_memory():
+    def grown(most_bytes):
+        tree = proof.Proof(game_of(sheepsearch.parse("battle-sheep seed=1")), 0, 1, None, most_bytes)
+        for _ in range(150):  # each plan is bad news for the move that led to it
+            node = next(tree.jobs())
+            chance = 0.9 if node.game.turn.mover == 0 else 0.1
+            plan = planning.write_plan(dict.fromkeys(node.game.moves, chance))
+            is_deep = not node.game.moves or node.game.hexes_of(1) > 2
+            tree.finish(node, jobs.Outcome(1, None, 1, 0.0) if is_deep else jobs.Outcome(None, plan, 1, 0.0))
+        return tree.root.nbytes
+
+    assert grown(1) < grown(float("inf")) / 2
+
+
+@pytest.mark.parametrize("case", suite("battle-sheep-hard")[:3])
+def test_a_finished_proof_gives_the_whole_line(case):
+    position = sheepsearch.parse(case["position"])
+    found = sheepsearch.solve(position, margin=True, threads=1)
+    end = position.play(*found.line)
+    assert found.line_complete and end.winners
+    hexes = end.contents().scores
+    assert 2 * hexes[found.player] - sum(hexes.values()) == found.margin
+
+
+def test_a_line_that_a_limit_cuts_is_marked(cli, monkeypatch):
+    line = scores.Scorer.line
+
+    def out_of_time(scorer, *arguments, **options):
+        scorer.solver.share = 0.0
+        return line(scorer, *arguments, **options)
+
+    monkeypatch.setattr(scores.Scorer, "line", out_of_time)
+    assert json.loads(cli("solve", "endgame", "--json").stdout)["line_complete"] is False
+    assert "the search ended before the rest" in cli("solve", "endgame").stdout
+
+
+def test_false_bounds_in_the_table_end_one_question_and_the_batch_goes_on(cli, monkeypatch):
+    search, spoilt = jobs.Solver._search, []
+
+    def spoiling(solver, *arguments):
+        """In every entry, the lower bound becomes the highest score."""
+        found = search(solver, *arguments)
+        if not spoilt:
+            words = solver._table.entries.reshape(-1, 2)
+            change = ~words[:, 1] & np.uint64(0xFFF << 16)
+            words ^= (change * (words[:, 1] != 0))[:, None]
+            spoilt.append(solver)
+        return found
+
+    monkeypatch.setattr(jobs.Solver, "_search", spoiling)
+    case = suite("battle-sheep-hard")[0]
+    result = cli("solve", "--batch", "-", "--threads=1", "--margin", input=f"{case['position']}\n" * 2)
+    first, second = map(json.loads, result.stdout.splitlines())
+    assert "two proofs contradict each other" in first["error"]
+    assert (second["result"], result.exit_code) == (case["result"], 1)
 
 
 def test_best_plays_for_the_most_hexes_once_it_has_a_proof():

@@ -245,7 +245,7 @@ def test_a_table_takes_a_correction_and_its_record_keeps_it(tab):
     open_text(tab, "sheep-collapse players=2 seed=7")
     tab.do("type", text="set coins=3, 4")
     assert "coins=3,4" in tab.shown["position"]
-    assert tab.shown["last_words"].endswith("The position was corrected.")
+    assert tab.shown["last_words"] == "The position was corrected."
     tab.do("download", kind="record", marked=[])
     assert parse(tab.last("download")["text"]).history[-1] == "set:coins=3/4"
 

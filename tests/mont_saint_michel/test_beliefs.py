@@ -105,7 +105,9 @@ def test_odds_replace_the_beliefs_and_change_the_move():
 def test_the_other_searchers_go_by_the_odds(searcher):
     likely = best(AT_THE_GATE, searcher=searcher, odds={"n": 99, "s": 1})
     assert likely.move == "e4-e5:n"
-    assert likely.win_chance > 0.95 > 0.75 > best(AT_THE_GATE, searcher=searcher, odds={"n": 1, "s": 99}).win_chance
+    unlikely = best(AT_THE_GATE, searcher=searcher, odds={"n": 1, "s": 99})
+    assert unlikely.move == "e4-e3"
+    assert likely.win_chance > 0.95 > 0.75 > unlikely.win_chance
 
 
 @pytest.mark.parametrize("odds", [{}, {"n": 0}, {"x": 1}, {"ne": 1}, {"n": -1}, {"n": float("nan")}, {"n": "1"}, "n=1"])

@@ -1,7 +1,8 @@
 """Describes what programs can rely on: names, signatures, commands, flags and JSON keys.
 
-`release-0.1.0.json` is this description of that release, and is never edited. To pin a later release, install it
-with its extras, run this file with that Python, and save the output beside the first.
+`release-0.2.0.json` is this description of that release, cut down to the names in its docs. It is never edited. To pin
+a later release, install it with its extras, run this file with that Python and the folder of its docs, and save the
+output beside the first.
 """
 
 import ast
@@ -14,6 +15,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
 
 import click
 from click.testing import CliRunner
@@ -21,7 +23,7 @@ from click.testing import CliRunner
 from sheepsearch_cli.main import main
 
 MODULES = ["sheepsearch", "sheepsearch.openspiel", "sheepsearch.pettingzoo"]
-TRAINING = "sheepsearch.games.battle_sheep.training"
+TRAINING = [f"sheepsearch.games.{game}.training" for game in ("battle_sheep", "sheep_collapse", "mont_saint_michel")]
 SPECIAL_METHODS = {"__eq__", "__hash__", "__iter__", "__len__", "__getitem__", "__str__", "_repr_svg_"}
 MADE_ONLY_BY_THE_LIBRARY = {"Position"}
 
@@ -38,11 +40,12 @@ QUESTIONS = [
     f"best mont-race {_LIMITS} --json",
     "solve 'battle-sheep board=3A.../...3B' --margin --all --threads 1 --json",
     f"solve opening {_LIMITS} --json",
+    "solve 'mont-saint-michel seed=1' --depth 1 --threads 1 --json",
     "solve last-evening --all --threads 1 --json",
     "plan dawn --json",
     "match endgame random random --rounds 2 --parallel 1 --sprt 0 10 --json",
     f"review '{_RECORD}' {_LIMITS} --json",
-    "bench battle-sheep --json",
+    "bench battle-sheep --repeats 3 --threads 1 --json",
 ]
 
 
@@ -96,10 +99,19 @@ def names(module_name):
 
 
 def homes(module_name):
-    """The full paths by which pickles, and some programs, name the public classes and functions."""
+    """The full paths by which pickles name the public classes."""
     module = importlib.import_module(module_name)
     values = [getattr(module, name) for name in module.__all__]
-    return {f"{value.__module__}:{value.__name__}": value.__name__ for value in values if callable(value)}
+    return {f"{value.__module__}:{value.__name__}": value.__name__ for value in values if inspect.isclass(value)}
+
+
+def documented(described, words):
+    """Without the names, and the members of classes, that the docs do not mention."""
+    kept = {name: value for name, value in described.items() if name in words or name in SPECIAL_METHODS}
+    for value in kept.values():
+        if "members" in value:
+            value["members"] = documented(value["members"], words)
+    return kept
 
 
 def describe_parameter(parameter):
@@ -131,17 +143,17 @@ def commands():
     return {"sheepsearch": describe_command(main), **found}
 
 
-def training():
-    usage = subprocess.run([sys.executable, "-m", TRAINING, "--help"], capture_output=True, text=True, check=True)
+def training(module):
+    usage = subprocess.run([sys.executable, "-m", module, "--help"], capture_output=True, text=True, check=True)
     return sorted(set(re.findall(r"--[a-z-]+", usage.stdout)))
 
 
 def key_paths(data, prefix=""):
-    """Such as `candidates[].move`. The keys of `divide` are moves, and no part of the format."""
+    """Such as `candidates[].move`. The keys of `divide` and `owners` are moves and hexes, and no part of the format."""
     if isinstance(data, list):
         for item in data:
             yield from key_paths(item, f"{prefix}[]")
-    elif isinstance(data, dict) and prefix != "divide":
+    elif isinstance(data, dict) and prefix not in ("divide", "owners"):
         for key, value in data.items():
             path = f"{prefix}.{key}" if prefix else key
             yield path
@@ -156,11 +168,13 @@ def json_keys(question):
 
 
 if __name__ == "__main__":
+    docs = " ".join(path.read_text(encoding="utf-8") for path in Path(sys.argv[1]).rglob("*.md"))
+    words = set(re.findall(r"\w+", docs))
     surface = {
-        "names": {module: names(module) for module in MODULES},
+        "names": {module: documented(names(module), words) for module in MODULES},
         "homes": {module: homes(module) for module in MODULES},
         "commands": commands(),
-        "training": training(),
+        "training": {module: training(module) for module in TRAINING},
         "json": {question: json_keys(question) for question in QUESTIONS},
     }
     print(json.dumps(surface, indent=1))

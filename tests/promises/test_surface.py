@@ -1,4 +1,4 @@
-"""Every program written against the release keeps working. Additions pass; a removal or a change fails."""
+"""Every program that follows the release's docs keeps working. Additions pass; a removal or a change fails."""
 
 import inspect
 import json
@@ -11,7 +11,7 @@ import sheepsearch
 
 from . import surface
 
-RELEASE = json.loads(Path(__file__).with_name("release-0.1.0.json").read_text(encoding="utf-8"))
+RELEASE = json.loads(Path(__file__).with_name("release-0.2.0.json").read_text(encoding="utf-8"))
 NEEDS = {"sheepsearch.openspiel": "pyspiel", "sheepsearch.pettingzoo": "pettingzoo"}
 Parameter = inspect.Parameter
 BY_POSITION = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
@@ -89,8 +89,9 @@ def test_commands_and_flags():
     assert breaks(RELEASE["commands"], surface.commands()) == []
 
 
-def test_the_training_command():
-    assert breaks(RELEASE["training"], surface.training()) == []
+@pytest.mark.parametrize("command", RELEASE["training"])
+def test_the_training_commands(command):
+    assert breaks(RELEASE["training"][command], surface.training(command)) == []
 
 
 @pytest.mark.parametrize("question", RELEASE["json"])

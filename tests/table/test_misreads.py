@@ -92,7 +92,7 @@ def test_a_batch_keeps_bad_lines_titles_and_saved_rules_apart(cli):
     ]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
 def test_a_pipe_is_not_read_past_the_line_in_hand(encoding):
     lines = [BLOCKED, "nonsense", "sheep-collapse\u00a0seed=1"]
     encoder = codecs.getincrementalencoder(encoding)()
@@ -104,6 +104,34 @@ def test_a_pipe_is_not_read_past_the_line_in_hand(encoding):
 
     answered = [(text, len(waiting)) for text in split_positions(arriving_lines(Pipe()))]
     assert answered == list(zip(lines, [2, 1, 0], strict=True))
+
+
+@pytest.mark.parametrize("padding", range(4))
+def test_a_block_may_end_inside_a_character(padding, cli):
+    data = f"#{'x' * padding}{'Ł🐑' * 20_000}\nsheep-collapse\u00a0seed=1\n".encode()
+    assert list(split_positions(arriving_lines(io.BytesIO(data)))) == ["sheep-collapse\u00a0seed=1"]
+    Path("batch.txt").write_bytes(data)
+    assert json.loads(cli("show", "--batch", "batch.txt").stdout)["position"] == str(parse("sheep-collapse seed=1"))
+
+
+def test_a_pipe_that_is_not_utf_8_spoils_only_the_lines_that_show_it():
+    data = "battle-sheep # Zoë\nsheep-collapse\u00a0seed=1\n".encode("cp1252")
+    first, second = split_positions(arriving_lines(io.BytesIO(data)))
+    assert parse(first) == parse("battle-sheep")
+    with pytest.raises(sheepsearch.InputError):
+        parse(second)
+
+
+@pytest.mark.parametrize("comments", ["# note\n" * 25_000, "#\n" * 400_000, f"#{'Ł' * 490_000}\n"], ids=len)
+def test_a_record_opens_again_however_long_its_rules_file_was(comments):
+    position = parse("sheep-collapse players=2 seed=1", f"{comments}[shepherd.fence]\nprice = 1")
+    saved = sheepsearch.Sitting(position).record().encode()
+    assert parse(sheepsearch.decode(saved)) == position != parse(str(position))
+
+
+def test_comments_do_not_count_towards_the_limit_of_lines():
+    record = "#rules| # note\n" * 25_000 + "#rules| days = 2\nsheep-collapse"
+    assert parse(record) == parse("sheep-collapse", "days = 2")
 
 
 def test_a_picture_that_arrives_late_is_answered_again(caplog):

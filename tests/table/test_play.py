@@ -8,7 +8,9 @@ from pathlib import Path
 
 import pytest
 
+import sheepsearch
 from sheepsearch import GAMES, LEVELS, IllegalError, InputError, Sitting, load, match, parse
+from sheepsearch_cli.console.saving import SaveFile
 from tests.conftest import suite
 
 QUICK = ("--nodes", "30", "--threads", "1", "--seed", "1", "--save", "game.txt")
@@ -221,3 +223,24 @@ def test_only_another_move_replaces_what_was_taken_back():
     sitting.enter("s")
     with pytest.raises(IllegalError, match="nothing to redo"):
         sitting.redo()
+
+
+def test_a_file_that_one_game_holds_is_refused_to_another(cli):
+    cli("play", "battle-sheep board=3A.../...3B", "--seats=human", "--save=game.txt", input="quit\n")
+    command = [sys.executable, "-u", "-m", "sheepsearch_cli", "play", "game.txt"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as first:
+        assert "Saving to game.txt" in first.stdout.readline()
+        for arguments in (["game.txt"], ["battle-sheep", "--save=game.txt", "--force"]):
+            second = cli("play", *arguments, input="a1-a2:1\n")
+            assert (second.exit_code, "in use by another game" in second.stderr) == (2, True)
+        first.communicate("a1-d1:2\n")
+    assert cli("play", "game.txt", input="d2-a2:1\n").exit_code == 0
+    assert sheepsearch.load("game.txt").history == ("a1-d1:2", "d2-a2:1")
+    assert [path.name for path in Path().iterdir()] == ["game.txt"]
+
+
+def test_games_that_start_together_get_files_of_their_own(cli):
+    files = [SaveFile.unused("game", ".txt") for _ in range(2)]
+    assert [file.path.name for file in files] == ["game.txt", "game-2.txt"]
+    for file in files:
+        file.close()

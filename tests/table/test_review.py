@@ -185,7 +185,9 @@ def test_the_page_steps_through_the_game_in_a_browser(thrown, tmp_path):
 
 
 def test_every_swing_is_a_cost_or_is_called_uncertainty():
-    moves = review(parse(suite("battle-sheep-games")[0]["position"]), nodes=20, threads=1).moves
+    position = parse(suite("battle-sheep-games")[0]["position"])
+    moves = review(position, nodes=20, threads=1).moves
+    assert [move.number for move in moves] == list(range(1, len(position.history) + 1))
     for before, move in pairwise(moves):
         swing = move.win_chance - before.chances[move.player]
         assert swing == pytest.approx(move.uncertainty[move.player] - move.cost, abs=1e-3)
@@ -203,4 +205,5 @@ def test_nobody_is_judged_on_tiles_that_were_drawn_by_lot():
     sitting.randomise()
     sitting.enter(sitting.position.moves()[0])
     for position in (sheepsearch.parse(sitting.record()), pickle.loads(pickle.dumps(sitting.position))):
-        assert [move.ply for move in sheepsearch.review(position, nodes=20, threads=1).moves] == [0, 8]
+        moves = sheepsearch.review(position, nodes=20, threads=1).moves
+        assert [(move.number, move.ply) for move in moves] == [(1, 0), (2, 8)]

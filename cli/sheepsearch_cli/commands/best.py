@@ -99,7 +99,8 @@ def _prospects(position: "Position", found: sheepsearch.Best) -> list[str]:
     lines = [f"{found.player}'s win chance: {percent(found.win_chance)}{proven}"]
     if position.sides > 2:
         others = (f"{player} {percent(chance)}" for player, chance in found.chances.items() if player != found.player)
-        lines.append(f"The others' chances: {', '.join(others)}")
+        are_estimates = found.proven and found.win_chance < 1
+        lines.append(f"The others' chances: {', '.join(others)}{' (estimates)' if are_estimates else ''}")
     if found.beliefs:
         lines.append(beliefs_line(found.beliefs))
     if found.draw_chance and found.draw_chance >= _LEAST_SHOWN:

@@ -105,7 +105,7 @@ def match(
         if so_far is None:
             return
         if as_json:
-            click.echo(json.dumps(as_data(so_far) | {"records": str(folder)}))
+            click.echo(json.dumps(as_data(so_far) | {"verdict": so_far.verdict, "records": str(folder)}))
         else:
             click.echo(_text(players, so_far, folder))
 

@@ -49,11 +49,12 @@ def play(
       sheepsearch play mont-saint-michel --table --me B
     """
     from ..console.prompt_loop import PromptLoop
+    from ..console.saving import InUseError, SaveFile
 
     if position == "-":
         raise click.UsageError("standard input is for the moves: give the position as a line or a file")
-    start = inputs.read_position(position, words, inputs.read_file(rules) if rules else None)
     text = inputs.read_file(position) if os.path.isfile(position) else ""  # noqa: PTH113
+    start = inputs.read_position(position, words, inputs.read_file(rules) if rules else None)
     saved = sheepsearch.Sitting.settings_in(text)
     if saved and words:  # further moves replace those that were taken back
         saved.pop("undone", None)
@@ -66,6 +67,8 @@ def play(
         outputs.claim(save, force or is_same_game)
     elif saved and sitting.position.history == start.history:  # a file is never cut down to a view
         save = Path(position)
-    else:
-        save = outputs.unused(time.strftime(f"{start.game}-%Y%m%d-%H%M"), ".txt")
-    PromptLoop(sitting, save).run()
+    file = SaveFile(save) if save else SaveFile.unused(time.strftime(f"{start.game}-%Y%m%d-%H%M"), ".txt")
+    if text and inputs.read_file(position) != text:
+        file.close()
+        raise InUseError(f"{position} has just been changed by another game: try again")
+    PromptLoop(sitting, file).run()

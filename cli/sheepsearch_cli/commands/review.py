@@ -10,7 +10,7 @@ import click
 
 import sheepsearch
 
-from ..console import inputs, layout, outputs, terminal
+from ..console import inputs, layout, outputs, statuses, terminal
 from ..console.phrases import signed
 from .shared import json_option, limit_options, position_arguments
 
@@ -68,7 +68,7 @@ def review(
         title = Path(position).name if is_from_file else ""
         outputs.write(html, found.html(title))
     if not found.complete:
-        raise click.exceptions.Exit(terminal.INTERRUPTED)
+        raise click.exceptions.Exit(statuses.INTERRUPTED)
 
 
 def _moves(found: "Review") -> list[str]:

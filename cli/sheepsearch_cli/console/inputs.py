@@ -5,6 +5,7 @@ import difflib
 import io
 import os
 import re
+import stat
 import sys
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -14,7 +15,7 @@ import click
 
 import sheepsearch
 from sheepsearch import MAX_TEXT, InputError, MalformedError
-from sheepsearch.text.files import arriving_lines
+from sheepsearch.text.files import all_lines, arriving_lines
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -120,14 +121,18 @@ def complete_move(context: click.Context, parameter: click.Parameter, typed: str
     return [move for move in legal if move.startswith(typed)]
 
 
+def _is_regular(file: io.BufferedIOBase) -> bool:
+    """Whether it has an end, as a pipe or a device need not."""
+    return isinstance(file, io.BytesIO) or stat.S_ISREG(os.fstat(file.fileno()).st_mode)
+
+
 def batch_lines(argument: str) -> Iterator[str]:
     """A text for each position: a line, or a whole picture or record. A pipe's next line is not waited for."""
     from sheepsearch.text.batches import split_positions
 
     if argument not in sheepsearch.GAMES and is_file(argument):
         with _open(argument) as file:
-            groups = arriving_lines(file)
-            yield from split_positions([chain.from_iterable(groups)] if file.seekable() else groups)
+            yield from split_positions([all_lines(file)] if _is_regular(file) else arriving_lines(file))
     elif example := sheepsearch.examples().get(argument):
         yield example.text
     else:

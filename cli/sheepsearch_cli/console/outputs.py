@@ -23,9 +23,9 @@ def claim(path: Path, force: bool) -> None:
     """Check, before the work is done, that its result can go here."""
     if not os.path.isdir(path.parent):  # noqa: PTH112 - Path's method raises for a name that is too long
         raise MalformedError(f"cannot write {path}: there is no folder {path.parent}")
-    with _blaming(path):
-        if not _is_device(path):
-            _try_writing_in(_target(path).parent)
+    with blaming(path):
+        if not is_device(path):
+            _try_writing_in(target_of(path).parent)
     if force or not os.path.isfile(path):  # noqa: PTH113
         return
     can_ask = sys.stdin.isatty() and sys.stderr.isatty()
@@ -38,7 +38,7 @@ def empty_folder(path: Path) -> Iterator[None]:
     """Make or check a folder before the work that fills it. If the work fails with nothing in it, it goes again."""
     made: list[Path] = []
     try:
-        with _blaming(path):
+        with blaming(path):
             made = [folder for folder in (path, *path.parents) if not os.path.lexists(folder)]
             if path.exists() and (not path.is_dir() or any(path.iterdir())):
                 raise MalformedError(f"{path} is in use: give --records a new or empty folder")
@@ -63,22 +63,22 @@ def unused(stem: str, suffix: str = "") -> Path:
 
 
 def write(path: Path, text: str) -> None:
-    with _blaming(path):
-        if _is_device(path):
+    with blaming(path):
+        if is_device(path):
             path.write_text(text, encoding="utf-8", errors="replace")
         else:
-            _replace(_target(path), text)
+            _replace(target_of(path), text)
 
 
 @contextlib.contextmanager
-def _blaming(path: Path) -> Iterator[None]:
+def blaming(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
         raise MalformedError(f"cannot write {str(path)[:_SHOWN]}: {error.strerror}") from None
 
 
-def _is_device(path: Path) -> bool:
+def is_device(path: Path) -> bool:
     """Such as /dev/stdout. Raises OSError for a name that the file system refuses."""
     try:
         return not stat.S_ISREG(path.stat().st_mode)
@@ -86,7 +86,7 @@ def _is_device(path: Path) -> bool:
         return False
 
 
-def _target(path: Path) -> Path:
+def target_of(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 

@@ -12,10 +12,11 @@ from pathlib import Path
 
 import click
 
-from sheepsearch import InputError, MalformedError, Sitting
+from sheepsearch import EngineError, InputError, MalformedError, Sitting
 
 from . import outputs, terminal
 from .phrases import beliefs_line, candidate_lines
+from .saving import SaveFile
 from .terminal import Status, say
 
 _ALIASES = {"?": "help", "h": "hint", "u": "undo", "q": "quit", "exit": "quit", "show": "board", "advice": "hint"}
@@ -23,9 +24,9 @@ _CLEAR_SCREEN = "\x1b[H\x1b[2J\x1b[3J"  # the lines scrolled away too
 
 
 class PromptLoop:
-    def __init__(self, sitting: Sitting, path: Path) -> None:
+    def __init__(self, sitting: Sitting, file: SaveFile) -> None:
         self._sitting = sitting
-        self._path = path
+        self._file = file
         self._told: dict[str | None, int] = defaultdict(int)  # how many moves each viewer has been told
         self._viewer = sitting.viewers[0] if len(sitting.viewers) == 1 else None
         self._drawn: object = None  # the position that is on the screen
@@ -46,8 +47,14 @@ class PromptLoop:
         }
 
     def run(self) -> None:
+        try:
+            self._play()
+        finally:
+            self._file.close()
+
+    def _play(self) -> None:
         sitting = self._sitting
-        outputs.write(self._path, sitting.record())
+        self._file.write(sitting.record())
         self._complete_with_tab()
         if isinstance(sys.stdin, io.TextIOWrapper):
             sys.stdin.reconfigure(errors="replace")
@@ -63,15 +70,15 @@ class PromptLoop:
                     self._last_mover = before.turn
                     self._save()
         except (EOFError, KeyboardInterrupt) as reason:
-            say(f"\nTo go on: sheepsearch play {shlex.quote(str(self._path))}")
+            say(f"\nTo go on: sheepsearch play {shlex.quote(str(self._file.path))}")
             if isinstance(reason, KeyboardInterrupt):
                 raise
             return
-        say(f"To see where it turned: sheepsearch review {shlex.quote(str(self._path))}")
+        say(f"To see where it turned: sheepsearch review {shlex.quote(str(self._file.path))}")
 
     def _greet(self) -> None:
         seats = ", ".join(f"{player}: {seat}" for player, seat in self._sitting.seats.items())
-        say(f"{seats}. Saving to {self._path}.")
+        say(f"{seats}. Saving to {self._file.path}.")
         advice = "Type a move, or hint, undo, moves, help or quit."
         if self._sitting.me:
             advice += f" You see {self._sitting.me}'s hand."
@@ -90,7 +97,7 @@ class PromptLoop:
 
     def _save(self) -> None:
         try:
-            outputs.write(self._path, self._sitting.record())
+            self._file.write(self._sitting.record())
         except InputError as error:
             terminal.notice(f"Not saved: {error}. `save FILE` tries another place.")
 
@@ -177,8 +184,12 @@ class PromptLoop:
         say(f"\n{terminal.picture(position, marked, owners)}\n")
 
     def _hint(self) -> None:
-        with Status() as status:
-            found = self._sitting.hint(status.progress, status.stop)
+        try:
+            with Status() as status:
+                found = self._sitting.hint(status.progress, status.stop)
+        except EngineError as error:
+            say(f"No hint: {error}")
+            return
         self._board(found.candidates[0].turn, found.owners)
         say(f"Hint: {terminal.bold(found.move)}, {self._sitting.position.describe(found.move)}.")
         if found.reason:
@@ -207,10 +218,16 @@ class PromptLoop:
     def _save_as(self, name: str = "") -> None:
         if "\0" in name:
             raise MalformedError("that is not a file's name")
-        path = Path(os.path.expanduser(name)) if name else self._path  # noqa: PTH111 - Path's raises for ~nobody
-        outputs.claim(path, force=path == self._path)
-        outputs.write(path, self._sitting.record())
-        self._path = path
+        path = Path(os.path.expanduser(name)) if name else self._file.path  # noqa: PTH111 - Path's raises for ~nobody
+        is_same = outputs.target_of(path) == outputs.target_of(self._file.path)
+        outputs.claim(path, force=is_same)
+        file = self._file if is_same else SaveFile(path)
+        try:
+            file.write(self._sitting.record())
+            file, self._file = self._file, file
+        finally:
+            if not is_same:
+                file.close()  # the one that is not kept
         say(f"Saved in {path}, as it is after every move.")
 
     def _help(self) -> None:

@@ -17,8 +17,6 @@ from . import layout, statuses
 if TYPE_CHECKING:
     from sheepsearch import Position, Progress
 
-BAD_INPUT = statuses.BAD_INPUT
-INTERRUPTED = statuses.INTERRUPTED
 _PATIENCE = 1.5  # seconds from Ctrl-C to giving up on an answer; the compiler cannot be interrupted
 _LOG_SECONDS = 10  # between lines of progress, where they cannot overwrite each other
 _COMPILE_LOG = "sheepsearch.compile"  # at the debug level it tells its progress, and an empty message ends that
@@ -154,7 +152,7 @@ class Status:
     def exit_if_signalled(self) -> None:
         """Once the answer so far is printed, end with the status of the signal that stopped the job."""
         if self._caught == signal.SIGINT:
-            raise click.exceptions.Exit(INTERRUPTED)
+            raise click.exceptions.Exit(statuses.INTERRUPTED)
         if self._caught:
             statuses.leave_by(self._caught)
 

@@ -11,16 +11,18 @@ from concurrent.futures import ThreadPoolExecutor
 from http import HTTPStatus
 from typing import Any
 
+from starlette.datastructures import Headers
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 import sheepsearch
-from sheepsearch import IllegalError, InputError
+from sheepsearch import EngineError, IllegalError, InputError
 
 from ..board.web import WebServer
 from ..console import terminal
 from ..console.phrases import effort
+from .callers import Callers
 
 MAX_PATH = 4096  # a full game's state has about 700 characters
 MAX_HEADERS = 100
@@ -36,14 +38,14 @@ _HEADERS = {
     "Server": f"sheepsearch/{sheepsearch.__version__}",
     "Content-Type": "application/json",
     "Cache-Control": "no-store",
-    "Access-Control-Allow-Origin": "*",
+    "Vary": "Origin",
     "Allow": "GET, OPTIONS",
     "Connection": "close",
 }
 
 
-def bot_server(listener: socket.socket, searches: int, limits: dict[str, Any]) -> WebServer:
-    return WebServer(_Bot(searches, limits), listener, http=_Connection, ws="none")
+def bot_server(listener: socket.socket, searches: int, limits: dict[str, Any], callers: Callers) -> WebServer:
+    return WebServer(_Bot(searches, limits, callers), listener, http=_Connection, ws="none")
 
 
 class _RefusalError(Exception):
@@ -60,7 +62,8 @@ def _logged_body(status: HTTPStatus, data: dict[str, str]) -> bytes:
 class _Bot:
     """The web application."""
 
-    def __init__(self, searches: int, limits: dict[str, Any]) -> None:
+    def __init__(self, searches: int, limits: dict[str, Any], callers: Callers) -> None:
+        self._callers = callers
         # One for each search at a time. The last one that was used is the likeliest to know the next position.
         self._engines: asyncio.LifoQueue[sheepsearch.Engine] = asyncio.LifoQueue()
         for _ in range(searches):
@@ -68,13 +71,18 @@ class _Bot:
         self._threads = ThreadPoolExecutor(searches)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        asked = Headers(scope=scope)
+        headers = dict(_HEADERS)
         try:
+            if cause := self._callers.objection(asked, scope["server"][0]):
+                raise _RefusalError(HTTPStatus.FORBIDDEN, cause)
+            headers["Access-Control-Allow-Origin"] = asked.get("origin", "*")
+            headers["Access-Control-Allow-Private-Network"] = "true"
             status, data = HTTPStatus.OK, await self._answer(scope["method"], scope["raw_path"].decode())
         except _RefusalError as refusal:
             status, data = refusal.status, refusal.data
-        headers = {name.encode(): value.encode() for name, value in _HEADERS.items()}
         response = Response(_logged_body(status, data), status)
-        response.raw_headers += headers.items()
+        response.headers.update(headers)
         await response(scope, receive, send)
 
     async def _answer(self, method: str, path: str) -> dict[str, str]:
@@ -87,6 +95,8 @@ class _Bot:
             return await self._think(route[1])
         except InputError as error:
             raise _RefusalError(HTTPStatus.BAD_REQUEST, str(error)) from None
+        except EngineError as error:
+            raise _RefusalError(HTTPStatus.INTERNAL_SERVER_ERROR, str(error)) from None
 
     async def _think(self, text: str) -> dict[str, str]:
         state = sheepsearch.read_softserve(text)

@@ -1,5 +1,6 @@
 """From a unit's Python to LLVM bitcode, with only those of Numba's passes that kernels need."""
 
+import os
 from typing import Any, NamedTuple
 
 from llvmlite import binding as llvm
@@ -108,5 +109,9 @@ def _compile(unit: Unit) -> Compiled:
         bitcode = library.bitcode(result.fndesc.mangled_name)
     return Compiled(result.signature.return_type, bitcode, list(dict.fromkeys(library.callees)))
 
+
+if hasattr(os, "register_at_fork"):  # a child must not inherit a compile that another thread has half done
+    _release = global_compiler_lock.release
+    os.register_at_fork(before=global_compiler_lock.acquire, after_in_parent=_release, after_in_child=_release)
 
 BITCODE = Store(".unit", _compile)

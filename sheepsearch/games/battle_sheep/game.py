@@ -2,10 +2,12 @@
 
 import copy
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from types import MappingProxyType
 from typing import Self
 
+import numpy as np
+
+from sheepsearch.caching import cached_property
 from sheepsearch.game import Game
 from sheepsearch.pictures.style import Style
 from sheepsearch.text.cells import PLAYERS, Cell, cell_name, parse_cell
@@ -96,6 +98,14 @@ class BattleSheep(Game):
     def most_moves_left(self) -> int | None:
         """Each move takes a free hex."""
         return None if self.tiles_left else int(self.state["free"]).bit_count()
+
+    def score_bounds(self) -> Sequence[tuple[int, int]]:
+        if not self.is_sliding:
+            held = (0 if self.tiles_left else self.hexes_of(player) for player in range(self.players))
+            return [(hexes, int(self.rules["sheep"])) for hexes in held]
+        bounds = np.zeros((self.players, 2), np.int64)
+        regions.bound_hexes(self.rules, self.state, bounds)
+        return [(least, most) for least, most in bounds.tolist()]
 
     def hexes_of(self, player: int) -> int:
         return int(self.state["own"][player]).bit_count()

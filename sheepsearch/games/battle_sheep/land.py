@@ -1,7 +1,6 @@
 """Who can still get where. These are the facts that the reason for a move is made of."""
 
-from functools import cached_property
-
+from sheepsearch.caching import cached_property
 from sheepsearch.text.cells import Cell
 
 from .notation import Snapshot, Stack, hexes_held

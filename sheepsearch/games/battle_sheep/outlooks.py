@@ -7,6 +7,7 @@ import numpy as np
 from sheepsearch.engine.analysis import Analysis, Outlook, Ranked
 from sheepsearch.engine.chances import final_chances, shared_out
 from sheepsearch.text.cells import cell_name
+from sheepsearch_kernels.battle_sheep.rules import tiles
 from sheepsearch_kernels.battle_sheep.rules.moves import MAX_SHEEP
 from sheepsearch_kernels.lowlevel.jit import Array, Record
 
@@ -20,6 +21,7 @@ _LEAST_SLOPE = 0.05
 
 def outlook_of(game: BattleSheep, analysis: Analysis, ranked: Ranked) -> Outlook:
     mover = game.turn.mover
+    after = game.after(ranked.choice)
     line, end = [], game
     for code in analysis.line_from(ranked.choice):
         line.append(end.move_name(code))
@@ -27,21 +29,21 @@ def outlook_of(game: BattleSheep, analysis: Analysis, ranked: Ranked) -> Outlook
 
     has_exact_leads = ranked.is_final and ranked.lead_bounds is not None and game.players == 2
     if game.tiles_left:
-        prospects = prospects_of(game.after(ranked.choice))
+        prospects = prospects_of(after)
     elif analysis.tree and not has_exact_leads:
-        prospects = prospects_of(game.after(ranked.choice), analysis.tree.nodes, analysis.tree.edges)
+        prospects = prospects_of(after, analysis.tree.nodes, analysis.tree.edges)
     else:
         prospects = prospects_of(end)
 
     rough = sharpened(prospects["chances"][: game.players]).tolist()
-    chances = shared_out(game, mover, ranked.win_chance, rough)
+    chances = shared_out(after, mover, ranked.win_chance, rough, ranked.losers)
     is_exact = ranked.proven and (ranked.win_chance == 1 or game.players == 2)
     # A shared win gives nobody more than a half.
     draw_chance = float(max(chances) < 1) if is_exact else min(float(prospects["draw"]), 2 * (1 - max(chances)), 1.0)
-    hexes, leads = _hexes_and_leads(game, prospects, _lead_bounds(ranked))
+    hexes, leads = _hexes_and_leads(after, mover, prospects, _lead_bounds(ranked))
     owners = _owners(game, prospects, hexes)
     if owners and game.players > 2:  # in a crowd, the players' hopes may add up to more hexes than there are
-        hexes = np.minimum(_held(game) + np.sum(list(owners.values()), axis=0), game.rules["sheep"])
+        hexes = _fitted(after, _held(game) + np.sum(list(owners.values()), axis=0))
     return Outlook(chances, is_exact, tuple(line), draw_chance, hexes.tolist(), leads.tolist(), owners, has_exact_leads)
 
 
@@ -71,17 +73,38 @@ def _lead_bounds(ranked: Ranked) -> tuple[int, int]:
     return 0 if is_never_behind else -MAX_SHEEP, 0 if is_never_ahead else MAX_SHEEP
 
 
-def _hexes_and_leads(game: BattleSheep, prospects: Record, bounds: tuple[int, int]) -> tuple[Array, Array]:
-    """The network's leads are better than the differences of its hexes, so with two players the hexes give way."""
-    mover = game.turn.mover
+def _hexes_and_leads(game: BattleSheep, player: int, prospects: Record, bounds: tuple[int, int]) -> tuple[Array, Array]:
+    """`bounds` are on the player's lead. The network's leads are better than its hexes, so the hexes give way."""
     hexes, leads = (prospects[name][: game.players].astype(float) for name in ("hexes", "leads"))
-    leads[mover] = np.clip(leads[mover], *bounds)
-    if game.players == 2:
-        leads[1 - mover] = -leads[mover]
-        hexes = hexes.mean() + leads / 2
-        hexes += max(0.0, (_held(game) - hexes).max())
-        hexes -= max(0.0, hexes.max() - game.rules["sheep"])
-    return hexes, leads
+    least, most = _held(game), _ceilings(game)
+    room = _board_size(game)
+    spare = room - least.sum()
+    most = np.minimum(most, least + spare)
+    for each in range(game.players):
+        others = np.arange(game.players) != each
+        leads[each] = np.clip(leads[each], least[each] - most[others].max(), most[each] - least[others].max())
+    leads[player] = np.clip(leads[player], *bounds)
+    if game.players > 2:
+        return _fitted(game, hexes), leads
+    leads[1 - player] = -leads[player]
+    mean = np.clip(hexes.mean(), (least - leads / 2).max(), min((most - leads / 2).min(), room / 2))
+    return mean + leads / 2, leads
+
+
+def _fitted(game: BattleSheep, hexes: Array) -> Array:
+    """Within each player's bounds, and together within the board."""
+    least, most = _held(game), _ceilings(game)
+    hopes = np.clip(hexes, least, most) - least
+    spare = _board_size(game) - least.sum()
+    return least + (hopes if hopes.sum() <= spare else hopes * spare / hopes.sum())
+
+
+def _ceilings(game: BattleSheep) -> Array:
+    return np.array([most for _, most in game.score_bounds()])
+
+
+def _board_size(game: BattleSheep) -> int:
+    return len(game.cells) + len(tiles.SHAPES[0]) * game.tiles_left
 
 
 def _held(game: BattleSheep) -> Array:

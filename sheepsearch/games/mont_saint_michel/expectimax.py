@@ -34,10 +34,12 @@ Shares = list[float]  # by player
 Level = dict[int, Shares]  # what one depth gave, by the move's place among the tasks
 
 
-def _hopeless_entries(game: MontSaintMichel, moves: list[int]) -> list[int]:
-    """The places of the walks into an entrance that is almost surely red."""
-    entries = {place: entrance for place, move in enumerate(moves) if (entrance := entrance_taken(move))}
-    return [place for place, entrance in entries.items() if beliefs_of(game)[entrance] < _HOPELESS]
+def handicaps(game: MontSaintMichel) -> dict[int, float]:
+    """For the walks into an entrance that is almost surely red."""
+    if game.phase != "walk":
+        return {}
+    entries = {move: entrance for move in game.turn.codes if (entrance := entrance_taken(move))}
+    return {move: _RESTART_MARGIN for move, entrance in entries.items() if beliefs_of(game)[entrance] < _HOPELESS}
 
 
 class _Search:
@@ -49,7 +51,8 @@ class _Search:
         self.tasks["move"] = moves
         self.spaces = [jit.new(root.SPACE) for _ in range(run.threads)]
         self.levels: list[Level] = []
-        self.handicaps = dict.fromkeys(_hopeless_entries(game, self.tasks["move"].tolist()), _RESTART_MARGIN)
+        by_move = handicaps(game)
+        self.handicaps = [by_move.get(move, 0.0) for move in self.tasks["move"].tolist()]
 
     def work(self, top: int) -> None:
         """Until the run is spent, or every move has been searched to the end of the game."""
@@ -88,7 +91,7 @@ class _Search:
 
     def _best_first(self, depth: int) -> list[int]:
         level = self.levels[depth]
-        return sorted(level, key=lambda place: self.handicaps.get(place, 0.0) - level[place][self.player])
+        return sorted(level, key=lambda place: self.handicaps[place] - level[place][self.player])
 
     def ranking(self) -> list[tuple[int, float]]:
         """The places with the viewer's shares, from the deepest searches up. Each shifts as the best move did."""

@@ -1,9 +1,9 @@
 """Mont Saint-Michel's rules and text."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Self
 
+from sheepsearch.caching import cached_property
 from sheepsearch.errors import IllegalError
 from sheepsearch.game import Game
 from sheepsearch.pictures.style import Style

@@ -26,12 +26,12 @@ from .workload import WORKLOAD
 
 class MontSaintMichelStrategy(Strategy[MontSaintMichel]):
     workload = WORKLOAD
-    samples = (workload.position,)
+    samples = ("mont-saint-michel hands=ILLTX,IIILL green=n seen=n,- moves=b1:ew,draw:I",)  # A's move is a clue
     baselines = MappingProxyType({"walker": walker})
 
     def tuning(self, game: MontSaintMichel) -> Tuning:
         # The priors weigh more moves than the evaluation does, so only a clear result should overrule them.
-        return Tuning(exploration=3.0, caution=0.02, reduction=0.0, worlds=4)
+        return Tuning(exploration=3.0, caution=0.02, reduction=0.0, worlds=4, handicaps=expectimax.handicaps(game))
 
     def checked_odds(self, view: MontSaintMichel, odds: Mapping[str, float]) -> Mapping[str, float]:
         return beliefs.checked_odds(view, odds)

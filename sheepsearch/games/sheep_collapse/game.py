@@ -1,9 +1,9 @@
 """Sheep Collapse's rules and text."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Self
 
+from sheepsearch.caching import cached_property
 from sheepsearch.errors import IllegalError
 from sheepsearch.game import Game
 from sheepsearch.pictures.style import Style
@@ -59,6 +59,9 @@ class SheepCollapse(Game):
         state = jit.copy(self.state)
         steps.play(self.rules, state, code)
         return type(self)(self.rules, state, self.rulings)
+
+    def score_bounds(self) -> Sequence[tuple[int, int]] | None:
+        return self.snapshot.storey_bounds() if self.snapshot.is_last_day else None
 
     def fields(self) -> dict[str, str]:
         return write_fields(self.snapshot)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from sheepsearch.caching import cached_property
 from sheepsearch.errors import quote, suggestion
 from sheepsearch.text import rulebook
 from sheepsearch.text.cells import Cell, cell_name
@@ -57,7 +58,7 @@ class Rulings:
     def purchases(self) -> tuple[str, ...]:
         return (*self.shepherd_cards, NO_PURCHASE)
 
-    @functools.cached_property
+    @cached_property
     def lots(self) -> Area:
         return frozenset[Cell]().union(*(corner.lot for corner in self.corners))
 

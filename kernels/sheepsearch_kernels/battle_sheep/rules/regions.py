@@ -4,7 +4,7 @@ The bounds hold whatever the other players do, and the solver's proofs rest on t
 """
 
 from sheepsearch_kernels.lowlevel.bits import NONE, bit, each, lowest_bit, popcount
-from sheepsearch_kernels.lowlevel.jit import Bits, Record, inline, kernel, layout, routine
+from sheepsearch_kernels.lowlevel.jit import Array, Bits, Record, inline, kernel, layout, routine
 from sheepsearch_kernels.lowlevel.memory import address, blank, copy_bytes
 
 from .board import MAX_HEXES, neighbours
@@ -157,3 +157,18 @@ def bound_moves_left(board: Record, state: Record) -> int:
     look_from(state, 0, board, side)
     divide(board, side, land)
     return min(most_moves(side, land, side.mine) + most_moves(side, land, side.theirs), popcount(side.free))
+
+
+@kernel
+def bound_hexes(board: Record, state: Record, bounds: Array) -> None:
+    """For each player, the hexes that they can make sure of, and the most that they can end with."""
+    side = blank(SIDE)
+    land = blank(LAND)
+    look_from(state, 0, board, side)
+    divide(board, side, land)
+    live = side.mine | side.theirs
+    for player in range(board.players):
+        stacks = live & state.own[player]
+        held = popcount(state.own[player])
+        bounds[player, 0] = held + sure_moves(board, side, land, stacks, live ^ stacks)[0]
+        bounds[player, 1] = held + most_moves(side, land, stacks)

@@ -1,6 +1,6 @@
-"""Everything that users stored with the release opens whole.
+"""Everything that users stored with version 0.1.0 opens whole.
 
-The release wrote the files in `released/`, and `released-values.json` is what it read from them. Neither is edited.
+It wrote the files in `released/0.1.0`, and `released-values.json` is what it read from them. Neither is edited.
 """
 
 import json
@@ -14,8 +14,8 @@ import pytest
 
 import sheepsearch
 
-FILES = Path(__file__).with_name("released")
-VALUES = json.loads(FILES.with_name("released-values.json").read_text(encoding="utf-8"))
+FILES = Path(__file__).with_name("released") / "0.1.0"
+VALUES = json.loads(Path(__file__).with_name("released-values.json").read_text(encoding="utf-8"))
 
 
 def text_of(name):
@@ -102,7 +102,7 @@ def test_a_pickled_pettingzoo_environment():
     assert game.rewards == {"player_0": 1, "player_1": -1}
 
 
-def test_the_checkpoint_is_finished_without_repeating_a_job(tmp_path):
+def test_the_checkpoint_keeps_its_jobs_and_is_proved_again(tmp_path, caplog):
     def jobs():
         with closing(sqlite3.connect(copy)) as database:
             return database.execute("SELECT position, target, score FROM jobs ORDER BY rowid").fetchall()
@@ -113,4 +113,5 @@ def test_the_checkpoint_is_finished_without_repeating_a_job(tmp_path):
     after = jobs()
     assert found.result == "win"
     assert after[: len(before)] == before != []
-    assert not set(after[len(before) :]) & set(before)
+    assert not {job for job in before if job[2] is None} & set(after[len(before) :])  # no plan is made twice
+    assert "being proved again" in caplog.text
