@@ -44,7 +44,7 @@ def test_the_ratio_agrees_with_a_general_optimiser(pairs, bounds):
         settings = {"bounds": [(1e-9, 1)] * 5, "constraints": {"type": "eq", "fun": miss}, "tol": 1e-10}
         fits = [
             optimize.minimize(lambda odds: -(pairs @ np.log(odds)) / 100, start, **settings)
-            for start in np.random.default_rng(0).dirichlet([0.5] * 5, 15)
+            for start in [*np.eye(5) * 0.95 + 0.01, *np.random.default_rng(0).dirichlet([0.5] * 5, 10)]
         ]
         return -100 * min(fit.fun for fit in fits if fit.success)
 

@@ -19,7 +19,7 @@ BUGS = {
         {"WAIT = encode(1, 1, 0)": "WAIT = encode(0, 1, 0)", "assert is_spare_code(WAIT) and": "assert"},
     ),
     "the key has no waits": ("analysis.py", {"3 * waits + node.favoured": "node.favoured"}),
-    "a pool may not stop": ("two_player.py", {"best = max(best, -search(proof, child, 1 - node.target))": "pass"}),
+    "pools under real keys": ("analysis.py", {"3 * waits + node.favoured - OTHER": "waits"}),
     "no passing in a part": ("parts.py", {"waits = ENDLESS_WAITS": "waits = 0"}),
     "flocks under the short key": (
         "analysis.py",

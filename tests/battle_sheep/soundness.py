@@ -1,6 +1,6 @@
 """Compare the solver's margins and flock margins with plainer searches, on random positions.
 
-python -m tests.battle_sheep.soundness 200000
+python -m tests.battle_sheep.soundness 30000
 
 The positions are of several kinds, each of which works some prunings harder than the others do. Each is solved in all
 twelve orientations, for those number the hexes differently.
@@ -17,7 +17,6 @@ from sheepsearch.engine.run import MAX_COUNT, Limits, Run
 from sheepsearch.games.battle_sheep.game import BattleSheep
 from sheepsearch.games.battle_sheep.solver.jobs import Solver, name_of
 from sheepsearch.games.battle_sheep.solver.scores import Bounds, Scorer
-from sheepsearch_kernels.battle_sheep.rules import regions
 from sheepsearch_kernels.battle_sheep.solver import root
 from sheepsearch_kernels.battle_sheep.solver.job import ALL_PRUNINGS, CEILINGS, JOB, SURE_MOVES, TABLE
 from sheepsearch_kernels.cores import all_cores
@@ -26,7 +25,7 @@ from sheepsearch_kernels.search.counters import COUNTERS
 
 from .sketches import ORIENTATIONS, Kind, plain_score, sketches
 
-LARGE = "large"
+LARGE, HUGE = "large", "huge"
 KINDS = {
     "cramped": Kind(),
     "pools": Kind(hexes=range(9, 18), free=range(6, 10), heights=(1, 1, 1, 3, 4, 5, 6, 8), moves_left=range(6, 11)),
@@ -38,11 +37,13 @@ KINDS = {
     "four players": Kind(players=4),
     # Threads share a node from 14 moves left, and the proof network orders its moves from 19.
     LARGE: Kind(hexes=range(26, 36), free=range(18, 26), heights=(1, 2, 3, 4, 5, 7), moves_left=range(16, 23)),
+    HUGE: Kind(hexes=range(27, 33), free=range(21, 25), heights=(3, 4, 5, 6), moves_left=range(20, 23)),
 }
 # Positions of each kind in the tests' sample. A long run repeats it with other seeds.
 SAMPLE = {"cramped": 500, "pools": 500, "parts": 200, "level hexes": 400, "zugzwang": 1000, "open boards": 150}
-SAMPLE |= {"three players": 200, "four players": 200, LARGE: 15}
+SAMPLE |= {"three players": 200, "four players": 200, LARGE: 15, HUGE: 10}
 REFEREE_NODES = 1_000_000
+HUGE_NODES = 1_000_000  # a few positions of this size would take hours
 
 
 def solved_score(board, state, prunings, entries, attempt=None, nodes=MAX_COUNT):
@@ -84,20 +85,35 @@ def compare_large(count, seed):
     def referee(board, state):
         return solved_score(board, state, TABLE | CEILINGS | SURE_MOVES, entries, root.attempt_paranoid, REFEREE_NODES)
 
-    sizes = set()
     for sketch, score in itertools.islice(scored(KINDS[LARGE], seed, referee), count):
-        sizes.add(regions.moves_left(*sketch.set_up()))
         for game in (BattleSheep(*sketch.set_up(each)) for each in ORIENTATIONS):
-            solver = Solver(Run(Limits(threads=2, memory=16)), game.turn.mover)
-            bounds = Scorer(solver).narrow(game, Bounds(), margin=True)
-            assert (bounds.lower, bounds.upper) == (score, score), name_of(game)
-    return sizes
+            assert whole_solver(game, game.turn.mover, MAX_COUNT)[0] == score, name_of(game)
+
+
+def compare_huge(count, seed):
+    """Beyond any plainer search. The best move must keep the score, when the position after it is solved afresh."""
+    for sketch, orientation in zip(sketches(KINDS[HUGE], seed), itertools.cycle(ORIENTATIONS)):
+        game = BattleSheep(*sketch.set_up(orientation))
+        score, move = whole_solver(game, game.turn.mover, HUGE_NODES)
+        if score is not None:
+            assert whole_solver(game.play(move)[1], game.turn.mover, MAX_COUNT)[0] == score, name_of(game)
+            if not (count := count - 1):
+                return
+
+
+def whole_solver(game, root_player, nodes):
+    """The score, or None if it takes more nodes, and the best move."""
+    run = Run(Limits(nodes=nodes, threads=2, memory=16))
+    bounds = Scorer(Solver(run, root_player)).narrow(game, Bounds(), margin=True)
+    return bounds.lower if bounds.is_exact else None, bounds.move
 
 
 def check_sample(name, seed):
     seed = [seed, list(KINDS).index(name)]
     if name == LARGE:
         compare_large(SAMPLE[name], seed)
+    elif name == HUGE:
+        compare_huge(SAMPLE[name], seed)
     else:
         compare(KINDS[name], SAMPLE[name], seed)
     return name

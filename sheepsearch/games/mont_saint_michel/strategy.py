@@ -23,10 +23,12 @@ from .notation import MONT
 from .snapshot import to_state
 from .workload import WORKLOAD
 
+_WITH_A_CLUE = "mont-saint-michel hands=ILLTX,IIILL green=n seen=n,- moves=b1:ew,draw:I"
+
 
 class MontSaintMichelStrategy(Strategy[MontSaintMichel]):
     workload = WORKLOAD
-    samples = ("mont-saint-michel hands=ILLTX,IIILL green=n seen=n,- moves=b1:ew,draw:I",)  # A's move is a clue
+    samples = (workload.position, _WITH_A_CLUE)
     baselines = MappingProxyType({"walker": walker})
 
     def tuning(self, game: MontSaintMichel) -> Tuning:
