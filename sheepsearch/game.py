@@ -2,7 +2,7 @@
 
 import difflib
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -63,6 +63,10 @@ class Game(ABC):
     def corrected(self, changes: Fields, rules: Table) -> Self:
         """This position with some fields changed, checked like any other."""
         return self.read(changes.over(self.fields()), [], rules)
+
+    def implied(self, changes: Fields, after: Self, earlier: Iterable[Self]) -> dict[str, str]:
+        """Further changes that a person means by typing these. `earlier` are the game's positions, the latest first."""
+        return {}
 
     @abstractmethod
     def picture(self, style: Style, marked: Sequence[str]) -> str:

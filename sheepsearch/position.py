@@ -14,7 +14,7 @@ from .pictures.style import Style
 from .results import Contents
 from .text import rulebook
 from .text.cells import PLAYERS, Cell, letters
-from .text.corrections import describe_correction, is_correction, read_correction, write_correction
+from .text.corrections import describe_correction, is_correction, is_typed, read_correction, write_correction
 from .text.document import read_document
 from .text.files import read_text
 from .text.foreign import ForeignFormats
@@ -149,7 +149,7 @@ class Position:
                 passes += 1
                 continue
             try:
-                name, after = self._corrected(game, move) if is_correction(move) else game.play(move)
+                name, after = self._corrected(game, move, played) if is_correction(move) else game.play(move)
             except InputError as error:
                 raise type(error)(f"move {number}: {error}" if len(moves) > 1 else error) from None
             played.append(name)
@@ -161,16 +161,27 @@ class Position:
         position._by_lot = self._by_lot
         return position
 
-    def _corrected(self, game: Game, entry: str) -> tuple[str, Game]:
+    def _corrected(self, game: Game, entry: str, played: Sequence[str] = ()) -> tuple[str, Game]:
+        """`played` lead from here to `game`. A record's entry has all that changed, but a typed one may imply more."""
         changes = read_correction(entry, game.fields())
         changes.check_names(game.field_names)
-        after = game.corrected(changes, rulebook.load(game.name, self._rules))
+        rules = rulebook.load(game.name, self._rules)
+        after = game.corrected(changes, rules)
+        if is_typed(entry) and (implied := game.implied(changes, after, self._games_before(played))):
+            after = game.corrected(changes.over(implied), rules)
         if after.players != game.players:
             raise IllegalError(f"set: the game has {game.players} players, and that cannot change")
         name = write_correction(game.fields(), after.fields())
         if name is None:
             raise IllegalError("set: the position has those values already")
         return name, after
+
+    def _games_before(self, played: Sequence[str]) -> Iterator[Game]:
+        """The latest first. The replay is made only if they are asked for."""
+        trail = [self.start]
+        for move in (*self._history, *played):
+            trail.append(trail[-1].play(move))
+        yield from (position._game for position in reversed(trail))
 
     def describe(self, move: str) -> str:
         """A legal move in words."""
@@ -314,6 +325,18 @@ def play_by_lot(position: Position, move: str) -> Position:
     if position.turn != "chance":
         after._by_lot |= {len(position.history)}
     return after
+
+
+def rules_of(position: Position) -> str | None:
+    """The text of its rules file."""
+    return position._rules
+
+
+def seed_advice(position: Position) -> str:
+    """How to leave chance's turn to chance. `seed=` acts before `moves=`, so it cannot be added to a record."""
+    if not position.history:
+        return "add seed=1"
+    return f'ask about "{position} seed=1"{" with the same rules file" if position._rules else ""}'
 
 
 def plies_by_lot(position: Position) -> frozenset[int]:

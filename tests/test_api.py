@@ -20,8 +20,9 @@ import sheepsearch
 ROOT = Path(__file__).parent.parent
 OPENING = "battle-sheep seed=7"
 EXTRAS = {"openspiel": "pyspiel", "pettingzoo": "pettingzoo"}
-STREAM_READERS = {
-    f"sheepsearch.text.{name}" for name in ("files.all_lines", "files.arriving_lines", "batches.split_positions")
+FILE_PLUMBING = {
+    f"sheepsearch.text.{name}"
+    for name in ("files.all_lines", "files.replace_file", "files.arriving_lines", "batches.split_positions")
 }
 
 
@@ -183,7 +184,7 @@ def test_the_command_line_uses_only_the_public_api():
                     assert ast.unparse(owner) in ("self", "cls", "os"), f"{path}:{node.lineno}"
     assert "sheepsearch.best" in used
     used = {name for name in used if not name.startswith("sheepsearch.board.")}  # what the board's server runs
-    assert {name for name in used if re.match(r"sheepsearch(\.|_kernels|_seeds)", name)} - public == STREAM_READERS
+    assert {name for name in used if re.match(r"sheepsearch(\.|_kernels|_seeds)", name)} - public == FILE_PLUMBING
 
 
 @pytest.mark.parametrize(("extra", "module"), EXTRAS.items())

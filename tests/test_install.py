@@ -18,7 +18,7 @@ from tests.board.driver import Server
 ROOT = Path(__file__).parent.parent
 UV = os.environ.get("UV") or shutil.which("uv")
 IDENTITY = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
-WEB_PACKAGES = ["anyio", "h11", "httptools", "idna", "msgspec", "starlette", "uvicorn", "websockets"]
+WEB_PACKAGES = ["anyio", "h11", "httptools", "idna", "ifaddr", "msgspec", "segno", "starlette", "uvicorn", "websockets"]
 SOMETIMES_NEEDED = {"colorama", "typing-extensions"}  # by the system and by Python's version
 
 pytestmark = pytest.mark.skipif(

@@ -4,16 +4,19 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from msgspec import Struct
+from msgspec.structs import replace
 
 from ..engine.analysis import Outlook
 from ..engine.chances import shared_out
 from ..engine.engine import Engine
 from ..engine.strategy import strategy_of
+from ..engine.thinking import movers_view
 from ..position import Position, game_of
 from ..results import Best, Candidate, Progress
 from .hooks import board_hooks
+from .messages import Advice, Effort, Line, Worth
 from .scene import Mark, sentence
+from .stored import Proof
 
 LINES = 3
 MAX_LINE = 12  # moves that are shown, and played out
@@ -25,43 +28,11 @@ _WEIGHING_SECONDS = (0.25, 1.0, 3.0)
 Report = Callable[[str, Any], None]
 
 
-class Line(Struct):
-    turn: Sequence[str]
-    moves: Sequence[str]
-    chance: float
-    lead: float | None
-    proven: bool
-    words: str
-    reason: str | None
-    marks: list[Mark]
-
-
-class Advice(Struct):
-    player: str
-    chances: dict[str, float]
-    proven: bool
-    lines: list[Line]
-    overlay: list[Mark]
-    overlay_note: str
-
-
-class Effort(Struct):
-    nodes: int
-    seconds: float
-    is_done: bool = False
-
-
-class Worth(Struct):
-    chance: float
-    lead: float | None
-    proven: bool
-
-
 class Analysis:
     """Of one position. If it is interrupted, it goes on later with the search that it had reached."""
 
-    def __init__(self, position: Position, report: Report) -> None:
-        self._position, self._report = position, report
+    def __init__(self, position: Position, proof: Proof | None, report: Report) -> None:
+        self._position, self._proof, self._report = position, proof, report
         self._seconds = _FIRST_SECONDS
         self._effort = Effort(0, 0.0)
 
@@ -73,7 +44,7 @@ class Analysis:
                 return
             has_ended_early = found.seconds < self._seconds / 2  # so there is no more to find
             self._effort = self._total(found.nodes, found.seconds, has_ended_early)
-            self._report("advice", advice_of(self._position, found))
+            self._report("advice", advice_of(self._position, found, self._proof))
             self._report("effort", self._effort)
             self._seconds *= _GROWTH
             if found.searcher == "mcts":  # it goes on with its tree, while the others need longer to get deeper
@@ -97,7 +68,7 @@ def weigh(position: Position, moves: Sequence[str], report: Report, engine: Engi
             return
 
 
-def advice_of(position: Position, found: Best) -> Advice:
+def advice_of(position: Position, found: Best, proof: Proof | None) -> Advice:
     view = position.view(found.player)
     hooks, game = board_hooks(position.game), game_of(view)
     lines = []
@@ -106,8 +77,37 @@ def advice_of(position: Position, found: Best) -> Advice:
         moves = found.line if not rank and found.line[: len(each.turn)] == each.turn else each.line
         words = describe_turn(view, each.turn)
         marks = hooks.marks(game, each.turn)
-        lines.append(Line(each.turn, moves[:MAX_LINE], each.win_chance, each.lead, each.proven, words, reason, marks))
-    return Advice(found.player, found.chances, found.candidates[0].proven, lines, *hooks.overlay(view, found))
+        lines.append(Line(each.win_chance, each.lead, each.proven, each.turn, moves[:MAX_LINE], words, reason, marks))
+    chances = found.chances
+    if proof and proof.chance is not None and not found.proven:
+        lines = _held_to(proof, proof.chance, lines, view)
+        shares = shared_out(game, game.turn.mover, proof.chance, list(chances.values()))
+        chances = dict(zip(chances, shares, strict=True))
+    is_all_exact = view.sides == 2 or lines[0].chance == 1
+    exact = [
+        each
+        for each, chance in chances.items()
+        if chance == 0 or (lines[0].proven and (is_all_exact or each == found.player))
+    ]
+    return Advice(found.player, chances, exact, lines, *hooks.overlay(view, found))
+
+
+def _held_to(proof: Proof, chance: float, lines: list[Line], view: Position) -> list[Line]:
+    """The proof's move comes first, and no other is better."""
+    turn = proof.line[:1]
+    first = Line(chance, proof.lead, True, turn, proof.line, describe_turn(view, turn), None, marks_of_turn(view, turn))
+    others = []
+    for line in lines:
+        if list(line.turn) == turn:
+            first.reason, first.lead = line.reason, line.lead if proof.lead is None else proof.lead
+        elif line.turn[0] != turn[0]:
+            lead = line.lead if line.lead is None or proof.lead is None else min(line.lead, proof.lead)
+            others.append(replace(line, chance=min(line.chance, chance), lead=lead, proven=line.proven or chance == 0))
+    return [first, *others][:LINES]
+
+
+def marks_of_turn(position: Position, turn: Sequence[str]) -> list[Mark]:
+    return board_hooks(position.game).marks(game_of(position), turn)
 
 
 def describe_turn(position: Position, turn: Sequence[str]) -> str:
@@ -120,7 +120,7 @@ def describe_turn(position: Position, turn: Sequence[str]) -> str:
 
 def _reason(view: Position, found: Best, candidate: Candidate) -> str | None:
     """An answer has the reason for its first move only."""
-    game = game_of(view)
+    game = movers_view(game_of(view))
     chances = shared_out(game, game.turn.mover, candidate.win_chance, list(found.chances.values()))
     leads = None if candidate.lead is None else [candidate.lead] * game.players  # only the mover's is read
     outlook = Outlook(chances, candidate.proven, candidate.line, leads=leads)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from ..playing.entry import MAX_ENTRY
-from .showing import Export
+from .messages import Export
 
 Word = Annotated[str, Meta(max_length=200)]
 Words = Annotated[list[Word], Meta(max_length=64)]
@@ -13,6 +13,12 @@ Words = Annotated[list[Word], Meta(max_length=64)]
 
 class Command(Struct, tag_field="do", tag=str.lower, forbid_unknown_fields=True):
     """Its `do` is its class's name in lower case."""
+
+
+class AtNode(Command, kw_only=True):
+    """It is meant for one position, and is refused if the board has moved on."""
+
+    node: int | None = None
 
 
 # ---- Anywhere
@@ -27,10 +33,6 @@ class Home(Command):
 
 
 class Resume(Command):
-    name: Word
-
-
-class Forget(Command):
     name: Word
 
 
@@ -50,11 +52,32 @@ class Start(Command):
 
 class Edit(Command):
     game: Word | None = None  # None for the position that is shown
+    corrects: bool = False  # whether the result goes back into that game
 
 
 class Watch(Command):
     is_visible: bool
     wants_advice: bool
+
+
+# ---- On the first screen
+
+
+class Forget(Command):
+    name: Word
+
+
+class Restore(Command):
+    name: Word
+
+
+class Rename(Command):
+    name: Word
+    label: Annotated[str, Meta(max_length=80)]
+
+
+class More(Command):
+    """List more of the saved games."""
 
 
 # ---- In the editor
@@ -81,42 +104,49 @@ class Rules(Command):
 
 
 class Undo(Command):
-    """Of the last edit, or on the board of the last deletion."""
+    """Of the last edit, or on the board of the last change."""
 
 
 class Finish(Command):
     pass
 
 
-# ---- On the board
-
-
-class Play(Command):
-    node: int  # where the page thinks that it is
-    moves: Words
-
-
-class Type(Command):
-    text: Annotated[str, Meta(max_length=MAX_ENTRY)]
-
-
-class Randomise(Command):
+class Cancel(Command):
     pass
 
 
-class Ask(Command):
+# ---- On the board
+
+
+class Play(AtNode):
+    moves: Words
+
+
+class Type(AtNode):
+    text: Annotated[str, Meta(max_length=MAX_ENTRY)]
+
+
+class Randomise(AtNode):
+    pass
+
+
+class Ask(AtNode):
     """Let the engine make the next move."""
 
 
 class Go(Command):
-    to: int | Literal["back", "forward", "start", "end", "previous", "next", "takeback"]
+    to: int | Literal["back", "forward", "start", "end", "previous", "next"]
 
 
-class Promote(Command):
+class TakeBack(AtNode):
     pass
 
 
-class Delete(Command):
+class Promote(AtNode):
+    pass
+
+
+class Delete(AtNode):
     pass
 
 
@@ -163,8 +193,10 @@ class Download(Command):
 
 
 AnyCommand = (
-    (Hello | Home | Resume | Forget | Open | Start | Edit | Watch)
-    | (Stamp | Set | Act | Rules | Undo | Finish)
-    | (Play | Type | Randomise | Ask | Go | Promote | Delete | Seat | Look | Weigh | Preview)
+    (Hello | Home | Resume | Open | Start | Edit | Watch)
+    | (Forget | Restore | Rename | More)
+    | (Stamp | Set | Act | Rules | Undo | Finish | Cancel)
+    | (Play | Type | Randomise | Ask | Go | TakeBack | Promote | Delete | Seat | Look | Weigh | Preview)
     | (Solve | Review | Stop | Retry | Reveal | Download)
 )
+NotInRetry = Randomise | Ask | TakeBack | Promote | Delete | Undo | Seat | Look | Solve | Review

@@ -16,7 +16,7 @@ ERASER = "erase"
 PLAYER_COUNTS = ("2", "3", "4")
 YES = "y"
 
-_BLAMED_FIELD = re.compile(r"'?([a-z]+)(?:=\S*')?: (.*)", re.S)  # as `Fields.error` words it
+_BLAMED_FIELD = re.compile(r"(?:set: )?'?([a-z]+)(?:=\S*')?: (.*)", re.S)  # as `Fields.error` words it
 
 
 class Draft(Struct):

@@ -1,5 +1,6 @@
 """The screen on which a game is played and analysed."""
 
+import contextlib
 import dataclasses
 import threading
 import time
@@ -9,12 +10,14 @@ from typing import Any
 
 from ..engine.engine import Engine
 from ..engine.run import DEFAULT_TIME
-from ..errors import IllegalError, MalformedError, quote
+from ..errors import IllegalError, InputError, MalformedError, quote
 from ..playing import opponent
-from . import advice, commands, showing
+from . import advice, commands, messages, showing, stored, undoing
+from .findings import review_at, without_answers
 from .listing import rows_of
 from .long_work import LongWork
 from .retrying import Retrying
+from .scene import counted
 from .scheduler import Job, Urgency
 from .store import Slot
 from .study import Study
@@ -28,17 +31,25 @@ class GameScreen:
     def __init__(self, tab: Tab, study: Study, slot: Slot) -> None:
         self._tab, self.study, self.slot = tab, study, slot
         self._at = 0  # it counts what has been shown, so that late answers can be told from fresh ones
-        self._long = LongWork(tab, study, on_review=self._changed)
+        self._long = LongWork(tab, study, on_found=self._found)
         self._retrying: Retrying | None = None
-        self._deleted: tuple[Node, int] | None = None
+        self._last = study.stored()  # as it was after the last change
+        self._findings: stored.Findings | None = None  # that the page has
+        self._answered: set[int] = set()  # the marked turns whose answers were asked for
         self._analysis: advice.Analysis | None = None
         self._is_moving = False  # whether the engine is choosing a move
 
-    def open(self, is_new: bool) -> None:
+    def open(self, is_new: bool, view: stored.View | None = None) -> None:
         """A new game is saved at once."""
-        has_grown = self._advance_from_leaf()
+        study = self.study
+        if view:
+            with contextlib.suppress(InputError):  # the game may have changed since
+                study.cursor = study.tree.node(view.cursor)
+                study.look_as(view.viewer)
+                self._retrying = None if view.retry is None else Retrying(study, view.retry)
+        has_grown = not view and study.advance()
         if is_new or (has_grown and self.slot.name):
-            self._save()
+            self.save(goes_on=True)
         self._show(with_tree=True)
 
     def close(self) -> None:
@@ -49,33 +60,38 @@ class GameScreen:
 
     def handle(self, command: commands.Command) -> None:
         study = self.study
+        if isinstance(command, commands.AtNode) and command.node not in (None, study.cursor.id):
+            raise IllegalError("the position changed before that arrived, so nothing was done")
+        if self._retrying and isinstance(command, commands.NotInRetry):
+            raise IllegalError("leave off the retry first")
+        self._last.cursor = study.cursor.id  # where Undo will lead
         match command:
             case commands.Play():
-                if command.node != study.cursor.id:
-                    raise IllegalError("the position changed before that move arrived, so it was not played")
                 self._enter(command.moves)
             case commands.Type():
                 self._enter(study.read(command.text))
             case commands.Randomise():
-                study.randomise()
-                self._moved()
+                self._change(study.randomise)
             case commands.Ask():
                 self._ask()
             case commands.Go():
                 self._go(command.to)
-            case commands.Promote():
-                study.tree.promote(study.cursor)
-                self._changed()
+            case commands.TakeBack():
+                self._cut(study.take_back, "Took back")
             case commands.Delete():
-                self._delete()
+                self._cut(study.delete, "Deleted")
+            case commands.Promote():
+                self._change(study.promote)
             case commands.Undo():
-                self._undelete()
+                self._undo()
             case commands.Seat():
                 study.seat(command.seats)
-                self._change_eyes()
+                self._long.drop()  # what was found through other eyes may hold their secrets
+                self._change(lambda: None)
             case commands.Look():
                 study.look_as(command.viewer)
-                self._change_eyes()
+                self._long.drop()
+                self._looked(with_tree=True)
             case _:
                 self._handle_question(command)
 
@@ -90,9 +106,7 @@ class GameScreen:
                 if command.node == study.cursor.id and not (self._is_moving or self._retrying):
                     self._think(command.moves)
             case commands.Preview():
-                self._report(
-                    self._at, "frames", {"moves": command.moves, "frames": showing.frames(study, command.moves)}
-                )
+                self._report(self._at, "frames", messages.Frames(command.moves, showing.frames(study, command.moves)))
             case commands.Solve():
                 self._long.solve()
             case commands.Review():
@@ -101,12 +115,14 @@ class GameScreen:
                 self._long.stop()
             case commands.Retry():
                 self._retry(command.end)
-            case commands.Reveal() if self._retrying:
-                self._retrying.reveal()
+            case commands.Reveal():
+                if self._retrying:
+                    self._retrying.reveal()
+                self._answered.add(self._retrying.end if self._retrying else study.cursor.id)
                 self._show(with_tree=True)
             case commands.Download():
                 text = showing.export(study, command.kind, command.marked)
-                self._tab.send("download", {"kind": command.kind, "text": text})
+                self._tab.send("download", messages.Download(command.kind, text))
             case _:
                 raise MalformedError(f"the board cannot do {quote(repr(command))}")
 
@@ -115,108 +131,122 @@ class GameScreen:
     def _enter(self, moves: Sequence[str]) -> None:
         if self._retrying:
             self._retrying.enter(moves)
-            self._changed()
+            self.save()
+            self._show(with_tree=True)
         else:
-            self.study.enter(moves)
-            self._moved()
+            self._change(partial(self.study.enter, moves))
 
-    def _moved(self) -> None:
-        self._retrying = None
+    def _change(self, change: Callable[[], object], goes_on: bool = False) -> None:
+        """Make it, and then the moves that follow by themselves. With `goes_on`, it is undone with the one before."""
+        size = len(self.study.tree.nodes)
         try:
+            change()
             self.study.advance()
-        finally:  # it may reach the limit of moves
-            self._changed()
+        except InputError:
+            if len(self.study.tree.nodes) != size:  # it reached the limit of moves half way
+                self.save(goes_on)
+                self._show(with_tree=True)
+            raise
+        self.save(goes_on)
+        self._show(with_tree=True)
 
-    def _advance_from_leaf(self) -> bool:
-        cursor = self.study.cursor
-        if not cursor.children:
-            self.study.advance()
-        return self.study.cursor is not cursor
+    def _cut(self, cut: Callable[[], None], verb: str) -> None:
+        size = len(self.study.tree.nodes)
+        self._change(cut)
+        self._tab.send("undoable", f"{verb} {counted(size - len(self.study.tree.nodes), 'move')}.")
+
+    def _undo(self) -> None:
+        if not self._last.changes:
+            raise IllegalError("there is nothing to undo")
+        viewer = self.study.viewer
+        self.study.restore(undoing.undone(self.study.stored()))
+        if self.study.viewer != viewer:
+            self._long.drop()
+        self._last = self.study.stored()
+        self.save(goes_on=True)
+        self._show(with_tree=True)
+
+    def _found(self) -> None:
+        """A review or a proof. The move that the user may be entering is left alone."""
+        self.save(goes_on=True)
+        self._show_tree()
+        if not (self._is_moving or self._retrying) and self.study.proof_at(self.study.cursor):
+            self._analysis = None
+            self._think()
+
+    def save(self, goes_on: bool = False) -> None:
+        document = self.study.document()
+        assert document.game
+        self.study.changes = document.game.changes = undoing.with_change(self._last, document.game, goes_on)
+        self._last = document.game
+        self._tab.warn(self.slot.save(document))
+        self._save_view()
+
+    # ---- Looking
 
     def _go(self, to: int | str) -> None:
         study, cursor = self.study, self.study.cursor
+        if self._retrying:  # any other position could give the answer away
+            if to not in ("back", "start"):
+                raise IllegalError("leave off the retry first")
+            self._retry(self._retrying.end)
+            return
         steps: dict[str, Callable[[], Node]] = {
             "back": cursor.back,
             "forward": cursor.forward,
             "start": lambda: study.tree.root,
-            "end": cursor.end,
+            "end": partial(study.tree.end_of, cursor),
             "previous": partial(cursor.beside, -1),
             "next": partial(cursor.beside, 1),
-            "takeback": lambda: study.last_own_turn() or cursor,
         }
         study.cursor = study.tree.node(to) if isinstance(to, int) else steps[to]()
-        was_retrying, self._retrying = self._retrying, None
-        if self._advance_from_leaf():
-            self._changed()
-        elif study.cursor is not cursor or was_retrying:
-            self._save(is_change=False)
-            self._show(with_tree=bool(was_retrying))
+        if study.cursor is not cursor:
+            self._looked()
 
     def _retry(self, end: int | None) -> None:
         if end is None and self._retrying:
             self._retrying.leave()
         self._retrying = None if end is None else Retrying(self.study, end)
-        self._save(is_change=False)
-        self._show(with_tree=True)
+        self._looked(with_tree=True)
 
-    def _delete(self) -> None:
-        study, node = self.study, self.study.cursor
-        if node.parent is None:
-            raise IllegalError("go to a move first: the start cannot be deleted")
-        parent = node.parent
-        # A move that the board made by itself would be made again at once, so the one before it goes too.
-        while parent.parent and len(parent.children) == 1 and study.is_automatic(parent):
-            node, parent = parent, parent.parent
-        place = study.tree.cut(node)
-        study.cursor, self._retrying = parent, None
-        self._changed()
-        self._deleted = node, place
-        self._tab.send("deleted", sum(1 for _ in node.below()))
+    def _looked(self, with_tree: bool = False) -> None:
+        self._save_view()
+        self._show(with_tree)
 
-    def _undelete(self) -> None:
-        if not self._deleted:
-            raise IllegalError("a deletion can be undone only until the next change")
-        node, place = self._deleted
-        self.study.tree.graft(node, place)
-        self.study.cursor = node
-        self._changed()
-
-    def _change_eyes(self) -> None:
-        """What was found through other eyes may hold their secrets."""
-        self._long.drop()
-        self._retrying = None
-        self._advance_from_leaf()
-        self._changed()
-
-    def _changed(self) -> None:
-        self._deleted = None
-        self._save()
-        self._show(with_tree=True)
-
-    def _save(self, is_change: bool = True) -> None:
-        self._tab.warn(self.slot.save(self.study.document(), is_change))
+    def _save_view(self) -> None:
+        if self.slot.name:
+            retry = self._retrying.end if self._retrying else None
+            self._tab.store.save_view(self.slot.name, stored.View(self.study.cursor.id, self.study.viewer, retry))
 
     # ---- Showing and thinking
 
     def _show(self, with_tree: bool) -> None:
-        study, retrying = self.study, self._retrying
+        study, slot, retrying = self.study, self.slot, self._retrying
         self._at += 1
         self._analysis, self._is_moving = None, False
         self._tab.scheduler.assign(self, None)
-        if with_tree:
-            self._tab.send("tree", {"rows": rows_of(study), "findings": self._long.findings(hide=bool(retrying))})
+        if with_tree or review_at(study, study.cursor) != self._findings:
+            self._show_tree()
         retry = retrying.shown() if retrying else None
-        self._tab.send("game", {"at": self._at, "name": self.slot.name, "shown": showing.shown(study), "retry": retry})
+        self._tab.send(
+            "game", messages.Game(self._at, slot.name, slot.label, slot.is_behind, showing.shown(study), retry)
+        )
+        self._long.show_proof()
         if retrying:
             self._judge(retrying)
-        elif (level := study.level(study.cursor)) and not study.cursor.children:
-            self._let_engine_move(level)
+        elif level := study.level(study.cursor):
+            self._let_engine_move(level, goes_on=True)
         else:
             self._think()
 
+    def _show_tree(self) -> None:
+        self._findings = review_at(self.study, self.study.cursor)
+        findings = self._findings and without_answers(self._findings, set() if self._retrying else self._answered)
+        self._tab.send("tree", messages.Tree(rows_of(self.study), findings))
+
     def _report(self, at: int, kind: str, data: Any) -> None:
         if at == self._at:
-            self._tab.send(kind, {"at": at, "data": data})
+            self._tab.send(kind, messages.About(at, data))
 
     def _assign(self, urgency: Urgency, work: Any) -> None:
         on_wait = partial(self._report, self._at, "waiting", None)
@@ -224,26 +254,27 @@ class GameScreen:
 
     def _think(self, only: Sequence[str] = ()) -> None:
         """Analyse the position, or weigh some moves, for as long as somebody is watching."""
-        tab, position, report = self._tab, self.study.cursor.position, partial(self._report, self._at)
+        tab, cursor, report = self._tab, self.study.cursor, partial(self._report, self._at)
         if not (tab.is_visible and tab.wants_advice) or showing.why_no_advice(self.study):
             tab.scheduler.assign(self, None)
             return
-        analysis = self._analysis = self._analysis or advice.Analysis(position, report)
+        self._analysis = self._analysis or advice.Analysis(cursor.position, self.study.proof_at(cursor), report)
+        analysis = self._analysis
 
         def work(engine: Engine, stop: threading.Event) -> None:
             if only:
-                advice.weigh(position, only, report, engine, stop)
+                advice.weigh(cursor.position, only, report, engine, stop)
             if not stop.is_set():
                 analysis.run(engine, stop)
 
         self._assign(Urgency.ANALYSIS, work)
 
     def _ask(self) -> None:
-        if not showing.shown(self.study).can_ask_engine:
+        if not self.study.can_ask_engine():
             raise IllegalError("the engine cannot make this move")
-        self._let_engine_move("full")
+        self._let_engine_move("full", goes_on=False)
 
-    def _let_engine_move(self, level: str) -> None:
+    def _let_engine_move(self, level: str, goes_on: bool) -> None:
         position, at, generator = self.study.cursor.position, self._at, self.study.generator()
         limits = dataclasses.replace(self._tab.scheduler.limits, time=DEFAULT_TIME)
 
@@ -255,8 +286,7 @@ class GameScreen:
 
         def play(moves: Sequence[str]) -> None:
             if at == self._at:
-                self.study.extend(moves)
-                self._moved()
+                self._change(partial(self.study.extend, moves), goes_on)
 
         self._is_moving = True
         self._assign(Urgency.MOVE, work)
@@ -266,7 +296,7 @@ class GameScreen:
 
         def work(engine: Engine, stop: threading.Event) -> None:
             engine.forget()  # a review has an engine of its own, and both together would pass the memory limit
-            retrying.judge(self._tab.scheduler.resources, stop)
+            retrying.judge(self._tab.scheduler.limits.memory, stop)
             self._tab.post(lambda: self._show(with_tree=False) if at == self._at else None)
 
         if retrying.state == "judging":

@@ -41,6 +41,18 @@ class BoardHooks(ABC, Generic[G]):
         """For a legal move, on the board that it leads to."""
         return self.marks(game, [move])
 
+    def describe_after(self, game: G, move: str) -> str:
+        """A legal move in words, for the board that it leads to."""
+        return game.describe(move)
+
+    def turns_played(self, game: G) -> int | None:
+        """If the game counts them itself."""
+        return None
+
+    def reference(self, game: G) -> list[str]:
+        """What a player would look up on the table, such as prices."""
+        return []
+
     @abstractmethod
     def overlay(self, position: Position, found: Best) -> tuple[list[Mark], str]:
         """What else the engine can show on the board, and a sentence about it."""

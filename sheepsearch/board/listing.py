@@ -1,32 +1,24 @@
 """The tree of variations, as the rows of a list of moves."""
 
-from .scene import Shape
+from .messages import Row, Step
 from .study import Study
 from .tree import CHANCE, Node
 
 _LONGEST_RUN = 2  # of chance's moves that is spelled out
 
 
-class Step(Shape):
-    ids: list[int]  # of its nodes: several for a run of chance's moves
-    text: str
-
-
-class Row(Shape):
-    """One turn, or a part of one."""
-
-    player: str
-    number: int
-    depth: int  # 0 in the main line
-    steps: list[Step]
-    opens: bool = False  # whether a variation starts with it
-
-
 def rows_of(study: Study) -> list[Row]:
     """A move's alternatives come right after it, and then its own line goes on."""
     rows: list[Row] = []
     last: Node | None = None
-    waiting = [(node, 0, False) for node in study.tree.root.children[:1]]
+
+    def onward(node: Node, depth: int) -> list[tuple[Node, int, bool]]:
+        """All moves after the game's end are variations."""
+        if node is study.tree.game_end:
+            return [(child, 1, True) for child in reversed(node.children)]
+        return [(child, depth, False) for child in node.children[:1]]
+
+    waiting = onward(study.tree.root, 0)
     while waiting:
         node, depth, opens = waiting.pop()
         assert node.parent and node.mover
@@ -41,7 +33,7 @@ def rows_of(study: Study) -> list[Row]:
         else:
             rows[-1].steps.append(Step([node.id], text))
         last = node
-        waiting += [(child, depth, False) for child in node.children[:1]]
+        waiting += onward(node, depth)
         if not opens:
             waiting += [(other, depth + 1, True) for other in reversed(node.parent.children[1:])]
     return rows

@@ -4,46 +4,78 @@ import threading
 from collections.abc import Callable
 from functools import partial
 
-import msgspec
+from msgspec.structs import asdict, replace
 
 from ..engine.engine import Engine
 from ..errors import IllegalError
 from ..reviewing.reviewer import review
 from . import showing, solving
-from .findings import findings_of
+from .findings import findings_of, keep_review
+from .messages import Reviewing, Solving
 from .scheduler import Job, Urgency
-from .stored import Findings
+from .stored import Findings, Proof
 from .study import Study
 from .tab import Tab
 
 
 class LongWork:
-    def __init__(self, tab: Tab, study: Study, on_review: Callable[[], None]) -> None:
-        self._tab, self._study, self._on_review = tab, study, on_review
+    """`on_found` is called once something new has been put into the study."""
+
+    def __init__(self, tab: Tab, study: Study, on_found: Callable[[], None]) -> None:
+        self._tab, self._study, self._on_found = tab, study, on_found
         self._wanted: object = None  # stands for the work whose results the page may still get
         self._is_busy = False
         self._has_begun = threading.Event()
+        self._latest: Solving | None = None  # the proof that is running, or that has ended and not been left since
+        self._was_visited = False
 
     def solve(self) -> None:
         if cause := showing.why_no_proof(self._study):
             raise IllegalError(cause)
         node, token = self._study.cursor, object()
-        proof = solving.Proof(node.id)
 
-        def report() -> None:
+        def take(proof: Solving) -> None:
             if self._wanted is token:
-                self._tab.send("proof", msgspec.structs.replace(proof))
+                self._latest, self._was_visited = proof, False
+                if self._keep_proof(proof):
+                    self._on_found()
+                self.show_proof()
 
-        self._start(token, partial(solving.solve, node.position, proof, report), report)
+        def report(proof: Solving) -> None:
+            self._tab.post(partial(take, replace(proof)))
+
+        proof = Solving(node.id, is_running=True)
+        self._start(token, partial(solving.solve, node.position, proof, report), partial(take, replace(proof)))
+
+    def _keep_proof(self, found: Solving) -> bool:
+        """Unless the study has one that says as much. A second try starts with less than the first one ended with."""
+        kept = self._study.proofs.get(found.node)
+        if not found.verdict or (kept and kept.steps >= found.steps):
+            return False
+        self._study.proofs[found.node] = Proof(*(getattr(found, name) for name in Proof.__struct_fields__))
+        return True
+
+    def show_proof(self) -> None:
+        """The one that is running, or else this position's, or else one that ended while the user looked elsewhere."""
+        study, latest = self._study, self._latest
+        is_here = latest is not None and latest.node == study.cursor.id
+        if latest and not latest.is_running:
+            if (self._was_visited and not is_here) or latest.node not in study.tree.nodes:
+                latest = self._latest = None
+            self._was_visited = is_here
+        kept = study.proof_at(study.cursor)
+        is_running = latest is not None and latest.is_running
+        self._tab.send("proof", Solving(**asdict(kept)) if kept and not is_running else latest)
 
     def review(self) -> None:
         """The line through the cursor, to its end."""
-        record, nodes = self._study.seen_record(self._study.cursor.end())
-        viewer, token = self._study.viewer, object()
+        study = self._study
+        record, nodes = study.seen_record(study.tree.end_of(study.cursor))
+        viewer, token = study.viewer, object()
 
         def progress(done: int, total: int) -> None:
             if self._wanted is token:
-                self._tab.send("reviewing", {"done": done, "total": total})
+                self._tab.send("reviewing", Reviewing(done, total))
 
         def work(engine: Engine, stop: threading.Event) -> None:
             engine.forget()  # a review has an engine of its own, and both together would pass the memory limit
@@ -52,14 +84,13 @@ class LongWork:
             except IllegalError:  # its own words are about the command line
                 why = f", since only {viewer}'s secrets are shown" if viewer else ""
                 raise IllegalError(f"this line has no player's choice that can be reviewed{why}") from None
-            self._tab.post(partial(keep, findings_of(found, nodes, viewer)))
+            self._tab.post(partial(keep, findings_of(found, nodes, viewer), found.complete))
 
-        def keep(findings: Findings) -> None:
+        def keep(findings: Findings, is_complete: bool) -> None:
             if self._wanted is token:
                 self._tab.send("reviewing", None)
-                if findings.judgements:
-                    self._study.findings = findings
-                    self._on_review()
+                if keep_review(study, findings, is_complete):
+                    self._on_found()
 
         self._start(token, work, partial(progress, 0, 0))
 
@@ -70,22 +101,26 @@ class LongWork:
             raise IllegalError("the engine runs one proof or review at a time: stop this one first")
         has_begun = threading.Event()
 
+        def finish() -> None:
+            if self._wanted is token:
+                self._is_busy = False
+
         def run(engine: Engine, stop: threading.Event) -> None:
             has_begun.set()
             try:
                 work(engine, stop)
             finally:
-                if self._wanted is token:
-                    self._is_busy = False
+                self._tab.post(finish)  # after its results, which the next work would otherwise push aside
 
         def fail(cause: str) -> None:
-            self._clear_page()
+            if self._wanted is token:
+                self.drop()
             self._tab.refuse(cause)
 
         self._wanted, self._is_busy, self._has_begun = token, True, has_begun
         announce()
         try:
-            self._tab.scheduler.assign(self, Job(Urgency.LONG, run, fail))
+            self._tab.scheduler.assign(self, Job(Urgency.LONG, run, lambda cause: self._tab.post(partial(fail, cause))))
         except IllegalError:
             self.drop()
             raise
@@ -98,22 +133,10 @@ class LongWork:
 
     def drop(self) -> None:
         self.close()
-        self._clear_page()
+        self._latest = None
+        self.show_proof()
+        self._tab.send("reviewing", None)
 
     def close(self) -> None:
         self._wanted, self._is_busy = None, False
         self._tab.scheduler.assign(self, None)
-
-    def _clear_page(self) -> None:
-        self._tab.send("proof", None)
-        self._tab.send("reviewing", None)
-
-    def findings(self, hide: bool) -> Findings | None:
-        """The review, if it was made through the same eyes. With `hide`, it lacks the better moves."""
-        study, findings = self._study, self._study.findings
-        if findings is None or findings.viewer != study.viewer:
-            return None
-        judgements = [each for each in findings.judgements if each.end in study.tree.nodes]
-        if hide:
-            judgements = [msgspec.structs.replace(each, better=[], remark="") for each in judgements]
-        return msgspec.structs.replace(findings, judgements=judgements) if judgements else None

@@ -74,6 +74,7 @@ class Option(Shape):
     marks: list[Mark]
     group: str = ""  # the page offers one group's clicks at a time
     icon: Piece | None = None
+    note: str = ""  # under a button's label, such as what a card does
     chance: float = 0  # of chance's move
     is_far: bool = False  # whether it costs more than its neighbours on the board, and so is lit differently
 

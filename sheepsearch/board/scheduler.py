@@ -29,7 +29,7 @@ class Urgency(IntEnum):
 class Job:
     urgency: Urgency
     work: Callable[[Engine, threading.Event], None]  # it returns soon after the event is set
-    on_failure: Callable[[str], None]
+    on_failure: Callable[[str], object]
     on_wait: Callable[[], None] = lambda: None  # called when another job has the engine
     stop: threading.Event = field(default_factory=threading.Event)
 

@@ -15,20 +15,27 @@ import msgspec
 from .. import registry
 from ..errors import IllegalError, InputError, MalformedError, quote, suggestion
 from ..playing.levels import LEVELS
-from ..position import Position, game_of, parse, record_lines
+from ..position import parse
 from ..text import rulebook
+from ..text.corrections import describe_correction
 from ..text.examples import examples
 from ..text.files import MAX_TEXT, decode
-from ..text.lines import RULES_MARK
-from . import commands
+from . import commands, messages
 from .editor import Draft
-from .editor_screen import EditorScreen, checked_draft
+from .editor_screen import EditorScreen, checked_draft, editor_of
 from .game_screen import GameScreen
+from .home_screen import HomeScreen
 from .hooks import board_hooks
+from .opening import document_of, saved_as
+from .scene import sentence
 from .scheduler import Scheduler
+from .showing import why_no_correction
 from .store import Slot, Store
+from .stored import Document, Origin, View
 from .study import Study, load_study
 from .tab import Send, Tab
+
+Screen = HomeScreen | EditorScreen | GameScreen
 
 _DECODER = msgspec.json.Decoder(commands.AnyCommand)
 
@@ -37,7 +44,7 @@ class Session:
     def __init__(self, send: Send, store: Store, scheduler: Scheduler, first_game: str | None = None) -> None:
         self._tab = Tab(send, store, scheduler)
         self._first_game = first_game  # the saved game that the command line asked for
-        self._screen: EditorScreen | GameScreen | None = None
+        self._screen: Screen | None = None
 
     def receive(self, message: str | bytes) -> Future[None]:
         """It is handled on the tab's thread. A refusal goes to the page."""
@@ -55,23 +62,27 @@ class Session:
             raise MalformedError(f"the page sent what the board cannot read: {str(error)[:200]}") from None
         tab, screen = self._tab, self._screen
         match command:
-            case commands.Hello():
-                self._resume(self._first_game) if self._first_game else self._go_home()
-            case commands.Home():
+            case commands.Hello() if self._first_game in tab.store.names():
+                assert self._first_game
+                self._resume(self._first_game)
+            case commands.Home() | commands.Hello():
                 self._go_home()
             case commands.Resume():
                 self._resume(command.name)
-            case commands.Forget():
-                tab.store.remove(command.name)
-                self._go_home()
             case commands.Open():
                 self._open(command)
             case commands.Start():
                 self._show_game(_new_game(command), Slot(tab.store), is_new=True)
-            case commands.Edit():
-                self._show_editor(Draft(command.game) if command.game else self._draft_of_board(), Slot(tab.store))
+            case commands.Edit(game=str(game)):
+                self._show_editor(Draft(game), Slot(tab.store), None)
+            case commands.Edit() if isinstance(screen, GameScreen):
+                self._edit(screen, command.corrects)
             case commands.Finish() if isinstance(screen, EditorScreen):
-                self._show_game(screen.finish(), screen.slot, is_new=True)
+                self._finish(screen)
+            case commands.Cancel() if isinstance(screen, EditorScreen):
+                self._cancel(screen)
+            case commands.Seat() | commands.Promote() if isinstance(screen, GameScreen):
+                self._branch_or_handle(screen, command)
             case commands.Watch():
                 tab.is_visible, tab.wants_advice = command.is_visible, command.wants_advice
                 if isinstance(screen, GameScreen):
@@ -81,76 +92,134 @@ class Session:
             case _:
                 raise IllegalError("open a game first")
 
-    def _switch(self, screen: EditorScreen | GameScreen | None) -> None:
+    def _switch(self, screen: Screen | None) -> None:
         if self._screen:
             self._screen.close()
         self._screen = screen
 
     def _go_home(self) -> None:
-        self._switch(None)
-        saved, count = self._tab.store.entries()
-        folder = str(self._tab.store.folder)
-        self._tab.send("home", {"saved": saved, "count": count, "folder": folder})
-
-    def _show_game(self, study: Study, slot: Slot, is_new: bool) -> None:
-        screen = GameScreen(self._tab, study, slot)
-        self._switch(screen)
-        self._tab.send("opened", {"is_played": bool(study.seats)})
-        screen.open(is_new)
-
-    def _show_editor(self, draft: Draft, slot: Slot) -> None:
-        screen = EditorScreen(self._tab, draft, slot)
+        screen = HomeScreen(self._tab)
         self._switch(screen)
         screen.open()
 
+    def _show_game(self, study: Study, slot: Slot, is_new: bool, view: View | None = None) -> GameScreen:
+        screen = GameScreen(self._tab, study, slot)
+        self._switch(screen)
+        self._tab.send("opened", messages.Opened(is_played=bool(study.seats)))
+        screen.open(is_new, view)
+        return screen
+
+    def _show_editor(self, draft: Draft, slot: Slot, origin: Origin | None) -> None:
+        wrong = self._load_origin(origin)[0] if origin and origin.corrects else None
+        screen = EditorScreen(self._tab, draft, slot, origin, wrong)
+        self._switch(screen)
+        screen.open()
+
+    # ---- Opening
+
     def _resume(self, name: str) -> None:
-        document = self._tab.store.load(name)
-        slot = Slot(self._tab.store, name, document.revision)
+        store = self._tab.store
+        document = store.load(name)
+        self._show_document(document, Slot(store, name, document), is_new=False, view=store.view(name))
+
+    def _show_document(self, document: Document, slot: Slot, is_new: bool, view: View | None = None) -> None:
+        name = slot.name or "that was opened"
         if document.game:
-            self._show_game(load_study(name, document.game), slot, is_new=False)
+            self._show_game(load_study(name, document.game), slot, is_new, view)
         elif document.draft:
-            self._show_editor(checked_draft(name, document.draft), slot)
+            self._show_editor(checked_draft(name, document.draft), slot, document.origin if slot.name else None)
         else:
             raise MalformedError(f"the saved game {name} is damaged: it holds no game")
 
     def _open(self, command: commands.Open) -> None:
-        text = decode(command.data)
-        if example := examples().get(text.strip().lower()):
-            text = example.text
+        store = self._tab.store
         with _collected_warnings() as warnings:
-            position = parse(text, _rules_text(command.rules))
-        self._show_game(Study.of(position, text), Slot(self._tab.store), is_new=not command.is_link)
+            document = document_of(decode(command.data), partial(parse, rules=_rules_text(command.rules)), store)
+        if not command.is_link and (name := saved_as(document, store)):
+            self._resume(name)
+        else:
+            self._show_document(document, Slot(store, None, document), is_new=not command.is_link)
         self._tab.warn(" ".join(warnings))
 
-    def _draft_of_board(self) -> Draft:
-        if not isinstance(self._screen, GameScreen):
-            raise IllegalError("open a game first")
-        study = self._screen.study
-        seen = study.seen(study.cursor)
-        return study.hooks.editor(Draft(seen.game, _rules_of(seen))).take(game_of(seen), study.viewer).draft
+    def _branch_or_handle(self, screen: GameScreen, command: commands.Seat | commands.Promote) -> None:
+        """Playing on from the middle of a game, or rewriting a finished one, makes a new game."""
+        study = screen.study
+        if isinstance(command, commands.Promote):
+            if not study.is_rewritten_by_promotion():
+                return screen.handle(command)
+            branch = study.branch(study.cursor.end())
+        else:
+            if command.seats is None or study.cursor is study.tree.game_end:
+                return screen.handle(command)
+            branch = study.branch(study.cursor)
+            branch.seat(command.seats)
+        self._show_game(branch, Slot(self._tab.store), is_new=True)
+        if screen.slot.name:
+            self._tab.warn("This is a new game. The one that it came from is kept as it was.")
+        return None
+
+    # ---- The editor
+
+    def _edit(self, screen: GameScreen, corrects: bool) -> None:
+        study = screen.study
+        if corrects and (cause := why_no_correction(study)):
+            raise IllegalError(cause)
+        draft = editor_of(study).draft
+        if not screen.slot.name or screen.slot.is_behind:
+            screen.save()
+        if screen.slot.is_behind:
+            raise IllegalError("this game cannot be saved, and the editor would replace it: download it first")
+        assert screen.slot.name
+        self._show_editor(draft, Slot(self._tab.store), Origin(screen.slot.name, study.cursor.id, corrects))
+
+    def _load_origin(self, origin: Origin) -> tuple[Study, Slot]:
+        document = self._tab.store.load(origin.name)
+        if not document.game:
+            raise MalformedError(f"the saved game {origin.name} is damaged: it holds no game")
+        study = load_study(origin.name, document.game)
+        study.cursor = study.tree.node(origin.node)
+        return study, Slot(self._tab.store, origin.name, document)
+
+    def _finish(self, editor: EditorScreen) -> None:
+        if not (editor.origin and editor.origin.corrects):
+            self._show_game(editor.finish(), editor.slot, is_new=True)
+            return
+        entry = editor.correction()
+        screen = self._show_game(*self._load_origin(editor.origin), is_new=False)
+        if entry:
+            screen.handle(commands.Play([entry], node=editor.origin.node))
+            self._tab.send("undoable", sentence(describe_correction(entry).replace("correct", "corrected", 1)))
+        if editor.slot.name and not screen.slot.is_behind:
+            self._tab.store.discard(editor.slot.name)
+
+    def _cancel(self, editor: EditorScreen) -> None:
+        if editor.slot.name:
+            self._tab.store.remove(editor.slot.name)
+        if editor.origin and editor.origin.name in self._tab.store.names():
+            self._resume(editor.origin.name)
+        else:
+            self._go_home()
 
 
-def catalogue() -> dict[str, object]:
+def catalogue() -> messages.Catalogue:
     """What the page needs before any game is open."""
     games = []
     for name in registry.NAMES:
         spec = registry.spec(name)
         if spec.board_hooks:
             hooks = spec.board_hooks()
-            own = [each for each in examples().values() if f"\n{name}" in each.text]
-            games.append(
-                {
-                    "name": name,
-                    "title": hooks.title,
-                    "summary": hooks.summary,
-                    "cover": hooks.cover(),
-                    "tables": {label: players for label, (players, _) in hooks.tables.items()},
-                    "has_secrets": spec.game.has_secrets,
-                    "takes_rules": rulebook.shipped(name) is not None,
-                    "examples": {each.name: each.summary for each in own},
-                }
+            kind = messages.Kind(
+                name=name,
+                title=hooks.title,
+                summary=hooks.summary,
+                cover=hooks.cover(),
+                tables={label: players for label, (players, _) in hooks.tables.items()},
+                has_secrets=spec.game.has_secrets,
+                takes_rules=rulebook.shipped(name) is not None,
+                examples={each.name: each.summary for each in examples().values() if f"\n{name}" in each.text},
             )
-    return {"games": games, "levels": LEVELS, "max_bytes": MAX_TEXT}
+            games.append(kind)
+    return messages.Catalogue(games, LEVELS, MAX_TEXT)
 
 
 def _new_game(command: commands.Start) -> Study:
@@ -160,7 +229,9 @@ def _new_game(command: commands.Start) -> Study:
     study = Study.of(parse(f"{command.game} {tables[command.table][1]}", _rules_text(command.rules)))
     if command.seats is not None:
         study.seat(command.seats)
-    elif study.has_secrets:
+        return study
+    study.mode = "table"
+    if study.has_secrets:
         study.look_as(command.me)
         study.table = True
     return study
@@ -171,11 +242,6 @@ def _rules_text(data: bytes | None) -> str | None:
         return None if data is None else decode(data)
     except InputError as error:
         raise type(error)(f"rules file: {error}") from None
-
-
-def _rules_of(position: Position) -> str | None:
-    marked = (line for line in record_lines(position) if line.startswith(RULES_MARK))
-    return "\n".join(line.removeprefix(RULES_MARK).removeprefix(" ") for line in marked) or None
 
 
 @contextlib.contextmanager

@@ -1,79 +1,53 @@
 """A study as the page gets it. All of it is made from what the viewer has seen."""
 
 from collections.abc import Sequence
-from typing import Literal
-
-from msgspec import Struct
 
 from ..errors import InputError
-from ..position import Position, game_of, record_lines
+from ..position import Position, game_of, passings, record_lines
 from .advice import MAX_LINE
-from .scene import Mark, Offer, Scene, sentence
+from .messages import Export, Frame, Shown
+from .records import write_record
+from .scene import Mark, Offer, sentence
 from .study import Study
 from .tree import CHANCE, Node
 
-Export = Literal["record", "line", "svg", "link"]
-
 _MOST_TOLD = 2  # of a run of chance's moves
-
-
-class Shown(Struct):
-    """The position at the cursor."""
-
-    game: str
-    title: str
-    node: int
-    scene: Scene
-    offer: Offer
-    turn: str | None
-    standing: str
-    position: str
-    last_marks: list[Mark]
-    last_words: str
-    seats: list[str] | None
-    viewer: str | None
-    viewers: list[str | None]
-    overlay_name: str
-    is_variation: bool
-    is_end: bool
-    can_seat: bool
-    can_take_back: bool
-    can_ask_engine: bool  # to make the next move
-    no_advice: str | None  # why there is none
-    no_proof: str | None
-
-
-class Frame(Struct):
-    scene: Scene
-    marks: list[Mark]
-    words: str
+_MOST_HAPPENED = 40  # turns. Only a game with no person in it has more between two of theirs.
 
 
 def shown(study: Study) -> Shown:
     node, hooks = study.cursor, study.hooks
     seen = study.seen(node)
     barrier = study.barrier(node)
+    draw = "Draw" if study.is_secret_draw(node) else ""
     last_marks, last_words = _recent_play(study)
     return Shown(
         game=seen.game,
         title=hooks.title,
         node=node.id,
         scene=hooks.scene(game_of(seen)),
-        offer=Offer(sentence(barrier) if seen.turn else "", []) if barrier else hooks.offer(game_of(seen)),
+        offer=Offer(sentence(barrier) if seen.turn else "", [], random=draw) if barrier else hooks.offer(game_of(seen)),
         turn=seen.turn,
         standing=node.position.standing,
         position=str(seen),
         last_marks=last_marks,
         last_words=last_words,
+        happened=_happened(study) if study.seats and study.is_live(node) else [],
+        reference=hooks.reference(game_of(seen)),
+        mode=study.mode,
         seats=study.seats,
         viewer=study.viewer,
         viewers=study.viewers(),
         overlay_name=hooks.overlay_name,
-        is_variation=any(each.parent and each.parent.children[0] is not each for each in node.path()),
-        is_end=not node.children,
+        game_end=study.tree.game_end.id,
+        is_variation=not study.tree.is_in_game(node),
+        is_end=study.tree.end_of(node) is node,
         can_seat=not study.table,
-        can_take_back=bool(study.seats and study.last_own_turn()),
-        can_ask_engine=seen.turn in seen.players and (study.knows_mover(node) or not study.table),
+        can_correct=why_no_correction(study) is None,
+        can_delete=study.why_no_deletion() is None,
+        can_undo=bool(study.changes),
+        can_take_back=study.last_entry() is not None,
+        can_ask_engine=study.can_ask_engine(),
         no_advice=why_no_advice(study),
         no_proof=why_no_proof(study),
     )
@@ -89,6 +63,18 @@ def _recent_play(study: Study) -> tuple[list[Mark], str]:
     return marks, words
 
 
+def _happened(study: Study) -> list[str]:
+    """From a person's last turn on, for the engine and chance may have moved faster than anyone can read."""
+    told: list[str] = []
+    node: Node | None = study.cursor
+    while node and (turn := node.turn_so_far()) and len(told) < _MOST_HAPPENED:
+        passed = (sentence(words) for words in passings(node.position))
+        told.append(" ".join([_told(study, turn)[1], *passed]).strip())
+        is_chosen = turn[0].parent and len(turn[0].parent.position.moves()) > 1
+        node = None if study.is_persons(node.mover) and is_chosen else turn[0].parent
+    return [words for words in reversed(told) if words]
+
+
 def _told(study: Study, turn: list[Node]) -> tuple[list[Mark], str]:
     """Draws that the viewer did not see are left out."""
     if turn and turn[0].is_correction:
@@ -96,7 +82,10 @@ def _told(study: Study, turn: list[Node]) -> tuple[list[Mark], str]:
     steps = [(game_of(study.seen(node.parent)), study.seen_move(node)[0]) for node in _telling(turn) if node.parent]
     if not steps or any(move not in game.moves for game, move in steps):
         return [], ""
-    words = "; ".join(game.describe(move) for game, move in steps)
+    words = "; ".join(study.hooks.describe_after(game, move) for game, move in steps)
+    last_game, last_move = steps[-1]
+    for outcome in study.seen_move(turn[-1])[1:]:  # such as the colour of a sheep
+        words += f"; {last_game.play(last_move)[1].describe(outcome)}"
     if turn[0].mover == CHANCE:
         return study.hooks.marks_after(*steps[-1]), sentence(words)
     moves = [move for _, move in steps]
@@ -121,6 +110,12 @@ def why_no_advice(study: Study) -> str | None:
     return None
 
 
+def why_no_correction(study: Study) -> str | None:
+    if study.has_secrets and not study.table:
+        return "the editor holds one player's secrets, so it can correct only a table that you follow"
+    return "the engine is choosing its move" if study.level(study.cursor) else None
+
+
 def why_no_proof(study: Study) -> str | None:
     if study.cursor.position.turn in (None, CHANCE):
         return "Solving needs a player to move."
@@ -141,15 +136,19 @@ def frames(study: Study, moves: Sequence[str]) -> list[Frame]:
         who = "" if position.turn == CHANCE else f"{position.turn}: "
         position = position.play(move)
         marks = study.hooks.marks_after(game, move)
-        found.append(Frame(study.hooks.scene(game_of(position)), marks, sentence(who + game.describe(move))))
+        found.append(
+            Frame(study.hooks.scene(game_of(position)), marks, sentence(who + study.hooks.describe_after(game, move)))
+        )
     return found
 
 
 def export(study: Study, kind: Export, marked: Sequence[str]) -> str:
-    """A record up to the cursor or to the end of its line, or a picture with some moves marked."""
+    """The game with its variations, the moves up to the cursor, or a picture with some moves marked."""
     if kind == "svg":
         return study.seen(study.cursor).svg(marked) + "\n"
-    record, _ = study.seen_record(study.cursor.end() if kind == "line" else study.cursor)
+    if kind == "line":
+        return write_record(study)
+    record, _ = study.seen_record(study.cursor)
     return "\n".join(record_lines(record)) + ("" if kind == "link" else "\n")
 
 

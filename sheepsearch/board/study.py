@@ -1,10 +1,12 @@
 """A game on the board: its variations, who plays it, and what its viewer may know.
 
+The game itself changes only by play: a move at its end, a take-back, or making a variation the game.
 Nodes hold the true positions. Whatever goes to the page is made from `seen`, `seen_move` or `seen_record`.
 """
 
 import random
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Self
 
 from ..errors import IllegalError, InputError, MalformedError, quote, suggestion
@@ -15,8 +17,9 @@ from ..playing.table_hooks import hooks_of, seen_by
 from ..position import Position, game_of, parse, plies_by_lot, record_lines
 from ..text.cells import PLAYERS
 from ..text.corrections import is_correction
-from . import stored
 from .hooks import board_hooks
+from .scene import counted
+from .stored import VERSION, Change, Document, Findings, Game, Mode, Move, Proof
 from .tree import CHANCE, Node, Tree, check_size
 
 
@@ -37,11 +40,14 @@ class Study:
         self.players = start.players
         self.tree = Tree(start)
         self.cursor = self.tree.root
-        self.seats: list[str] | None = None  # while a game is being played
+        self.mode: Mode = "analysis"
+        self.lineup: list[str] | None = None  # the seats of the last play
         self.viewer: str | None = None  # None if nothing is hidden
         self.table = False  # whether only the viewer's secrets were ever entered
         self.seed = random.getrandbits(32)
-        self.findings: stored.Findings | None = None
+        self.reviews: list[Findings] = []
+        self.proofs: dict[int, Proof] = {}  # by node
+        self.changes: list[Change] = []
 
     @classmethod
     def of(cls, position: Position, text: str = "", viewer: str | None = None) -> Self:
@@ -50,13 +56,22 @@ class Study:
         study = cls(position.start)
         for ply, move in enumerate(position.history):
             study.cursor = study.tree.add(study.cursor, move, ply in plies_by_lot(position))
+        study.tree.end_game_at(study.cursor)
+        settings = Sitting.settings_in(text) or {}
+        if any(node.mover != CHANCE and not node.by_lot for node in study.cursor.path()[1:]):
+            study.mode = "table" if settings.get("table") else "record"
         if study.has_secrets:
-            settings = Sitting.settings_in(text) or {}
             people = [each for each, seat in zip(PLAYERS, settings.get("seats", ()), strict=False) if seat == HUMAN]
             known = [each for each in position.players if study._shows_view_of(position, each)]
             wishes = [viewer, (settings.get("me") or "").upper(), *people, position.turn, *known]
             study.viewer = next((each for each in wishes if each in known), position.players[0])
             study.table = bool(settings.get("table")) or not is_full(position)
+        return study
+
+    def branch(self, node: Node) -> "Study":
+        """A new game with the moves up to this node."""
+        study = Study.of(node.position)
+        study.mode, study.viewer, study.table = "analysis", self.viewer, self.table
         return study
 
     def _shows_view_of(self, position: Position, player: str) -> bool:
@@ -65,27 +80,58 @@ class Study:
     # ---- The stored form
 
     @classmethod
-    def load(cls, saved: stored.Game) -> Self:
-        check_size(len(saved.moves))
+    def load(cls, saved: Game) -> Self:
         study = cls(parse(saved.start).start)
-        for id, parent, move, by_lot in saved.moves:
-            if id in study.tree.nodes or study.tree.add(study.tree.node(parent), move, by_lot, id).id != id:
-                raise MalformedError(f"the move with the number {id} is there twice")
-        study.cursor = study.tree.node(saved.cursor)
         if saved.viewer not in (None, *study.players):
             raise MalformedError(f"the viewer {quote(str(saved.viewer))} is not a player")
-        study.seats = saved.seats and study._checked_seats(saved.seats)
-        study.viewer, study.table, study.seed, study.findings = saved.viewer, saved.table, saved.seed, saved.findings
+        study.viewer, study.table, study.seed = saved.viewer, saved.table, saved.seed
+        study.reviews, study.proofs = saved.reviews, {proof.node: proof for proof in saved.proofs}
+        study.restore(saved)
         return study
 
-    def document(self) -> stored.Document:
-        root, end = self.tree.root, self.tree.root.end()
-        moves = [stored.Move(node.id, node.parent.id, node.move, node.by_lot) for node in root.below() if node.parent]
-        start = "\n".join(record_lines(root.position))
-        game = stored.Game(start, moves, self.cursor.id, self.seats, self.viewer, self.table, self.seed, self.findings)
-        turns = "1 turn" if end.number == 1 else f"{end.number} turns"
-        summary = f"{len(self.players)} players, {turns}. {end.position.standing}"
-        return stored.Document(stored.VERSION, title=self.hooks.title, summary=summary, game=game)
+    def restore(self, saved: Game) -> None:
+        """Take its moves and who plays them. If they are unsound, nothing changes."""
+        check_size(len(saved.moves))
+        tree = Tree(self.tree.root.position)
+        for id, parent, move, by_lot in saved.moves:
+            if id in tree.nodes or tree.add(tree.node(parent), move, by_lot, id).id != id:
+                raise MalformedError(f"the move with the number {id} is there twice")
+        tree.last_id = max(tree.last_id, saved.last_id)
+        tree.end_game_at(tree.node(saved.end))
+        cursor, lineup = tree.node(saved.cursor), saved.seats and self._checked_seats(saved.seats)
+        self.tree, self.cursor, self.mode, self.lineup, self.changes = tree, cursor, saved.mode, lineup, saved.changes
+        self._keep_secrets()
+
+    def stored(self) -> Game:
+        tree = self.tree
+        return Game(
+            start="\n".join(record_lines(tree.root.position)),
+            moves=[Move(each.id, each.parent.id, each.move, each.by_lot) for each in tree.root.below() if each.parent],
+            cursor=self.cursor.id,
+            seats=self.lineup,
+            viewer=self.viewer,
+            table=self.table,
+            seed=self.seed,
+            end=tree.game_end.id,
+            mode=self.mode,
+            last_id=tree.last_id,
+            reviews=list(self.reviews),
+            proofs=list(self.proofs.values()),
+            changes=self.changes,
+        )
+
+    def document(self) -> Document:
+        end = self.tree.game_end
+        turns = self.hooks.turns_played(game_of(end.position))
+        players = f"{len(self.players)} players{' at a table' if self.mode == 'table' else ''}"
+        if self.lineup:
+            players = ", ".join(f"{player} {seat}" for player, seat in zip(self.players, self.lineup, strict=True))
+        summary = f"{players}; {counted(end.number if turns is None else turns, 'turn')}. {end.position.standing}"
+        return Document(VERSION, title=self.hooks.title, summary=summary, game=self.stored())
+
+    def proof_at(self, node: Node) -> Proof | None:
+        """A proof rests on every secret."""
+        return None if self.hides else self.proofs.get(node.id)
 
     # ---- Seats and viewers
 
@@ -97,20 +143,48 @@ class Study:
             raise MalformedError(f"{len(seats)} seats are named for {len(self.players)} players")
         return list(seats)
 
-    def seat(self, seats: Sequence[str] | None) -> None:
-        """Start to play from the cursor. With None, go back to analysis."""
-        if seats is not None and self.table:
+    @property
+    def seats(self) -> list[str] | None:
+        """While the game is being played."""
+        return self.lineup if self.mode == "play" else None
+
+    def check_seating(self, seats: Sequence[str]) -> None:
+        if self.table:
             raise IllegalError("this game holds only one player's secrets, so the engine cannot play the others")
-        self.seats = None if seats is None else self._checked_seats(seats)
-        if self.seats:
-            self.tree.promote(self.cursor)
+        self._checked_seats(seats)
+
+    def seat(self, seats: Sequence[str] | None) -> None:
+        """Play on from the game's end. With None, stop playing."""
+        if seats is not None:
+            self.check_seating(seats)
+            self.mode, self.lineup, self.cursor = "play", list(seats), self.tree.game_end
+        elif self.mode == "play":
+            self.mode = "record"
+        self._keep_secrets()
+
+    def _keep_secrets(self) -> None:
         if self.has_secrets and self.viewer not in self.viewers():
             self.viewer = self.viewers()[0]
 
+    def is_live(self, node: Node) -> bool:
+        """Whether a move from here goes on with the game itself."""
+        return node is self.tree.game_end and self.mode != "record"
+
     def level(self, node: Node) -> str | None:
-        """The engine's, if it has the seat of the player to move."""
-        seat = dict(zip(self.players, self.seats or (), strict=False)).get(node.position.turn or "")
+        """The engine's, if the game is waiting here for its move."""
+        return self._level_of(node.position.turn) if self.is_live(node) else None
+
+    def _level_of(self, player: str | None) -> str | None:
+        seat = dict(zip(self.players, self.seats or (), strict=False)).get(player or "")
         return None if seat == HUMAN else seat
+
+    def is_persons(self, player: str | None) -> bool:
+        return player in self.players and not self._level_of(player)
+
+    def can_ask_engine(self) -> bool:
+        """For the next move. In a what-if during play, an opponent's move would give their hand away."""
+        cursor = self.cursor
+        return cursor.position.turn in self.players and (self.knows_mover(cursor) or not (self.table or self.seats))
 
     def viewers(self) -> list[str | None]:
         """Whose eyes the user may choose. During a game, those are only the people's."""
@@ -157,7 +231,7 @@ class Study:
         """Whether the engine's thoughts about this node rest only on what the viewer knows."""
         return self.viewer in (None, node.position.turn)
 
-    def _is_secret_draw(self, node: Node) -> bool:
+    def is_secret_draw(self, node: Node) -> bool:
         """To offer its outcomes, or to refuse one, would tell the viewer what the others hold."""
         if not self.hides or node.position.turn != CHANCE:
             return False
@@ -169,9 +243,9 @@ class Study:
         turn = node.position.turn
         if turn is None:
             return f"the game is over: {node.position.outcome}"
-        if self._is_secret_draw(node):
+        if self.is_secret_draw(node):
             return "the next draw is a secret, so the board makes it"
-        if (level := self.level(node)) and not node.children:
+        if level := self.level(node):
             return f"the engine is choosing {turn}'s move, at the level {level}"
         if self.hides:
             try:
@@ -187,16 +261,25 @@ class Study:
         if is_correction(text):
             return [text]
         self._require_open(self.cursor)
-        return read_entry(game_of(self.seen(self.cursor)), self.table_hooks, text)
+        position = self.seen(self.cursor)
+        moves = read_entry(game_of(position), self.table_hooks, text)
+        for move, following in pairwise(moves):
+            before, position = position, position.play(move)
+            is_anothers = position.turn != before.turn and self.table_hooks.goes_on(game_of(before), game_of(position))
+            if is_anothers or self._unasked(position) not in (None, following):
+                raise IllegalError(f"{quote(following)} is one too many, so nothing was played")
+        return moves
 
-    def enter(self, moves: Sequence[str]) -> None:
-        """The user's moves. All are played, or none."""
+    def enter(self, moves: Sequence[str], is_try: bool = False) -> None:
+        """The user's moves. All are played, or none. A try never becomes part of the game."""
         check_size(len(self.tree.nodes) - 1 + len(moves))
-        trial = self.cursor
+        trial, is_live = self.cursor, self.is_live(self.cursor) and not is_try
         for move in moves:
+            if is_live and self._level_of(trial.position.turn):
+                raise IllegalError(f"{trial.position.turn}'s moves are the engine's")
             self._check(trial, move)
             trial = Node(-1, trial.position.play(move))
-        self.extend(moves)
+        self.extend(moves, is_try=is_try)
 
     def _check(self, node: Node, move: str) -> None:
         if is_correction(move):
@@ -211,26 +294,29 @@ class Study:
         if cause := self.barrier(node):
             raise IllegalError(cause)
 
-    def extend(self, moves: Sequence[str], by_lot: bool = False) -> None:
+    def extend(self, moves: Sequence[str], by_lot: bool = False, is_try: bool = False) -> None:
         for move in moves:
+            is_live = self.is_live(self.cursor) and not is_try
             self.cursor = self.tree.add(self.cursor, move, by_lot)
-        if self.seats:  # the game that is played is the main line
-            self.tree.promote(self.cursor)
+            if is_live:
+                self.tree.end_game_at(self.cursor)
 
     def generator(self) -> random.Random:
         """In a game, the same moves meet the same dice after a take-back. In an analysis, each roll is new."""
-        return random.Random(f"{self.seed} {len(self.cursor.position.history)}" if self.seats else None)
+        is_played = self.seats and self.is_live(self.cursor)
+        return random.Random(f"{self.seed} {len(self.cursor.position.history)}" if is_played else None)
 
-    def _unasked(self, node: Node) -> str | None:
+    def _unasked(self, position: Position) -> str | None:
         viewer = PLAYERS.index(self.viewer) if self.viewer and self.table else None
-        return self.table_hooks.unasked(game_of(node.position), viewer)
+        return self.table_hooks.unasked(game_of(position), viewer) if position.turn else None
 
-    def _is_drawn(self, node: Node) -> bool:
-        return node.position.turn == CHANCE and bool(self.seats or self._is_secret_draw(node))
+    def _is_drawn(self, node: Node, is_live: bool) -> bool:
+        return node.position.turn == CHANCE and bool((self.seats and is_live) or self.is_secret_draw(node))
 
-    def is_automatic(self, node: Node) -> bool:
+    def _is_automatic(self, node: Node, is_live: bool) -> bool:
         """Whether the next move is made without the user."""
-        return bool(self._is_drawn(node) or self.level(node) or self._unasked(node))
+        is_engines = is_live and self._level_of(node.position.turn)
+        return bool(self._is_drawn(node, is_live) or is_engines or self._unasked(node.position))
 
     def _by_lot(self) -> str:
         position = self.cursor.position
@@ -240,30 +326,80 @@ class Study:
         """Play the rest of the set-up at random, or chance's moves up to a player's turn."""
         start = self.cursor
         while self.cursor.position.turn == CHANCE or game_of(self.cursor.position).is_setting_up():
-            self.extend([self._unasked(self.cursor) or self._by_lot()], by_lot=True)
+            self.extend([self._unasked(self.cursor.position) or self._by_lot()], by_lot=True)
         if self.cursor is start:
             raise IllegalError("only the set-up and chance's moves can be left to chance")
 
-    def advance(self) -> None:
-        """Play all that needs neither the user nor a search."""
+    def advance(self) -> bool:
+        """Play all that needs neither the user nor a search. Returns whether there was any."""
+        start = self.cursor
         while self.cursor.position.turn:
-            is_drawn = self._is_drawn(self.cursor)
-            if self.cursor.children and (is_drawn or self.level(self.cursor)):
-                self.cursor = self.cursor.children[0]
-            elif move := self._unasked(self.cursor) or (self._by_lot() if is_drawn else None):
-                self.extend([move])
-            else:
-                return
+            is_live = self.is_live(self.cursor)
+            if self.cursor.children and not is_live:
+                break
+            move = self._unasked(self.cursor.position)
+            if not (move or self._is_drawn(self.cursor, is_live)):
+                break
+            self.extend([move or self._by_lot()])
+        return self.cursor is not start
 
-    def last_own_turn(self) -> Node | None:
-        """Where a take-back leads: the last node before the cursor at which a person had a choice."""
-        for node in reversed(self.cursor.path()[:-1]):
-            if node.position.turn != CHANCE and not self.level(node) and len(node.position.moves()) > 1:
+    # ---- Taking moves away
+
+    def last_entry(self) -> Node | None:
+        """The first of the moves that a take-back removes from the game."""
+        if self.mode == "record":
+            return None
+        for node in reversed(self.tree.game_end.path()):
+            if (parent := node.parent) is None:
+                break
+            is_inside_lot = node.by_lot and parent.by_lot
+            if node.is_correction or not (is_inside_lot or self._is_automatic(parent, is_live=True)):
                 return node
         return None
 
+    def take_back(self) -> None:
+        if (node := self.last_entry()) is None:
+            raise IllegalError("there is no move of yours to take back")
+        self.tree.cut(node)
+        self.cursor = self.tree.game_end
 
-def load_study(name: str, saved: stored.Game) -> Study:
+    def why_no_deletion(self) -> str | None:
+        if self.cursor.parent is None:
+            return "go to a move first: the start cannot be deleted"
+        if self.mode != "analysis" and self.tree.is_in_game(self.cursor):
+            return "this move was played in the game, and only a variation can be deleted"
+        return None
+
+    def delete(self) -> None:
+        if cause := self.why_no_deletion():
+            raise IllegalError(cause)
+        tree, node = self.tree, self.cursor
+        # A move that the board made by itself would be made again at once, so the one before it goes too.
+        while (parent := node.parent) and parent.parent and len(parent.children) == 1:
+            is_kept = self.mode != "analysis" and tree.is_in_game(parent)
+            if is_kept or not self._is_automatic(parent, is_live=False):
+                break
+            node = parent
+        assert node.parent
+        tree.cut(node)
+        self.cursor = node.parent
+        if self.mode == "analysis":
+            tree.end_game_at(tree.game_end.end())
+
+    def promote(self) -> None:
+        """Make the line through the cursor the game."""
+        if not self.tree.is_in_game(self.cursor):
+            self.tree.end_game_at(self.cursor.end())
+            self.mode = "table" if self.mode == "record" else self.mode
+
+    def is_rewritten_by_promotion(self) -> bool:
+        """Whether that would take moves out of a game that is finished, or that came as a record."""
+        end = self.tree.game_end
+        is_closed = self.mode == "record" or (self.mode != "analysis" and end.position.turn is None)
+        return is_closed and not self.tree.is_in_game(self.cursor) and end not in self.cursor.path()
+
+
+def load_study(name: str, saved: Game) -> Study:
     try:
         return Study.load(saved)
     except InputError as error:

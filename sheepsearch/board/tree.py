@@ -7,6 +7,7 @@ from ..errors import MalformedError
 from ..playing.table_hooks import hooks_of
 from ..position import Position, game_of, play_by_lot
 from ..text.corrections import is_correction
+from .hooks import board_hooks
 
 MAX_MOVES = 4000  # in all variations; the longest usual game, of Sheep Collapse, has about 1,200
 CHANCE = "chance"
@@ -20,7 +21,7 @@ class Node:
     by_lot: bool = False
     goes_on: bool = False  # whether its move is part of the same turn as its parent's
     number: int = 0  # of that turn; chance's turns do not count
-    children: list["Node"] = field(default_factory=list)  # the main line's first
+    children: list["Node"] = field(default_factory=list)  # the game's first
     seen: dict[str, tuple[str, ...]] = field(default_factory=dict)  # its move, as each viewer saw it
 
     @property
@@ -61,7 +62,7 @@ class Node:
         return nodes[::-1]
 
     def end(self) -> "Node":
-        """Of the main line from here."""
+        """Of the line that takes the first move at each fork."""
         node = self
         while node.children:
             node = node.children[0]
@@ -104,7 +105,8 @@ class Tree:
     def __init__(self, start: Position) -> None:
         self.root = Node(0, start)
         self.nodes = {0: self.root}
-        self._last_id = 0
+        self.game_end = self.root  # the game itself leads here, and all other nodes are analysis
+        self.last_id = 0
 
     def node(self, id: int) -> Node:
         if id not in self.nodes:
@@ -120,35 +122,37 @@ class Tree:
             if child.move == position.history[-1]:
                 return child
         check_size(len(self.nodes))
-        node = Node(self._last_id + 1 if id is None else id, position, parent, by_lot)
+        node = Node(self.last_id + 1 if id is None else id, position, parent, by_lot)
         node.goes_on = parent.is_mid_turn and not node.is_correction
-        node.number = parent.number + (not node.goes_on and node.mover != CHANCE)
-        self._last_id = max(self._last_id, node.id)
+        turns = board_hooks(position.game).turns_played(game_of(parent.position))
+        node.number = parent.number + (not node.goes_on and node.mover != CHANCE) if turns is None else turns + 1
+        self.last_id = max(self.last_id, node.id)
         self.nodes[node.id] = node
         parent.children.append(node)
         return node
 
-    def promote(self, node: Node) -> None:
-        """Make the line through this node the main one."""
+    def is_in_game(self, node: Node) -> bool:
+        return node in self.game_end.path()
+
+    def end_of(self, node: Node) -> Node:
+        """Of the game, or of the variation that the node is in."""
+        return self.game_end if self.is_in_game(node) else node.end()
+
+    def end_game_at(self, node: Node) -> None:
+        self.game_end = node
         for each in node.path():
-            if each.parent:
+            if each.parent and each.parent.children[0] is not each:
                 each.parent.children.remove(each)
                 each.parent.children.insert(0, each)
 
-    def cut(self, node: Node) -> int:
-        """Take out a move and all after it. Returns its place among its siblings, for `graft`."""
+    def cut(self, node: Node) -> None:
+        """Take out a move and all after it."""
         assert node.parent
-        place = node.parent.children.index(node)
-        del node.parent.children[place]
+        if self.is_in_game(node):
+            self.game_end = node.parent
+        node.parent.children.remove(node)
         for each in node.below():
             del self.nodes[each.id]
-        return place
-
-    def graft(self, node: Node, place: int) -> None:
-        """Put back what the last change cut."""
-        assert node.parent
-        node.parent.children.insert(place, node)
-        self.nodes |= {each.id: each for each in node.below()}
 
     def release(self) -> None:
         """Nodes refer to each other, so their memory would otherwise wait for a full collection."""

@@ -8,7 +8,7 @@ from sheepsearch_kernels.contract import MAX_MOVES
 
 from ..errors import IllegalError, InputError, MalformedError, quote, suggestion
 from ..game import Game
-from ..position import Position, game_of
+from ..position import Position, game_of, seed_advice
 from ..results import Best, Candidate
 from ..text.cells import PLAYERS
 from .run import Run, check_range
@@ -67,7 +67,9 @@ def playable(position: Position) -> Game:
         raise IllegalError(f"the game is over: {position.outcome}")
     if position.turn == "chance":
         example = position.moves()[0]
-        raise IllegalError(f"it is chance's turn: add its move, such as {example}, or let seed=1 play it at random")
+        raise IllegalError(
+            f"it is chance's turn: add its move, such as {example}; or, for a random one, {seed_advice(position)}"
+        )
     return game
 
 

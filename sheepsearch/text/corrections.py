@@ -15,10 +15,15 @@ _NONE = "-"
 _NEXT_FIELD = re.compile(r"(?:\s+|:)(?=[a-z]+[+-]?=)")
 _CHANGE = re.compile(r"([a-z]+)([+-]?)=(\S*)")
 _BY_CELL = ("items", "tiles")  # the lists that `+=` and `-=` work on
+_IN_ROWS = "board"  # the field whose slashes are its own
 
 
 def is_correction(entry: str) -> bool:
     return re.match(r"\s*set([:\s]|$)", entry, re.I) is not None
+
+
+def is_typed(entry: str) -> bool:
+    return not entry.strip().lower().startswith(_MARK)
 
 
 def read_correction(entry: str, fields: Mapping[str, str]) -> Fields:
@@ -28,13 +33,17 @@ def read_correction(entry: str, fields: Mapping[str, str]) -> Fields:
     for word in _NEXT_FIELD.split(text):
         if not (found := _CHANGE.fullmatch(word)):
             raise MalformedError(f"set: {quote(word)} is not a field with a value, such as turn=B")
-        name, sign, value = found[1], found[2], found[3].replace("/", ",")
+        name, sign, value = found[1], found[2], _as_typed(found[1], found[3])
         if sign:
             value = _edited(name, changes.get(name, fields.get(name, _NONE)), sign, value)
         elif name in changes:
             raise MalformedError(f"set: {quote(name)} is given twice")
         changes[name] = value or _NONE
     return Fields(changes, dict.fromkeys(changes, "set: "))
+
+
+def _as_typed(name: str, value: str) -> str:
+    return value if name == _IN_ROWS else value.replace("/", ",")
 
 
 def _edited(name: str, old: str, sign: str, value: str) -> str:
@@ -60,4 +69,5 @@ def write_correction(before: Mapping[str, str], after: Mapping[str, str]) -> str
 
 def describe_correction(entry: str) -> str:
     """One that `write_correction` gave, in words."""
-    return f"correct the position to {' '.join(_NEXT_FIELD.split(entry.removeprefix(_MARK))).replace('/', ',')}"
+    changes = (word.partition("=") for word in _NEXT_FIELD.split(entry.removeprefix(_MARK)))
+    return f"correct the position to {' '.join(f'{name}={_as_typed(name, value)}' for name, _, value in changes)}"

@@ -16,6 +16,7 @@ from urllib.parse import quote
 import pytest
 
 import sheepsearch
+from sheepsearch_cli.board import gate
 from sheepsearch_cli.board.web import listen
 from sheepsearch_cli.protocols import softserve
 from sheepsearch_cli.protocols.callers import Callers
@@ -152,7 +153,7 @@ def test_a_client_that_has_closed_its_half_is_answered(port):
 
 
 def test_connections_are_bounded(port, monkeypatch):
-    monkeypatch.setattr(softserve, "MAX_CONNECTIONS", 0)
+    monkeypatch.setattr(gate, "MAX_CONNECTIONS", 0)
     assert send(port, asking("h"))[0] == 503
 
 
@@ -191,7 +192,7 @@ def test_searches_at_once_are_bounded(port, monkeypatch):
 @pytest.mark.parametrize("start", ["GET /state/", "GET /state/h/think HTTP/1.1\r\nA: "], ids=["path", "headers"])
 def test_a_request_that_trickles_in_is_dropped(port, monkeypatch, start):
     with monkeypatch.context() as patch:
-        patch.setattr(softserve, "REQUEST_SECONDS", 0.2)
+        patch.setattr(gate, "REQUEST_SECONDS", 0.2)
         with socket.create_connection((LOOPBACK, port), timeout=200) as slow, contextlib.suppress(ConnectionError):
             slow.sendall(start.encode())
             for _ in range(2000):

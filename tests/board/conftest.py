@@ -12,7 +12,7 @@ from .driver import CHROMIUM, PATIENCE, PHONE, Server, User, launch
 
 SMALL_DESKTOP = {"viewport": {"width": 960, "height": 720}}
 # To spare the processor, the engine is off until a test asks for advice.
-ENGINE_OFF = 'if (location.host) { localStorage.clear(); localStorage.engine = "off"; }'
+ENGINE_OFF = 'if (location.host) { localStorage.theme = localStorage.overlay = ""; localStorage.engine = "off"; }'
 
 
 @pytest.fixture(scope="package")

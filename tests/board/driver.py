@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -14,8 +15,12 @@ from playwright.sync_api import Browser, Locator, Page, Playwright, expect
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 PROGRAM = (sys.executable, "-m", "sheepsearch_cli")
 DESKTOP = {"viewport": {"width": 1360, "height": 860}}
-PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
-PATIENCE = 120_000  # milliseconds; on a first run, a step may have to wait for the compiler
+PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
+# In milliseconds. On a first run, a step may have to wait for the compiler.
+PATIENCE = int(os.environ.get("BOARD_TEST_PATIENCE", 120_000))
+
+# A shell's background job ignores Ctrl-C, and so would a server that it starts.
+_HEEDING = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)} if os.name == "posix" else {}
 
 expect.set_options(timeout=PATIENCE)
 
@@ -36,10 +41,13 @@ class Server:
         command = [*map(str, program), "board", "--port", str(port), *arguments]
         command += [] if opens_browser else ["--no-browser"]
         environment = {**os.environ, "SHEEPSEARCH_GAMES": str(games), **environment}
-        self.process = subprocess.Popen(command, cwd=games.parent, env=environment, stdout=subprocess.PIPE, text=True)
+        self.process = subprocess.Popen(
+            command, cwd=games.parent, env=environment, stdout=subprocess.PIPE, text=True, **_HEEDING
+        )
         self.address = self.process.stdout.readline().strip()
         assert self.address.startswith("http://127.0.0.1:"), f"the board printed {self.address!r}"
-        self.port = int(self.address.rpartition(":")[2].rstrip("/"))
+        self.origin, _, self.key = self.address.partition("/?key=")
+        self.port = int(self.origin.rpartition(":")[2])
 
     def __enter__(self) -> "Server":
         return self
@@ -115,7 +123,11 @@ class User:
     # ---- Acting
 
     def visit(self, fragment: str = "home") -> None:
-        self.page.goto(f"{self.address}#{fragment}", wait_until="commit")
+        """The first visit brings the key."""
+        plain = self.address.partition("?")[0]
+        self.page.goto(
+            f"{plain if self.page.url.startswith(f'{plain}#') else self.address}#{fragment}", wait_until="commit"
+        )
 
     def open(self, text: str) -> None:
         if self.find("main.game").count():  # or the wait below would end at once
@@ -180,10 +192,10 @@ class User:
             self.click(self.find(f'[data-move="{choice}"]'))
         self.wait_to_leave(before)
 
-    def step(self, name: str) -> None:
+    def step(self, name: str, within: str = "body") -> None:
         """Press a button that leads to another position."""
         before = self.node()
-        self.press(name)
+        self.press(name, within)
         self.wait_to_leave(before)
 
     def key(self, key: str) -> None:
@@ -191,6 +203,11 @@ class User:
         before = self.node()
         self.page.keyboard.press(key)
         self.wait_to_leave(before)
+
+    def type(self, text: str) -> None:
+        self.page.get_by_label("Type a move").fill(text)
+        self.key("Enter")
+        self.page.keyboard.press("Escape")
 
     def wait_to_leave(self, node: str) -> None:
         expect(self.find("main.game")).not_to_have_attribute("data-node", node)

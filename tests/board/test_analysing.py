@@ -1,7 +1,9 @@
 """Advice, proofs and reviews, in a browser."""
 
+import itertools
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from sheepsearch import parse
@@ -77,13 +79,18 @@ def test_a_mistake_is_marked_and_retried_with_the_answer_hidden(user, case):
     user.press("Review")
     expect(user.find(".chart .column circle")).to_have_count(1)
     expect(user.find(".move-list .sign")).to_have_count(1)
-    expect(user.find(".remark")).to_contain_text(f"better {case.remedy[:3]}")
+    expect(user.find(".remark")).to_contain_text(re.compile(r"\d+ points"))
+    assert "better " not in str(user.last("tree")["findings"]["judgements"][0]["remark"])
 
     user.page.get_by_label("Engine", exact=True).check()
     user.step("Retry turn 1")
     expect(user.find(".retry")).to_contain_text(f"A played {case.blunder}. Find something better.")
     assert user.find(".line, .advice, .remark").count() == 0
     assert [each["better"] for each in user.last("tree")["findings"]["judgements"]] == [[]]
+    user.page.keyboard.press("ArrowLeft")
+    user.page.reload()
+    expect(user.find(".retry")).to_contain_text("Find something better.")
+    assert user.find(".line, .advice, .remark").count() == 0
     type_move(case.blunder)
     expect(user.find(".retry.wrong")).to_contain_text("what was played")
     user.step("Try again")
@@ -93,3 +100,41 @@ def test_a_mistake_is_marked_and_retried_with_the_answer_hidden(user, case):
     expect(user.find(".retry")).to_contain_text(f"The engine plays {case.remedy[:3]}")
     user.step("Leave off")
     expect(user.find(".variation")).to_contain_text(case.remedy.split()[0])
+    user.page.reload()
+    user.press("Show the answer")
+    expect(user.find(".remark")).to_contain_text(f"better {case.remedy[:3]}")
+
+
+def test_a_proof_outlasts_looking_elsewhere_and_a_reload(user):
+    user.open(BATTLE_SHEEP.ending)
+    user.page.get_by_label("Type a move").fill(BATTLE_SHEEP.blunder)
+    user.key("Enter")
+    user.page.evaluate("""async () => {
+        const { send, go } = await import("/socket.js");
+        send("solve");
+        go("start");
+    }""")
+    expect(user.find(".proof.settled")).to_contain_text("The margin is")
+    user.step("Go to that position")
+    user.page.reload()
+    expect(user.find(".proof.settled")).to_contain_text("The margin is")
+
+
+def test_each_of_four_players_has_a_figure_and_only_a_proof_looks_proven(user):
+    user.open("battle-sheep board=2A./-/9B.../.4C.../-/9D../3B.")
+    user.wait_for_advice()
+    expect(user.find(".chances .worth")).to_have_count(4)
+    expect(user.find(".chances .worth").first).to_have_text("Loss")
+    assert all(text in ("Win", "Loss") for text in user.find(".chances .worth.proven").all_text_contents())
+    expect(user.find(".chances .worth:not(.proven)")).to_have_text(["99%"])
+
+
+@pytest.mark.parametrize("line", ["last-evening", "mont-race", "mont-saint-michel tiles=b1:ew,c1:ew hands=IILTX,LLMMT"])
+def test_no_label_covers_another_or_a_belief(user, line):
+    user.open(line)
+    user.wait_for_advice()
+    boxes = user.find(".board .label").evaluate_all("(all) => all.map((each) => each.getBoundingClientRect())")
+    assert len(boxes) >= 2
+    for one, other in itertools.combinations(boxes, 2):
+        across = min(one["right"], other["right"]) - max(one["left"], other["left"])
+        assert min(across, min(one["bottom"], other["bottom"]) - max(one["top"], other["top"])) < 3

@@ -44,8 +44,38 @@ def test_a_reload_a_closed_tab_and_a_killed_server_lose_nothing(new_user, tmp_pa
 
         user.page.go_back()
         user.click(user.button("Delete").first)
-        user.press("Delete", within="dialog")
         expect(user.find(".saved li")).to_have_count(3)
+        user.page.reload()
+        user.click(user.find("summary"))
+        user.press("Bring back")
+        expect(user.find(".saved li")).to_have_count(4)
+
+
+def test_saved_games_have_pictures_and_names(user):
+    user.start("Battle Sheep", "Play", Player_B="easy")
+    user.step("Lay the rest at random")
+    user.visit()
+    first = user.find(".saved li").first
+    expect(first).to_contain_text("A human, B easy")
+    expect(first.locator(".picture .cell")).to_have_count(32)
+    user.click(first.get_by_label("Rename"))
+    user.page.get_by_label("Name", exact=True).fill("<b>With Gran</b>")
+    user.press("Save")
+    expect(first.locator("b")).to_have_text("<b>With Gran</b>")
+    user.click(first.locator("a"))
+    expect(user.find("h1")).to_have_text("<b>With Gran</b>")
+
+
+def test_a_browser_without_the_key_is_told_so_and_a_false_key_spoils_nothing(browser, server):
+    with browser.new_page() as page:
+        page.goto(server.origin)
+        expect(page.locator(".banner")).to_contain_text("does not have the board's key")
+        page.goto(server.address)
+        expect(page.locator(".kinds")).to_be_visible()
+        assert server.key not in page.url
+        page.goto(f"{server.origin}/?key=false")
+        expect(page.locator(".kinds")).to_be_visible()
+        assert page.context.cookies() == []
 
 
 @each_game
@@ -64,6 +94,7 @@ def test_a_record_a_picture_and_a_link_are_taken_away(user, case, cli):
     user.press("Copy the link")
     expect(user.find("dialog .notice")).to_contain_text("The link is copied")
     link = user.page.evaluate("navigator.clipboard.readText()")
+    assert "key" not in link
     user.page.goto("about:blank")
     user.messages.clear()
     user.page.goto(link)

@@ -87,11 +87,19 @@ def test_variations_are_made_walked_promoted_and_deleted(user, case):
 
     user.step("Delete")
     assert own_moves() == [one]
-    user.step("Undo")
+    user.step("Undo", within=".notices")
     assert own_moves() == [other, one]
     user.key("ArrowDown")
     user.key("Delete")
     assert own_moves() == [other]
+    user.key("End")
+    while own_moves():
+        user.key("Backspace")
+    user.page.reload()
+    expect(user.find("main.game")).to_be_visible()
+    user.key("u")
+    user.key("u")
+    assert own_moves() == [other, one]
 
 
 def test_a_move_is_made_by_keyboard_alone(user):

@@ -6,12 +6,15 @@ import json
 import signal
 import subprocess
 import sys
+from socket import create_connection
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
+from sheepsearch.board.store import Store
 from sheepsearch_cli.board.app import MAX_MESSAGE, MAX_TABS
+from sheepsearch_cli.board.gate import MAX_HEAD
 
 from .driver import Server
 
@@ -24,9 +27,57 @@ def get(server, path="/", **headers):
         return response
 
 
-def tab(server, origin="own"):
-    origin = server.address.rstrip("/") if origin == "own" else origin
-    return connect(f"ws://127.0.0.1:{server.port}/socket", origin=origin, proxy=None, max_size=None)
+def tab(server, origin="own", key=None, **options):
+    address = f"ws://127.0.0.1:{server.port}/socket?key={server.key if key is None else key}"
+    return connect(address, origin=server.origin if origin == "own" else origin, proxy=None, max_size=None, **options)
+
+
+@pytest.mark.parametrize("key", ["", "0" * 32, "%C3%A9"])
+def test_without_the_key_nobody_gets_in(server, key):
+    with pytest.raises(InvalidStatus, match="403"):
+        tab(server, key=key)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it reads permissions")
+def test_the_key_is_private_and_lasts(server):
+    assert (server.games / "key").stat().st_mode & 0o077 == 0
+    assert Store(server.games).key() == server.key
+
+
+def test_other_programs_cookies_break_nothing(server):
+    cookie = {"Cookie": f"theirs={'x' * 60_000}"}
+    assert get(server, **cookie).status == 200
+    with tab(server, additional_headers=cookie) as socket:
+        assert json.loads(socket.recv())["kind"] == "catalogue"
+
+
+def test_unfinished_headers_are_cut_off(server):
+    with create_connection(("127.0.0.1", server.port)) as connection:
+        connection.sendall(b"GET / HTTP/1.1\r\nA: " + b"b" * 2 * MAX_HEAD)
+        assert connection.recv(12) == b"HTTP/1.1 431"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs a second loopback address")
+def test_the_network_is_let_in_only_when_asked(server, tmp_path, capfd):
+    def status_at(board, host):
+        with contextlib.closing(http.client.HTTPConnection("127.0.0.2", board.port)) as connection:
+            connection.request("GET", "/", headers={"Host": host})
+            return connection.getresponse().status
+
+    with pytest.raises(ConnectionRefusedError):
+        status_at(server, "127.0.0.2")
+    # A second loopback address stands in for the network.
+    script = (
+        "import sheepsearch_cli.board.inviting as i, sheepsearch_cli.commands.board as b, sheepsearch_cli.main as m\n"
+    )
+    script += "b._ALL_NETWORKS = '127.0.0.2'; i.network_hosts = lambda: ['127.0.0.2']; m.main()"
+    with Server(tmp_path, "--network", program=[sys.executable, "-c", script]) as board:
+        assert [status_at(board, host) for host in (f"127.0.0.2:{board.port}", "other.example")] == [200, 403]
+        said = ""
+        while "not encrypted" not in said:
+            said += capfd.readouterr().err
+        assert f"http://127.0.0.2:{board.port}/?key={board.key}" in said
+        assert "█" in said or "\x1b[7m" in said
 
 
 def test_only_the_pages_files_are_served(server):
@@ -67,9 +118,10 @@ def test_the_commands_position_opens_and_ctrl_c_ends_it(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs echo")
-def test_the_browser_is_sent_to_the_address(tmp_path):
+def test_the_browser_is_sent_to_the_address_without_the_key_on_its_command_line(tmp_path):
     with Server(tmp_path, opens_browser=True, BROWSER="echo opening %s") as board:
-        assert board.process.stdout.readline() == f"opening {board.address}\n"
+        assert board.process.stdout.readline() == f"opening {(tmp_path / 'open.html').as_uri()}\n"
+        assert f"url={board.address}" in (tmp_path / "open.html").read_text()
 
 
 def test_bad_arguments_are_refused(server, cli, monkeypatch, tmp_path):

@@ -124,7 +124,9 @@ def test_the_engines_secrets_cannot_be_asked_for_during_a_game(tab):
         ("play", {"node": 0, "moves": ["x"] * 65}, "length <= 64"),
         ("type", {"text": "x" * 2001}, "length <= 2000"),
         ("resume", {"name": "../../secret"}, "not the name of a saved game"),
-        ("forget", {"name": "/etc/passwd"}, "not the name of a saved game"),
+        ("takeback", {}, "no move of yours"),
+        ("undo", {}, "nothing to undo"),
+        ("delete", {"node": 7}, "position changed"),
         ("open", {"data": encoded(__file__)}, "starts with its game"),
         ("open", {"data": encoded("x" * 1_000_001)}, "limit of 1,000,000"),
         ("seat", {"seats": ["human", "eazy"]}, "easy"),
@@ -138,6 +140,12 @@ def test_a_refusal_names_its_cause_and_changes_nothing(tab, command, fields, wor
     before = tab.last("game")
     assert words in tab.send(command, **fields)
     assert tab.last("game") is before
+
+
+@pytest.mark.parametrize("command", ["forget", "restore"])
+def test_only_a_games_name_becomes_a_path(tab, command):
+    tab.do("home")
+    assert "not the name of a saved game" in tab.send(command, name="../secret")
 
 
 def test_a_record_past_the_limit_of_moves_is_refused(tab):
@@ -223,7 +231,7 @@ def draft(**fields):
 @pytest.mark.parametrize(
     ("saved", "words"),
     [
-        ({"version": 2, "game": []}, "has version 2, and this sheepsearch reads version 1"),
+        ({"version": 3, "game": []}, "has version 3, and this sheepsearch reads up to version 2"),
         (b'{"version": 1, "ga', "is damaged"),
         ({"version": 1}, "holds no game"),
         (FIRST_VERSION | {"game": FIRST_VERSION["game"] | {"moves": [[1, 0, "a1-a2:1", False]]}}, "is damaged"),

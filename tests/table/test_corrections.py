@@ -1,5 +1,7 @@
 """`set`, which corrects fields at a table."""
 
+import re
+
 import pytest
 
 from sheepsearch import InputError, Sitting, load, parse, review
@@ -85,3 +87,32 @@ def test_a_record_with_a_correction_may_be_wrapped_anywhere(wrap):
 def test_a_correction_may_follow_a_position_on_the_command_line(cli):
     shown = cli("show", "sheep-collapse", "players=2", "seed=7", *_CORRECTED, "--format", "record")
     assert shown.stdout.strip().endswith(",".join(_CORRECTED))
+
+
+@pytest.mark.parametrize(
+    ("houses", "damaged"), [("2+3,1+0", "B"), ("2+2,1+0", "AB"), ("2+3,1+1", "-"), ("2+3,1+1 damaged=A", "A")]
+)
+def test_a_corrected_house_is_damaged_if_it_is_lower_than_before_the_night(houses, damaged):
+    morning = parse("sheep-collapse sheep=c3,r11 phase=night houses=2+3,1+1 moves=wolf:stomp")
+    corrected = morning.play(f"set houses={houses}")
+    assert f"damaged={damaged} " in str(corrected)
+    assert parse(corrected.record()) == corrected
+
+
+def test_a_records_correction_implies_nothing():
+    record = "sheep-collapse sheep=c3,r11 phase=night houses=2+3,1+1 moves=wolf:grab,set:houses=2+3/1+0"
+    assert "damaged=AB " in str(parse(record))
+
+
+def test_a_pasture_of_several_rows_can_be_corrected():
+    corrected = parse("battle-sheep board=3A../..3B").play("set board=2A1A./..3B")
+    assert parse(corrected.record()) == corrected == parse("battle-sheep board=2A1A./..3B turn=A")
+
+
+@pytest.mark.parametrize("command", ["best", "plan"])
+@pytest.mark.parametrize("moves", ["", "moves=wolf:nap"])
+def test_the_advice_for_chances_turn_works_when_it_is_followed(cli, command, moves):
+    line = f"sheep-collapse sheep=c3,r11 phase=night {moves}" if moves else "sheep-collapse"
+    advice = cli(command, line).stderr
+    followed = re.search(r'ask about "(.*)"', advice)[1] if moves else f"{line} {re.search(r'add (seed=1)', advice)[1]}"
+    assert cli(command, followed, "--time=0.01").exit_code == 0

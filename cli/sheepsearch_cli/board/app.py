@@ -1,9 +1,10 @@
-"""The board's web application: the page's files, and a WebSocket for each tab."""
+"""The board's web application: the page's files, which anyone may have, and a WebSocket for each tab with the key."""
 
 import asyncio
 import contextlib
 import logging
 import re
+import secrets
 from collections.abc import Iterator
 from http import HTTPStatus
 from importlib import resources
@@ -14,8 +15,8 @@ import msgspec
 from starlette.applications import Starlette
 from starlette.datastructures import Headers
 from starlette.middleware import Middleware
-from starlette.requests import Request
-from starlette.responses import PlainTextResponse, Response
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocket, WebSocketDisconnect
@@ -28,9 +29,13 @@ from sheepsearch.board.store import Store
 HOST = "127.0.0.1"
 MAX_TABS = 8
 MAX_MESSAGE = 3 * MAX_TEXT  # bytes: a position and a rules file, in Base64
-SERVER_SETTINGS = {"ws": "websockets-sansio", "ws_max_size": MAX_MESSAGE, "ws_per_message_deflate": False}
+SERVER_SETTINGS: dict[str, Any] = {
+    "ws": "websockets-sansio",
+    "ws_max_size": MAX_MESSAGE,
+    "ws_per_message_deflate": False,
+}
 
-_OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:[0-9]{1,5})?")  # any port, for a tunnel may change it
+_HOST = re.compile(r"([\w.]+)(:[0-9]{1,5})?")  # with any port, for a tunnel may change it
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
@@ -53,12 +58,13 @@ class _OwnPageOnly:
         host, origin = headers.get("host", ""), headers.get("origin")
         is_socket = scope["type"] == "websocket"
         is_own_origin = origin == f"http://{host}" or (origin is None and not is_socket)
-        if _OWN_HOST.fullmatch(host) and is_own_origin:
+        named = _HOST.fullmatch(host)
+        if named and named[1] in (HOST, "localhost", scope["server"][0]) and is_own_origin:
             await self._app(scope, receive, send)
         elif is_socket:
             await WebSocket(scope, receive, send).close()  # before it is accepted, that answers 403
         else:
-            refusal = f"The board answers only its own page, at {HOST} or localhost.\n"
+            refusal = "The board answers only its own page, at the address that it printed.\n"
             await PlainTextResponse(refusal, HTTPStatus.FORBIDDEN)(scope, receive, send)
 
 
@@ -95,6 +101,7 @@ class Board(logging.Handler):
     def __init__(self, store: Store, scheduler: Scheduler, first_game: str | None) -> None:
         super().__init__()
         self._store, self._scheduler, self._first_game = store, scheduler, first_game
+        self.key = store.key()
         self._catalogue = catalogue()
         self._outboxes: list[_Outbox] = []
         self._is_compiling = False
@@ -103,7 +110,12 @@ class Board(logging.Handler):
         self._files = {
             file.name: file.read_bytes() for file in page.iterdir() if PurePath(file.name).suffix in _MEDIA_TYPES
         }
-        routes = [Route("/", self._file), WebSocketRoute("/socket", self._visit), Route("/{name}", self._file)]
+        routes = [
+            Route("/", self._file),
+            WebSocketRoute("/socket", self._visit),
+            Route("/key", self._check_key),
+            Route("/{name}", self._file),
+        ]
         self.app = Starlette(routes=routes, middleware=[Middleware(_OwnPageOnly)])
 
     @contextlib.contextmanager
@@ -127,7 +139,17 @@ class Board(logging.Handler):
             return PlainTextResponse("The board has no such page.\n", HTTPStatus.NOT_FOUND)
         return Response(self._files[name], media_type=_MEDIA_TYPES[PurePath(name).suffix], headers=_HEADERS)
 
+    def _has_key(self, connection: HTTPConnection) -> bool:
+        return secrets.compare_digest(connection.query_params.get("key", "").encode(), self.key.encode())
+
+    async def _check_key(self, request: Request) -> Response:
+        """A browser does not tell a page why its socket was refused."""
+        return JSONResponse(self._has_key(request), headers=_HEADERS)
+
     async def _visit(self, socket: WebSocket) -> None:
+        if not self._has_key(socket):
+            await socket.close()
+            return
         await socket.accept()
         if len(self._outboxes) >= MAX_TABS:
             await socket.close(1013, f"The board serves {MAX_TABS} tabs at once. Close one, and this one will connect.")

@@ -3,6 +3,7 @@
 import signal
 import socket
 import threading
+from collections.abc import Callable
 from typing import Any, NoReturn, Self
 
 import uvicorn
@@ -11,6 +12,7 @@ from starlette.types import ASGIApp
 from sheepsearch import EngineError, MalformedError
 
 from ..console import statuses
+from .gate import RefusalError, gate
 
 _WAKE_SECONDS = 0.5  # on Windows, Ctrl-C does not end a wait
 
@@ -26,12 +28,19 @@ def listen(host: str, port: int) -> socket.socket:
 class WebServer:
     """Within a `with` block it answers on a thread of its own, so that Ctrl-C stays the command's business."""
 
-    def __init__(self, app: ASGIApp, listener: socket.socket, **settings: Any) -> None:
+    def __init__(
+        self,
+        app: ASGIApp,
+        listener: socket.socket,
+        on_refusal: Callable[[RefusalError], None] = lambda _: None,
+        **settings: Any,
+    ) -> None:
         self.port: int = listener.getsockname()[1]
         # Connections inherit this. Without it, the second of two small messages waits 40 ms for a receipt.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         config = uvicorn.Config(
             app,
+            http=gate(on_refusal),
             lifespan="off",
             log_config=None,
             log_level="error",

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import shutil
 import stat
 import sys
 import tempfile
@@ -12,6 +11,7 @@ from pathlib import Path
 import click
 
 from sheepsearch import MalformedError
+from sheepsearch.text.files import replace_file
 
 _SHOWN = 200  # characters of a name in a message
 
@@ -62,12 +62,12 @@ def unused(stem: str, suffix: str = "") -> Path:
     return Path(name)
 
 
-def write(path: Path, text: str) -> None:
+def write(path: Path, text: str, is_private: bool = False) -> None:
     with blaming(path):
         if is_device(path):
             path.write_text(text, encoding="utf-8", errors="replace")
         else:
-            _replace(target_of(path), text)
+            replace_file(target_of(path), text.replace("\n", os.linesep).encode(errors="replace"), is_private)
 
 
 @contextlib.contextmanager
@@ -92,14 +92,3 @@ def target_of(path: Path) -> Path:
 
 def _try_writing_in(folder: Path) -> None:
     tempfile.TemporaryFile(dir=folder).close()
-
-
-def _replace(path: Path, text: str) -> None:
-    draft = path.with_name(f".sheepsearch-{os.getpid()}.tmp")
-    try:
-        draft.write_text(text, encoding="utf-8", errors="replace")
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

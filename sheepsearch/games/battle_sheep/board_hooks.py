@@ -61,13 +61,10 @@ class BattleSheepBoardHooks(BoardHooks[BattleSheep]):
         return [Mark("spot", [move[1:]] if read_placement(move) else move.split("+"))]
 
     def marks_after(self, game: BattleSheep, move: str) -> list[Mark]:
-        """A tile may shift the names of all hexes."""
-        tile = read_tile(move)
-        if not tile:
-            return self.marks(game, [move])
-        before, after = [*game.cells, *tile], game.after(game.moves[move]).cells
-        right, down = (min(cell[axis] for cell in after) - min(cell[axis] for cell in before) for axis in (0, 1))
-        return [Mark("spot", [cell_name((column + right, row + down)) for column, row in tile])]
+        return self.marks(game, [_renamed(game, move)])
+
+    def describe_after(self, game: BattleSheep, move: str) -> str:
+        return game.describe(_renamed(game, move))
 
     def overlay(self, position: Position, found: Best) -> tuple[list[Mark], str]:
         marks = []
@@ -80,3 +77,12 @@ class BattleSheepBoardHooks(BoardHooks[BattleSheep]):
 
     def solving_steps(self, game: BattleSheep) -> Iterable[dict[str, Any]]:
         return [{}, {"margin": True}] if game.players == 2 else [{}]
+
+
+def _renamed(game: BattleSheep, move: str) -> str:
+    """In the names that the hexes have after it. A tile may shift them all."""
+    if not (tile := read_tile(move)):
+        return move
+    before, after = [*game.cells, *tile], game.after(game.moves[move]).cells
+    right, down = (min(cell[axis] for cell in after) - min(cell[axis] for cell in before) for axis in (0, 1))
+    return "+".join(cell_name((column + right, row + down)) for column, row in tile)

@@ -3,9 +3,9 @@
 from types import MappingProxyType
 from typing import Self
 
-from sheepsearch.board.editor import ERASER, PLAYER_COUNTS, Control, Editor, Tool
+from sheepsearch.board.editor import ERASER, PLAYER_COUNTS, Control, Editor, Problem, Tool
 from sheepsearch.board.scene import Piece, Scene
-from sheepsearch.errors import IllegalError, MalformedError
+from sheepsearch.errors import IllegalError, InputError, MalformedError
 from sheepsearch.text.cells import PLAYERS, Cell, cell_name
 from sheepsearch_kernels.battle_sheep.rules.board import MAX_HEXES
 from sheepsearch_kernels.battle_sheep.rules.moves import MAX_SHEEP
@@ -13,7 +13,7 @@ from sheepsearch_kernels.battle_sheep.rules.tiles import SHAPES, TILE_HEXES
 
 from .explanations import count_hexes
 from .game import BattleSheep
-from .notation import Snapshot, Stack, half_steps, shifted, write_board
+from .notation import Snapshot, Stack, half_steps, hexes_held, shifted, write_board
 from .scenes import centre, scene_of
 from .setup import TILES_EACH
 from .shapes import why_not_tiled
@@ -87,7 +87,24 @@ class BattleSheepEditor(Editor):
         note = f"{count_hexes(len(pasture))}. A game for {self._players} has {usual}."
         if len(pasture) == usual and (cause := why_not_tiled(pasture)):
             note += f" Check the shape: {cause}."
-        return scene_of(pasture, self._blanks(), self._players, note, _id, names.__getitem__)
+        scene = scene_of(pasture, self._blanks(), self._players, note, _id, names.__getitem__)
+        flock = int(self.values()["sheep"])
+        for player, holding in enumerate(scene.holdings):
+            total = sum(hexes_held(pasture, player).values())
+            holding.facts = [f"{total} of {flock} sheep"]
+            if 0 < total < flock:
+                scene.note += f" {holding.player} has {flock - total} sheep too few."
+        return scene
+
+    def problem(self, error: InputError) -> Problem:
+        """Of a player's stacks, any may be the one that was miscounted."""
+        flock = int(self.values()["sheep"])
+        for player, letter in enumerate(PLAYERS):
+            held = hexes_held(self._pasture, player)
+            if (total := sum(held.values())) > flock:
+                words = f"This gives {letter} {total} sheep, and a player has at most {flock}."
+                return Problem(words, list(map(_id, held)), [])
+        return super().problem(error)
 
     def tools(self) -> list[Tool]:
         counts = [str(count) for count in range(1, int(self.values()["sheep"]) + 1)]

@@ -49,6 +49,9 @@ class MontSaintMichelBoardHooks(BoardHooks[MontSaintMichel]):
             note += f" Tried in vain: {', '.join(SIDE_NAMES[side] for side in now.failed)}."
         return scene_of(now, note)
 
+    def turns_played(self, game: MontSaintMichel) -> int:
+        return int(game.state["turns"])
+
     def offer(self, game: MontSaintMichel) -> Offer:
         total = sum(game.turn.weights) if game.phase in ("deal", "draw", "die", "reveal") else 0
         options = []

@@ -26,7 +26,15 @@ TABLES = {
 _NONE = "-"
 _PAWN = "pawn"
 _FIRST_HAND = "IILLT"
-_STEPS = {"act": "Lay or roll", **{str(pips): f"Walk {pips}" for pips in range(1, MAX_PIPS + 1)}, "wave": "Wave"}
+_STEPS = {  # a phase, or the pips of a walk
+    "act": "Lay or roll",
+    "draw": "Draw a tile",
+    "die": "The die falls",
+    **{str(pips): f"Walk {pips}" for pips in range(1, MAX_PIPS + 1)},
+    "wave": "Wave",
+    **{f"reveal:{side}": f"See the {name} sheep" for side, name in SIDE_NAMES.items()},
+    "deal": "Deal the tiles",
+}
 _COLOURS = {UNSEEN: "Not seen", "red": "I saw red", "green": "I saw green", "failed": "Tried in vain"}
 _MOST_TURNS = 99_999
 
@@ -47,7 +55,10 @@ class MontSaintMichelEditor(Editor):
         values = self.draft.values
         values["variant"] = next(label for label, table in TABLES.items() if table == (now.players, now.variant))
         values |= {"me": PLAYERS[me], "turn": PLAYERS[now.turn], "turns": str(now.turns)}
-        values |= {"phase": str(now.pips or now.phase), "blocking": YES if now.blocking else ""}
+        values |= {
+            "phase": f"reveal:{now.sheep}" if now.sheep else str(now.pips or now.phase),
+            "blocking": YES if now.blocking else "",
+        }
         values |= {f"{_PAWN}{pawn}": cell_name(cell) for pawn, cell in enumerate(now.pawns)}
         values |= {f"hand{place}": kind for place, kind in enumerate(now.hands[me].ljust(HAND_SIZE, _NONE))}
         values |= {f"colour-{side}": _colour(now, me, side) for side in SIDES}
@@ -82,21 +93,24 @@ class MontSaintMichelEditor(Editor):
 
         own_hand = "".join(values[f"hand{place}"] for place in range(HAND_SIZE)).replace(_NONE, "")
         starts = enumerate(self._starts())
+        phase, _, sheep = values["phase"].partition(":")
+        looked_at = sheep if values["turn"] == me else ""
+        own_seen = "".join(side for side in SIDES if side in sides("red", "green") + looked_at)
         return Snapshot(
             players=players,
             variant=variant,
             blocking=bool(values["blocking"]),
-            phase="walk" if values["phase"].isdigit() else values["phase"],
+            phase="walk" if values["phase"].isdigit() else phase,
             turn=PLAYERS.index(values["turn"]),
             turns=int(values["turns"]),
             pips=int(values["phase"]) if values["phase"].isdigit() else 0,
-            sheep="",
+            sheep=sheep,
             tiles={NAMED[name]: tile for name, tile in self.draft.cells.items()},
             pawns=tuple(NAMED.get(self.draft.values.get(f"{_PAWN}{pawn}", ""), start) for pawn, start in starts),
             hands=tuple(own_hand if each == me else UNSEEN * int(values[f"hands.{each}"]) for each in self._players),
             green=sides("green") or sides(UNSEEN),
             picked=True,
-            seen=tuple(sides("red", "green") if each == me else values[f"seen.{each}"] for each in self._players),
+            seen=tuple(own_seen if each == me else values[f"seen.{each}"] for each in self._players),
             failed=sides("failed"),
             skips="".join(each for each in self._players if values[f"skips.{each}"]),
             winners="",

@@ -10,8 +10,9 @@ from sheepsearch.board.scene import Mark, Offer, Option, Scene, counted, sentenc
 from sheepsearch.position import Position, game_of
 from sheepsearch.results import Best
 from sheepsearch.text.cells import Cell, cell_name
-from sheepsearch_kernels.sheep_collapse.rules.board import ROUNDS
+from sheepsearch_kernels.sheep_collapse.rules.board import MAX_BLOCKS, ROUNDS
 
+from .cards import ShepherdCard, WolfCard
 from .editor import SheepCollapseEditor
 from .explanations import haul, item_name
 from .game import SheepCollapse
@@ -52,17 +53,25 @@ class SheepCollapseBoardHooks(BoardHooks[SheepCollapse]):
         if game.phase == "day":
             return self._day(game)
         total = sum(game.turn.weights) if game.phase == "night" else 0
+        notes = {f"buy:{card.name}": _offer_of(card, game) for card in game.rulings.shop}
         options = []
         for move, weight in zip(game.moves, game.turn.weights, strict=True):
             marks = self.marks(game, [move])
             words = "" if marks else sentence(game.describe(move))
             label = move.rpartition(":")[2]
-            options.append(
-                Option(move, marks[0].cells if marks else [], label, words, marks, chance=total and weight / total)
-            )
+            option = Option(move, marks[0].cells if marks else [], label, words, marks, chance=total and weight / total)
+            option.note = notes.get(move, "")
+            options.append(option)
         if game.phase == "scatter":
             return Offer(f"Click where {item_name(game.next_item)} fell.", options, random="Scatter the rest at random")
         return Offer(_PROMPTS[game.phase], options, random="Draw at random" if game.phase == "night" else "")
+
+    def reference(self, game: SheepCollapse) -> list[str]:
+        shop = zip(game.rulings.shop, game.snapshot.shop, strict=True)
+        return [
+            *(f"Shop: {card.name}, {_offer_of(card, game)}; {left} left." for card, left in shop),
+            *(f"Wolf: {card.name} ({card.copies} in the deck), {_effect_of(card)}." for card in game.rulings.deck),
+        ]
 
     def _day(self, game: SheepCollapse) -> Offer:
         """Of the sprints that have the same result, only the straightest is offered."""
@@ -109,6 +118,22 @@ class SheepCollapseBoardHooks(BoardHooks[SheepCollapse]):
         best = "best route" if route.proven else "best route found"
         gain = haul(route.blocks, route.coins) or "nothing"
         return marks, f"If all others stood still, {route.player}'s {best} today would take {gain}, and {home}."
+
+
+def _offer_of(card: ShepherdCard, game: SheepCollapse) -> str:
+    stops = "every wolf card" if set(card.stops) >= set(game.rulings.wolf_cards) else ", ".join(card.stops)
+    return f"{counted(card.price, 'coin')}, stops {stops or 'nothing'}"
+
+
+def _effect_of(card: WolfCard) -> str:
+    effects = {
+        f"takes {counted(card.falls, 'storey')}": card.falls,
+        f"leaves at most {counted(card.keeps, 'thin storey')}": card.keeps < MAX_BLOCKS,
+        f"takes {card.percent}% of the thin storeys": card.percent,
+        "takes tomorrow's sprints": card.scares,
+        "takes all coins": card.steals,
+    }
+    return " and ".join(words for words, has_it in effects.items() if has_it) or "does nothing"
 
 
 def _paths(snapshot: Snapshot, moves: Sequence[str]) -> tuple[list[Cell], list[Cell]]:

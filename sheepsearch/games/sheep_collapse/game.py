@@ -1,13 +1,13 @@
 """Sheep Collapse's rules and text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Self
 
 from sheepsearch.caching import cached_property
 from sheepsearch.errors import IllegalError
 from sheepsearch.game import Game
 from sheepsearch.pictures.style import Style
-from sheepsearch.text.cells import Cell, cell_name
+from sheepsearch.text.cells import PLAYERS, Cell, cell_name
 from sheepsearch.text.fields import Fields
 from sheepsearch.text.lines import Line
 from sheepsearch.text.rulebook import Table
@@ -74,6 +74,21 @@ class SheepCollapse(Game):
         if "fallen" in changes or game.snapshot.supply <= self.snapshot.supply:
             return game
         return super().corrected(changes, rules)
+
+    def implied(self, changes: Fields, after: Self, earlier: Iterable[Self]) -> dict[str, str]:
+        """Until its owner has built, a house is damaged if it is lower than before the last night."""
+        now = after.snapshot
+        if "houses" not in changes or "damaged" in changes or now.phase in ("buy", "night", "over") or now.day == 1:
+            return {}
+        before_night = next((game.snapshot for game in earlier if game.phase == "night"), self.snapshot)
+        damaged = ""
+        for player, (old, new, whole) in enumerate(
+            zip(self.snapshot.seats, now.seats, before_night.seats, strict=False)
+        ):
+            is_touched = new.storeys != old.storeys and not (now.phase == "build" and player < now.turn)
+            if new.storeys < whole.storeys if is_touched else new.damaged:
+                damaged += PLAYERS[player]
+        return {"damaged": damaged or "-"}
 
     def contents(self) -> SheepCollapseContents:
         return contents_of(self.snapshot)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from sheepsearch.engine.run import Limits, Run, check_range
 from sheepsearch.errors import IllegalError
 from sheepsearch.pictures.style import Style
-from sheepsearch.position import Position, game_of
+from sheepsearch.position import Position, game_of, seed_advice
 from sheepsearch.results import Progress
 from sheepsearch.text.cells import PLAYERS
 from sheepsearch_kernels.sheep_collapse.planner.bounds import BLOCKS_FIRST
@@ -86,8 +86,8 @@ def _plannable(position: Position) -> SheepCollapse:
         raise IllegalError(f"plan is for sheep-collapse, and this is {game.name}; try best")
     if game.phase == "scatter":
         raise IllegalError(
-            "items are still to be scattered: add them, let seed=1 drop them at random, "
-            "or set phase=place if the board is complete"
+            "items are still to be scattered: add them, or add set:phase=place if the board is complete; "
+            f"or, to drop them at random, {seed_advice(position)}"
         )
     if game.phase == "over":
         raise IllegalError(f"the game is over: {position.outcome}")

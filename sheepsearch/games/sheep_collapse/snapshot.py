@@ -33,6 +33,10 @@ class Seat:
     def is_home(self) -> bool:
         return self.sheep in self.base
 
+    @property
+    def storeys(self) -> int:
+        return self.sturdy + self.thin
+
 
 @dataclass(frozen=True)
 class Snapshot:
@@ -65,18 +69,17 @@ class Snapshot:
     def storey_bounds(self) -> list[tuple[int, int]]:
         """On the last day: the storeys that each player can make sure of, and the most that they can get."""
         if self.phase == "over":
-            return [(seat.sturdy + seat.thin,) * 2 for seat in self.seats]
+            return [(seat.storeys, seat.storeys) for seat in self.seats]
         loose = list(self.items.values()).count(BLOCK) + (self.supply if self.phase == "scatter" else 0)
         bounds = []
         for player, seat in enumerate(self.seats):
-            storeys = seat.sturdy + seat.thin
             worst_toll = max(card.toll(seat.sturdy, seat.thin) for card in self.rulings.deck)
             has_built = self.phase in ("buy", "night") or (self.phase == "build" and player < self.turn)
             new_storeys = 0
             if not has_built:
                 taken_down = seat.sturdy * (self.rulings.sturdy_blocks - 1) if seat.damaged else 0
                 new_storeys = seat.blocks + taken_down + (0 if self.phase == "build" else loose)
-            bounds.append((storeys - worst_toll, storeys + new_storeys))
+            bounds.append((seat.storeys - worst_toll, seat.storeys + new_storeys))
         return bounds
 
     @property

@@ -1,7 +1,7 @@
 // The engine's panel: the chances, the best lines, and the proof.
 
-/** @import { Advice, Game, Line, Proof, Shown } from "./messages.js" */
-import { worthView } from "./badges.js";
+/** @import { Advice, Game, Line, Shown, Solving } from "./messages.js" */
+import { playerView, worthView } from "./badges.js";
 import { play } from "./entry.js";
 import { iconButton } from "./icons.js";
 import { switchEngine, switchOverlay } from "./preferences.js";
@@ -9,9 +9,7 @@ import { previewing, previewOf, startPreview, stopPreview } from "./preview.js";
 import { send } from "./socket.js";
 import { shownAdvice, state } from "./state.js";
 import { button, h } from "./view.js";
-import { chanceText, counted, leadText } from "./words.js";
-
-const LEAST_LABELLED_SHARE = 0.13; // of the bar, for a chance to fit into it
+import { counted, leadText } from "./words.js";
 
 /** @param {number} rank */
 function sourceOf(rank) {
@@ -34,12 +32,14 @@ function switchView(label, checked, onchange) {
 
 /** @param {Advice | null} advice */
 function chancesView(advice) {
-  const parts = Object.entries(advice?.chances ?? {}).map(([player, chance]) => {
-    const words = `${player}: ${chanceText(chance, Boolean(advice?.proven))}`;
-    const props = { "data-player": player, title: words, style: { "flex-grow": chance.toFixed(3) } };
-    return h("span", props, h("span", { class: chance < LEAST_LABELLED_SHARE && "unseen" }, words));
-  });
-  return h("div.chances", { class: advice?.proven && "proven" }, parts);
+  const chances = Object.entries(advice?.chances ?? {});
+  const parts = chances.map(([player, chance]) =>
+    h("span", { "data-player": player, style: { "flex-grow": chance.toFixed(3) } }),
+  );
+  const figures = chances.map(([player, chance]) =>
+    h("li", {}, playerView(player), worthView({ chance, lead: null, proven: Boolean(advice?.exact.includes(player)) })),
+  );
+  return h("div.chances", {}, h("div.bar", {}, parts), h("ul", { "aria-label": "Chances to win" }, figures));
 }
 
 /** The moves of a line, with the one that is on the board picked out. @param {string} source @param {string[]} moves */
@@ -61,7 +61,11 @@ function watchButton(source, moves) {
     else startPreview(source, moves);
     document.querySelector(".board")?.scrollIntoView({ block: "nearest" });
   }
-  return iconButton("watch", "Play this line out", toggle, { "aria-pressed": isPlaying, onblur: stopPreview });
+  return iconButton("watch", "Play this line out", toggle, {
+    "aria-pressed": isPlaying,
+    "data-repeats": true,
+    onblur: stopPreview,
+  });
 }
 
 /** @param {Line} line @param {number} rank */
@@ -99,16 +103,19 @@ function effortText() {
   return state.isWaiting ? `${words}, paused` : words;
 }
 
-/** @param {Proof} proof @param {Shown} shown */
+/** @param {Solving} proof @param {Shown} shown */
 function proofView(proof, shown) {
   const isHere = proof.node === shown.node;
-  if (!(isHere || proof.is_running)) return null;
   const hasLine = isHere && proof.line.length > 0;
   const share = proof.share_done === null ? {} : { value: proof.share_done };
   return h(
     "div.proof",
     { class: proof.verdict && "settled", ...(hasLine && previewing("proof", proof.line)) },
-    h("b", { role: "status" }, proof.verdict || (proof.is_running ? "Solving…" : "Stopped before a proof.")),
+    h(
+      "b",
+      { role: "status" },
+      proof.verdict || (proof.is_running ? "Solving…" : "Stopped before a proof. Nothing is proven."),
+    ),
     proof.is_running && h("progress", { key: proof.share_done === null, "aria-label": "Solving", ...share }),
     hasLine && h("div.heading", {}, movesView("proof", proof.line, 1), watchButton("proof", proof.line)),
     h("small", {}, proof.progress),

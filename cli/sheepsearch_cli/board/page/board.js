@@ -6,9 +6,11 @@ import { cellBeside, layoutOf, outline, UNIT, viewBox } from "./geometry.js";
 import { iconButton } from "./icons.js";
 import { framesView } from "./marks.js";
 import { pieceLayers } from "./pieces.js";
+import { startStroke } from "./stroke.js";
 import { h, redraw, remembering } from "./view.js";
 
 const WIDE_BOARD = 11 * UNIT; // from this width on, a phone needs a way to zoom in
+const HOLD_MILLISECONDS = 600;
 const EDGE_NAME_GAP = 0.76 * UNIT;
 const HEX_NAME_RISE = 0.37 * UNIT;
 
@@ -18,6 +20,7 @@ const HEX_NAME_RISE = 0.37 * UNIT;
  * @property {Parts} over
  * @property {(id: string) => void} pick
  * @property {(id: string) => boolean} isLit
+ * @property {boolean} [repeats] whether a second click on a cell means more than the first
  * @property {(id: string, goesOn: boolean) => void} [paint] while this is given, the pointer drags and does not click
  */
 
@@ -27,8 +30,11 @@ let pointed = null;
 let cursor = null;
 let hasFocus = false;
 let isZoomed = false;
-/** The cells of the drag that is under way. @type {Set<string> | null} */
+/** The drag that is under way. @type {ReturnType<typeof startStroke> | null} */
 let stroke = null;
+/** The board keeps its place for a moment after a stroke, for the next may follow. @type {string | null} */
+let heldBox = null;
+let holdTimer = 0;
 
 export function pointedCell() {
   return pointed;
@@ -94,18 +100,20 @@ function describe(scene, cell, use) {
   return [name, ...pieces, use.isLit(cell.id) && "can be chosen"].filter(Boolean).join(", ");
 }
 
-/** @param {Use} use */
-function pointerHandlers({ pick, paint }) {
+/** @param {Scene} scene @param {Use} use */
+function pointerHandlers(scene, { pick, paint }) {
   /** @param {PointerEvent} event */
   function drag(event) {
-    const id = cellAt(event);
-    point(event.pointerType === "touch" ? null : id);
-    if (!(id && stroke && paint) || stroke.has(id)) return;
-    paint(id, stroke.size > 0);
-    stroke.add(id);
+    point(event.pointerType === "touch" ? null : cellAt(event));
+    stroke?.moveTo(event);
   }
   function lift() {
+    if (!stroke) return;
     stroke = null;
+    holdTimer = setTimeout(() => {
+      heldBox = null;
+      redraw();
+    }, HOLD_MILLISECONDS);
   }
   return {
     // A click leaves the focus where it is, so the arrow keys still step through the game.
@@ -117,12 +125,17 @@ function pointerHandlers({ pick, paint }) {
       const id = /** @type {Element} */ (event.target).getAttribute("data-cell");
       if (id && !paint) pick(id);
     },
-    onpointerdown: (/** @type {PointerEvent} */ event) => {
-      stroke = event.button === 0 ? new Set() : null;
+    onpointerdown: (/** @type {PointerEvent & {currentTarget: SVGSVGElement}} */ event) => {
+      if (paint && event.button === 0) {
+        clearTimeout(holdTimer);
+        heldBox = event.currentTarget.getAttribute("viewBox");
+        stroke = startStroke(scene, event.currentTarget, paint);
+      }
       drag(event);
     },
     onpointermove: drag,
     onpointerup: lift,
+    onpointercancel: lift,
     onpointerleave: () => {
       lift();
       point(null);
@@ -171,11 +184,12 @@ export function boardView(scene, use) {
     scene.cells[Math.floor(scene.cells.length / 2)];
   const props = {
     class: [scene.grid, use.paint && "paints", pointed && use.isLit(pointed) && "inviting"],
-    viewBox: viewBox(layout),
+    viewBox: (use.paint && heldBox) || viewBox(layout),
+    "data-repeats": use.repeats,
     tabindex: 0,
     role: "application",
     "aria-label": "The board. The arrow keys move over it, N goes to the next lit cell, and Enter clicks.",
-    ...pointerHandlers(use),
+    ...pointerHandlers(scene, use),
     ...keyHandlers(scene, current, use),
   };
   const isWalked = hasFocus && current;

@@ -97,7 +97,12 @@ function stageView(editor) {
     redraw();
   }
   const wrong = framesView(layoutOf(scene), state.check?.problem?.cells ?? [], "wrong");
-  const use = { pick, paint: tool.paints ? stamp : undefined, isLit: () => false };
+  const use = {
+    pick,
+    paint: tool.paints ? stamp : undefined,
+    isLit: () => false,
+    repeats: !tool.choices && !tool.footprint,
+  };
   return h(
     "div.stage",
     {},
@@ -123,20 +128,24 @@ function toolsView(editor) {
       "div.buttons",
       {},
       zoomButton(editor.scene),
-      button("Undo", () => send("undo"), { disabled: !editor.can_undo }),
-      Object.entries(editor.actions).map(([action, label]) => button(label, () => send("act", { action }))),
+      button("Undo", () => send("undo"), { disabled: !editor.can_undo, "data-repeats": true }),
+      Object.entries(editor.actions).map(([action, label]) =>
+        button(label, () => send("act", { action }), { "data-repeats": true }),
+      ),
     ),
   );
 }
 
-function verdictView() {
+/** @param {Editor} editor */
+function verdictView({ corrects }) {
   const { check } = state;
   const words = check ? (check.problem?.text ?? `The position is possible. ${check.standing}`) : "Checking…";
   return h(
     "section.card.verdict",
     { "aria-label": "Check" },
     h("p", { class: check?.problem && "problem", role: "status" }, words),
-    button("Analyse", () => send("finish"), { class: "primary" }),
+    button("Cancel", () => send("cancel")),
+    button(corrects ? "Correct the game" : "Analyse", () => send("finish"), { class: "primary" }),
   );
 }
 
@@ -163,6 +172,6 @@ export function editorView(editor) {
     "main.workspace.editor",
     { key: "editor", "data-at": editor.at, "aria-busy": state.check?.at !== editor.at },
     stageView(editor),
-    h("div.side", {}, toolsView(editor), verdictView(), controls, editor.takes_rules && rulesView(editor)),
+    h("div.side", {}, toolsView(editor), verdictView(editor), controls, editor.takes_rules && rulesView(editor)),
   );
 }

@@ -1,7 +1,7 @@
 // From clicks to a move. The server lists each legal move with its clicks, and this narrows the list down.
 
 /** @import { Offer, Option } from "./messages.js" */
-import { send } from "./socket.js";
+import { sendHere } from "./socket.js";
 import { openGame, state } from "./state.js";
 import { redraw } from "./view.js";
 
@@ -53,7 +53,7 @@ export function chooseGroup(group) {
 /** @param {string[]} moves */
 export function play(moves) {
   if (entry.isSent) return;
-  send("play", { node: openGame()?.shown.node, moves });
+  sendHere("play", { moves });
   Object.assign(entry, { asked: [], isSent: true });
   redraw();
 }
@@ -61,7 +61,7 @@ export function play(moves) {
 /** @param {Option[]} options */
 function weigh(options) {
   state.worths = {};
-  send("weigh", { node: openGame()?.shown.node, moves: options.map((option) => option.move) });
+  sendHere("weigh", { moves: options.map((option) => option.move) });
 }
 
 /** @param {string[]} clicks */

@@ -11,11 +11,12 @@ import { adviceView, framesView, marksView, targetsView } from "./marks.js";
 import { offerView } from "./offer.js";
 import { prefersAdvice } from "./preferences.js";
 import { previewFrame, stopPreview } from "./preview.js";
-import { retryView, reviewView } from "./review.js";
+import { reviewView } from "./review.js";
 import { askSeats } from "./seating.js";
 import { askSharing } from "./sharing.js";
 import { send, wantAdvice } from "./socket.js";
 import { shownAdvice, state } from "./state.js";
+import { happenedView, referenceView, statusView } from "./status.js";
 import { stepsView, variationsView } from "./variations.js";
 import { button, h } from "./view.js";
 
@@ -32,6 +33,7 @@ function liveBoard({ shown, retry }, lit, aimed) {
   const layout = layoutOf(shown.scene);
   const advice = shownAdvice();
   const overlay = state.wantsOverlay ? (advice?.overlay ?? []) : [];
+  const badges = overlay.filter((mark) => mark.kind === "badge");
   const clicked = entry.held ? [entry.held, ...entry.clicked] : entry.clicked;
   const occupied = new Set(shown.scene.pieces.flatMap((piece) => piece.cell ?? []));
   // The head of an arrow lies under the piece that has moved.
@@ -48,12 +50,12 @@ function liveBoard({ shown, retry }, lit, aimed) {
       framesView(layout, clicked, "clicked"),
     ],
     over: [
-      marksView(
-        layout,
-        overlay.filter((mark) => mark.kind === "badge"),
-        "overlay",
+      marksView(layout, badges, "overlay"),
+      h(
+        "g",
+        { class: (isChoosing || aimed?.marks.length) && "dimmed" },
+        advice && adviceView(layout, advice.lines, badges),
       ),
-      h("g", { class: (isChoosing || aimed?.marks.length) && "dimmed" }, advice && adviceView(layout, advice.lines)),
       marksView(layout, retry?.played ?? [], "played"),
       marksView(layout, retry?.better ?? [], "rank-0"),
       marksView(layout, aimed?.marks ?? [], "aimed"),
@@ -77,6 +79,7 @@ function stageView(game) {
   return h(
     "div.stage",
     { class: frame && "previewing" },
+    statusView(game),
     holdingsView(scene.holdings, frame ? null : shown.turn, shown.seats),
     board,
     h("p.caption", {}, h("span.happening", { title: caption }, caption), h("span.note", {}, scene.note)),
@@ -99,14 +102,17 @@ function stopPlaying() {
 }
 
 /** For the page's header. @param {Game} game */
-export function gameActions({ shown }) {
-  return [
+export function gameActions({ shown, retry }) {
+  const correct = { title: "Mend this position, if the real game did what our rules do not" };
+  const actions = [
     viewerField(shown),
-    button("Edit", () => send("edit"), { title: "Change this position in the editor" }),
+    shown.can_correct && shown.mode !== "play" && button("Correct", () => send("edit", { corrects: true }), correct),
+    button("Edit", () => send("edit"), { title: "Set up a new position, starting from this one" }),
     shown.seats && button("Stop playing", stopPlaying),
     !shown.seats && shown.can_seat && button("Play from here", () => askSeats(shown), { disabled: !shown.turn }),
     button("Share", () => askSharing(shown)),
   ];
+  return retry ? [] : actions;
 }
 
 /** @param {Game} game */
@@ -115,6 +121,13 @@ export function gameView(game) {
     "main.workspace.game",
     { key: "game", "data-node": game.shown.node, "data-turn": game.shown.turn ?? "over" },
     stageView(game),
-    h("div.side", {}, game.retry ? retryView(game.retry) : analysisView(game), variationsView(game)),
+    h(
+      "div.side",
+      {},
+      happenedView(game.shown),
+      !game.retry && analysisView(game),
+      variationsView(game),
+      referenceView(game.shown),
+    ),
   );
 }

@@ -1,17 +1,14 @@
 // The first screen: the games, a place to paste or open one, and those that are saved.
 
-/** @import { Entry, Home, Kind } from "./messages.js" */
+/** @import { Home, Kind } from "./messages.js" */
 import { addressOf } from "./address.js";
 import { coverView } from "./board.js";
-import { closeDialog, openDialog } from "./dialog.js";
 import { encodeText, fileButton, rulesField, rulesOf } from "./files.js";
-import { iconButton } from "./icons.js";
+import { savedView } from "./saved.js";
 import { askNewGame } from "./seating.js";
 import { send } from "./socket.js";
 import { state } from "./state.js";
 import { button, h } from "./view.js";
-
-const DATES = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /** @param {Kind} kind */
 function kindView(kind) {
@@ -47,7 +44,7 @@ function openingView() {
     event.preventDefault();
     await open(await encodeText(String(new FormData(event.target).get("text"))), event.target);
   }
-  const placeholder = "Paste a position line, a diagram or a record";
+  const placeholder = "Paste a position line, a diagram, a record or a link";
   return h(
     "form.card",
     { onsubmit, "aria-label": "Open" },
@@ -67,44 +64,6 @@ function openingView() {
       h("button.primary", {}, "Open the text"),
       fileButton("Open a file", (data, input) => open(data, input.form)),
     ),
-  );
-}
-
-/** @param {Entry} entry */
-function askForgetting({ name, title, summary }) {
-  function forget() {
-    send("forget", { name });
-    closeDialog();
-  }
-  openDialog("Delete this game for good?", () => [
-    h("p", {}, `${title}: ${summary}`),
-    h("div.buttons", {}, button("Delete", forget, { class: "primary" }), button("Keep", closeDialog)),
-  ]);
-}
-
-/** @param {Home} home */
-function savedView({ saved, count, folder }) {
-  const rows = saved.map((entry) =>
-    h(
-      "li",
-      {},
-      h(
-        "a",
-        { href: addressOf("game", entry.name) },
-        h("b", {}, entry.title),
-        h("small", {}, DATES.format(1000 * entry.changed)),
-        h("span", {}, entry.summary),
-      ),
-      iconButton("bin", "Delete", () => askForgetting(entry)),
-    ),
-  );
-  const shown = count > saved.length ? ` These are the newest ${saved.length} of ${count}.` : "";
-  return h(
-    "section.card",
-    { "aria-label": "Your games" },
-    h("h2", {}, "Your games"),
-    h("ul.saved", {}, rows),
-    h("p.faint", {}, `Every game is saved as you go, in ${folder}.${shown}`),
   );
 }
 

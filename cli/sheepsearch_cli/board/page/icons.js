@@ -13,6 +13,7 @@ const OUTLINES = {
   theme: "M20 14A8 8 0 1 1 10 4a6.5 6.5 0 0 0 10 10z",
   keys: "M3 7h18v11H3zM7 11h.1M12 11h.1M17 11h.1M8 14.5h8",
   erase: "M9 19l-5-5 10-10 7 7-8 8zM8 10l7 7M9 19h11",
+  pen: "M4 20l1-4L16 5l3 3L8 19zM14 7l3 3",
   bin: "M5 7h14M10 4h4M7 7l1 13h8l1-13",
 };
 

@@ -7,7 +7,7 @@ import { cancelEntry, entry, play } from "./entry.js";
 import { dismissStale } from "./notices.js";
 import { switchEngine, switchOverlay } from "./preferences.js";
 import { stopPreview } from "./preview.js";
-import { go, send } from "./socket.js";
+import { go, send, sendHere } from "./socket.js";
 import { openGame, shownAdvice, state } from "./state.js";
 import { h } from "./view.js";
 
@@ -21,8 +21,8 @@ const IN_A_GAME = [
   { key: "ArrowDown", name: "↓", words: "Go to the next variation", act: () => go("next") },
   { key: "Home", name: "Home", words: "Go to the start", act: () => go("start") },
   { key: "End", name: "End", words: "Go to the end of the line", act: () => go("end") },
-  { key: "p", name: "P", words: "Promote this variation to the main line", act: () => send("promote") },
-  { key: "Delete", name: "Delete", words: "Delete this move and all after it", act: () => send("delete") },
+  { key: "p", name: "P", words: "Promote this variation to be the game", act: () => sendHere("promote") },
+  { key: "Delete", name: "Delete", words: "Delete this move and all after it", act: () => sendHere("delete") },
   { key: " ", name: "Space", words: "Make the best move, or leave it to chance", act: playBest },
   { key: "e", name: "E", words: "Turn the engine on or off", act: switchEngine },
   {
@@ -42,7 +42,7 @@ const ANYWHERE = [
     words: "Go on to the board: the arrows move, N finds a lit cell, Enter clicks",
     act: focusBoard,
   },
-  { key: "u", name: "U", words: "Undo an edit or a deletion", act: () => send("undo") },
+  { key: "u", name: "U", words: "Undo the last change", act: () => send("undo") },
   { key: "Escape", name: "Esc", words: "Cancel a move, or leave the board", act: cancel },
   { key: "?", name: "?", words: "Show this list", act: showKeys },
 ];
@@ -51,7 +51,7 @@ function playBest() {
   const best = shownAdvice()?.lines[0];
   const game = openGame();
   if (best) play(best.turn);
-  else if (game?.shown.offer.random && !game.retry) send("randomise");
+  else if (game?.shown.turn === "chance" && game.shown.offer.random && !game.retry) sendHere("randomise");
 }
 
 function focusTyping() {
@@ -83,8 +83,9 @@ export function handleKey(event) {
   const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
   if (isTaken || hasModifier || event.defaultPrevented || isDialogOpen() || state.offline) return;
   const shortcuts = openGame() ? [...IN_A_GAME, ...ANYWHERE] : ANYWHERE;
-  const shortcut = shortcuts.find(({ key }) => key.toLowerCase() === event.key.toLowerCase());
+  const pressed = event.key === "Backspace" ? "Delete" : event.key; // that is what a Mac's delete key sends
+  const shortcut = shortcuts.find(({ key }) => key.toLowerCase() === pressed.toLowerCase());
   if (!shortcut) return;
   event.preventDefault();
-  shortcut.act();
+  if (!event.repeat || event.key.startsWith("Arrow")) shortcut.act();
 }

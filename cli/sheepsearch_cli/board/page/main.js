@@ -1,6 +1,7 @@
 // Where the page starts. It knows no game's rules: it draws what the server sends, and sends back what the user does.
 
 import { HOME } from "./address.js";
+import { guardClicks, noteDrawing } from "./clicks.js";
 import { dialogView, isDialogOpen } from "./dialog.js";
 import { editorView, stampQuestionView } from "./editor.js";
 import { gameActions, gameView } from "./game.js";
@@ -47,11 +48,12 @@ function screenViews() {
     case "game":
       return [gameView(screen.data), questionView(screen.data)];
     default:
-      return [h("main.home", {}, h("p.faint", {}, "Opening…"))];
+      return [h("main.home", {}, h("p.faint", {}, state.offline ?? "Opening…"))];
   }
 }
 
 function pageViews() {
+  noteDrawing();
   return [
     h("div.screen", { inert: Boolean(state.offline) }, headerView(), screenViews()),
     h("div.floating", {}, bannerView(), !isDialogOpen() && noticeView()),
@@ -61,6 +63,7 @@ function pageViews() {
 
 restorePreferences();
 mount(/** @type {Element} */ (document.getElementById("page")), pageViews);
+guardClicks();
 connect(receive);
 addEventListener("hashchange", followAddress);
 addEventListener("resize", redraw);

@@ -21,8 +21,10 @@ const LABEL_PADDING = 14;
 const LEAST_LABEL_SCALE = 0.8;
 const LABEL_SHARE = 1 / 1150; // of the board's width, so that a label is as easy to read on any board
 const LEAST_LABEL_PIXELS = 14; // its height on a phone
-/** Where a label is tried, in its own heights from its first place. */
-const LABEL_ROWS = [0, 1.05, 2.1, -1.05, -2.1, -3.15, -4.2];
+/** Where a label is tried, in its own widths and heights from its first place. */
+const LABEL_PLACES = [0, 1.05, -1.05, 2.1, -2.1, 3.15, -3.15].flatMap((row) =>
+  [0, 0.8, -0.8].map((side) => [side, row]),
+);
 
 /** @param {Point[]} centres @param {number} lane @returns {Point[]} */
 function inLane(centres, lane) {
@@ -104,6 +106,16 @@ function label(at, scale, prefix, words, isProven = false) {
 }
 
 /**
+ * The mark that tells a line from the others: one that ends where none of theirs does, if it has such a one.
+ * @param {Line} line
+ * @param {Line[]} lines
+ */
+function tellingMark(line, lines) {
+  const ends = lines.flatMap((other) => (other === line ? [] : other.marks.map((mark) => mark.cells.at(-1))));
+  return line.marks.find((mark) => !ends.includes(mark.cells.at(-1))) ?? line.marks[0];
+}
+
+/**
  * How far down from its cell's centre a label keeps clear of its mark.
  * @param {Layout} layout
  * @param {Mark} mark
@@ -115,31 +127,42 @@ function labelDrop(layout, mark) {
 }
 
 /**
- * Each line's first turn, with its chance on a label that covers no other.
+ * Each line's first turn, with its chance on a label that covers no other, no badge and no other line's goal.
  * @param {Layout} layout
  * @param {Line[]} lines
+ * @param {Mark[]} badges
  */
-export function adviceView(layout, lines) {
+export function adviceView(layout, lines, badges) {
   const { box } = layout;
   const scale = labelScale(layout);
   const height = scale * LABEL_HEIGHT;
-  /** @type {{x: number, y: number, width: number}[]} */
-  const taken = [];
+  const taken = badges.flatMap(({ cells, text }) =>
+    centresOf(layout, cells).map(([x, y]) => ({ x, y: y - BADGE_RISE, width: scale * textWidth(text ?? "") })),
+  );
+  const marks = lines.map((line) => tellingMark(line, lines));
+  const goals = marks.map((mark) => centresOf(layout, mark?.cells.slice(-1) ?? [])[0]);
   const labels = lines.map((line, rank) => {
-    const mark = line.marks[0];
-    const [centre] = centresOf(layout, mark?.cells.slice(-1) ?? []);
-    if (!centre) return null;
+    const [mark, goal] = [marks[rank], goals[rank]];
+    if (!goal) return null;
     const [prefix, words] = [mark.text ?? "", chanceText(line.chance, line.proven)];
     const width = scale * (textWidth(prefix) + textWidth(words));
-    const x = Math.min(Math.max(centre[0], box.left + width / 2), box.left + box.width - width / 2);
-    const isFree = (/** @type {number} */ y) =>
+    const others = goals.flatMap((other) => (other && other !== goal ? [{ x: other[0], y: other[1], width: 0 }] : []));
+    const isFree = (/** @type {Point} */ [x, y]) =>
       y - height / 2 > box.top &&
       y + height / 2 < box.top + box.height &&
-      taken.every((other) => Math.abs(other.y - y) >= height || Math.abs(other.x - x) >= (other.width + width) / 2);
+      [...taken, ...others].every(
+        (other) => Math.abs(other.y - y) >= height || Math.abs(other.x - x) >= (other.width + width) / 2,
+      );
     const drop = labelDrop(layout, mark);
-    const y = LABEL_ROWS.map((row) => centre[1] + drop + row * (drop < 0 ? -height : height)).find(isFree) ?? centre[1];
-    taken.push({ x, y, width });
-    return h("g", { class: `rank-${rank}` }, label([x, y], scale, prefix, words, line.proven));
+    /** @type {Point[]} */
+    const places = LABEL_PLACES.map(([across, row]) => [
+      Math.min(Math.max(goal[0] + across * width, box.left + width / 2), box.left + box.width - width / 2),
+      goal[1] + drop + row * (drop < 0 ? -height : height),
+    ]);
+    const place = places.find(isFree) ?? places[0];
+    taken.push({ x: place[0], y: place[1], width });
+    const leader = place !== places[0] && h("polyline.leader", { points: pointList([goal, place]) });
+    return h("g", { class: `rank-${rank}` }, leader, label(place, scale, prefix, words, line.proven));
   });
   // Lines that differ only in their labels share an arrow.
   const ways = lines.map((line) => JSON.stringify(line.marks.map((mark) => mark.cells)));

@@ -1,4 +1,4 @@
-// What the server sends. The classes of the same names in `sheepsearch/board` say what each field means.
+// What the server sends. It is made from `sheepsearch/board/messages.py`, which says what each field means.
 
 export type Point = [number, number];
 
@@ -6,13 +6,13 @@ export interface Cell {
   id: string;
   x: number;
   y: number;
-  ground: string;
+  ground: "base" | "bay" | "blank" | "forest" | "grass" | "lot" | "plain";
   name?: string;
   player?: string;
 }
 
 export interface Piece {
-  kind: "stack" | "sheep" | "wolf" | "block" | "coin" | "house" | "tile" | "hidden" | "mont" | "gate" | "pawn";
+  kind: "block" | "coin" | "gate" | "hidden" | "house" | "mont" | "pawn" | "sheep" | "stack" | "tile" | "wolf";
   cell?: string;
   player?: string;
   text?: string;
@@ -38,8 +38,95 @@ export interface Scene {
   rows: string[];
 }
 
+export interface Kind {
+  name: string;
+  title: string;
+  summary: string;
+  cover: Scene;
+  tables: Record<string, number>;
+  has_secrets: boolean;
+  takes_rules: boolean;
+  examples: Record<string, string>;
+}
+
+export interface Catalogue {
+  games: Kind[];
+  levels: string[];
+  max_bytes: number;
+}
+
+export interface Entry {
+  name: string;
+  title: string;
+  label: string;
+  summary: string;
+  changed: number;
+}
+
+export interface Home {
+  saved: Entry[];
+  deleted: Entry[];
+  has_more: boolean;
+  folder: string;
+  kept_days: number;
+}
+
+export interface Tool {
+  id: string;
+  label: string;
+  icon?: Piece;
+  footprint?: [number, number][];
+  paints?: boolean;
+  choices?: string[];
+  question?: string;
+}
+
+export interface Control {
+  key: string;
+  label: string;
+  kind: "choice" | "flags" | "number";
+  value: string;
+  options: [string, string][];
+  group?: string;
+  field?: string;
+  least?: number;
+  most?: number;
+}
+
+export interface Editor {
+  at: number;
+  name: string | null;
+  game: string;
+  title: string;
+  hint: string;
+  scene: Scene;
+  tools: Tool[];
+  controls: Control[];
+  actions: Record<string, string>;
+  corrects: boolean;
+  can_undo: boolean;
+  takes_rules: boolean;
+  has_rules: boolean;
+}
+
+export interface Problem {
+  text: string;
+  cells: string[];
+  controls: string[];
+}
+
+export interface Check {
+  at: number;
+  problem: Problem | null;
+  standing: string;
+}
+
+export interface Opened {
+  is_played: boolean;
+}
+
 export interface Mark {
-  kind: "arrow" | "route" | "spot" | "share" | "badge";
+  kind: "arrow" | "badge" | "route" | "share" | "spot";
   cells: string[];
   text?: string;
   player?: string;
@@ -55,6 +142,7 @@ export interface Option {
   marks: Mark[];
   group?: string;
   icon?: Piece;
+  note?: string;
   chance?: number;
   is_far?: boolean;
 }
@@ -79,13 +167,20 @@ export interface Shown {
   position: string;
   last_marks: Mark[];
   last_words: string;
+  happened: string[];
+  reference: string[];
+  mode: "analysis" | "play" | "record" | "table";
   seats: string[] | null;
   viewer: string | null;
   viewers: (string | null)[];
   overlay_name: string;
+  game_end: number;
   is_variation: boolean;
   is_end: boolean;
   can_seat: boolean;
+  can_correct: boolean;
+  can_delete: boolean;
+  can_undo: boolean;
   can_take_back: boolean;
   can_ask_engine: boolean;
   no_advice: string | null;
@@ -95,7 +190,7 @@ export interface Shown {
 export interface Retry {
   end: number;
   next: number | null;
-  state: "asking" | "judging" | "right" | "wrong" | "shown";
+  state: "asking" | "judging" | "right" | "shown" | "wrong";
   words: string;
   played: Mark[];
   better: Mark[];
@@ -104,52 +199,10 @@ export interface Retry {
 export interface Game {
   at: number;
   name: string | null;
+  label: string;
+  is_unsaved: boolean;
   shown: Shown;
   retry: Retry | null;
-}
-
-export interface Worth {
-  chance: number;
-  lead: number | null;
-  proven: boolean;
-}
-
-export interface Line extends Worth {
-  turn: string[];
-  moves: string[];
-  words: string;
-  reason: string | null;
-  marks: Mark[];
-}
-
-export interface Advice {
-  player: string;
-  chances: Record<string, number>;
-  proven: boolean;
-  lines: Line[];
-  overlay: Mark[];
-  overlay_note: string;
-}
-
-export interface Effort {
-  nodes: number;
-  seconds: number;
-  is_done: boolean;
-}
-
-export interface Frame {
-  scene: Scene;
-  marks: Mark[];
-  words: string;
-}
-
-export interface Proof {
-  node: number;
-  is_running: boolean;
-  verdict: string;
-  line: string[];
-  progress: string;
-  share_done: number | null;
 }
 
 export interface Step {
@@ -173,10 +226,12 @@ export interface Judgement {
   played: string[];
   chances: Record<string, number>;
   mark: string | null;
+  better: string[];
   remark: string;
 }
 
 export interface Findings {
+  viewer: string | null;
   judgements: Judgement[];
   verdict: string;
 }
@@ -186,105 +241,89 @@ export interface Tree {
   findings: Findings | null;
 }
 
-export interface Tool {
-  id: string;
-  label: string;
-  icon?: Piece;
-  footprint?: Point[];
-  paints?: boolean;
-  choices?: string[];
-  question?: string;
-}
-
-export interface Control {
-  key: string;
-  label: string;
-  kind: "choice" | "number" | "flags";
-  value: string;
-  options: [value: string, label: string][];
-  group?: string;
-  least?: number;
-  most?: number;
-}
-
-export interface Editor {
-  at: number;
-  name: string | null;
-  game: string;
-  title: string;
-  hint: string;
-  scene: Scene;
-  tools: Tool[];
-  controls: Control[];
-  actions: Record<string, string>;
-  can_undo: boolean;
-  takes_rules: boolean;
-  has_rules: boolean;
-}
-
-export interface Problem {
+export interface Download {
+  kind: "line" | "link" | "record" | "svg";
   text: string;
-  cells: string[];
-  controls: string[];
 }
 
-export interface Check {
-  at: number;
-  problem: Problem | null;
-  standing: string;
+export interface Solving {
+  node: number;
+  verdict: string;
+  line: string[];
+  progress: string;
+  chance: number | null;
+  lead: number | null;
+  steps: number;
+  is_running: boolean;
+  share_done: number | null;
 }
 
-export interface Kind {
-  name: string;
-  title: string;
-  summary: string;
-  cover: Scene;
-  tables: Record<string, number>;
-  has_secrets: boolean;
-  takes_rules: boolean;
-  examples: Record<string, string>;
+export interface Reviewing {
+  done: number;
+  total: number;
 }
 
-export interface Catalogue {
-  games: Kind[];
-  levels: string[];
-  max_bytes: number;
+export interface Line {
+  chance: number;
+  lead: number | null;
+  proven: boolean;
+  turn: string[];
+  moves: string[];
+  words: string;
+  reason: string | null;
+  marks: Mark[];
 }
 
-export interface Entry {
-  name: string;
-  title: string;
-  summary: string;
-  changed: number;
+export interface Advice {
+  player: string;
+  chances: Record<string, number>;
+  exact: string[];
+  lines: Line[];
+  overlay: Mark[];
+  overlay_note: string;
 }
 
-export interface Home {
-  saved: Entry[];
-  count: number;
-  folder: string;
+export interface Effort {
+  nodes: number;
+  seconds: number;
+  is_done: boolean;
 }
 
-/** An answer about the position that was shown as number `at`. */
-type About<T> = { at: number; data: T };
+export interface Worth {
+  chance: number;
+  lead: number | null;
+  proven: boolean;
+}
 
-export type Export = "record" | "line" | "svg" | "link";
+export interface Frame {
+  scene: Scene;
+  marks: Mark[];
+  words: string;
+}
+
+export interface Frames {
+  moves: string[];
+  frames: Frame[];
+}
 
 export type Message =
   | { kind: "catalogue"; data: Catalogue }
   | { kind: "compiling"; data: boolean }
-  | { kind: "refusal" | "notice"; data: string }
+  | { kind: "refusal"; data: string }
+  | { kind: "notice"; data: string }
+  | { kind: "undoable"; data: string }
   | { kind: "home"; data: Home }
+  | { kind: "pictures"; data: Record<string, Scene> }
   | { kind: "editor"; data: Editor }
   | { kind: "check"; data: Check }
-  | { kind: "opened"; data: { is_played: boolean } }
+  | { kind: "opened"; data: Opened }
   | { kind: "game"; data: Game }
   | { kind: "tree"; data: Tree }
-  | { kind: "advice"; data: About<Advice> }
-  | { kind: "effort"; data: About<Effort> }
-  | { kind: "waiting"; data: About<null> }
-  | { kind: "worths"; data: About<Record<string, Worth>> }
-  | { kind: "frames"; data: About<{ moves: string[]; frames: Frame[] }> }
-  | { kind: "proof"; data: Proof | null }
-  | { kind: "reviewing"; data: { done: number; total: number } | null }
-  | { kind: "deleted"; data: number }
-  | { kind: "download"; data: { kind: Export; text: string } };
+  | { kind: "download"; data: Download }
+  | { kind: "proof"; data: Solving | null }
+  | { kind: "reviewing"; data: Reviewing | null }
+  | { kind: "advice"; data: { at: number; data: Advice } }
+  | { kind: "effort"; data: { at: number; data: Effort } }
+  | { kind: "waiting"; data: { at: number; data: null } }
+  | { kind: "worths"; data: { at: number; data: Record<string, Worth> } }
+  | { kind: "frames"; data: { at: number; data: Frames } };

@@ -5,7 +5,7 @@ import { worthView } from "./badges.js";
 import { chooserView } from "./chooser.js";
 import { cancelEntry, chooseGroup, entry, groups, otherGroupAt, play } from "./entry.js";
 import { pieceIcon } from "./pieces.js";
-import { send } from "./socket.js";
+import { send, sendHere } from "./socket.js";
 import { shownAdvice, state } from "./state.js";
 import { button, h, redraw } from "./view.js";
 import { leadText, percent } from "./words.js";
@@ -32,7 +32,11 @@ function optionButton(option) {
   const line = shownAdvice()?.lines.find((each) => each.turn[0] === option.move);
   const odds = option.chance ? h("small", {}, percent(option.chance)) : null;
   const props = { title: option.words, "data-move": option.move, ...pointing(option) };
-  return button([...face(option), odds, line && worthView(line)], () => play([option.move]), props);
+  return button(
+    [...face(option), option.note && h("small", {}, option.note), odds, line && worthView(line)],
+    () => play([option.move]),
+    props,
+  );
 }
 
 /** @param {Shown} shown */
@@ -51,13 +55,13 @@ export function offerView({ shown, retry }) {
   const buttons = [
     groupButtons.length > 1 && h("span.segments", {}, groupButtons),
     ...offer.options.filter((option) => !option.clicks.length).map(optionButton),
-    offer.random && !retry && button(offer.random, () => send("randomise"), { class: "primary" }),
+    offer.random && !retry && button(offer.random, () => sendHere("randomise"), { class: "primary" }),
     viewerButton(shown),
   ];
   return h(
     "div.offer",
     {},
-    h("p.prompt", { "aria-live": "polite" }, h("strong", {}, shown.standing), " ", isOpen && offer.prompt),
+    h("p.prompt", { "aria-live": "polite" }, isOpen && offer.prompt),
     h("div.buttons", {}, isOpen && buttons),
   );
 }

@@ -2,18 +2,10 @@
 
 import { wantAdvice } from "./socket.js";
 import { openGame, state } from "./state.js";
+import { storage } from "./storage.js";
 import { redraw } from "./view.js";
 
 const OFF = "off";
-
-/** @type {Pick<Storage, "getItem" | "setItem">} */
-const storage = (() => {
-  try {
-    return localStorage;
-  } catch {
-    return { getItem: () => null, setItem() {} }; // a browser that blocks cookies has no storage
-  }
-})();
 
 function systemTheme() {
   return matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";

@@ -12,7 +12,6 @@ import { stopPreview, takeFrames } from "./preview.js";
 import { takeDownload } from "./sharing.js";
 import { reportWatching, send, wantAdvice } from "./socket.js";
 import { openGame, state } from "./state.js";
-import { counted } from "./words.js";
 
 /** Whether the address has been followed, and no screen has come yet. */
 let isArriving = false;
@@ -31,7 +30,9 @@ function show(screen) {
     state.check = null;
     scrollTo(0, 0);
   }
+  if (screen.kind === "game" && screen.data.retry && !openGame()?.retry) scrollTo(0, 0);
   isArriving = false;
+  state.offline = null;
   state.screen = screen;
   if (screen.kind === "home") arriveAt(HOME);
   else if (screen.data.name) arriveAt(addressOf("game", screen.data.name));
@@ -40,8 +41,9 @@ function show(screen) {
 
 /** @param {typeof state.screen} screen */
 export function titleOf(screen) {
-  if (screen?.kind === "game") return screen.data.shown.title;
-  return screen?.kind === "editor" ? `Set up ${screen.data.title}` : "Analysis board";
+  if (screen?.kind === "game") return screen.data.label || screen.data.shown.title;
+  if (screen?.kind !== "editor") return "Analysis board";
+  return screen.data.corrects ? "Correct the position" : `Set up ${screen.data.title}`;
 }
 
 /** @param {string} words */
@@ -58,7 +60,7 @@ function takeRefusal(words) {
 export function receive(message) {
   switch (message.kind) {
     case "catalogue": // the first message of a connection
-      Object.assign(state, { catalogue: message.data, offline: null });
+      state.catalogue = message.data;
       reportWatching();
       return followAddress();
     case "compiling":
@@ -75,6 +77,7 @@ export function receive(message) {
       state.check = message.data;
       return;
     case "opened":
+      closeDialog();
       Object.assign(state, { proof: null, reviewing: null });
       return wantAdvice(prefersAdvice() && !message.data.is_played);
     case "game":
@@ -84,11 +87,12 @@ export function receive(message) {
       return resetEntry();
     case "tree":
     case "proof":
+    case "pictures":
     case "reviewing":
       Object.assign(state, { [message.kind]: message.data });
       return;
-    case "deleted":
-      return notify({ words: `Deleted ${counted(message.data, "move")}.`, undo: () => send("undo") });
+    case "undoable":
+      return notify({ words: message.data, undo: () => send("undo") });
     case "download":
       return takeDownload(message.data);
     default:

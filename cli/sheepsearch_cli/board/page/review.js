@@ -8,6 +8,8 @@ import { state } from "./state.js";
 import { button, h, remembering } from "./view.js";
 import { capitalised } from "./words.js";
 
+const HEADINGS = { right: "Well done.", wrong: "Not yet.", shown: "The answer:", asking: "Retry:", judging: "" };
+
 /** @param {number | null} end */
 function retryTurn(end) {
   send("retry", { end });
@@ -26,12 +28,18 @@ function mistakeView({ end, number, player, played, mark }) {
 
 const findingsView = remembering((/** @type {Findings} */ { judgements, verdict }, /** @type {number} */ node) => {
   const marked = judgements.filter((each) => each.mark);
-  const remark = judgements.find((each) => each.end === node)?.remark;
+  const here = judgements.find((each) => each.end === node);
+  const hasHiddenAnswer = here?.mark && !here.better.length;
   return h(
     "div.findings",
     {},
     chartView(judgements, node),
-    h("p.remark", {}, remark ? `${capitalised(remark)}.` : verdict),
+    h(
+      "p.remark",
+      {},
+      here?.remark ? `${capitalised(here.remark)}. ` : verdict,
+      hasHiddenAnswer && button("Show the answer", () => send("reveal")),
+    ),
     marked.length ? h("ul.mistakes", {}, marked.map(mistakeView)) : h("p.faint", {}, "The review found no mistake."),
   );
 });
@@ -65,14 +73,9 @@ export function reviewView({ shown, retry }) {
 export function retryView({ state: stage, words, end, next }) {
   const isSolved = stage === "right" || stage === "shown";
   return h(
-    "section.card.retry",
+    "section.status.retry",
     { class: stage, "aria-label": "Retry" },
-    h(
-      "h2",
-      {},
-      { right: "Well done", wrong: "Not yet", shown: "The answer", asking: "Try again", judging: "Judging" }[stage],
-    ),
-    h("p", { role: "status" }, words),
+    h("p", { role: "status" }, h("span", {}, h("strong", {}, HEADINGS[stage]), " ", words)),
     h(
       "div.buttons",
       {},

@@ -74,7 +74,7 @@ export function askNewGame(kind, isRealTable) {
 }
 
 /** @param {Shown} shown */
-export function askSeats({ scene, turn, viewer }) {
+export function askSeats({ scene, turn, viewer, node, game_end }) {
   const count = scene.holdings.length;
   const seats = usualSeats(viewer ?? PLAYERS.find((player) => player === turn) ?? "A");
   function start() {
@@ -82,6 +82,6 @@ export function askSeats({ scene, turn, viewer }) {
     send("seat", { seats: seats.slice(0, count) });
     closeDialog();
   }
-  const hint = "The game goes on from this position, and becomes the main line.";
+  const hint = node === game_end ? "The game goes on from here." : "A new game starts here, and this one is kept.";
   openDialog("Play from here", () => formView(hint, seatFields(seats, count), null, start));
 }

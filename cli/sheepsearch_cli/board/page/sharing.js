@@ -1,6 +1,6 @@
 // Taking a game away: as a record, a picture, a link or a position line.
 
-/** @import { Export, Shown } from "./messages.js" */
+/** @import { Download, Shown } from "./messages.js" */
 import { addressOf } from "./address.js";
 import { openDialog } from "./dialog.js";
 import { saveFile } from "./files.js";
@@ -11,12 +11,12 @@ import { button, h } from "./view.js";
 
 let link = "";
 
-/** @param {Export} kind */
+/** @param {Download["kind"]} kind */
 function ask(kind) {
   send("download", { kind, marked: shownAdvice()?.lines[0].turn ?? [] });
 }
 
-/** @param {{kind: Export, text: string}} download */
+/** @param {Download} download */
 export function takeDownload({ kind, text }) {
   if (kind === "link") link = `${location.origin}/${addressOf("open", text)}`;
   else saveFile(`${openGame()?.shown.game}.${kind === "svg" ? "svg" : "txt"}`, text);
@@ -42,7 +42,7 @@ function copyField(label, value) {
 }
 
 /** @param {Shown} shown */
-export function askSharing({ position, is_end, viewer }) {
+export function askSharing({ position, node, game_end, viewer }) {
   link = "";
   ask("link");
   openDialog("Share", () => [
@@ -50,7 +50,7 @@ export function askSharing({ position, is_end, viewer }) {
       "div.buttons",
       {},
       button("Download the record", () => ask("line"), { class: "primary" }),
-      !is_end && button("Download it up to here", () => ask("record")),
+      node !== game_end && button("Download it up to here", () => ask("record")),
       button("Download a picture", () => ask("svg")),
     ),
     copyField("Link", link),
@@ -58,7 +58,7 @@ export function askSharing({ position, is_end, viewer }) {
     h(
       "p.faint",
       {},
-      "Every command reads the record and the position line. The link opens wherever a board runs on this port.",
+      "Every command reads the record and the position line. The link does not let anyone into your games. Another board can open it.",
       viewer && ` All of these hold only what ${viewer} has seen.`,
     ),
   ]);

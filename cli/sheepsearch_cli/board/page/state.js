@@ -1,6 +1,6 @@
 // The latest word from the server on each matter. Games live on the server, so a reload loses nothing that is here.
 
-/** @import { Advice, Catalogue, Check, Editor, Effort, Game, Home, Proof, Tree, Worth } from "./messages.js" */
+/** @import { Advice, Catalogue, Check, Editor, Effort, Game, Home, Reviewing, Scene, Solving, Tree, Worth } from "./messages.js" */
 
 /**
  * @typedef {object} State
@@ -16,8 +16,9 @@
  * @property {Effort | null} effort
  * @property {boolean} isWaiting whether other work has the engine
  * @property {Record<string, Worth>} worths
- * @property {Proof | null} proof
- * @property {{done: number, total: number} | null} reviewing
+ * @property {Solving | null} proof
+ * @property {Reviewing | null} reviewing
+ * @property {Record<string, Scene>} pictures of the saved games, by name
  */
 
 /** @type {State} */
@@ -36,6 +37,7 @@ export const state = {
   worths: {},
   proof: null,
   reviewing: null,
+  pictures: {},
 };
 
 export function openGame() {

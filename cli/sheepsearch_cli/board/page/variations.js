@@ -4,7 +4,7 @@
 import { markView, playerView } from "./badges.js";
 import { iconButton } from "./icons.js";
 import { reviewButton } from "./review.js";
-import { go, send } from "./socket.js";
+import { go, send, sendHere } from "./socket.js";
 import { state } from "./state.js";
 import { button, h, remembering } from "./view.js";
 
@@ -67,7 +67,7 @@ export function stepsView({ node, is_end }) {
   const [back, on] = [{ "aria-disabled": node === 0 }, { "aria-disabled": is_end }];
   return h(
     "nav.steps",
-    { "aria-label": "Step through the game" },
+    { "aria-label": "Step through the game", "data-repeats": true },
     iconButton("start", "To the start", () => go("start"), back),
     iconButton("back", "Back", () => go("back"), back),
     iconButton("forward", "Forward", () => go("forward"), on),
@@ -81,7 +81,7 @@ function typingView(node) {
   function onsubmit(event) {
     event.preventDefault();
     const input = event.target.querySelector("input");
-    if (input?.value.trim()) send("type", { text: input.value });
+    if (input?.value.trim()) sendHere("type", { text: input.value });
     input?.select(); // if it is refused, it can be mended or typed over
   }
   /** @param {HTMLInputElement} input */
@@ -106,19 +106,21 @@ export function variationsView({ shown, retry }) {
       h("h2", {}, "Moves"),
       h("span.spacer"),
       !retry && reviewButton(),
-      shown.is_variation && button("Promote", () => send("promote"), { title: "Make this the main line" }),
-      button("Delete", () => send("delete"), {
-        disabled: shown.node === 0,
+      shown.is_variation &&
+        !retry &&
+        button("Promote", () => sendHere("promote"), { title: "Make this line the game" }),
+      button("Delete", () => sendHere("delete"), {
+        disabled: !shown.can_delete || Boolean(retry),
         title: "Delete this move and all after it",
       }),
+      button("Undo", () => send("undo"), { disabled: !shown.can_undo || Boolean(retry), "data-repeats": true }),
     ),
     listView(state.tree, shown.node),
     h(
       "div.heading",
       {},
       typingView(shown.node),
-      shown.seats && button("Take back", () => go("takeback"), { disabled: !shown.can_take_back }),
-      !retry && button("Engine's move", () => send("ask"), { disabled: !shown.can_ask_engine }),
+      !retry && button("Engine's move", () => sendHere("ask"), { disabled: !shown.can_ask_engine }),
     ),
   );
 }

@@ -21,6 +21,7 @@ let afterwards = [];
 let halfTyped = null;
 let draw = () => {};
 let isDue = false;
+let isHeld = false;
 
 /**
  * @param {string} selector a tag and its classes, as in `p.note`
@@ -65,6 +66,7 @@ export function remembering(make) {
  */
 export function mount(root, describe) {
   draw = () => {
+    if (isHeld) return;
     isDue = false;
     patchChildren(root, describe());
     for (const hook of afterwards) hook();
@@ -79,6 +81,12 @@ export function mount(root, describe) {
     });
   }
   draw();
+}
+
+/** @param {boolean} holds whether the document is to stay as it is for now */
+export function holdDrawing(holds) {
+  if (isHeld && !holds && isDue) requestAnimationFrame(draw);
+  isHeld = holds;
 }
 
 export function redraw() {
