@@ -31,6 +31,7 @@ from .results import (
 )
 from .text.examples import Example, examples
 from .text.files import MAX_TEXT, decode
+from .version import __version__ as __version__
 
 if TYPE_CHECKING:
     from .benchmarking.against import perft_against
@@ -50,10 +51,9 @@ if TYPE_CHECKING:
     from .matches.match import match
     from .playing.sitting import Sitting
     from .position import Position, load, parse
-    from .reviewing.report import Review, ReviewedMove, Tally
+    from .reviewing.judgements import ReviewedMove, Tally
+    from .reviewing.report import Review
     from .reviewing.reviewer import review
-
-__version__ = "0.2.0"
 
 GAMES = registry.NAMES
 
@@ -149,8 +149,8 @@ _HOMES = {
     "Plan": "games.sheep_collapse.planning",
     "plan": "games.sheep_collapse.planning",
     "Review": "reviewing.report",
-    "ReviewedMove": "reviewing.report",
-    "Tally": "reviewing.report",
+    "ReviewedMove": "reviewing.judgements",
+    "Tally": "reviewing.judgements",
     "review": "reviewing.reviewer",
     "Sitting": "playing.sitting",
 }

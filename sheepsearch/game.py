@@ -12,6 +12,7 @@ from sheepsearch_kernels.contract import MAX_MOVES
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Record
 
+from . import registry
 from .caching import cached_property
 from .errors import IllegalError, InputError, MalformedError, quote
 from .pictures.style import Style
@@ -43,6 +44,8 @@ class Game(ABC):
     phases: ClassVar[tuple[str, ...]]
     move_examples: ClassVar[str]  # for messages
     has_secrets: ClassVar[bool] = False  # whether players' views differ
+    has_luck: ClassVar[bool] = False  # whether chance moves once play has begun
+    always_has_winner: ClassVar[bool] = False
     passing: ClassVar[str] = ""  # why a player is passed over, as in `A cannot move`
 
     def __init__(self, rules: Record, state: Record) -> None:
@@ -169,6 +172,10 @@ class Game(ABC):
         """The lowest of the players who win together with this one."""
         return player
 
+    def is_same_turn(self, after: Self) -> bool:
+        """Whether a player's move from `after`, which is one move later, belongs to the turn that led there."""
+        return False
+
     def is_setting_up(self) -> bool:
         """Whether `seed=` plays the next move although a player makes it."""
         return False
@@ -182,3 +189,9 @@ class Game(ABC):
 
     def require_known_moves(self) -> None:  # noqa: B027
         """Refuse a view that hides what the player to move may play."""
+
+
+def game_named(name: str) -> type[Game]:
+    kind = registry.part(name, "game", Game)
+    assert kind
+    return kind

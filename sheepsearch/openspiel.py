@@ -8,6 +8,7 @@ from .engine.questions import best
 from .environments.episode import Episode, Tensor, encoding_of, flatten
 from .errors import IllegalError
 from .extras import needing
+from .game import game_named
 from .position import Position, game_of
 
 with needing("openspiel"):
@@ -151,12 +152,12 @@ def _game_type(name: str) -> Any:
     kinds = pyspiel.GameType
     chance = kinds.ChanceMode
     information = kinds.Information
-    has_secrets = registry.spec(name).game.has_secrets
+    has_secrets = game_named(name).has_secrets
     return kinds(
         short_name=name.replace("-", "_"),
         long_name=name.replace("-", " ").title(),
         dynamics=kinds.Dynamics.SEQUENTIAL,
-        chance_mode=chance.EXPLICIT_STOCHASTIC if registry.spec(name).table_hooks.has_luck else chance.DETERMINISTIC,
+        chance_mode=chance.EXPLICIT_STOCHASTIC if game_named(name).has_luck else chance.DETERMINISTIC,
         information=information.IMPERFECT_INFORMATION if has_secrets else information.PERFECT_INFORMATION,
         utility=kinds.Utility.ZERO_SUM,
         reward_model=kinds.RewardModel.TERMINAL,

@@ -9,7 +9,7 @@ from sheepsearch_kernels.contract import CHANCE, OVER
 
 from . import registry
 from .errors import IllegalError, InputError, MalformedError, quote, suggestion
-from .game import PASS, Game
+from .game import PASS, Game, game_named
 from .pictures.style import Style
 from .results import Contents
 from .text import rulebook
@@ -17,7 +17,7 @@ from .text.cells import PLAYERS, Cell, letters
 from .text.corrections import describe_correction, is_correction, is_typed, read_correction, write_correction
 from .text.document import read_document
 from .text.files import read_text
-from .text.foreign import ForeignFormats
+from .text.foreign import ForeignFormats, formats_of
 from .text.lines import RULES_MARK, clean_rules
 
 if TYPE_CHECKING:
@@ -223,7 +223,7 @@ class Position:
     ) -> str:
         """An SVG picture. The `marked` moves from here are drawn solid, and `others` to compare them with dashed."""
         lines = [self._spelled(line) for line in (marked, *others)]
-        return drawing_of(self._shaded(owners), lines, caption or self.standing).document(str(self))
+        return drawing_of(self._shaded(owners), lines, caption or self.standing, owners).document(str(self))
 
     def _shaded(self, owners: Owners | None) -> "Position":
         return Position(self._game.with_owners(owners), self._rules) if owners else self
@@ -254,9 +254,9 @@ class Position:
         return self._formats().action(self._game.play(move)[0], origin)
 
     def _formats(self) -> ForeignFormats[Any]:
-        formats = registry.spec(self.game).formats
+        formats = formats_of(self.game)
         if formats is None:
-            others = registry.games_with(lambda spec: spec.formats)
+            others = ", ".join(filter(formats_of, registry.NAMES))
             raise IllegalError(f"other programs' formats are for {others}, not {self.game}")
         return formats
 
@@ -308,12 +308,19 @@ def passings(position: Position) -> list[str]:
     return [f"{PLAYERS[player]} {game.passing} and is passed over" for player in game.passed_over(position._before)]
 
 
-def drawing_of(position: Position, lines: Sequence[Sequence[str]], caption: str) -> "Drawing":
-    """With these legal lines of moves marked."""
-    draw = registry.spec(position.game).draw_svg
-    if draw is None:
-        raise IllegalError(f"{position.game} has no SVG picture")
-    drawing = draw(position._game, lines)
+def drawing_of(
+    position: Position, lines: Sequence[Sequence[str]], caption: str, owners: Owners | None = None
+) -> "Drawing":
+    """With these legal lines of moves marked, the first one most strongly."""
+    from .pictures.painting import paint  # late, for most commands draw only text
+    from .pictures.scene import scenery_of, share_marks
+
+    scenery, game = scenery_of(position.game), position._game
+    chosen, *others = (scenery.marks(game, line) if line else [] for line in lines or [()])
+    shares = share_marks(owners or {})
+    drawing = paint(scenery.scene(game), chosen, [*others, shares])
+    if legend := "A disc shows who is likely to take a hex." if shares else scenery.legend:
+        drawing.note(legend)
     for note in (caption or position.standing).splitlines():
         drawing.paragraph(note)
     return drawing
@@ -361,7 +368,7 @@ def parse(text: str, rules: str | None = None) -> Position:
         rules = clean_rules(rules)
     elif RULES_MARK in text:
         rules = _rules_in_comments(text)
-    kind = registry.spec(document.game).game
+    kind = game_named(document.game)
     fields = document.fields
     fields.check_names((*kind.field_names, "moves", "seed"))
     game = kind.read(fields, document.diagram, rulebook.load(kind.name, rules))

@@ -25,6 +25,7 @@ class Candidate:
     turn: tuple[str, ...] = ()  # the move, and the rest of the player's turn where the search chose it as a whole
     nodes: int = 0  # that were searched for this move
     lead: float | None = None  # as in `Best`
+    reason: str | None = None
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,8 @@ class Best:
     reason: str | None = None  # what the move does, in words
     # Mont Saint-Michel's
     beliefs: dict[str, float] | None = field(default=None, hash=False)  # for each entrance, the chance that it is green
+    proven_for: tuple[str, ...] = ()  # the players whose `chances` are exact
+    leads: dict[str, float] | None = field(default=None, hash=False)  # in Battle Sheep, each player's `lead`
 
 
 @dataclass(frozen=True)
@@ -220,3 +223,4 @@ class Progress:
     candidates: tuple[Candidate, ...] = ()  # now and then during an analysis
     share_done: float | None = None  # of a long proof's current test, as an estimate
     seconds_left: float | None = None  # the same
+    best: Best | None = None  # the whole answer so far, whenever there are `candidates`

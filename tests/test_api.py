@@ -140,7 +140,8 @@ from sheepsearch_kernels.compiler.cache import KernelCache
 KernelCache.load_overload = lambda *_: sys.exit("a kernel was loaded or compiled")
 from sheepsearch import *
 for name in GAMES:
-    sheepsearch.registry.spec(name)
+    sheepsearch.game.game_named(name)
+    sheepsearch.engine.strategy.strategy_named(name)
 """)
 
 

@@ -6,11 +6,12 @@ import threading
 from pathlib import Path
 
 import pytest
+from sheepsearch.benchmarking.workload import Task
 
 import sheepsearch
-from sheepsearch import Benchmark, Speed, Speeds, registry
+from sheepsearch import Benchmark, Speed, Speeds
 from sheepsearch.benchmarking import timing
-from sheepsearch.engine.workload import Task
+from sheepsearch.benchmarking.workload import workload_of
 from sheepsearch_kernels.cores import all_cores
 
 SLIDES = Speed("slides", 1, "moves", 1000.0, 0.01, 700.0, 1010.0, 15, 0.002, "some work")
@@ -57,7 +58,7 @@ def test_every_kernel_is_timed_on_one_thread_and_on_all(cli):
 @pytest.mark.parametrize("game", sheepsearch.GAMES)
 def test_no_search_ends_before_its_nodes_are_spent(game):
     """A position that the engine has learned to settle at once would time only the start of a search."""
-    searches = [task for task in registry.spec(game).strategy.workload.tasks if task.unit == "nodes"]
+    searches = [task for task in workload_of(game).tasks if task.unit == "nodes"]
     assert searches
     assert [task.name for task in searches if task.run(1)[0] < 0.9 * task.nodes] == []
 

@@ -17,9 +17,10 @@ import pytest
 
 import sheepsearch
 from sheepsearch import Engine, EngineError
-from sheepsearch.engine import mcts, pondering, tree
+from sheepsearch.engine import pondering, tree
 from sheepsearch.engine.run import MIB, Limits, Run
 from sheepsearch.engine.strategy import strategy_of
+from sheepsearch.games.battle_sheep.searchers import ScoredMcts
 from sheepsearch.position import game_of
 from sheepsearch_kernels.battle_sheep.solver import transposition
 from tests.conftest import suite
@@ -76,7 +77,9 @@ def test_the_evaluation_cache_changes_no_answer():
     game = game_of(example("midgame"))
     tuning = strategy_of(game).tuning(game)
     with_cache, without = (
-        mcts.search(game, dataclasses.replace(tuning, caches_evaluations=has), Run(Limits(nodes=2000, threads=1)), 1)
+        ScoredMcts(game, dataclasses.replace(tuning, caches_evaluations=has), Run(Limits(nodes=2000, threads=1))).rank(
+            1
+        )
         for has in (True, False)
     )
     assert with_cache == without

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tarfile
+import urllib.parse
 import urllib.request
 import zipfile
 from pathlib import Path
@@ -103,5 +104,5 @@ def test_an_install_runs_elsewhere(way, repository, tmp_path):
     if way == "wheel":
         with Server(tmp_path / "games", program=[scripts / "sheepsearch"]) as board:
             direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-            with direct.open(f"{board.address}main.js") as script:
+            with direct.open(urllib.parse.urljoin(board.address, "main.js")) as script:
                 assert script.read() == (ROOT / "cli/sheepsearch_cli/board/page/main.js").read_bytes()

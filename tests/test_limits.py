@@ -75,8 +75,8 @@ def test_the_moves_left_never_exceed_the_spare_sheep():
 
 
 def test_weights_whose_sums_could_wrap_are_refused(tmp_path):
-    learned = weights.load(weights.SHIPPED)
+    learned = weights.STORE.load(weights.STORE.shipped)
     learned["network"]["matrices"]["summary"][0, 2, ::2, 0] = 1100  # 64 inputs to one lane
-    weights.save(learned, tmp_path / "heavy.npz")
+    weights.STORE.save(learned, tmp_path / "heavy.npz")
     with pytest.raises(sheepsearch.MalformedError, match="matrix summary could overflow"):
-        weights.load(tmp_path / "heavy.npz")
+        weights.STORE.load(tmp_path / "heavy.npz")

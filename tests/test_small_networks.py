@@ -1,13 +1,14 @@
 """The networks of Sheep Collapse and Mont Saint-Michel, and their training."""
 
-import importlib
-import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 import sheepsearch
-from sheepsearch.learning import networks
+from sheepsearch.games.mont_saint_michel.training import MontSaintMichelCourse
+from sheepsearch.games.sheep_collapse.training import SheepCollapseCourse
+from sheepsearch.learning import driver, networks, small_course
 from sheepsearch.position import game_of
 from sheepsearch_kernels.learning.networks import INPUTS, MOVE_INPUTS, move_logit, win_shares
 from sheepsearch_kernels.learning.samples import STEP, set_targets
@@ -15,6 +16,9 @@ from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.memory import address
 
 from .test_training import needs_jax
+
+STORE = networks.store_for("mont-saint-michel")
+COURSES = [SheepCollapseCourse(), MontSaintMichelCourse()]
 
 
 @jit.kernel
@@ -29,7 +33,7 @@ def test_the_kernels_agree_with_the_trained_model(table, sides):
     from sheepsearch.learning import model
 
     game = game_of(sheepsearch.parse(f"mont-saint-michel {table}"))
-    values = {name: networks.in_use(game.name)[name][0] for name in networks.NAMES}
+    values = dict(STORE.arrays_of(STORE.in_use()))
     rows, shares = np.random.default_rng(sides).normal(0, 0.3, (1, 4, INPUTS)).astype(np.float32), np.zeros(4)
     logit = _think(game.rules, rows.ravel(), sides, shares)
     expected = model.win_shares(values, rows, np.array([game.players]), np.array([sides]))[0]
@@ -49,26 +53,37 @@ def test_a_target_takes_the_later_errors_and_not_the_luck():
     assert steps["target"][:, 0] == pytest.approx([0.5 + 0.9 * (0.9 - 0.8), 0.9])
 
 
-@pytest.mark.parametrize("package", ["sheep_collapse", "mont_saint_michel"])
-def test_a_training_learns(package, monkeypatch, tmp_path):
+@pytest.mark.parametrize("course", COURSES, ids=lambda course: course.title)
+def test_a_training_learns(course, monkeypatch, tmp_path):
     needs_jax()
-    from sheepsearch.learning import small_command, training
-
-    game = importlib.import_module(f"sheepsearch.games.{package}.training")
-    monkeypatch.setattr(networks, "_in_use", {})  # the training writes over the weights in use
-    monkeypatch.setattr(training, "_STARTS", 4)
-    monkeypatch.setattr(sys, "argv", ["training", str(tmp_path / "new.npz"), "--generations", "2"])
+    monkeypatch.setattr(driver, "ProcessPoolExecutor", lambda *_: ThreadPoolExecutor(1))
+    monkeypatch.setattr(small_course, "_STARTS", 4)
+    monkeypatch.setattr(small_course._Playing, "edge", lambda *_: None)
     losses = []
-    monkeypatch.setattr(training.log, "info", lambda _, generation, value, policy: losses.append(value))
-    small_command.main(package, package, game.fresh_start, game.play_games)
+    monkeypatch.setattr(driver.log, "info", lambda _, generation, value, policy: losses.append(value))
+    course.main("training", [str(tmp_path / "new.npz"), "--generations", "2"])
     assert [path.name for path in tmp_path.iterdir()] == ["new.npz"]
-    assert networks.load(tmp_path / "new.npz")["output"].any()
+    assert course.store.load(tmp_path / "new.npz")["output"].any()
     assert losses[1] < losses[0]
 
 
+@pytest.mark.parametrize("course", COURSES, ids=lambda course: course.title)
+def test_weights_that_lose_their_match_are_not_kept(course, monkeypatch, tmp_path):
+    needs_jax()
+    monkeypatch.setattr(small_course, "_GATE_STARTS", 3)
+    store, output = course.store, tmp_path / "best.npz"
+    perverse = store.from_bytes(store.in_use().tobytes())
+    for name in ("output", "shortcut"):
+        perverse[name] *= -1
+    for best, challenger in [(store.in_use(), perverse), (perverse, store.in_use())]:
+        store.save(best, output)
+        driver.Training(store, output, None)._gate(small_course._Playing(course, challenger), 1)
+        assert store.load(output).tobytes() == store.in_use().tobytes()
+
+
 def test_weights_that_are_not_numbers_are_refused(tmp_path):
-    values = networks.untrained(np.random.default_rng(0))
-    values["output"][3] = np.nan
-    networks.save(values, tmp_path / "bad.npz")
+    weights = STORE.untrained(np.random.default_rng(0))
+    weights["output"][0, 3] = np.nan
+    STORE.save(weights, tmp_path / "bad.npz")
     with pytest.raises(sheepsearch.InputError, match="output"):
-        networks.load(tmp_path / "bad.npz")
+        STORE.load(tmp_path / "bad.npz")

@@ -9,10 +9,11 @@ import pytest
 
 from sheepsearch.games.battle_sheep import weights
 from sheepsearch.games.battle_sheep.prospects import prospects_of
-from sheepsearch.games.battle_sheep.training import __main__ as command
-from sheepsearch.games.battle_sheep.training import boards, calibration, gate, proofs, selfplay, tasks, upgrade
+from sheepsearch.games.battle_sheep.training import boards, calibration, proofs, selfplay, tasks, upgrade
+from sheepsearch.games.battle_sheep.training.__main__ import BattleSheepCourse
 from sheepsearch.games.battle_sheep.training.dataset import Dataset, Packer, packed
-from sheepsearch.games.battle_sheep.training.searching import Searcher
+from sheepsearch.games.battle_sheep.training.searching import Player, Searcher
+from sheepsearch.learning import driver
 from sheepsearch.position import game_of
 from sheepsearch_kernels import steps
 from sheepsearch_kernels.battle_sheep.network import forward, proving
@@ -28,7 +29,7 @@ from sheepsearch_kernels.lowlevel.memory import address, blank
 from tests.battle_sheep import twin
 from tests.battle_sheep.test_network import positions
 
-SHIPPED = weights.load(weights.SHIPPED)
+SHIPPED = weights.STORE.load(weights.STORE.shipped)
 
 
 def needs_jax():
@@ -104,7 +105,7 @@ def test_the_solvers_kernels_agree_with_their_trained_models():
     jax = needs_jax()
     from sheepsearch.games.battle_sheep.training import model, parameters
 
-    learned = weights.from_bytes(SHIPPED.tobytes())
+    learned = weights.STORE.from_bytes(SHIPPED.tobytes())
     problems = proofs.problems_in(selfplay.play(learned, 2, 3, 10, 0.75, seed=1))
     taught = proofs.prove(learned, problems, 3000, seed=1)[0]
     picks = np.flatnonzero(taught.samples["policy_targets"].any(axis=1))[::7][:40]
@@ -131,7 +132,7 @@ def test_the_weights_come_back_from_the_learners_parameters():
     from sheepsearch.games.battle_sheep.training import parameters
 
     values = parameters.values_in(SHIPPED[0], int(SHIPPED["network"]["depth"][0]))
-    again = weights.blank()
+    again = weights.STORE.blank()
     parameters.export(jax.jit(parameters.values_of)(parameters.parameters_for(values)), again[0])
     assert np.abs(again["network"]["rows"] - SHIPPED["network"]["rows"]).max() <= 1
     for name in forward.MATRICES.names:
@@ -147,7 +148,7 @@ def test_a_training_from_nothing_learns_and_goes_on_after_an_interruption(monkey
 
     output = tmp_path / "new.npz"
     monkeypatch.setattr(sys, "argv", ["training", str(output), "--generations", "1", "--rounds", "1", "--layers", "1"])
-    monkeypatch.setattr(command, "ProcessPoolExecutor", lambda *_: ThreadPoolExecutor(1))
+    monkeypatch.setattr(driver, "ProcessPoolExecutor", lambda *_: ThreadPoolExecutor(1))
     monkeypatch.setattr(stages, "PLAYER_COUNTS", range(2, 3))
     monkeypatch.setattr(stages, "_PROBLEMS", 40)
     for name, small in {"BOARDS": 30, "_SIMULATIONS": 30, "_GATE_BOARDS": 4, "_CALIBRATION_BOARDS": 40}.items():
@@ -156,13 +157,13 @@ def test_a_training_from_nothing_learns_and_goes_on_after_an_interruption(monkey
     with monkeypatch.context() as first_run:
         first_run.setattr(tasks, "prove", interrupt)
         with pytest.raises(SystemExit, match="130"):
-            command.main()
+            BattleSheepCourse().main("training")
     assert "goes on" in capsys.readouterr().err
 
     monkeypatch.setattr(tasks, "play", interrupt)  # those games must not be played again
-    command.main()
+    BattleSheepCourse().main("training")
     assert [path.name for path in tmp_path.iterdir()] == ["new.npz"]
-    learned = weights.load(output)
+    learned = weights.STORE.load(output)
     assert learned["proving"]["splits"].any()
     assert (learned["proving"]["network"]["rows"] != learned["network"]["rows"]).any()
     assert learned["sharpness"][0, 0] != 1
@@ -174,24 +175,25 @@ def test_a_training_from_nothing_learns_and_goes_on_after_an_interruption(monkey
     guesses = [[guess(game_of(each), stored) for each in positions(2)] for stored in (learned, SHIPPED)]
     assert np.corrcoef(*guesses)[0, 1] > 0.5
     with pytest.raises(SystemExit, match="2"):
-        command.main()
+        BattleSheepCourse().main("training")
     assert "exists" in capsys.readouterr().err
 
 
 def test_a_generation_that_loses_its_match_is_not_kept(tmp_path, monkeypatch):
     needs_jax()
     monkeypatch.setattr(tasks, "_GATE_BOARDS", {2: 4, 3: 2, 4: 1})
-    from sheepsearch.games.battle_sheep.training.stages import Training
+    from sheepsearch.games.battle_sheep.training.stages import Playing
 
-    weights.save(SHIPPED, tmp_path / "best.npz")
-    assert not Training(tmp_path / "best.npz", None, None)._wins_match(weights.blank(), 2)
-    weights.save(weights.blank(), tmp_path / "best.npz")
-    assert Training(tmp_path / "best.npz", None, None)._wins_match(SHIPPED, 2)
+    output, blank = tmp_path / "best.npz", weights.STORE.blank()
+    for best, challenger in [(SHIPPED, blank), (blank, SHIPPED)]:
+        weights.STORE.save(best, output)
+        driver.Training(weights.STORE, output, None)._gate(Playing(challenger), 2)
+        assert weights.STORE.load(output).tobytes() == SHIPPED.tobytes()
 
 
 def test_the_command_names_its_extra(tmp_path):
     script = (
-        f"import runpy, sys; sys.modules['jax'] = None; runpy.run_module({command.__package__!r}, run_name='__main__')"
+        f"import runpy, sys; sys.modules['jax'] = None; runpy.run_module({tasks.__package__!r}, run_name='__main__')"
     )
     done = subprocess.run([sys.executable, "-c", script, tmp_path / "new.npz"], capture_output=True, text=True)
     assert done.returncode == 2
@@ -227,7 +229,7 @@ def test_the_boards_are_of_many_kinds():
 
 
 def test_solved_plies_carry_the_twins_exact_margins():
-    games = selfplay.play(weights.from_bytes(SHIPPED.tobytes()), 2, 3, 30, 0.75, seed=1)
+    games = selfplay.play(weights.STORE.from_bytes(SHIPPED.tobytes()), 2, 3, 30, 0.75, seed=1)
     checked = 0
     for sample in games.samples:
         game = selfplay.BattleSheep(games.boards[sample["board"]], sample["state"].copy())
@@ -249,7 +251,7 @@ def test_weights_of_the_first_version_keep_their_meaning(tmp_path):
 
 
 def test_a_player_whose_tree_is_full_still_chooses_legal_moves():
-    player = gate.Player(SHIPPED, 50)
+    player = Player(SHIPPED, 50)
     player.searcher = Searcher(10, seed=0)
     for position in positions(4, with_placements=True):
         game = game_of(position)

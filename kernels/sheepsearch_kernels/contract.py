@@ -20,7 +20,7 @@ from .compiler import cache, calls, units
 from .lowlevel.bits import as_int, popcount
 from .lowlevel.jit import Bits, Function, Pointer, Record, inline
 from .lowlevel.memory import advance, assign, blank, keep, scratch
-from .lowlevel.random import random_below, random_weighted
+from .lowlevel.random import random_below
 
 MAX_PLAYERS = 4
 CHANCE = MAX_PLAYERS  # what `mover` gives on chance's turn
@@ -32,7 +32,8 @@ SHARE_ROUNDING = 1e-5  # how far a sum of probabilities may miss 0 to 1
 _implementations: dict[Callable[..., Any], dict[Any, Callable[..., Any]]] = {}
 
 
-def _hook(default: Function) -> Function:
+def hook(default: Function) -> Function:
+    """A function that a game may replace. Its second argument is the state."""
     by_state = _implementations[default] = {}
 
     units.inlining_of[default] = "always"
@@ -40,11 +41,11 @@ def _hook(default: Function) -> Function:
     return default
 
 
-def implements(hook: Callable[..., Any], state: np.dtype[np.void]) -> Callable[[Function], Function]:
+def implements(default: Callable[..., Any], state: np.dtype[np.void]) -> Callable[[Function], Function]:
     """Supply a hook for the game with this state. It is inlined, so a large one should call a `routine`."""
 
     def register(function: Function) -> Function:
-        _implementations[hook][numba.from_dtype(state)] = function
+        _implementations[default][numba.from_dtype(state)] = function
         if not inspect.getfile(function).startswith(str(cache.PACKAGE)):
             cache.foreign_types.add(str(numba.from_dtype(state)))
         return inline(function)
@@ -55,7 +56,7 @@ def implements(hook: Callable[..., Any], state: np.dtype[np.void]) -> Callable[[
 # ---- The rules. `rules.players` is the number of players.
 
 
-@_hook
+@hook
 def mover(rules: Record, state: Record) -> int:
     """A player from 0, CHANCE or OVER. Whoever is named has a move.
 
@@ -64,50 +65,50 @@ def mover(rules: Record, state: Record) -> int:
     raise NotImplementedError
 
 
-@_hook
+@hook
 def list_moves(rules: Record, state: Record, moves: Pointer) -> int:
     """Write the legal moves and return how many. The game is not over."""
     raise NotImplementedError
 
 
-@_hook
+@hook
 def play(rules: Record, state: Record, move: int) -> None:
     """Apply a move or a choice in place."""
     raise NotImplementedError
 
 
-@_hook
+@hook
 def winners(rules: Record, state: Record) -> int:
     """Bit p is set if player p has won or shares the win; 0 if nobody has. The game is over."""
     raise NotImplementedError
 
 
-@_hook
+@hook
 def play_into(rules: Record, state: Record, child: Record, move: int) -> None:
     """Make `child` the state after a move. A game can save a little by reading from `state`, not the fresh copy."""
     assign(child, state)
     play(rules, child, move)
 
 
-@_hook
+@hook
 def count_moves(rules: Record, state: Record, moves: Pointer) -> int:
     """What `list_moves` returns; `moves` is only scratch space."""
     return list_moves(rules, state, moves)
 
 
-@_hook
+@hook
 def weight(rules: Record, state: Record, move: int) -> int:
     """How likely a chance move is, against the others of its turn."""
     return 1
 
 
-@_hook
+@hook
 def allies(rules: Record, state: Record, player: int) -> int:
     """The bits of the players who win together with this one, its own included."""
     return 1 << player
 
 
-@_hook
+@hook
 def random_move(rules: Record, state: Record, moves: Pointer, generator: Pointer) -> int:
     """A player's move drawn uniformly, or chance's by its weight; `moves` is scratch space."""
     count = list_moves(rules, state, moves)
@@ -128,19 +129,19 @@ def random_move(rules: Record, state: Record, moves: Pointer, generator: Pointer
 # ---- The inner loops of `perft` and of random games, for a game whose moves share work
 
 
-@_hook
+@hook
 def count_two_plies(rules: Record, state: Record, moves: Pointer) -> int:
     """The number of sequences of two moves. The game is not over, and `moves` has room for two lists."""
     return count_replies(rules, state, moves)
 
 
-@_hook
+@hook
 def play_each(rules: Record, state: Record, moves: Pointer) -> int:
     """Make the state after each legal move, hand it to `keep`, and return how many there were."""
     return play_listed(rules, state, moves)
 
 
-@_hook
+@hook
 def play_out(rules: Record, state: Record, moves: Pointer, generator: Pointer) -> int:
     """Play moves to the end of the game as `random_move` draws them, and return how many."""
     length = 0
@@ -153,19 +154,19 @@ def play_out(rules: Record, state: Record, moves: Pointer, generator: Pointer) -
 # ---- Search
 
 
-@_hook
+@hook
 def key(rules: Record, state: Record) -> Bits:
     """A hash of everything that the rest of the game depends on, with all 64 bits well mixed."""
     raise NotImplementedError
 
 
-@_hook
+@hook
 def evaluate(rules: Record, state: Record, shares: Pointer) -> None:
     """Estimate each player's share of the win, from 0 to 1, in any unfinished state. Allies get the same."""
     raise NotImplementedError
 
 
-@_hook
+@hook
 def estimate(rules: Record, state: Record, shares: Pointer, moves: Pointer, generator: Pointer, cache: Record) -> None:
     """What MCTS does at a leaf. Like `evaluate`, but it may play on at random and spoil the state.
 
@@ -174,18 +175,18 @@ def estimate(rules: Record, state: Record, shares: Pointer, moves: Pointer, gene
     evaluate(rules, state, shares)
 
 
-@_hook
+@hook
 def has_score(rules: Record, state: Record) -> bool:
     """Whether `estimate` mixes a score into the shares, so that MCTS tells a wide win from a narrow one."""
     return False
 
 
-@_hook
+@hook
 def add_score(rules: Record, state: Record, shares: Pointer) -> None:
     """Mix the score into a finished game's shares, as `estimate` does."""
 
 
-@_hook
+@hook
 def list_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer, exact: bool) -> int:
     """Write the choices with positive `float32` weights, and return how many.
 
@@ -199,64 +200,51 @@ def list_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer,
     return count
 
 
-@_hook
+@hook
 def is_exhaustive(rules: Record, state: Record) -> bool:
     """Whether `list_choices` leaves nothing out here even without `exact`. Proofs rest on it."""
     return True
 
 
-@_hook
+@hook
 def has_rare_choices(rules: Record, state: Record) -> bool:
     """Whether a much searched node should get the legal moves too, beside choices that leave some results out."""
     return False
 
 
-@_hook
+@hook
 def is_mid_turn(rules: Record, state: Record) -> bool:
     """Whether the mover has begun a turn that one choice could have played whole. Getting here costs no depth."""
     return False
 
 
-@_hook
+@hook
 def is_horizon(rules: Record, state: Record) -> bool:
     """Whether the evaluation is better than a search here, since the luck ahead is too wide to sample."""
     return False
 
 
-@_hook
-def first_move(rules: Record, state: Record, choice: int) -> int:
-    """The move with which a choice begins."""
-    return choice
-
-
-@_hook
-def random_outcome(rules: Record, state: Record, moves: Pointer, weights: Pointer, generator: Pointer) -> int:
-    """The choice that chance makes in one MCTS simulation; `moves` and `weights` are scratch space."""
-    count = list_choices(rules, state, moves, weights, False)
-    return as_int(moves[random_weighted(generator, weights, count)])
-
-
 # ---- Secrets. A search starts from the view of the player to move.
 
 
-@_hook
+@hook
 def has_secrets(rules: Record, state: Record) -> bool:
     """Whether `redeal` has anything to fill in. Nothing is proven from such a state."""
     return False
 
 
-@_hook
+@hook
 def redeal(rules: Record, state: Record, generator: Pointer) -> None:
     """Turn a view into one of the worlds that it allows, at random. The mover's choices stay the same."""
 
 
-@_hook
+@hook
 def list_view_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer, cache: Record) -> int:
     """`list_choices` for MCTS. Its nodes pool the worlds, so a game may offer more there without leaking a secret."""
     return list_choices(rules, state, moves, weights, False)
 
 
-@_hook
+@hook
 def view_key(rules: Record, state: Record) -> Bits:
     """A hash of just what the mover knows, which must fix their choices. MCTS keeps its statistics under it."""
     return key(rules, state)

@@ -11,15 +11,16 @@ from sheepsearch_kernels.cores import all_cores
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.search.perft import playouts
 
-from .. import __version__, registry
+from .. import registry
 from ..engine.questions import best
 from ..engine.run import Limits, Run, check_range, usable_threads
-from ..engine.workload import Task, Workload
 from ..position import Position, game_of, parse
 from ..results import Benchmark, Speed, Speeds
+from ..version import __version__
 from .machine import describe_machine
 from .saved import FORMAT
 from .timing import LEAST_REPEATS, time_tasks
+from .workload import Task, Workload, workload_of
 
 _MOST_REPEATS = 1000
 
@@ -55,7 +56,7 @@ def benchmark(
     most_threads = usable_threads(Limits(threads=threads).threads)
     thread_counts = [most_threads] if threads else sorted({1, most_threads})
     names = [games] if isinstance(games, str) else games or registry.NAMES
-    workloads = {game: registry.spec(game).strategy.workload for game in names}
+    workloads = {game: workload_of(game) for game in names}
     tasks = [task for workload in workloads.values() for task in workload.tasks]
     timed = time_tasks(tasks, thread_counts, repeats, progress, stop)
     results = tuple(_speeds_of(game, workload, timed) for game, workload in workloads.items())

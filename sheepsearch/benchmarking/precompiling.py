@@ -18,6 +18,7 @@ from .. import registry
 from ..engine.batch import evaluate
 from ..engine.engine import Engine
 from ..engine.questions import perft
+from ..engine.strategy import strategy_named
 from ..errors import EngineError, MalformedError
 from ..position import Position, game_of, parse
 from .bench import play_randomly
@@ -32,7 +33,7 @@ def precompile(games: Sequence[str] = (), *, progress: Callable[[int, int], None
     `progress` gets the number of steps that are done, and of all. Raises EngineError if a compiler fails.
     """
     games = list(dict.fromkeys([games] if isinstance(games, str) else games or registry.NAMES))
-    total = sum(len(registry.spec(game).strategy.samples) * len(_STEPS) for game in games)
+    total = sum(len(strategy_named(game).samples) * len(_STEPS) for game in games)
     _check_cache()
     cache.clear_old_folders()
     steps: queue.SimpleQueue[bool] = queue.SimpleQueue()  # True for a step, and False for the end of a process
@@ -90,7 +91,7 @@ def _serve(game: str, spare_cores: str) -> None:
 
 
 def ask_everything(game: str, on_step: Callable[[], None]) -> None:
-    for sample in registry.spec(game).strategy.samples:
+    for sample in strategy_named(game).samples:
         position = parse(sample)
         for step in _STEPS:
             step(position)
@@ -127,7 +128,7 @@ def _solve(position: Position) -> None:
 
 def _play_baselines(position: Position) -> None:
     game = game_of(position)
-    for baseline in registry.spec(position.game).strategy.baselines.values():
+    for baseline in strategy_named(position.game).baselines.values():
         baseline(game.view(game.turn.mover), random.Random(0))
 
 

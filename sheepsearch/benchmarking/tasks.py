@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from ..engine.questions import best, perft, solve
 from ..engine.run import Limits, Run
-from ..engine.workload import Task
 from .bench import play_randomly
+from .workload import Task
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,8 +16,8 @@ from typing import NamedTuple
 from sheepsearch_kernels.compiler.cache import digest
 
 from ..engine.run import Limits, Run
-from ..engine.workload import Task
 from ..results import Speed
+from .workload import Task
 
 LEAST_REPEATS = 2  # a spread needs two
 _KEPT_SHARE = 1 / 3  # of the repeats

@@ -8,9 +8,10 @@ from typing import Any, ClassVar, Literal, Self
 from msgspec import Struct, field
 
 from ..errors import InputError, MalformedError, quote
+from ..pictures.scene import Piece, Point, Scene, Shape
 from ..text import rulebook
 from ..text.cells import PLAYERS
-from .scene import Piece, Point, Scene, Shape, sentence
+from ..text.words import sentence
 
 ERASER = "erase"
 PLAYER_COUNTS = ("2", "3", "4")

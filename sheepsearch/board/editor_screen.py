@@ -5,8 +5,8 @@ import threading
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 
-from .. import registry
 from ..engine.engine import Engine
+from ..engine.strategy import strategy_named
 from ..errors import IllegalError, InputError, MalformedError, quote
 from ..position import Position, game_of, parse, rules_of
 from ..text import rulebook
@@ -49,7 +49,7 @@ class EditorScreen:
 
     def _warm_up(self, engine: Engine, stop: threading.Event) -> None:
         """So that the search is compiled by the time that the position is ready."""
-        sample = registry.spec(self._editor.draft.game).strategy.workload.position
+        sample = strategy_named(self._editor.draft.game).samples[0]
         engine.best(parse(sample), nodes=_WARMING_NODES, stop=stop)
 
     def handle(self, command: commands.Command) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from ..engine.engine import Engine
 from ..position import Position
 from ..reviewing.report import Review
 from ..reviewing.reviewer import review
@@ -97,7 +98,7 @@ def without_answers(findings: Findings, answered: set[int]) -> Findings:
 
 
 def judge_try(
-    before: Position, tried: Sequence[str], judgement: Judgement, memory: int, stop: threading.Event
+    before: Position, tried: Sequence[str], judgement: Judgement, engine: Engine, stop: threading.Event
 ) -> tuple[bool, str] | None:
     """Whether it is good, and words that do not give the answer away. None if it was stopped."""
     view = before.view(judgement.player)
@@ -106,7 +107,8 @@ def judge_try(
         return True, "That is the engine's move."
     if after == view.play(*judgement.played):
         return False, "That is what was played in the game."
-    found = review(after, nodes=_TRY_NODES, threads=1, memory=memory, stop=stop)
+    engine.forget()  # so that the same try always gets the same verdict
+    found = review(after, engine=engine, nodes=_TRY_NODES, threads=1, stop=stop)
     if not found.complete:
         return None
     move = found.moves[0]

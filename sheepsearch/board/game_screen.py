@@ -12,12 +12,12 @@ from ..engine.engine import Engine
 from ..engine.run import DEFAULT_TIME
 from ..errors import IllegalError, InputError, MalformedError, quote
 from ..playing import opponent
+from ..text.words import counted
 from . import advice, commands, messages, showing, stored, undoing
 from .findings import review_at, without_answers
 from .listing import rows_of
 from .long_work import LongWork
 from .retrying import Retrying
-from .scene import counted
 from .scheduler import Job, Urgency
 from .store import Slot
 from .study import Study
@@ -295,8 +295,7 @@ class GameScreen:
         at = self._at
 
         def work(engine: Engine, stop: threading.Event) -> None:
-            engine.forget()  # a review has an engine of its own, and both together would pass the memory limit
-            retrying.judge(self._tab.scheduler.limits.memory, stop)
+            retrying.judge(engine, stop)
             self._tab.post(lambda: self._show(with_tree=False) if at == self._at else None)
 
         if retrying.state == "judging":

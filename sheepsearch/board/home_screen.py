@@ -7,11 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from msgspec.structs import replace
 
 from ..errors import IllegalError, InputError
+from ..pictures.scene import Scene
 from ..position import game_of, parse
 from . import commands, messages
 from .editor_screen import checked_draft
 from .hooks import board_hooks
-from .scene import Scene
 from .store import KEPT_DAYS, Entry, Store
 from .tab import Tab
 

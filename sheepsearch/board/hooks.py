@@ -1,21 +1,22 @@
 """What the analysis board needs to know of a game. Each game's `board_hooks.py` has a subclass."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, ClassVar, Generic, TypeVar
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping
+from typing import Any, ClassVar, TypeVar
 
 from .. import registry
 from ..errors import IllegalError
 from ..game import Game
+from ..pictures.scene import Mark, Scene, Scenery
 from ..position import Position
 from ..results import Best
 from .editor import Editor
-from .scene import Mark, Offer, Scene
+from .offers import Offer
 
 G = TypeVar("G", bound=Game)
 
 
-class BoardHooks(ABC, Generic[G]):
+class BoardHooks(Scenery[G]):
     title: ClassVar[str]
     summary: ClassVar[str]
     tables: ClassVar[Mapping[str, tuple[int, str]]]  # the ways to start a game: how many play, and the fields
@@ -27,15 +28,8 @@ class BoardHooks(ABC, Generic[G]):
         """A picture for the first screen. It calls no kernel, so that the screen does not wait for one."""
 
     @abstractmethod
-    def scene(self, game: G) -> Scene: ...
-
-    @abstractmethod
     def offer(self, game: G) -> Offer:
         """The legal moves of a game that is not over. Of several that lead to the same position, one is enough."""
-
-    @abstractmethod
-    def marks(self, game: G, turn: Sequence[str]) -> list[Mark]:
-        """For legal moves that one player makes in a row."""
 
     def marks_after(self, game: G, move: str) -> list[Mark]:
         """For a legal move, on the board that it leads to."""
@@ -63,7 +57,7 @@ class BoardHooks(ABC, Generic[G]):
 
 
 def board_hooks(game: str) -> BoardHooks[Any]:
-    load = registry.spec(game).board_hooks
-    if load is None:
+    kind: type[BoardHooks[Any]] | None = registry.part(game, "board_hooks", BoardHooks)
+    if kind is None:
         raise IllegalError(f"{game} has no analysis board")
-    return load()
+    return kind()

@@ -78,9 +78,8 @@ class LongWork:
                 self._tab.send("reviewing", Reviewing(done, total))
 
         def work(engine: Engine, stop: threading.Event) -> None:
-            engine.forget()  # a review has an engine of its own, and both together would pass the memory limit
             try:
-                found = review(record, progress=progress, stop=stop, **self._tab.scheduler.resources)
+                found = review(record, engine=engine, progress=progress, stop=stop)
             except IllegalError:  # its own words are about the command line
                 why = f", since only {viewer}'s secrets are shown" if viewer else ""
                 raise IllegalError(f"this line has no player's choice that can be reviewed{why}") from None

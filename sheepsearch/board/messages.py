@@ -5,9 +5,10 @@ from typing import Any, Generic, Literal, TypeVar
 
 from msgspec import Struct
 
+from ..pictures.scene import Mark, Scene, Shape
 from . import stored
 from .editor import Control, Problem, Tool
-from .scene import Mark, Offer, Scene, Shape
+from .offers import Offer
 from .store import Entry
 
 T = TypeVar("T")

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 
+from ..engine.engine import Engine
 from ..errors import IllegalError
 from .advice import describe_turn
 from .findings import judge_try, review_with
@@ -37,8 +38,8 @@ class Retrying:
         if not study.cursor.is_mid_turn:
             self.state, self._words = "judging", "The engine is judging your move."
 
-    def judge(self, memory: int, stop: threading.Event) -> None:
-        verdict = judge_try(self._start.position, self._tried, self._judgement, memory, stop)
+    def judge(self, engine: Engine, stop: threading.Event) -> None:
+        verdict = judge_try(self._start.position, self._tried, self._judgement, engine, stop)
         if verdict and self.state == "judging":
             is_good, self._words = verdict
             self.state = "right" if is_good else "wrong"

@@ -38,7 +38,6 @@ class Scheduler:
     """Runs one job at a time, on a thread of its own. Each owner has at most one job."""
 
     def __init__(self, **resources: Unpack[Resources]) -> None:
-        self.resources = resources
         self.limits = Limits(**resources)
         self._engine = Engine(**resources)
         self._changed = threading.Condition()

@@ -14,20 +14,21 @@ import msgspec
 
 from .. import registry
 from ..errors import IllegalError, InputError, MalformedError, quote, suggestion
+from ..game import game_named
 from ..playing.levels import LEVELS
 from ..position import parse
 from ..text import rulebook
 from ..text.corrections import describe_correction
 from ..text.examples import examples
 from ..text.files import MAX_TEXT, decode
+from ..text.words import sentence
 from . import commands, messages
 from .editor import Draft
 from .editor_screen import EditorScreen, checked_draft, editor_of
 from .game_screen import GameScreen
 from .home_screen import HomeScreen
-from .hooks import board_hooks
+from .hooks import BoardHooks, board_hooks
 from .opening import document_of, saved_as
-from .scene import sentence
 from .scheduler import Scheduler
 from .showing import why_no_correction
 from .store import Slot, Store
@@ -205,16 +206,15 @@ def catalogue() -> messages.Catalogue:
     """What the page needs before any game is open."""
     games = []
     for name in registry.NAMES:
-        spec = registry.spec(name)
-        if spec.board_hooks:
-            hooks = spec.board_hooks()
+        if registry.part(name, "board_hooks", BoardHooks):
+            hooks = board_hooks(name)
             kind = messages.Kind(
                 name=name,
                 title=hooks.title,
                 summary=hooks.summary,
                 cover=hooks.cover(),
                 tables={label: players for label, (players, _) in hooks.tables.items()},
-                has_secrets=spec.game.has_secrets,
+                has_secrets=game_named(name).has_secrets,
                 takes_rules=rulebook.shipped(name) is not None,
                 examples={each.name: each.summary for each in examples().values() if f"\n{name}" in each.text},
             )

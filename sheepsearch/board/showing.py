@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from ..errors import InputError
+from ..pictures.scene import Mark
 from ..position import Position, game_of, passings, record_lines
+from ..text.words import sentence
 from .advice import MAX_LINE
 from .messages import Export, Frame, Shown
+from .offers import Offer
 from .records import write_record
-from .scene import Mark, Offer, sentence
 from .study import Study
 from .tree import CHANCE, Node
 

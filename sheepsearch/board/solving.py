@@ -6,10 +6,10 @@ from collections.abc import Callable
 from ..engine.engine import Engine
 from ..position import Position, game_of
 from ..results import Progress, Solution
+from ..text.words import counted
 from .advice import MAX_LINE
 from .hooks import board_hooks
 from .messages import Solving
-from .scene import counted
 
 MAX_SECONDS = 3600.0  # for each step
 _SHARES = {"win": 1.0, "draw": 0.5, "loss": 0.0}

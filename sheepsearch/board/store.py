@@ -18,8 +18,10 @@ import filelock
 import msgspec
 import platformdirs
 
+from sheepsearch_kernels.files import replace_file
+
 from ..errors import MalformedError, quote
-from ..text.files import decode, replace_file
+from ..text.files import decode
 from .stored import Document, Heading, View, read_document, read_heading
 
 MAX_FILE = 8 << 20  # bytes; a game at the limit of moves, with its review, has about a tenth

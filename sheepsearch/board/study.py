@@ -17,8 +17,8 @@ from ..playing.table_hooks import hooks_of, seen_by
 from ..position import Position, game_of, parse, plies_by_lot, record_lines
 from ..text.cells import PLAYERS
 from ..text.corrections import is_correction
+from ..text.words import counted
 from .hooks import board_hooks
-from .scene import counted
 from .stored import VERSION, Change, Document, Findings, Game, Mode, Move, Proof
 from .tree import CHANCE, Node, Tree, check_size
 
@@ -265,7 +265,7 @@ class Study:
         moves = read_entry(game_of(position), self.table_hooks, text)
         for move, following in pairwise(moves):
             before, position = position, position.play(move)
-            is_anothers = position.turn != before.turn and self.table_hooks.goes_on(game_of(before), game_of(position))
+            is_anothers = position.turn != before.turn and game_of(before).is_same_turn(game_of(position))
             if is_anothers or self._unasked(position) not in (None, following):
                 raise IllegalError(f"{quote(following)} is one too many, so nothing was played")
         return moves

@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 from ..errors import InputError
-from .scene import sentence
+from ..text.words import sentence
 from .scheduler import Scheduler
 from .store import Store
 

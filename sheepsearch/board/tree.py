@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ..errors import MalformedError
-from ..playing.table_hooks import hooks_of
 from ..position import Position, game_of, play_by_lot
 from ..text.corrections import is_correction
 from .hooks import board_hooks
@@ -45,7 +44,7 @@ class Node:
         if self.parent is None or self.is_correction or self.mover != self.position.turn:
             return False
         before, after = game_of(self.parent.position), game_of(self.position)
-        return self.mover == CHANCE or hooks_of(self.position).goes_on(before, after)
+        return self.mover == CHANCE or before.is_same_turn(after)
 
     def path(self) -> list["Node"]:
         """From the root to here."""

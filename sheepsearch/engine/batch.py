@@ -32,17 +32,18 @@ def evaluate(positions: Iterable[Position], *, viewer: str | None = None) -> lis
 
 def _chances(position: Position, viewer: str | None) -> Sequence[float]:
     game = game_of(position)
+    player = viewer_of(game, viewer)
+    return final_chances(game) if player is None else strategy_of(game).evaluate(game, player)
+
+
+def viewer_of(game: Game, letter: str | None) -> int | None:
+    """The player whose knowledge counts, who by default is the mover. None if the game is over."""
     mover = steps.mover(game.rules, game.state)
-    player = mover if viewer is None else _seat(game, viewer)
-    if mover == OVER:
-        return final_chances(game)
-    if game.has_secrets and player == CHANCE:
-        raise IllegalError("it is chance's turn, so say whose knowledge counts, as in viewer='A'")
-    return strategy_of(game).evaluate(game, player)
-
-
-def _seat(game: Game, viewer: str) -> int:
     players = list(PLAYERS[: game.players])
-    if str(viewer).upper() not in players:
-        raise MalformedError(f"the viewer {quote(str(viewer))} is not a player; they are A to {players[-1]}")
-    return players.index(viewer.upper())
+    if letter is not None and str(letter).upper() not in players:
+        raise MalformedError(f"the viewer {quote(str(letter))} is not a player; they are A to {players[-1]}")
+    if mover == OVER:
+        return None
+    if letter is None and mover == CHANCE and game.has_secrets:
+        raise IllegalError("it is chance's turn, so say whose knowledge counts, as in viewer='A'")
+    return mover if letter is None else players.index(letter.upper())

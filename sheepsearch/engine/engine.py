@@ -14,11 +14,14 @@ from typing import Any, Self, Unpack
 from ..errors import EngineError
 from ..position import Position, game_of
 from ..results import Best, Solution, Visits
+from ..text.cells import PLAYERS
+from .batch import viewer_of
+from .chances import final_chances
 from .pondering import ponder
 from .run import DEFAULT_TIME, LimitOptions, Limits, OnProgress, Resources, Run, Signal, with_default_time
-from .strategy import SolveOptions, strategy_of
+from .strategy import SolveOptions, check_options, strategy_of
 from .tables import Tables
-from .thinking import Top, checked_request, movers_view, playable, think
+from .thinking import Top, checked_request, movers_view, playable, think, win_chances
 from .threads import Threads
 from .visits import count_visits
 
@@ -94,9 +97,24 @@ class Engine:
         strategy = strategy_of(game)
         path = Path(checkpoint) if checkpoint else None
         options = SolveOptions(margin=margin, all_moves=all_moves, checkpoint=path, cluster=cluster)
-        strategy.check_options(game, options)
+        check_options(game, options)
         with borrow(self, self._limits(limits, strategy.default_solve_time), progress, stop) as run:
             return strategy.solve(game, run, options)
+
+    def chances(
+        self,
+        position: Position,
+        *,
+        viewer: str | None = None,
+        stop: threading.Event | None = None,
+        **limits: Unpack[LimitOptions],
+    ) -> dict[str, float]:
+        """Like `sheepsearch.evaluate` for one position, but by a search. Only a proof gives 0 or 1."""
+        game = game_of(position)
+        player = viewer_of(game, viewer)
+        with borrow(self, self._limits(limits, DEFAULT_TIME), stop=stop) as run:
+            chances = final_chances(game) if player is None else win_chances(game, player, run)
+        return dict(zip(PLAYERS, chances, strict=False))
 
     def visits(
         self,
@@ -121,6 +139,7 @@ class Engine:
         only: Iterable[str] | None = None,
         odds: Mapping[str, float] | None = None,
         progress: OnProgress | None = None,
+        stop: threading.Event | None = None,
         **resources: Unpack[Resources],
     ) -> None:
         """Start to search with no limit, and return at once. `progress` is called on the engine's own thread.
@@ -145,7 +164,8 @@ class Engine:
                 atexit.unregister(end_at_exit)
                 self._finish(question)
 
-        question = _Question(threading.Thread(target=work, name="sheepsearch-analysis", daemon=True), is_analysis=True)
+        thread = threading.Thread(target=work, name="sheepsearch-analysis", daemon=True)
+        question = _Question(thread, stop, is_analysis=True)
         self._begin(question)
         atexit.register(end_at_exit)  # Python must not free the tables under a running kernel
         try:
@@ -157,10 +177,16 @@ class Engine:
     def stop(self) -> Best | None:
         """End the search in progress. Returns the answer of an analysis, once; any other goes to whoever asked."""
         question = self._question
-        if question is None:
-            return None
-        question.stop.set()
-        if not question.is_analysis or question.thread is threading.current_thread():
+        if question:
+            question.stop.set()
+        return self._answer_of(question)
+
+    def wait(self) -> Best | None:
+        """Like `stop`, but it lets an analysis go on until it ends."""
+        return self._answer_of(self._question)
+
+    def _answer_of(self, question: _Question | None) -> Best | None:
+        if question is None or not question.is_analysis or question.thread is threading.current_thread():
             return None
         question.finished.wait()
         answer, question.answer = question.answer, None

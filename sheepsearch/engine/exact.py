@@ -5,23 +5,22 @@ from sheepsearch_kernels.contract import MAX_MOVES
 from ..game import Game
 from ..results import Result, Solution, Verdict
 from ..text.cells import PLAYERS
-from . import alphabeta
-from .analysis import Tuning
+from .alphabeta import ExactAlphaBeta
+from .root_move import by_first_move
 from .run import Run
-from .spelling import by_first_move, is_whole, spell_line
+from .searcher import Tuning
+from .spelling import is_whole
 
 _DIGITS = 12  # hides the rounding in sums of probabilities
 
 
 def solve_by_alphabeta(game: Game, tuning: Tuning, run: Run, every_move: bool) -> Solution:
-    analysis = alphabeta.search(game, tuning, run, MAX_MOVES if every_move else 1, exact=True)
-    if analysis.proven:
-        verdicts = [_verdict(move, each.win_chance) for move, each in by_first_move(game, analysis.ranking).items()]
-    else:
-        verdicts = [Verdict(move, "unknown") for move in game.moves]
-    line = spell_line(game, analysis.line) if analysis.proven else ()
+    moves = ExactAlphaBeta(game, tuning, run).rank(MAX_MOVES if every_move else 1)
+    verdicts = [_verdict(move, each.win_chance) for move, each in by_first_move(moves).items()]
+    verdicts = verdicts or [Verdict(move, "unknown") for move in game.moves]
+    line = moves[0].line if moves else ()
     return Solution(
-        verdicts[0].move if analysis.proven else None,
+        verdicts[0].move if moves else None,
         verdicts[0].result,
         win_chance=verdicts[0].win_chance,
         certain=verdicts[0].certain,

@@ -11,7 +11,7 @@ from ..results import Best, Progress
 from .run import Limits, OnProgress, Run
 from .thinking import Request, think
 
-_FIRST_SECONDS = 1.0
+_FIRST_SECONDS = 0.06  # so that an answer is there at once
 _GROWTH = 2
 _MOST_SECONDS = 1e6
 
@@ -38,13 +38,13 @@ def ponder(game: Game, limits: Limits, new_run: NewRun, request: Request, progre
         run = new_run(replace(limits, time=seconds), report)
         found = think(game, run, request)
         answer = _joined(answer, found, run.interrupted, request) if answer else found
-        candidates = answer.candidates[:shown]
+        so_far = replace(answer, candidates=answer.candidates[:shown])
         if progress:
             standing = Progress(answer.nodes, answer.seconds, answer.depth or None, answer.move, answer.win_chance)
-            progress(replace(standing, candidates=candidates))
+            progress(replace(standing, candidates=so_far.candidates, best=so_far))
         is_finished = _is_settled(answer) if request.only else not run.is_spent()  # a move's part may end early
         if is_finished or run.interrupted:
-            return replace(answer, candidates=candidates)
+            return so_far
         seconds = min(seconds * _GROWTH, _MOST_SECONDS)
         limits = replace(limits, seed=(limits.seed + 1) % 2**64)
 
@@ -60,10 +60,10 @@ def _proofs_in(answer: Best) -> tuple[bool, int]:
 
 def _joined(earlier: Best, later: Best, was_cut: bool, request: Request) -> Best:
     """A round may know less than the one before it, above all if it was cut short."""
-    builds_on_earlier = later.searcher == "mcts" and not request.only
-    is_deeper = later.depth > earlier.depth and not request.only
+    has_more_visits = later.searcher == "mcts" and later.candidates[0].nodes >= earlier.candidates[0].nodes
+    is_deeper = later.searcher != "mcts" and later.depth > earlier.depth
     if was_cut:
-        knows_more = builds_on_earlier or is_deeper
+        knows_more = (has_more_visits or is_deeper) and not request.only
     else:
         knows_more = later.searcher != "alphabeta" or later.depth >= earlier.depth
     if was_cut and _proofs_in(later) != _proofs_in(earlier):

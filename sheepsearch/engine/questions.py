@@ -32,8 +32,8 @@ def best(
 ) -> Best:
     """The best move that a search finds from what the player to move knows, and the `top` candidates.
 
-    With `only`, the candidates are those moves, and the answer is the best of them. In Mont Saint-Michel, `odds`
-    such as `{"n": 1, "e": 3}` replace the engine's beliefs about which entrance is green.
+    With `only`, the candidates are those moves, and the answer is the best of them. In a game with secrets, `odds`
+    such as `{"n": 1, "e": 3}` replace the engine's beliefs about them.
     """
     with Engine(**limits) as engine:
         return engine.best(position, searcher=searcher, top=top, only=only, odds=odds, progress=progress, stop=stop)
@@ -52,7 +52,7 @@ def solve(
 ) -> Solution:
     """The exact value for the player to move against all others, or `unknown` if a limit runs out.
 
-    For Battle Sheep, `checkpoint` is a file that keeps the finished parts of the proof, to go on from later, and
+    For a long proof, `checkpoint` is a file that keeps its finished parts, to go on from later, and
     `cluster` is the address of a Dask scheduler to share them out.
     """
     with Engine(**limits) as engine:

@@ -168,10 +168,6 @@ class Run:
         """Drop kept tables until one of this size fits beside them."""
         self.tables.shrink_to(self.most_bytes - size)
 
-    def suits(self, size: int, wanted: int) -> bool:
-        """Whether a kept table will do for a search that would make one of the `wanted` size."""
-        return wanted / 2 <= size <= max(wanted, self.most_bytes)
-
     def all_counters(self, share: float = 1.0) -> Array:
         """Fresh counters for each thread. Together they stop at this share of the node limit."""
         self._finished_nodes = self.nodes

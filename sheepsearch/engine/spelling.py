@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from sheepsearch_kernels.contract import CHANCE
 
 from ..game import Game
-from .analysis import Ranked
 
 
 def spell_line(game: Game, choices: Iterable[int]) -> tuple[str, ...]:
@@ -21,11 +20,3 @@ def is_whole(game: Game, line: Iterable[str]) -> bool:
     for move in line:
         game = game.after(game.moves[move])
     return game.turn.mover >= CHANCE
-
-
-def by_first_move(game: Game, ranking: Iterable[Ranked]) -> dict[str, Ranked]:
-    """In the same order, keeping only the best of the choices that start with the same move."""
-    found: dict[str, Ranked] = {}
-    for each in ranking:
-        found.setdefault(game.spell(each.choice)[0], each)
-    return found

@@ -1,10 +1,10 @@
-"""How the engine plays one game. Each game's `strategy.py` has a subclass."""
+"""How the engine plays one game. A game's `strategy.py` has a subclass."""
 
 import random
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic
 
 import numpy as np
 
@@ -14,15 +14,14 @@ from sheepsearch_kernels.contract import MAX_PLAYERS
 from .. import registry
 from ..errors import IllegalError
 from ..game import Game
-from ..results import Solution
-from . import alphabeta, mcts
-from .analysis import Analysis, Outlook, Ranked, Tuning
-from .chances import as_estimate, final_chances, shared_out, sure_losers
+from ..results import Best, Candidate, Solution
+from .alphabeta import AlphaBeta
 from .exact import solve_by_alphabeta
+from .mcts import Mcts
+from .root_move import Extras, RootMove
 from .run import Run
-from .workload import Workload
+from .searcher import G, Searcher, Tuning
 
-G = TypeVar("G", bound=Game)
 Baseline = Callable[[Any, random.Random], Sequence[str]]  # from the mover's view, one or more of their moves
 
 
@@ -35,13 +34,17 @@ class SolveOptions:
 
 
 class Strategy(Generic[G]):
-    workload: ClassVar[Workload]
-    samples: ClassVar[Sequence[str]] = ()  # for `compile`: positions that together need all of the game's kernels
+    samples: ClassVar[Sequence[str]] = ()  # positions that together need all of the game's kernels
     baselines: ClassVar[Mapping[str, Baseline]] = {}  # simple opponents for matches
     default_solve_time: ClassVar[float | None] = 10.0  # for `solve` with no limit; None for as long as it takes
-    has_margins: ClassVar[bool] = False
-    has_long_proofs: ClassVar[bool] = False  # whether `solve` takes a checkpoint and a cluster
+    solve_options: ClassVar[Sequence[str]] = ("all_moves",)  # those of SolveOptions that it takes
     review_effort: ClassVar[float] = 1.0  # scales the time that `review` takes when it is given no limit
+
+    # ---- Searching
+
+    def searchers(self, game: G) -> Sequence[type[Searcher[Any]]]:
+        """The strongest first. `pick_searchers` chooses among them."""
+        return Mcts, AlphaBeta
 
     def tuning(self, game: G) -> Tuning:
         return Tuning()
@@ -57,60 +60,46 @@ class Strategy(Generic[G]):
     def evaluate(self, game: G, viewer: int) -> Sequence[float]:
         """Each player's win chance with no search. A game with secrets uses only what the viewer knows."""
         game = self.informed(game.view(viewer))
-        tuning = self.tuning(game)
-        if tuning.chances_at_once:
-            return tuning.chances_at_once(game)
         shares = np.zeros(MAX_PLAYERS)
         steps.evaluate(game.rules, game.state, shares)
-        return [tuning.win_chance(as_estimate(share)) for share in shares[: game.players].tolist()]
-
-    def beliefs(self, game: G) -> dict[str, float] | None:
-        """Those that `informed` put in."""
-        return None
-
-    def search(self, game: G, tuning: Tuning, run: Run, top: int) -> Analysis:
-        """What `auto` runs."""
-        return (alphabeta if tuning.searcher == "alphabeta" else mcts).search(game, tuning, run, top)
-
-    def win_chances(self, game: G, run: Run) -> tuple[str, list[float]]:
-        """A searcher's name, and each player's chance by it, whoever is to move. Only a proof gives 0 or 1."""
-        return "mcts", mcts.win_chances(game, self.tuning(game), run)
-
-    def settle(self, game: G, tuning: Tuning, run: Run, top: int) -> Analysis | None:
-        """An exact answer for `best`, if one is in reach. A try that fails should leave most of the run's limits.
-
-        It ranks only what it has proven, which may be fewer than the `top` choices.
-        """
-        return None
-
-    def outlook(self, game: G, analysis: Analysis, ranked: Ranked) -> Outlook:
-        """What is expected after one of the analysis's choices."""
-        losers = ranked.losers | sure_losers(game.after(ranked.choice)) if game.players > 2 else ranked.losers
-        chances = shared_out(game, game.turn.mover, ranked.win_chance, analysis.shares, losers)
-        return Outlook(chances, ranked.proven and ranked.win_chance == 1, tuple(game.spell(ranked.choice)))
-
-    def final_outlook(self, game: G, move: str) -> Outlook:
-        """After a move that ends the game."""
-        return Outlook(final_chances(game.play(move)[1]), True, (move,))
-
-    def outlook_before(self, game: G, move: str, later: Outlook) -> Outlook:
-        """The outlook of a move, from that of the best choice after it."""
-        return replace(later, line=(move,))
-
-    def reason(self, game: G, outlook: Outlook, equals: int, with_reply: bool) -> str | None:
-        """What the first move of the outlook's line does, in words. `equals` other moves are as good."""
-        return None
+        return list(map(self.tuning(game).win_chance, shares[: game.players].tolist()))
 
     def solve(self, game: G, run: Run, options: SolveOptions) -> Solution:
         return solve_by_alphabeta(game, self.tuning(game), run, options.all_moves)
 
-    def check_options(self, game: G, options: SolveOptions) -> None:
-        if (options.checkpoint or options.cluster) and not self.has_long_proofs:
-            raise IllegalError(f"{game.name} has no checkpoints or clusters: its proofs are short")
-        if options.margin and not self.has_margins:
-            others = registry.games_with(lambda spec: spec.strategy.has_margins)
-            raise IllegalError(f"{game.name} has no margins: they are for {others}")
+    # ---- Answering
+
+    def foresee(self, game: G, move: RootMove, searcher: Searcher[G]) -> RootMove:
+        """A searcher's move with each player's chance, and with the game's extras."""
+        return move.with_chances(game, searcher.shares)
+
+    def extras_of_given(self, game: G, move: str, reply: RootMove | None) -> Extras | None:
+        """Of a move that the user gave, from the best reply to it. There is no reply if the move ends the game."""
+        return None
+
+    def reason(self, game: G, move: RootMove, is_given: bool) -> str | None:
+        """What the move does, in words."""
+        return None
+
+    def candidate(self, game: G, move: RootMove, is_given: bool) -> Candidate:
+        reason = self.reason(game, move, is_given)
+        return Candidate(move.move, move.win_chance, move.turn, move.is_proven, move.turn, move.nodes, reason=reason)
+
+    def completed(self, game: G, move: RootMove, answer: Best) -> Best:
+        """The answer, with the fields that only this game has."""
+        return answer
 
 
 def strategy_of(game: Game) -> Strategy[Any]:
-    return registry.spec(game.name).strategy
+    return strategy_named(game.name)
+
+
+def strategy_named(game: str) -> Strategy[Any]:
+    return (registry.part(game, "strategy", Strategy) or Strategy)()
+
+
+def check_options(game: Game, options: SolveOptions) -> None:
+    for name, value in vars(options).items():
+        if value and name not in strategy_of(game).solve_options:
+            others = [each for each in registry.NAMES if name in strategy_named(each).solve_options]
+            raise IllegalError(f"{game.name} has no {name}s: they are for {', '.join(others)}")

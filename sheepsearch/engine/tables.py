@@ -1,12 +1,14 @@
 """The trees and tables that searchers keep from one question to the next."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Protocol, TypeVar
 
 from ..game import Game
 
 
 class Table(Protocol):
+    size: int  # the bytes that it may come to hold
+
     @property
     def nbytes(self) -> int:
         """The memory that it holds."""
@@ -24,15 +26,23 @@ def scope_of(game: Game) -> Hashable:
 
 
 class Tables:
-    """At most one table of each class. A searcher takes its own out, and hands it back to be kept."""
+    """At most one table of each class."""
 
     def __init__(self) -> None:
         self._kept: dict[type, tuple[Hashable, Table]] = {}  # the longest unused first
 
-    def take(self, kind: type[T], scope: Hashable) -> T | None:
-        """The table of this class if it was kept for this scope. One of another scope is dropped."""
+    def fetch(self, kind: type[T], scope: Hashable, size: int, most_bytes: int, make: Callable[[int], T]) -> T:
+        """The table that was kept for this scope if it is near this size, or else a new one. Others make room."""
         kept_scope, table = self._kept.pop(kind, (None, None))
-        return table if isinstance(table, kind) and kept_scope == scope else None
+        if not (isinstance(table, kind) and kept_scope == scope and size / 2 <= table.size <= max(size, most_bytes)):
+            del table  # its memory goes first
+            table = make(size)
+        self.shrink_to(most_bytes - table.size)
+        self.keep(table, scope)
+        return table
+
+    def drop(self, kind: type) -> None:
+        self._kept.pop(kind, None)
 
     def keep(self, table: Table, scope: Hashable) -> None:
         self._kept[type(table)] = scope, table

@@ -1,7 +1,6 @@
 """From a question about a position to the engine's answer."""
 
-import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from sheepsearch_kernels.contract import MAX_MOVES
@@ -9,17 +8,13 @@ from sheepsearch_kernels.contract import MAX_MOVES
 from ..errors import IllegalError, InputError, MalformedError, quote, suggestion
 from ..game import Game
 from ..position import Position, game_of, seed_advice
-from ..results import Best, Candidate
+from ..results import Best
 from ..text.cells import PLAYERS
 from .run import Run, check_range
 from .strategy import strategy_of
-from .weighing import SEARCHERS, Option, weigh_best, weigh_given
+from .weighing import SEARCHERS, searcher_for_chances, weigh_best, weigh_given
 
 Top = int | Literal["all"]
-
-_HEX_DIGITS = 2
-_OWNER_DIGITS = 4
-_ROUNDING_ERROR = 1e-2  # of the last digit
 
 
 class Request(NamedTuple):
@@ -75,61 +70,43 @@ def playable(position: Position) -> Game:
 
 def choose_turn(game: Game, run: Run, searcher: str = "auto", **settings: Any) -> tuple[str, ...]:
     """The moves to play. `settings` replace fields of the game's Tuning, for trying them in matches."""
-    return weigh_best(movers_view(game), run, searcher, 1, **settings).options[0].turn
+    return weigh_best(movers_view(game), run, searcher, 1, **settings)[0].turn
 
 
 def think(game: Game, run: Run, request: Request) -> Best:
     searcher, top, only, odds = request
     game = movers_view(game, odds)
-    mover = game.turn.mover
-    found = weigh_given(game, run, searcher, only) if only else weigh_best(game, run, searcher, top)
-    options = found.options[:top] if top > 1 else found.options
-    candidates = tuple(_candidate(option, mover) for option in options)
-    outlook = options[0].outlook
-    owners = outlook.owners
-    return Best(
-        move=candidates[0].move,
-        player=PLAYERS[mover],
-        win_chance=candidates[0].win_chance,
-        proven=found.proven,
-        line=found.line,
+    strategy = strategy_of(game)
+    moves = weigh_given(game, run, searcher, only) if only else weigh_best(game, run, searcher, top)
+    candidates = tuple(strategy.candidate(game, each, bool(only)) for each in (moves[:top] if top > 1 else moves))
+    best = moves[0]
+    answer = Best(
+        move=best.move,
+        player=PLAYERS[best.player],
+        win_chance=best.win_chance,
+        proven=best.is_proven,
+        proven_for=tuple(PLAYERS[player] for player in sorted(best.proven_for)),
+        line=best.line,
         candidates=candidates,
-        searcher=found.searcher,
-        depth=found.depth,
+        chances=dict(zip(PLAYERS, best.chances, strict=False)),
+        reason=candidates[0].reason,
+        searcher=best.searcher,
+        depth=best.depth,
         nodes=run.nodes,
-        chances=dict(zip(PLAYERS, outlook.chances, strict=False)),
-        draw_chance=outlook.draw_chance,
-        hexes=_by_player(map(_rounded_down, outlook.hexes), _HEX_DIGITS) if outlook.hexes else None,
-        lead=candidates[0].lead,
-        owners={name: _by_player(each, _OWNER_DIGITS) for name, each in owners.items()} if owners else None,
-        reason=strategy_of(game).reason(game, outlook, found.equals, with_reply=bool(only)),
-        beliefs=strategy_of(game).beliefs(game),
         seconds=run.seconds,
     )
+    return strategy.completed(game, best, answer)
+
+
+def win_chances(game: Game, viewer: int, run: Run) -> Sequence[float]:
+    """Of a game that is not over, whoever is to move."""
+    view = strategy_of(game).informed(game.view(viewer))
+    if game.has_luck or game.has_secrets:
+        return searcher_for_chances(view, run).win_chances()
+    return weigh_best(view, run, "auto", 1)[0].chances
 
 
 def movers_view(game: Game, odds: Mapping[str, float] | None = None) -> Game:
     """All that a search may go by."""
     game.require_known_moves()
     return strategy_of(game).informed(game.view(game.turn.mover), odds)
-
-
-def _candidate(option: Option, mover: int) -> Candidate:
-    outlook = option.outlook
-    lead = _rounded(outlook.leads[mover], _HEX_DIGITS) if outlook.leads else None
-    return Candidate(
-        option.turn[0], outlook.chances[mover], outlook.line, option.proven, option.turn, option.nodes, lead
-    )
-
-
-def _by_player(values: Iterable[float], digits: int) -> dict[str, float]:
-    return {player: _rounded(value, digits) for player, value in zip(PLAYERS, values, strict=False)}
-
-
-def _rounded_down(hexes: float) -> float:
-    """So that the players' hexes add up to no more than there are."""
-    return math.floor(hexes * 10**_HEX_DIGITS + _ROUNDING_ERROR) / 10**_HEX_DIGITS
-
-
-def _rounded(value: float, digits: int) -> float:
-    return round(value, digits) + 0.0  # the addition turns -0.0 into 0.0

@@ -4,16 +4,16 @@ from collections import Counter
 
 from ..game import Game
 from ..results import Visits
-from . import mcts
 from .run import Run
 from .strategy import strategy_of
+from .weighing import pick_searchers
 
 
 def count_visits(view: Game, run: Run) -> Visits:
     """Choices that start with the same move count together."""
-    ranking = mcts.search(view, strategy_of(view).tuning(view), run, 1).ranking
+    (kind,) = pick_searchers(view, run, "mcts")
+    moves = kind(view, strategy_of(view).tuning(view), run).rank(1)
     counts = Counter[str]()
-    for ranked in ranking:
-        counts[view.spell(ranked.choice)[0]] += ranked.nodes
-    best = ranking[0]
-    return Visits(view.spell(best.choice)[0], best.win_chance, dict(counts.most_common()), run.nodes, run.seconds)
+    for each in moves:
+        counts[each.move] += each.nodes
+    return Visits(moves[0].move, moves[0].win_chance, dict(counts.most_common()), run.nodes, run.seconds)

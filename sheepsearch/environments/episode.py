@@ -18,7 +18,7 @@ Tensor = NDArray[np.float32]
 
 
 def encoding_of(name: str) -> type[BaseEncoding[Any]]:
-    encoding = registry.spec(name).encoding
+    encoding = registry.part(name, "encoding", BaseEncoding)
     if encoding is None:
         raise IllegalError(f"{name} has no encoding as numbers, so it is no environment")
     return encoding

@@ -1,11 +1,13 @@
 """Files of named arrays, which hold weights and samples."""
 
+import io
 import zipfile
 import zlib
 from pathlib import Path
 
 import numpy as np
 
+from sheepsearch_kernels.files import replace_file
 from sheepsearch_kernels.lowlevel.jit import Array
 
 from ..errors import MalformedError
@@ -33,8 +35,6 @@ def array_in(stored: dict[str, Array], name: str, like: Array, path: Path) -> Ar
 
 
 def save_arrays(arrays: dict[str, Array], path: Path, compressed: bool = False) -> None:
-    """An interruption leaves the file as it was."""
-    unfinished = path.with_name(f"{path.name}.part")
-    with unfinished.open("wb") as file:
-        (np.savez_compressed if compressed else np.savez)(file, **arrays)
-    unfinished.replace(path)
+    file = io.BytesIO()
+    (np.savez_compressed if compressed else np.savez)(file, **arrays)
+    replace_file(path, file.getvalue())

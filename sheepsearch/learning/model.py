@@ -1,39 +1,24 @@
-"""The small networks in JAX, and their steps of gradient descent. The kernels must give the same outputs."""
+"""The small networks in JAX. The kernels must give the same outputs."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import jax
 import jax.numpy as jnp
-import numpy as np
 import optax
 
 from sheepsearch_kernels.contract import MAX_PLAYERS
 from sheepsearch_kernels.learning.samples import NO_MOVE
 from sheepsearch_kernels.lowlevel.jit import Array
 
-from .networks import Values
+from .learner import Learner, Parameters
+
+Values = dict[str, Array]
 
 _NEVER = -1e9  # as a logit
 _TEMPERATURE = 0.04  # a move whose share has a logit lower by this much should get 1/e of the weight
 _DOUBT = 1e-4  # keeps logits finite
 _POLICY_WEIGHT = 0.02
 _OPTIMISER = optax.chain(optax.scale_by_adam(b2=0.995), optax.add_decayed_weights(0.01))
-
-
-class Positions(NamedTuple):
-    """Samples for the value network."""
-
-    rows: Array
-    targets: Array  # each side's share, at the places of all its players
-    players: Array
-    sides: Array
-
-
-class Comparisons(NamedTuple):
-    """Samples for the policy network."""
-
-    rows: Array
-    shares: Array
 
 
 def win_shares(values: Values, rows: Array, players: Array, sides: Array) -> Any:
@@ -58,8 +43,10 @@ def move_logits(values: Values, rows: Array) -> Any:
 
 
 @jax.jit
-def losses(values: Values, positions: Positions, comparisons: Comparisons) -> tuple[Any, Any]:
+def losses(parameters: Parameters, batch: Any) -> tuple[Any, Any]:
     """Of the value and of the policy: how far each is from its targets, in nats."""
+    values = parameters["values"]
+    positions, comparisons = batch
     shares = win_shares(values, positions.rows, positions.players, positions.sides)
     targets = jnp.clip(positions.targets, 0, 1) * (jnp.arange(MAX_PLAYERS) < positions.sides[:, None])
     targets /= targets.sum(axis=-1, keepdims=True)
@@ -73,25 +60,9 @@ def losses(values: Values, positions: Positions, comparisons: Comparisons) -> tu
     return value, policy
 
 
-@jax.jit
-def _step(values: Values, moments: Any, positions: Positions, comparisons: Comparisons, rate: float) -> Any:
-    def loss(values: Values) -> Any:
-        value, policy = losses(values, positions, comparisons)
+def learner_for(values: Values) -> Learner:
+    def loss(parameters: Parameters, batch: Any) -> Any:
+        value, policy = losses(parameters, batch)
         return value + _POLICY_WEIGHT * policy
 
-    strides, moments = _OPTIMISER.update(jax.grad(loss)(values), moments, values)
-    return optax.tree.add_scale(values, -rate, strides), moments
-
-
-class Learner:
-    def __init__(self, values: Values) -> None:
-        self._values = values
-        self._moments = _OPTIMISER.init(values)
-
-    @property
-    def values(self) -> Values:
-        return {name: np.asarray(array) for name, array in self._values.items()}
-
-    def step(self, positions: Positions, comparisons: Comparisons, rate: float) -> None:
-        stepped = _step(self._values, self._moments, positions, comparisons, rate)
-        self._values, self._moments = jax.block_until_ready(stepped)
+    return Learner({"values": jax.tree.map(jnp.array, values)}, {"values": _OPTIMISER}, loss)

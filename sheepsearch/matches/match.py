@@ -14,7 +14,6 @@ from typing import NamedTuple, Unpack
 
 from sheepsearch_kernels.cores import all_cores
 
-from .. import __version__
 from ..engine.child import check_timeout
 from ..engine.run import LimitOptions, Limits, check_range, with_default_time
 from ..errors import IllegalError, MalformedError
@@ -22,6 +21,7 @@ from ..playing.table_hooks import replay
 from ..position import Position, game_of
 from ..results import MatchGame, MatchResult
 from ..text.cells import PLAYERS
+from ..version import __version__
 from . import records
 from .players import make_player
 from .records import Settings

@@ -7,12 +7,11 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from .. import registry
 from ..engine.child import read_command
 from ..engine.clock import allot_time
 from ..engine.engine import Engine, borrow
 from ..engine.run import Limits
-from ..engine.strategy import Baseline
+from ..engine.strategy import Baseline, strategy_named
 from ..engine.thinking import choose_turn
 from ..engine.weighing import SEARCHERS
 from ..errors import InputError, MalformedError, quote, suggestion
@@ -33,7 +32,7 @@ _WARMING_NODES = 1000
 def make_player(description: str, opening: Position, limits: Limits, timeout: float, stop: threading.Event) -> Player:
     """`limits` are for an engine that names none of its own. Setting `stop` cuts a move short."""
     name, _, settings = description.partition(":")
-    baselines = registry.spec(opening.game).strategy.baselines
+    baselines = strategy_named(opening.game).baselines
     plain = [*LEVELS, "random", *baselines]
     try:
         if name == "run":
@@ -88,7 +87,7 @@ class _OurEngine(Player):
     def get_ready(self, referee: Referee) -> None:
         """The first searches import code and load weights, which must not cost a game."""
         if referee.clock and not self._is_warm:
-            for sample in registry.spec(referee.position.game).strategy.samples:
+            for sample in strategy_named(referee.position.game).samples:
                 self._engine.best(parse(sample), nodes=_WARMING_NODES, threads=1, stop=self._stop)
             self.forget()
             self._is_warm = True

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from sheepsearch_kernels.lowlevel import jit
 
-from .. import registry
 from ..engine.child import ProgramError, TooSlowError
 from ..engine.stopwatch import Stopwatch
 from ..errors import ContradictionError, InputError
 from ..game import Game
+from ..playing.table_hooks import hooks_of
 from ..position import Position, game_of
 from ..text.cells import PLAYERS
 
@@ -62,7 +62,7 @@ class Referee:
         self.clock = clock
         self.time_left = [clock.seconds] * len(opening.players) if clock else []
         self.forfeit: Forfeit | None = None
-        self._hooks = registry.spec(opening.game).table_hooks
+        self._hooks = hooks_of(opening)
         self._steps: list[tuple[Game, str]] = []  # each move, with the game before it
         self._stories: dict[int, tuple[Position, list[str], int]] = {}  # by player, with the steps that are told
 

@@ -1,1 +1,1 @@
-"""What the games' terminal and SVG pictures share."""
+"""The model of a picture, its SVG, and what the games' text pictures share."""

@@ -1,4 +1,4 @@
-"""What the games' SVG pictures share. The colours are Okabe and Ito's, which colour-blind readers can tell apart."""
+"""Writing SVG. The colours are Okabe and Ito's, which colour-blind readers can tell apart."""
 
 import math
 import textwrap
@@ -6,15 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
 
-from ..text.cells import Cell, column_name
-
 Point = tuple[float, float]
 
 PLAYER_FILLS = ("#e69f00", "#56b4e9", "#cc79a7", "#009e73")  # orange, blue, pink, teal; each takes dark lettering
 INK = "#1c2321"
 FAINT_INK = "#5f6b62"
 PAPER = "#fbfaf5"
-GRASS = "#dcebc8"
 EDGE = "#9db58a"
 MARGIN = 16
 
@@ -26,7 +23,6 @@ _HEAD = 11  # an arrowhead's length
 _HEAD_SPREAD = 0.6  # half its width, as a share of its length
 _BASELINE = 0.35  # how far under its middle a text stands, as a share of its size
 _SWATCH_ROOM = 18  # for the player's colour before a note
-_CORNERS = ((-1, -1), (1, -1), (1, 1), (-1, 1), (0, 0))
 
 
 def tag(name: str, content: str = "", /, **attributes: str | float) -> str:
@@ -106,45 +102,6 @@ class Drawing:
         size: dict[str, str | float] = {"width": width, "height": height, "viewBox": f"0 0 {width} {height}"}
         content = "\n".join(["", *body, ""])
         return tag("svg", content, xmlns="http://www.w3.org/2000/svg", role="img", font_family="sans-serif", **size)
-
-
-@dataclass(frozen=True)
-class Grid:
-    """A board of squares, with its columns' and rows' names."""
-
-    columns: int
-    rows: int
-    size: int
-
-    @property
-    def cells(self) -> list[Cell]:
-        return [(column, row) for row in range(self.rows) for column in range(self.columns)]
-
-    def drawing(self) -> Drawing:
-        drawing = Drawing(3 * MARGIN + self.columns * self.size, 3 * MARGIN + self.rows * self.size)
-        for column in range(self.columns):
-            drawing.text((self.centre((column, 0))[0], MARGIN + 4), column_name(column), 13, FAINT_INK)
-        for row in range(self.rows):
-            drawing.text((MARGIN + 2, self.centre((0, row))[1]), str(row + 1), 13, FAINT_INK)
-        return drawing
-
-    def centre(self, cell: Cell) -> Point:
-        return 2 * MARGIN + (cell[0] + 0.5) * self.size, 2 * MARGIN + (cell[1] + 0.5) * self.size
-
-    def corner(self, cell: Cell, index: int, reach: float = 0.28) -> Point:
-        """A place for one of several pieces on a cell: the corners clockwise from the top left, then the centre."""
-        x, y = self.centre(cell)
-        right, down = _CORNERS[index]
-        return x + right * reach * self.size, y + down * reach * self.size
-
-    def frame(self, cell: Cell) -> list[Point]:
-        return [self.corner(cell, index, 0.46) for index in range(4)]
-
-    def square(self, cell: Cell, inset: int = 0) -> dict[str, float]:
-        """The attributes of a `rect`."""
-        x, y = self.centre(cell)
-        side = self.size - 2 * inset
-        return {"x": x - side / 2, "y": y - side / 2, "width": side, "height": side}
 
 
 def _stroke(chosen: bool) -> dict[str, str | float]:

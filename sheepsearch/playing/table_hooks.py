@@ -13,8 +13,6 @@ G = TypeVar("G", bound=Game)
 
 
 class TableHooks(Generic[G]):
-    has_luck = False
-
     def question(self, game: G) -> str:
         """What is to be typed here, with an example."""
         return f"a move such as {next(iter(game.moves))}"
@@ -27,10 +25,6 @@ class TableHooks(Generic[G]):
         """A move that nobody should have to type. `viewer` is set when one player's view of a table is followed."""
         return None
 
-    def goes_on(self, before: G, after: G) -> bool:
-        """Whether a player's move from `after` is part of the same turn as the one that led there."""
-        return False
-
     def seen_as(self, game: G, move: str, player: int) -> tuple[str, ...]:
         """What this player sees of a move."""
         return (move,)
@@ -41,7 +35,7 @@ class TableHooks(Generic[G]):
 
 
 def hooks_of(position: Position) -> TableHooks[Game]:
-    return registry.spec(position.game).table_hooks
+    return (registry.part(position.game, "table_hooks", TableHooks) or TableHooks)()
 
 
 def replay(position: Position) -> list[Position]:
@@ -76,16 +70,15 @@ def record_of_view(position: Position, player: str) -> Position:
 
 def turns(trail: Sequence[Position], start: int = 0) -> Iterator[tuple[int, int]]:
     """Where each player's turn, each run of chance moves and each correction starts and ends in a trail."""
-    hooks = hooks_of(trail[0])
     for end in range(start + 1, len(trail)):
         before, after = trail[end - 1], trail[end]
         is_corrected = any(map(is_correction, trail[-1].history[end - 1 : end + 1]))
-        if end == len(trail) - 1 or is_corrected or not _is_same_turn(hooks, before, after):
+        if end == len(trail) - 1 or is_corrected or not _is_same_turn(before, after):
             yield start, end
             start = end
 
 
-def _is_same_turn(hooks: TableHooks[Game], before: Position, after: Position) -> bool:
+def _is_same_turn(before: Position, after: Position) -> bool:
     if before.turn != after.turn:
         return False
-    return after.turn == "chance" or hooks.goes_on(game_of(before), game_of(after))
+    return after.turn == "chance" or game_of(before).is_same_turn(game_of(after))

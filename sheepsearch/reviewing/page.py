@@ -1,18 +1,18 @@
 """A review as one HTML page."""
 
 import json
+from collections.abc import Mapping, Sequence
 from html import escape
 from importlib import resources
 from string import Template
-from typing import TYPE_CHECKING
 
 from ..pictures.svg import EDGE, FAINT_INK, INK, PLAYER_FILLS, Drawing, Point, points, tag
 from ..playing.table_hooks import replay
 from ..position import Position, drawing_of
 from ..text.cells import PLAYERS
+from .judgements import ReviewedMove, Tally
 
-if TYPE_CHECKING:
-    from .report import Review, ReviewedMove
+Moves = Sequence[ReviewedMove]
 
 _WIDTH, _HEIGHT = 520, 220
 _LEFT = 44  # the edges of the plot within the chart
@@ -26,37 +26,37 @@ _SIGNS = {"inaccuracy": "?!", "mistake": "?", "blunder": "??", None: ""}
 _DASHES = ("none", "8 3", "2 3", "8 3 2 3")
 
 
-def write_page(review: "Review", title: str) -> str:
+def write_page(end: Position, moves: Moves, tallies: Mapping[str, Tally], verdict: str, title: str) -> str:
     template = Template(resources.files(__package__).joinpath("page.html").read_text(encoding="utf-8"))
-    move_rows = "\n".join(map(_move_row, review.moves))
+    move_rows = "\n".join(map(_move_row, moves))
     return template.substitute(
         title=escape(title),
-        summary=escape(f"{review.position.standing} {review.verdict}"),
-        chart=_chart(review).document("Win chance after each move"),
-        tallies=_tallies(review),
-        rows=move_rows + _row("", "", "End", "", review.position.standing),
-        last_column="Hexes lost" if _has_hexes(review) else "Luck",
-        value="Chance, lead" if _has_hexes(review) else "Chance",
-        record=escape(review.position.record()),
-        data=_script_data(review),
+        summary=escape(f"{end.standing} {verdict}"),
+        chart=_chart(moves).document("Win chance after each move"),
+        tallies=_tallies(tallies),
+        rows=move_rows + _row("", "", "End", "", end.standing),
+        last_column="Hexes lost" if _has_hexes(moves) else "Luck",
+        value="Chance, lead" if _has_hexes(moves) else "Chance",
+        record=escape(end.record()),
+        data=_script_data(end, moves),
     )
 
 
-def _has_hexes(review: "Review") -> bool:
-    return any(move.lead is not None for move in review.moves)
+def _has_hexes(moves: Moves) -> bool:
+    return any(move.lead is not None for move in moves)
 
 
-def _script_data(review: "Review") -> str:
+def _script_data(end: Position, moves: Moves) -> str:
     """The picture of each step, as JSON that can stand in a `script` element."""
-    trail = replay(review.position)
-    frames = [_frame(trail[move.ply], move) for move in review.moves]
-    frames.append(drawing_of(review.position, [], ""))
+    trail = replay(end)
+    frames = [_frame(trail[move.ply], move) for move in moves]
+    frames.append(drawing_of(end, [], ""))
     shapes: dict[str, int] = {}  # most are in many frames, and are stored once
     steps = [
         {
             "shapes": [shapes.setdefault(shape, len(shapes)) for shape in frame.shapes],
             "box": f"0 0 {frame.width:.0f} {frame.height:.0f}",
-            "x": _x(review, min(number, len(review.moves))),
+            "x": _x(moves, min(number, len(moves))),
         }
         for number, frame in enumerate(frames, 1)
     ]
@@ -64,7 +64,7 @@ def _script_data(review: "Review") -> str:
     return data.replace("<", "\\u003c")
 
 
-def _frame(position: Position, move: "ReviewedMove") -> Drawing:
+def _frame(position: Position, move: ReviewedMove) -> Drawing:
     """What the player saw before the move."""
     lines = [move.played]
     caption = f"{move.number}. {move.player} plays {' '.join(move.played)}"
@@ -78,16 +78,16 @@ def _row(*cells: object, **attributes: str) -> str:
     return tag("tr", "".join(f"<td>{escape(str(cell))}</td>" for cell in cells), **attributes)
 
 
-def _move_row(move: "ReviewedMove") -> str:
+def _move_row(move: ReviewedMove) -> str:
     played = f"{' '.join(move.played)} {_SIGNS[move.mark]}"
     value = f"{move.win_chance:.0%}" if move.lead is None else f"{move.win_chance:.0%}, {move.lead:+z.1f}"
     kind = move.mark or ("wasteful" if move.throws_hexes_away else "")
     return _row(move.number, move.player, played, value, move.remark, **{"class": kind})
 
 
-def _tallies(review: "Review") -> str:
+def _tallies(tallies: Mapping[str, Tally]) -> str:
     rows = []
-    for player, tally in review.players.items():
+    for player, tally in tallies.items():
         if tally.decisions:
             cost = f"{100 * tally.cost:.0f}"
             luck = f"{100 * tally.luck:+.0f}" if tally.luck else "-"
@@ -96,45 +96,45 @@ def _tallies(review: "Review") -> str:
     return "\n".join(rows)
 
 
-def _x(review: "Review", number: int) -> float:
-    return round(_LEFT + (_RIGHT - _LEFT) * (number - 1) / max(1, len(review.moves) - 1), 1)
+def _x(moves: Moves, number: int) -> float:
+    return round(_LEFT + (_RIGHT - _LEFT) * (number - 1) / max(1, len(moves) - 1), 1)
 
 
 def _y(chance: float) -> float:
     return _BOTTOM + (_TOP - _BOTTOM) * chance
 
 
-def _point(review: "Review", move: "ReviewedMove", player: str) -> Point:
-    return _x(review, move.number), _y(move.chances[player])
+def _point(moves: Moves, move: ReviewedMove, player: str) -> Point:
+    return _x(moves, move.number), _y(move.chances[player])
 
 
-def _chart(review: "Review") -> Drawing:
+def _chart(moves: Moves) -> Drawing:
     chart = Drawing(_WIDTH, _HEIGHT)
-    _draw_axes(chart, review)
+    _draw_axes(chart, moves)
     chart.add("line", id="cursor", x1=_LEFT, x2=_LEFT, y1=_TOP, y2=_BOTTOM, stroke=INK)
-    _draw_chances(chart, review)
-    for move in review.moves:
+    _draw_chances(chart, moves)
+    for move in moves:
         if move.mark:
             fill = PLAYER_FILLS[PLAYERS.index(move.player)]
-            chart.disc(_point(review, move, move.player), 7, fill, _SIGNS[move.mark])
+            chart.disc(_point(moves, move, move.player), 7, fill, _SIGNS[move.mark])
     return chart
 
 
-def _draw_axes(chart: Drawing, review: "Review") -> None:
+def _draw_axes(chart: Drawing, moves: Moves) -> None:
     for chance in (0, 0.25, 0.5, 0.75, 1):
         y = _y(chance)
         chart.add("line", x1=_LEFT, x2=_RIGHT, y1=y, y2=y, stroke=EDGE, stroke_width=1 if chance == 0.5 else 0.4)
         chart.text((_LEFT - 6, y), f"{chance:.0%}", 11, FAINT_INK, text_anchor="end")
-    stride = len(review.moves) // _MOST_NUMBERS + 1
-    for move in review.moves[::stride]:
-        chart.text((_x(review, move.number), _BOTTOM + 15), str(move.number), 11, FAINT_INK)
+    stride = len(moves) // _MOST_NUMBERS + 1
+    for move in moves[::stride]:
+        chart.text((_x(moves, move.number), _BOTTOM + 15), str(move.number), 11, FAINT_INK)
 
 
-def _draw_chances(chart: Drawing, review: "Review") -> None:
+def _draw_chances(chart: Drawing, moves: Moves) -> None:
     """A line for each player, which ends in their letter."""
     ends: list[float] = []
     for player, fill, dashes in zip(PLAYERS, PLAYER_FILLS, _DASHES, strict=True):
-        line = [_point(review, move, player) for move in review.moves if player in move.chances]
+        line = [_point(moves, move, player) for move in moves if player in move.chances]
         if not line:
             continue
         chart.add("polyline", points=points(line), fill="none", stroke=fill, stroke_width=2.5, stroke_dasharray=dashes)

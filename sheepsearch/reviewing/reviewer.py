@@ -4,27 +4,25 @@ Both sides of that difference are searched alike, from the player's view and bef
 hindsight nor luck enters it.
 """
 
-import dataclasses
 import operator
 import threading
 import time
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
 from typing import NamedTuple, Unpack
 
 from sheepsearch_kernels.contract import OVER
 
-from ..engine.engine import Engine, borrow
-from ..engine.run import LimitOptions, Limits, Run, with_default_time
+from ..engine.engine import Engine
+from ..engine.run import LimitOptions, Limits
 from ..engine.strategy import strategy_of
-from ..engine.thinking import movers_view
-from ..engine.weighing import Weighing, weigh_best
 from ..errors import IllegalError
 from ..playing.table_hooks import hooks_of, replay, turns
 from ..position import Position, game_of, plies_by_lot
+from ..results import Best
 from ..text.cells import PLAYERS
 from ..text.corrections import is_correction
-from .report import LEAST_HEXES, MARKS, Proof, Review, ReviewedMove, Tally
+from .judgements import LEAST_HEXES, MARKS, Proof, ReviewedMove, Tally
+from .report import Review
 
 _SECONDS_IN_ALL = 12  # with no limit, divided by the number of decisions to give each search's time
 _SEARCH_SECONDS = 0.03, 0.5  # but from and to these
@@ -55,13 +53,15 @@ class _Decision(NamedTuple):
 def review(
     position: Position,
     *,
+    engine: Engine | None = None,
     progress: Callable[[int, int], None] | None = None,
     stop: threading.Event | None = None,
     **limits: Unpack[LimitOptions],
 ) -> Review:
     """Judge each decision in a position's history. The limits are for each search, of which a move needs a few.
 
-    `progress` gets the number of decisions judged, and of all. Setting `stop` gives the review so far.
+    `progress` gets the number of decisions judged, and of all. Setting `stop` gives the review so far. An `engine`
+    lends its memory, its threads and what it knows.
     """
     game_of(position)
     trail = replay(position)
@@ -70,7 +70,9 @@ def review(
         raise IllegalError("there is no player's move to review: give some in moves=; those of seed= do not count")
     default_time = min(max(_SECONDS_IN_ALL / len(decisions), _SEARCH_SECONDS[0]), _SEARCH_SECONDS[1])
     default_time *= strategy_of(game_of(position)).review_effort
-    reviewer = _Reviewer(trail, with_default_time(limits, default_time), stop)
+    if Limits(**limits).endless:
+        limits["time"] = default_time
+    reviewer = _Reviewer(trail, engine or Engine(), limits, stop)
     began, moves = time.perf_counter(), list[ReviewedMove]()
     for number, decision in enumerate(decisions, 1):
         move = reviewer.review(number, decision)
@@ -102,13 +104,13 @@ def _decisions(trail: Sequence[Position], drawn: frozenset[int]) -> list[_Decisi
 
 
 class _Reviewer:
-    def __init__(self, trail: Sequence[Position], limits: Limits, stop: threading.Event | None) -> None:
-        self._trail, self._limits, self._stop = trail, limits, stop
-        self._engine = Engine()
-        self._hooks = hooks_of(trail[0])
-        self._strategy = strategy_of(game_of(trail[0]))
-        self._answers: dict[tuple[str, int], Weighing] = {}
-        self._win_chances: dict[tuple[str, int], list[float]] = {}
+    def __init__(
+        self, trail: Sequence[Position], engine: Engine, limits: LimitOptions, stop: threading.Event | None
+    ) -> None:
+        self._trail, self._engine, self._limits, self._stop = trail, engine, limits, stop
+        self._has_luck = game_of(trail[0]).has_luck
+        self._answers: dict[tuple[str, int], Best] = {}
+        self._win_chances: dict[tuple[str, int], dict[str, float]] = {}
         self._forced: dict[str, int] = {}  # positions that a side is proven to win against all others
         self._last_chances: dict[str, float] = {}
 
@@ -175,7 +177,7 @@ class _Reviewer:
             actual = self._value(after, player, effort)
             return played, actual, actual
         found = self._best(view, effort)
-        line, chance = found.options[0].turn, found.options[0].outlook.chances[game.turn.mover]
+        line, chance = found.candidates[0].turn, found.win_chance
         if found.proven and chance == 1:
             self._forced[str(view.play(*line))] = side
         actual = self._value(after, player, effort)
@@ -186,27 +188,19 @@ class _Reviewer:
         return line, ideal if ideal.proof == "win" else _Value(ideal.chance, None), actual
 
     def _count_hexes(self, view: Position, played: tuple[str, ...], effort: int) -> _Hexes | None:
-        """In a game with margins. While tiles remain, a lead is too rough to judge a move by."""
-        game = game_of(view)
-        if not self._strategy.has_margins or game.is_setting_up():
+        """Where an answer has a lead. While tiles remain, a lead is too rough to judge a move by."""
+        if self._has_luck or game_of(view).is_setting_up() or (best := self._best(view, effort)).lead is None:
             return None
-        best = self._best(view, effort).options[0]
-        if best.turn == played:
-            return _Hexes(self._lead_after(view, played, effort), 0.0, best.outlook.line)
-        ideal, actual = (self._lead_after(view, turn, effort) for turn in (best.turn, played))
-        return _Hexes(actual, round(max(0.0, ideal - actual), _HEX_DIGITS), best.outlook.line)
+        if best.candidates[0].turn == played:
+            return _Hexes(self._lead_after(view, played, effort), 0.0, best.line)
+        ideal, actual = (self._lead_after(view, turn, effort) for turn in (best.candidates[0].turn, played))
+        return _Hexes(actual, round(max(0.0, ideal - actual), _HEX_DIGITS), best.line)
 
     def _lead_after(self, view: Position, turn: tuple[str, ...], effort: int) -> float:
-        game, after = game_of(view), view.play(*turn)
-        best = self._best(view, effort).options[0]
-        if best.turn == turn and best.outlook.has_exact_leads:
-            outlook = best.outlook
-        elif after.turn is None:
-            outlook = self._strategy.final_outlook(game, turn[0])
-        else:
-            outlook = self._best(after, effort).options[0].outlook
-        assert outlook.leads
-        return round(outlook.leads[game.turn.mover], _HEX_DIGITS) + 0.0
+        after = view.play(*turn)
+        found = self._best(after, effort) if after.turn else self._engine.best(view, only=turn)
+        assert found.leads and view.turn
+        return found.leads[view.turn]
 
     def _value(self, view: Position, player: str, effort: int) -> _Value:
         game, seat = game_of(view), PLAYERS.index(player)
@@ -218,34 +212,29 @@ class _Reviewer:
         if view.turn == "chance" and all(game.after(code).turn.mover == OVER for code in game.turn.codes):
             ends = (self._value(view.play(move), player, effort).chance for move in game.moves)
             return self._exact(sum(map(operator.mul, ends, game.turn.weights)) / sum(game.turn.weights))
-        if not self._hooks.has_luck:  # the engine's own answer is the best there is, proofs and all
+        if not self._has_luck:  # the engine's own answer is the best there is, proofs and all
             found = self._best(view, effort)
-            outlook = found.options[0].outlook
-            chance = outlook.chances[seat]
-            is_proven = found.proven and (outlook.is_exact or view.sides == 2 or seat == game.turn.mover)
-            return self._exact(chance) if is_proven else _Value(chance, None)
+            chance = found.chances[player]
+            return self._exact(chance) if found.proven and player in found.proven_for else _Value(chance, None)
         if (key := (str(view), effort)) not in self._win_chances:
-            with self._run(effort) as run:
-                _, self._win_chances[key] = self._strategy.win_chances(self._strategy.informed(game), run)
-        chance = self._win_chances[key][seat]
+            self._win_chances[key] = self._engine.chances(view, viewer=player, stop=self._stop, **self._longer(effort))
+        chance = self._win_chances[key][player]
         return self._exact(chance) if chance in (0, 1) else _Value(chance, None)
 
     def _exact(self, chance: float) -> _Value:
         """Where there is luck, an exact chance between 0 and 1 proves no result."""
         if chance in (0, 1):
             return _Value(chance, "win" if chance == 1 else "loss")
-        return _Value(chance, None if self._hooks.has_luck else "draw")
+        return _Value(chance, None if self._has_luck else "draw")
 
-    def _best(self, view: Position, effort: int) -> Weighing:
+    def _best(self, view: Position, effort: int) -> Best:
         if (key := (str(view), effort)) not in self._answers:
-            with self._run(effort) as run:
-                self._answers[key] = weigh_best(movers_view(game_of(view)), run, "auto", 1)
+            self._answers[key] = self._engine.best(view, stop=self._stop, **self._longer(effort))
         return self._answers[key]
 
-    def _run(self, effort: int) -> AbstractContextManager[Run]:
-        seconds, nodes = self._limits.time, self._limits.nodes
-        longer = dataclasses.replace(self._limits, time=seconds and seconds * effort, nodes=nodes and nodes * effort)
-        return borrow(self._engine, longer, stop=self._stop)
+    def _longer(self, effort: int) -> LimitOptions:
+        seconds, nodes = self._limits.get("time"), self._limits.get("nodes")
+        return {**self._limits, "time": seconds and seconds * effort, "nodes": nodes and nodes * effort}
 
 
 def _tally(moves: Sequence[ReviewedMove], player: str) -> Tally:

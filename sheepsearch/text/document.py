@@ -8,6 +8,7 @@ from .. import registry
 from ..errors import InputError, MalformedError, quote, suggestion
 from .cells import Cell
 from .fields import Fields
+from .foreign import formats_of
 from .lines import FIELD_NAME, Line, split_lines, warn, without_remarks
 
 _NEXT_FIELD = rf"(?!{FIELD_NAME})"
@@ -113,7 +114,7 @@ def _recognise(game: str | None, above: list[Line], lines: list[Line]) -> tuple[
         return None
     candidates = [game] if game else registry.NAMES
     for name in candidates:
-        formats = registry.spec(name).formats
+        formats = formats_of(name)
         found = formats.recognise(above, lines, is_named=game is not None) if formats else None
         if found:
             return name, found.lines, found.origin

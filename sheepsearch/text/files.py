@@ -5,7 +5,6 @@ import io
 import json
 import os
 import re
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -72,19 +71,3 @@ def read_text(path: str | os.PathLike[str]) -> str:
         raise MalformedError(f"cannot read {quote(str(path))}: {error.strerror}") from None
     except MalformedError as error:
         raise MalformedError(f"{path}: {error}") from None
-
-
-def replace_file(path: Path, data: bytes, is_private: bool = False) -> None:
-    """All of it is on the disk afterwards, or else the old file is as it was."""
-    draft = path.with_name(f".sheepsearch-{os.urandom(8).hex()}.tmp")
-    try:
-        draft.touch(0o600 if is_private else 0o666, exist_ok=False)
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if path.exists() and not is_private:
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -5,8 +5,9 @@ Such a format may have coordinates of its own. An *origin* is where our cell a1 
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
+from .. import registry
 from .cells import Cell
 from .lines import Line
 
@@ -39,3 +40,8 @@ class ForeignFormats(ABC, Generic[G]):
     @abstractmethod
     def origin_after(self, start: G, moves: Sequence[str], origin: Cell) -> Cell:
         """Where a1 is after these moves."""
+
+
+def formats_of(game: str) -> ForeignFormats[Any] | None:
+    kind: type[ForeignFormats[Any]] | None = registry.part(game, "foreign", ForeignFormats)
+    return kind() if kind else None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sheepsearch.games.battle_sheep.weights import in_use
+from sheepsearch.games.battle_sheep.weights import STORE
 from sheepsearch_kernels.battle_sheep.rules import board as boards
 from sheepsearch_kernels.battle_sheep.rules import moves, regions
 from sheepsearch_kernels.contract import MAX_MOVES, OVER
@@ -52,7 +52,7 @@ class Sketch(NamedTuple):
         hexes[:, :OWNER] -= hexes[:, :OWNER].min(axis=0)
         hexes = hexes[np.lexsort((hexes[:, COLUMN], hexes[:, ROW]))]
         board, state = new(boards.BOARD), new(moves.STATE)
-        board["players"], board["sheep"], board["weights"] = self.players, moves.MAX_SHEEP, in_use().ctypes.data
+        board["players"], board["sheep"], board["weights"] = self.players, moves.MAX_SHEEP, STORE.in_use().ctypes.data
         fill(board, state, hexes, self.turn)
         return board, state
 

@@ -158,11 +158,11 @@ def test_a_worker_of_another_build_refuses_the_job(part, monkeypatch, tmp_path):
 
     monkeypatch.setattr(cluster, "this_build", cluster.this_build.__wrapped__)
     if part == "version":
-        monkeypatch.setattr(sheepsearch, "__version__", "0.0.0")
+        monkeypatch.setattr(cluster, "__version__", "0.0.0")
     elif part == "kernels":
         monkeypatch.setattr(cluster, "source_digest", lambda: "edited")
     else:
         (tmp_path / "other.npz").write_bytes(b"retrained")
-        monkeypatch.setattr(cluster.weights, "SHIPPED", tmp_path / "other.npz")
+        monkeypatch.setattr(cluster.weights.STORE, "shipped", tmp_path / "other.npz")
     with pytest.raises(sheepsearch.MalformedError, match="it has sheepsearch"):
         cluster.work(ours, *job)

@@ -7,14 +7,14 @@ import sys
 import numba
 import numpy as np
 import pytest
+from sheepsearch.games.battle_sheep.training.progress import Progress
 
 import sheepsearch
-from sheepsearch.engine import mcts
 from sheepsearch.engine.run import Limits, Run
+from sheepsearch.engine.spelling import spell_line
 from sheepsearch.games.battle_sheep import prospects, weights
+from sheepsearch.games.battle_sheep.searchers import FOR_SHEEP, ScoredMcts
 from sheepsearch.games.battle_sheep.training.dataset import Dataset
-from sheepsearch.games.battle_sheep.training.progress import Progress
-from sheepsearch.games.battle_sheep.tuning import FOR_SHEEP
 from sheepsearch.position import game_of
 from sheepsearch_kernels.battle_sheep.network import graph
 from sheepsearch_kernels.battle_sheep.rules import moves, regions
@@ -107,10 +107,11 @@ def plain_prospects(game, tree, weight):
 @pytest.mark.parametrize("players", [2, 3])
 def test_a_trees_prospects_agree_with_plain_recursion(players):
     for game in map(game_of, list(positions(players))[::9]):
-        analysis = mcts.search(game, FOR_SHEEP, Run(Limits(nodes=400, threads=1)), 1)
-        found = prospects.prospects_of(game, analysis.tree.nodes, analysis.tree.edges)
-        assert numbers_in(found) == pytest.approx(plain_prospects(game, analysis.tree, 1.0), abs=1e-3)
-        assert analysis.line_from(analysis.line[0])[: len(analysis.line)] == analysis.line
+        searcher = ScoredMcts(game, FOR_SHEEP, Run(Limits(nodes=400, threads=1)))
+        best, *_ = searcher.rank(1)
+        found = prospects.prospects_of(game, searcher.tree.nodes, searcher.tree.edges)
+        assert numbers_in(found) == pytest.approx(plain_prospects(game, searcher.tree, 1.0), abs=1e-3)
+        assert spell_line(game, searcher.line_from(best.choice)) == best.line
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
@@ -137,7 +138,7 @@ def test_the_prospects_of_the_tiles_are_a_mean_over_finished_boards():
 
 def changed(name, change):
     def write(path):
-        arrays = weights.read_arrays(weights.SHIPPED)
+        arrays = weights.read_arrays(weights.STORE.shipped)
         arrays[name] = change(arrays[name])
         np.savez(path, **{name: array for name, array in arrays.items() if array is not None})
 
@@ -145,7 +146,7 @@ def changed(name, change):
 
 
 def flip_a_byte(path):
-    stored = bytearray(weights.SHIPPED.read_bytes())
+    stored = bytearray(weights.STORE.shipped.read_bytes())
     stored[len(stored) // 2] ^= 0xFF
     path.write_bytes(stored)
 
@@ -156,7 +157,7 @@ def flip_a_byte(path):
         (lambda path: None, "cannot be read"),
         (lambda path: path.write_bytes(b""), "damaged"),
         (lambda path: path.write_text("weights"), "damaged"),
-        (lambda path: path.write_bytes(weights.SHIPPED.read_bytes()[:100_000]), "damaged"),
+        (lambda path: path.write_bytes(weights.STORE.shipped.read_bytes()[:100_000]), "damaged"),
         (flip_a_byte, "damaged"),
         (changed("rows", lambda rows: rows[:-1]), "another shape: rows is"),
         (changed("layers", lambda layers: layers.astype(np.float32)), "another shape: layers is float32"),
@@ -171,14 +172,14 @@ def test_bad_weights_are_refused(write, cause, tmp_path):
     path = tmp_path / "weights.npz"
     write(path)
     with pytest.raises(sheepsearch.MalformedError, match=cause) as refusal:
-        weights.load(path)
+        weights.STORE.load(path)
     assert str(refusal.value).startswith(str(path))
 
 
 def test_the_command_names_a_bad_file_of_weights(tmp_path, monkeypatch):
     path = tmp_path / "weights.npz"
     flip_a_byte(path)
-    monkeypatch.setenv(weights.VARIABLE, str(path))
+    monkeypatch.setenv(weights.STORE.variable, str(path))
     done = subprocess.run([sys.executable, "-m", "sheepsearch_cli", "best", "midgame"], capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (2, "")
     assert f"{path}: this is not a file of weights, or it is damaged" in done.stderr

@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 
 import sheepsearch
-from sheepsearch.engine import mcts
-from sheepsearch.engine.analysis import Analysis, Ranked
+from sheepsearch.games.battle_sheep.searchers import ScoredMcts
 from sheepsearch.games.battle_sheep.solver import jobs, planning, proof, scores, settling
 from sheepsearch.position import game_of
 from sheepsearch_kernels.battle_sheep.rules.moves import encode
@@ -263,6 +262,6 @@ def test_best_follows_the_search_in_a_loss_whose_margin_is_out_of_reach(monkeypa
     monkeypatch.setattr(settling, "_MARGIN_SHARE", 0.0)
     position = sheepsearch.parse(next(case for case in ENDGAMES[24:] if case["result"] == "loss")["position"])
     last = game_of(position).turn.codes[-1]
-    monkeypatch.setattr(mcts, "search", lambda *_: Analysis("mcts", [Ranked(last, 0.1)], [last], False, 1))
+    monkeypatch.setattr(ScoredMcts, "rank", lambda self, top: [self.root_move(last, 0.1)])
     found = sheepsearch.best(position, nodes=1_000_000, threads=1)
     assert (found.move, found.win_chance, found.proven) == (game_of(position).move_name(last), 0, True)

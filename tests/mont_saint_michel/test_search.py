@@ -5,8 +5,6 @@ import numpy as np
 import pytest
 
 import sheepsearch
-from sheepsearch.engine.run import Limits, Run
-from sheepsearch.engine.strategy import strategy_of
 from sheepsearch.games.mont_saint_michel.baseline import walker
 from sheepsearch.position import game_of
 from sheepsearch_kernels import steps
@@ -62,9 +60,7 @@ def test_later_choices_use_only_the_sheep_that_the_player_saw(searcher, seen, ch
 def test_a_rival_does_not_use_what_the_searcher_saw():
     def chance_of_b(green):
         position = parse(f"{TWO_DOORS} turn=B turns=199 pawns=a1,f4 hands=I,I green={green} seen=ne,-")
-        view = game_of(position.view("A"))
-        strategy = strategy_of(view)
-        return strategy.win_chances(strategy.informed(view), Run(Limits(nodes=5000, threads=1)))[1][1]
+        return sheepsearch.Engine(nodes=5000, threads=1).chances(position, viewer="A")["B"]
 
     assert sorted([chance_of_b("n"), chance_of_b("e")]) == pytest.approx([0, 1 / 3], abs=0.03)
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from sheepsearch import MalformedError
-from sheepsearch.text.files import replace_file
+from sheepsearch_kernels.files import replace_file
 
 _SHOWN = 200  # characters of a name in a message
 
@@ -67,7 +67,7 @@ def write(path: Path, text: str, is_private: bool = False) -> None:
         if is_device(path):
             path.write_text(text, encoding="utf-8", errors="replace")
         else:
-            replace_file(target_of(path), text.replace("\n", os.linesep).encode(errors="replace"), is_private)
+            replace_file(target_of(path), text.replace("\n", os.linesep).encode(errors="replace"), is_private=is_private)
 
 
 @contextlib.contextmanager

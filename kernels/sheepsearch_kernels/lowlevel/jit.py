@@ -12,7 +12,8 @@ from typing import Annotated, Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
-from numba import extending
+from numba import extending, types
+from numba.core.datamodel.models import PrimitiveModel
 
 from ..compiler import calls, units
 from ..compiler.cache import KernelCache
@@ -117,3 +118,17 @@ def aligned_zeros(size: int) -> Array:
     """Bytes that start on a cache line."""
     block = np.zeros(size + CACHE_LINE, np.uint8)
     return block[-block.ctypes.data % CACHE_LINE :][:size]
+
+
+class RegisterType(types.Type):  # type: ignore[misc]
+    pass
+
+
+_llvm_types: dict[str, Any] = {}
+extending.register_model(RegisterType)(lambda manager, kind: PrimitiveModel(manager, kind, _llvm_types[kind.name]))
+
+
+def register_type(name: str, llvm_type: Any) -> Any:
+    """A Numba type whose values are plain LLVM ones, and so live in registers."""
+    _llvm_types[name] = llvm_type
+    return RegisterType(name)

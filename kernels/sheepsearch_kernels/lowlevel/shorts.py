@@ -6,48 +6,18 @@ from llvmlite import ir
 from numba import extending, types
 
 from .bits import call_llvm
-from .jit import intrinsic
+from .jit import intrinsic, register_type
 from .pointers import access
-from .vector import broadcast
+from .vector import broadcast, loader_and_storer
 
 WIDTH = 16
 MOST = 0xFFFF
 _VECTOR = ir.VectorType(ir.IntType(16), WIDTH)
-
-
-class _ShortsType(types.Type):  # type: ignore[misc]
-    def __init__(self) -> None:
-        super().__init__("shorts")
-
-
-@extending.register_model(_ShortsType)
-class _ShortsModel(extending.models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(manager, numba_type, _VECTOR)
-
-
-_SHORTS = _ShortsType()
+_SHORTS = register_type("shorts", _VECTOR)
 Shorts: TypeAlias = Annotated[Any, _SHORTS]
 
 
-def _place(context: Any, builder: Any, pointer: Any) -> Any:
-    return builder.bitcast(access(context, builder, pointer, count=WIDTH), _VECTOR.as_pointer())
-
-
-@intrinsic
-def read(_: Any, pointer: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(_place(context, builder, values[0]), align=2)
-
-    return _SHORTS(pointer), emit
-
-
-@intrinsic
-def write(_: Any, pointer: Any, shorts: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        builder.store(values[1], _place(context, builder, values[0]), align=2)
-
-    return types.void(pointer, _SHORTS), emit
+read, write = loader_and_storer(_SHORTS, _VECTOR)
 
 
 @intrinsic

@@ -1,6 +1,7 @@
 """Vector instructions, which Numba does not find by itself in short loops. LLVM splits them where it must."""
 
 import functools
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
@@ -8,7 +9,7 @@ from numba import extending, types
 from numba.core import cgutils
 
 from .bits import call_llvm, has_feature
-from .jit import intrinsic
+from .jit import intrinsic, register_type
 from .pointers import access
 
 LANES = 32
@@ -37,6 +38,24 @@ def broadcast(builder: Any, vector: Any, value: Any) -> Any:
     return builder.shuffle_vector(single, single, ir.VectorType(_INDEX, vector.count)(None))
 
 
+def loader_and_storer(kind: Any, vector: Any) -> tuple[Callable[..., Any], Callable[..., Any]]:
+    """For a register type that is this vector of integers: `load(pointer)` and `store(pointer, value)`."""
+    alignment = vector.element.width // 8
+
+    def place(context: Any, builder: Any, pointer: Any) -> Any:
+        return builder.bitcast(access(context, builder, pointer, count=vector.count), vector.as_pointer())
+
+    def emit_load(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(place(context, builder, values[0]), align=alignment)
+
+    def emit_store(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(values[1], place(context, builder, values[0]), align=alignment)
+
+    load = intrinsic(lambda _, pointer: (kind(pointer), emit_load))
+    store = intrinsic(lambda _, pointer, value: (types.void(pointer, kind), emit_store))
+    return load, store
+
+
 @intrinsic
 def store_run(_: Any, pointer: Any, first: Any, count: Any) -> Any:
     """Write `first`, `first + 1` and so on: a constant `count` of integers."""
@@ -54,19 +73,7 @@ def store_run(_: Any, pointer: Any, first: Any, count: Any) -> Any:
 
 # ---- LANES `int16` numbers as one value
 
-
-class _Lanes(types.Type):  # type: ignore[misc]
-    def __init__(self) -> None:
-        super().__init__("lanes")
-
-
-@extending.register_model(_Lanes)
-class _LanesModel(extending.models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(manager, numba_type, _SHORTS)
-
-
-_LANES = _Lanes()
+_LANES = register_type("lanes", _SHORTS)
 
 
 def _row_at(context: Any, builder: Any, rows: Any, index: Any) -> Any:

@@ -9,9 +9,9 @@ from llvmlite import ir
 from numba import extending, types
 
 from .bits import call_llvm
-from .jit import intrinsic
+from .jit import intrinsic, register_type
 from .pointers import access
-from .vector import broadcast
+from .vector import broadcast, loader_and_storer
 
 WORDS = 8
 
@@ -19,24 +19,7 @@ _WORD = ir.IntType(64)
 _VECTOR = ir.VectorType(_WORD, WORDS)
 _FLAGS = ir.VectorType(ir.IntType(1), WORDS)
 _CHOICE = ir.IntType(WORDS)
-
-
-class _Words(types.Type):  # type: ignore[misc]
-    def __init__(self) -> None:
-        super().__init__("words")
-
-
-@extending.register_model(_Words)
-class _WordsModel(extending.models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(manager, numba_type, _VECTOR)
-
-
-_WORDS = _Words()
-
-
-def _place(context: Any, builder: Any, pointer: Any) -> Any:
-    return builder.bitcast(access(context, builder, pointer, count=WORDS), _VECTOR.as_pointer())
+_WORDS = register_type("words", _VECTOR)
 
 
 def _chosen(builder: Any, choice: Any, vector: Any) -> Any:
@@ -44,20 +27,7 @@ def _chosen(builder: Any, choice: Any, vector: Any) -> Any:
     return builder.select(builder.bitcast(builder.trunc(choice, _CHOICE), _FLAGS), vector, _VECTOR(None))
 
 
-@intrinsic
-def load_words(_: Any, pointer: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(_place(context, builder, values[0]), align=8)
-
-    return _WORDS(pointer), emit
-
-
-@intrinsic
-def store_words(_: Any, pointer: Any, words: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        builder.store(values[1], _place(context, builder, values[0]), align=8)
-
-    return types.void(pointer, _WORDS), emit
+load_words, store_words = loader_and_storer(_WORDS, _VECTOR)
 
 
 @intrinsic

@@ -39,6 +39,7 @@ JOB = layout(
     ("top", "i8"),  # how many root choices get a true value, not only a bound (MultiPV)
     ("reduction", "f8"),  # of late moves, in plies for each log(depth) * log(place)
     ("breadth", "i8"),  # the choices searched one ply deep, which double with each ply more; 0 for all
+    ("worlds", "i8"),  # with secrets, how many redeals to average over
     ("entries", "i8"),  # in the transposition table
     ("salt", "u8"),  # goes into each key, to keep apart the entries of searches whose values mean different things
     # The answer so far

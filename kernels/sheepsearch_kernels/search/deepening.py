@@ -1,14 +1,12 @@
-"""The root of alpha-beta: iterative deepening over the worlds that a view allows, and the ranking of its choices."""
+"""The root of alpha-beta: iterative deepening, and the ranking of its choices."""
 
 import math
 
-import numpy as np
-
 from .. import contract
-from ..contract import CHANCE
+from ..contract import CHANCE, hook
 from ..lowlevel.bits import as_int
 from ..lowlevel.jit import Array, Pointer, Record, inline, kernel
-from ..lowlevel.memory import address, assign, blank, clone, field_address
+from ..lowlevel.memory import address, blank, clone
 from . import transposition
 from .alphabeta import (
     MAX_LINE,
@@ -22,35 +20,24 @@ from .alphabeta import (
     reduced_depth,
     search,
     width_at,
-    window_for_part,
 )
 from .counters import is_stopped
 from .ordering import sort_by_weight, swap
 from .transposition import EXACT, MISS
 
-_OUTRANKED = -2 * WIN  # at the root: the value of a choice when a better one starts with the same move
-# A part of a turn is searched with one more decision, so it would often win by the evaluation's noise alone.
-_HALF_TURN_HANDICAP = 0.004
+UNRANKED = -2 * WIN  # the value of a root choice that is left out of the answer
 
 
 @kernel
-def deepen(rules: Record, root: Record, worlds: Array, job: Record, counters: Record, entries: Array) -> None:
-    """Search one ply deeper at a time, until the depth limit, a stop or a proof. `job` always holds an answer.
-
-    `worlds` is space for the root's redeals. In a game with no secrets there is one, and it is the root.
-    """
+def deepen(rules: Record, root: Record, job: Record, counters: Record, entries: Array) -> None:
+    """Search one ply deeper at a time, until the depth limit, a stop or a proof. `job` always holds an answer."""
     assert len(entries) >= job.entries * transposition.ENTRY_WORDS
     thread = Thread(rules, job, counters, address(entries))
     job.root_player = contract.mover(rules, root)
     job.has_secrets = contract.has_secrets(rules, root)
     assert job.root_player < CHANCE
 
-    # Step 1. Deal the worlds that the root's view allows.
-    for world in range(len(worlds)):
-        assign(worlds[world], root)
-        contract.redeal(rules, worlds[world], field_address(counters, "random"))
-
-    # Step 2. List the choices. The most promising is the answer until one has been searched.
+    # Step 1. List the choices. The most promising is the answer until one has been searched.
     # A proof takes the usual choices before the rare ones too, so that of equal moves it names one with a purpose.
     defers_rare = job.exact and contract.has_rare_choices(rules, root)
     lists_all = job.exact and not defers_rare
@@ -63,27 +50,27 @@ def deepen(rules: Record, root: Record, worlds: Array, job: Record, counters: Re
 
     is_exhaustive = job.exact or contract.is_exhaustive(rules, root)
     while job.depth < job.depth_limit and not is_stopped(counters):
-        # Step 3. Add the rare choices when the search is deep, or when too few different moves have been ranked.
+        # Step 2. Add the rare choices when the search is deep, or when too few different moves have been ranked.
         is_short = job.depth > 0 and job.ranked < job.top
         if (job.depth + 1 >= RARE_DEPTH or is_short) and not is_exhaustive and contract.has_rare_choices(rules, root):
             count = contract.add_rare_choices(rules, root, address(job.moves), address(job.weights), count)
             is_exhaustive = True
 
-        # Step 4. Search one ply deeper than before. The first ply sorts all choices, and later ones take the best.
+        # Step 3. Search one ply deeper than before. The first ply sorts all choices, and later ones take the best.
         width = count if job.depth == 0 or is_short else max(min(job.top, count), width_at(job, job.depth + 1, count))
         is_whole = is_exhaustive and width == count
         job.estimates = 0 if is_whole else 1
-        _search_root(thread, worlds, count, width)
+        _search_root(thread, root, count, width)
         if is_stopped(counters):
             break
         job.depth += 1
 
-        # Step 5. Finish once a deeper search could change nothing.
+        # Step 4. Finish once a deeper search could change nothing.
         if job.estimates == 0 or _is_decided(job, is_whole):
             job.proven = not job.has_secrets
             break
 
-    # Step 6. Note the principal variation.
+    # Step 5. Note the principal variation.
     if job.exact and job.proven:
         _prove_line(thread, root, as_int(job.ranked_moves[0]))
     else:
@@ -91,7 +78,7 @@ def deepen(rules: Record, root: Record, worlds: Array, job: Record, counters: Re
 
 
 @inline
-def _search_root(thread: Thread, worlds: Array, count: int, width: int) -> None:
+def _search_root(thread: Thread, root: Record, count: int, width: int) -> None:
     """One iteration. It keeps the choices sorted by value, and only the `top` ones get more than a bound."""
     job = thread.job
     top = min(job.top, width)
@@ -101,17 +88,9 @@ def _search_root(thread: Thread, worlds: Array, count: int, width: int) -> None:
             return
         if place >= top and _wins_ties(job, job.weights[place], top - 1):
             floor -= 2 * NULL_WINDOW
-        twin = _better_twin(thread, worlds[0], place)
-        if twin != place:
-            floor = max(floor, job.root_values[twin])
-        nodes_before = thread.counters.nodes
-        value = _mean_over_worlds(thread, worlds, count, place, max(floor, -WIN))
-        job.root_nodes[place] += thread.counters.nodes - nodes_before
+        rank_choice(thread, root, count, place, max(floor, -WIN))
         if is_stopped(thread.counters):
             return
-        if twin != place:
-            value = _keep_better_twin(job, twin, place, value)
-        _promote(job, place if twin == place or value == _OUTRANKED else twin, value)
         if place + 1 >= top:
             _publish(job, top)
         if top == 1 and job.root_values[0] == -WIN and place + 1 < width:  # if stopped, play one not yet refuted
@@ -127,76 +106,54 @@ def _wins_ties(job: Record, weight: float, place: int) -> bool:
 
 
 @inline
-def _swap_at_root(job: Record, one: int, other: int) -> None:
+def swap_at_root(job: Record, one: int, other: int) -> None:
     swap(address(job.moves), address(job.weights), one, other)
     job.root_values[one], job.root_values[other] = job.root_values[other], job.root_values[one]
     job.root_nodes[one], job.root_nodes[other] = job.root_nodes[other], job.root_nodes[one]
 
 
+@hook
+def rank_choice(thread: Thread, root: Record, used: int, place: int, floor: float) -> None:
+    """Search the root's choice at this place, and `promote` it. A value up to `floor` need only be a bound."""
+    value = search_choice(thread, root, used, place, floor, WIN, True)
+    if not is_stopped(thread.counters):
+        promote(thread.job, place, value)
+
+
 @inline
-def _better_twin(thread: Thread, root: Record, place: int) -> int:
-    """Where several moves are ranked: the place of the best choice so far that starts with the same move."""
+def search_choice(thread: Thread, root: Record, used: int, place: int, low: float, high: float, scouts: bool) -> float:
+    """If it `scouts`, it first tries a null window at `low`."""
     job = thread.job
-    if job.top > 1:
-        move = contract.first_move(thread.rules, root, as_int(job.moves[place]))
-        for earlier in range(place):
-            if contract.first_move(thread.rules, root, as_int(job.moves[earlier])) == move:
-                return earlier
-    return place
-
-
-@inline
-def _keep_better_twin(job: Record, twin: int, place: int, value: float) -> float:
-    """Put the worse of the two at `place`. Returns the value for `_promote`: OUTRANKED if that is the new one."""
-    if value <= job.root_values[twin]:
-        return _OUTRANKED
-    _swap_at_root(job, twin, place)
-    job.root_values[place] = _OUTRANKED
+    nodes_before = thread.counters.nodes
+    reduced = reduced_depth(job, job.depth + 1, place) if job.breadth else job.depth
+    child = blank(root)
+    contract.play_into(thread.rules, root, child, as_int(job.moves[place]))
+    extension = as_int(contract.is_mid_turn(thread.rules, child) and not job.exact)
+    value = math.inf
+    if scouts and low > -WIN and job.depth > 0:
+        value = search(thread, child, used, reduced + extension, ROOT_SIDE, low, low + NULL_WINDOW)
+    if value > low:
+        value = search(thread, child, used, job.depth + extension, ROOT_SIDE, low, high)
+    job.root_nodes[place] += thread.counters.nodes - nodes_before
     return value
 
 
 @inline
-def _mean_over_worlds(thread: Thread, worlds: Array, used: int, place: int, floor: float) -> float:
-    """A root choice's mean value, or a bound once that cannot be above `floor`."""
-    job = thread.job
-    reduced = reduced_depth(job, job.depth + 1, place) if job.breadth else job.depth
-    child = blank(worlds[0])
-    total = np.float64(len(worlds))
-    known = 0.0
-    for world in range(len(worlds)):
-        rest = total - world - 1
-        low, high = window_for_part(floor * total, WIN * total, known, 1.0, rest)
-        contract.play_into(thread.rules, worlds[world], child, as_int(job.moves[place]))
-        extension = as_int(contract.is_mid_turn(thread.rules, child) and not job.exact)
-        value = math.inf
-        if rest == 0 and low > -WIN and job.depth > 0:
-            value = search(thread, child, used, reduced + extension, ROOT_SIDE, low, low + NULL_WINDOW)
-        if value > low:
-            value = search(thread, child, used, job.depth + extension, ROOT_SIDE, low, high)
-        if extension and job.estimates and abs(value) < SURE:
-            value = max(-SURE, value - _HALF_TURN_HANDICAP)
-        known += value
-        if value <= low:
-            return min(floor, (known + rest * WIN) / total)
-    return known / total
-
-
-@inline
-def _promote(job: Record, place: int, value: float) -> None:
+def promote(job: Record, place: int, value: float) -> None:
     """Move a root choice ahead of those with lower values."""
     job.root_values[place] = value
     while place > 0:
         ahead = job.root_values[place - 1]
         if ahead > value or (ahead == value and not (value > -WIN and _wins_ties(job, job.weights[place], place - 1))):
             return
-        _swap_at_root(job, place - 1, place)
+        swap_at_root(job, place - 1, place)
         place -= 1
 
 
 @inline
 def _publish(job: Record, count: int) -> None:
     """Make the first root choices the answer."""
-    while job.root_values[count - 1] == _OUTRANKED:
+    while job.root_values[count - 1] == UNRANKED:
         count -= 1
     for place in range(count):
         job.ranked_moves[place] = job.moves[place]

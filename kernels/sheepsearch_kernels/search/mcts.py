@@ -25,6 +25,7 @@ from ..lowlevel.memory import (
     field_address,
     scratch,
 )
+from ..lowlevel.random import random_weighted
 from .counters import count_node, is_stopped
 from .evaluation_cache import CACHE
 from .expansion import node_for
@@ -136,8 +137,9 @@ def _simulate(
         # Step 3. Chance moves at random. One outcome proves nothing about the edges above it.
         is_leaf |= contract.is_horizon(rules, state)
         if mover == CHANCE and not is_leaf:
-            outcome = contract.random_outcome(rules, state, moves, address(space.weights), generator)
-            contract.play(rules, state, outcome)
+            weights = address(space.weights)
+            count = contract.list_choices(rules, state, moves, weights, False)
+            contract.play(rules, state, as_int(moves[random_weighted(generator, weights, count)]))
             provable_from = max(provable_from, length)
             continue
 
@@ -209,7 +211,7 @@ def _top_edge(tree: Record, node: Record, edges: Array, mover: int, turn: int) -
     first, end = span_of(node)
     if tree.top >= end - first:
         return first + turn % (end - first)
-    return ranked_edge(node, edges, mover, turn % tree.top)
+    return ranked_edge(span_of(node), edges, mover, turn % tree.top)
 
 
 @inline
@@ -284,7 +286,7 @@ def _is_settled(rules: Record, root: Record, tree: Record, nodes: Array, edges: 
     node = nodes[tree.root]
     mover = contract.mover(rules, root)
     for rank in range(1, min(tree.top, as_int(node.count))):
-        if not _is_decided(as_int(edges[ranked_edge(node, edges, mover, rank)].proof), mover):
+        if not _is_decided(as_int(edges[ranked_edge(span_of(node), edges, mover, rank)].proof), mover):
             return False
     return True
 
@@ -307,7 +309,7 @@ def _trace_line(rules: Record, root: Record, space: Record, nodes: Array, edges:
         index = find_slot(nodes, contract.view_key(rules, state) | ONE)
         if index == NO_NODE or not is_expanded(nodes[index]):
             return
-        move = edges[ranked_edge(nodes[index], edges, contract.mover(rules, state), 0)].move
+        move = edges[ranked_edge(span_of(nodes[index]), edges, contract.mover(rules, state), 0)].move
         space.line[space.line_length] = move
         space.line_length += 1
         contract.play(rules, state, as_int(move))

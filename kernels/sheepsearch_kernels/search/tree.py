@@ -92,9 +92,9 @@ def _standing(edges: Array, index: int, mover: int) -> tuple[float, float, int]:
 
 
 @routine
-def ranked_edge(node: Record, edges: Array, mover: int, rank: int) -> int:
+def ranked_edge(span: tuple[int, int], edges: Array, mover: int, rank: int) -> int:
     """The edge of this rank, from 0."""
-    first, end = span_of(node)
+    first, end = span
     assert 0 <= rank < end - first
     chosen = first
     ceiling = (math.inf, math.inf, 0)
@@ -109,7 +109,7 @@ def ranked_edge(node: Record, edges: Array, mover: int, rank: int) -> int:
 
 
 @kernel
-def rank_edges(node: Record, edges: Array, mover: int, order: Array) -> None:
-    """Fill `order` with the node's best edges, for Python."""
+def rank_edges(edges: Array, mover: int, order: Array) -> None:
+    """Fill `order` with the places of the best edges, for Python."""
     for rank in range(len(order)):
-        order[rank] = ranked_edge(node, edges, mover, rank)
+        order[rank] = ranked_edge((0, len(edges)), edges, mover, rank)

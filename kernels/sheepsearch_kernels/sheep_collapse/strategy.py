@@ -10,7 +10,7 @@ from .evaluation.greedy import weigh_choices
 from .evaluation.value import evaluate_shares
 from .rules.board import ACTION_POINTS
 from .rules.keys import position_key
-from .rules.moves import first_action, legal_moves, weight
+from .rules.moves import legal_moves, weight
 from .rules.state import DAY, NIGHT, SCATTER, STATE, is_last_day
 
 
@@ -63,8 +63,3 @@ def is_mid_turn(rules: Record, state: Record) -> bool:
 @implements(contract.is_horizon, STATE)
 def is_horizon(rules: Record, state: Record) -> bool:
     return state.phase == SCATTER or (state.phase == NIGHT and not is_last_day(rules, state))
-
-
-@implements(contract.first_move, STATE)
-def first_move(rules: Record, state: Record, choice: int) -> int:
-    return first_action(choice) if state.phase == DAY else choice

@@ -1,28 +1,28 @@
 """Battle Sheep on the analysis board."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from types import MappingProxyType
 from typing import Any
 
 from sheepsearch.board.hooks import BoardHooks
-from sheepsearch.board.scene import Mark, Offer, Option, Scene, counted, sentence
+from sheepsearch.board.offers import Offer, Option
+from sheepsearch.pictures.scene import Mark, Scene, share_marks
 from sheepsearch.position import Position
 from sheepsearch.results import Best
 from sheepsearch.text.cells import cell_name
+from sheepsearch.text.words import sentence
 
 from .editor import BattleSheepEditor
-from .explanations import board_size, tie_break
 from .game import BattleSheep
-from .notation import Snapshot, Stack, read_placement, read_slide, read_tile
-from .scenes import scene_of
+from .notation import Snapshot, Stack, read_tile
+from .scenes import BattleSheepScenery, scene_of
 
-_LEAST_SHARE = 0.45  # of a hex, for its likeliest owner to be shown
 _COVER_ROWS = ((2, 3, 5, 6), (1, 2, 3, 4, 5, 6, 7), (0, 1, 2, 4, 5, 6), (0, 1, 2, 3, 4, 5), (1, 2, 3))  # their columns
 _COVER_HEXES = [(column, row) for row, columns in enumerate(_COVER_ROWS) for column in columns]
 _COVER_STACKS = {(1, 1): Stack(9, 0), (1, 4): Stack(7, 0), (6, 2): Stack(11, 1), (4, 2): Stack(5, 1)}
 
 
-class BattleSheepBoardHooks(BoardHooks[BattleSheep]):
+class BattleSheepBoardHooks(BattleSheepScenery, BoardHooks[BattleSheep]):
     title = "Battle Sheep"
     summary = "Split your stacks, slide them across the pasture, and hold the most hexes."
     tables = MappingProxyType({f"{players} players": (players, f"players={players}") for players in (2, 3, 4)})
@@ -32,15 +32,6 @@ class BattleSheepBoardHooks(BoardHooks[BattleSheep]):
     def cover(self) -> Scene:
         pasture: Snapshot = {cell: _COVER_STACKS.get(cell) for cell in _COVER_HEXES}
         return scene_of(pasture, [], 2, "", cell_name, cell_name)
-
-    def scene(self, game: BattleSheep) -> Scene:
-        blanks = [cell for move in game.moves for cell in read_tile(move) or ()] if game.tiles_left else []
-        note = f"{board_size(game.snapshot)}."
-        if game.tiles_left:
-            note = f"{counted(game.tiles_left, 'tile')} to lay."
-        elif not game.moves and (flocks := tie_break(game.snapshot, game.players)):
-            note += f" {flocks}."
-        return scene_of(game.snapshot, blanks, game.players, note, cell_name, cell_name)
 
     def offer(self, game: BattleSheep) -> Offer:
         options = []
@@ -54,12 +45,6 @@ class BattleSheepBoardHooks(BoardHooks[BattleSheep]):
             return Offer("Click a hex on the outer border for the starting stack.", options)
         return Offer("Click a stack, and then where its sheep slide to.", options, question="How many sheep go?")
 
-    def marks(self, game: BattleSheep, turn: Sequence[str]) -> list[Mark]:
-        move = turn[0]
-        if slide := read_slide(move):
-            return [Mark("arrow", [cell_name(slide.origin), cell_name(slide.target)], str(slide.sheep))]
-        return [Mark("spot", [move[1:]] if read_placement(move) else move.split("+"))]
-
     def marks_after(self, game: BattleSheep, move: str) -> list[Mark]:
         return self.marks(game, [_renamed(game, move)])
 
@@ -67,11 +52,7 @@ class BattleSheepBoardHooks(BoardHooks[BattleSheep]):
         return game.describe(_renamed(game, move))
 
     def overlay(self, position: Position, found: Best) -> tuple[list[Mark], str]:
-        marks = []
-        for name, chances in (found.owners or {}).items():
-            player = max(chances, key=chances.__getitem__)
-            if chances[player] >= _LEAST_SHARE:
-                marks.append(Mark("share", [name], player=player, share=chances[player]))
+        marks = share_marks(found.owners or {})
         hexes = ", ".join(f"{player} {count:.1f}" for player, count in (found.hexes or {}).items())
         return marks, f"Hexes expected at the end: {hexes}." if marks and hexes else ""
 

@@ -4,8 +4,8 @@ from types import MappingProxyType
 from typing import Self
 
 from sheepsearch.board.editor import ERASER, PLAYER_COUNTS, Control, Editor, Problem, Tool
-from sheepsearch.board.scene import Piece, Scene
 from sheepsearch.errors import IllegalError, InputError, MalformedError
+from sheepsearch.pictures.scene import Piece, Scene
 from sheepsearch.text.cells import PLAYERS, Cell, cell_name
 from sheepsearch_kernels.battle_sheep.rules.board import MAX_HEXES
 from sheepsearch_kernels.battle_sheep.rules.moves import MAX_SHEEP

@@ -14,6 +14,7 @@ from sheepsearch.text.cells import PLAYERS, Cell, cell_name, parse_cell
 from sheepsearch.text.fields import Fields
 from sheepsearch.text.lines import Line
 from sheepsearch.text.rulebook import Table
+from sheepsearch_kernels.battle_sheep import hooks  # noqa: F401
 from sheepsearch_kernels.battle_sheep.rules import moves, regions, tiles
 from sheepsearch_kernels.contract import OVER
 from sheepsearch_kernels.lowlevel import jit
@@ -31,6 +32,7 @@ class BattleSheep(Game):
     field_names = ("board", "players", "tiles", "turn", "sheep", "first")
     phases = ("tiles", "stacks", "slides")
     move_examples = "c4-f4:6, @c4 or d4+e4+d5+e5"
+    always_has_winner = True
     passing = "cannot move"
     shades: Shades = MappingProxyType({})  # for pictures
     _first_asked: int | None = None  # in a position that was read: whose turn it would be if all could move

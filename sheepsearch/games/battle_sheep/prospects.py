@@ -29,5 +29,5 @@ def prospects_of(game: Game, nodes: Array = _NO_NODES, edges: Array = _NO_EDGES)
 
 def sharpened(chances: Array) -> Array:
     """The players' chances, calibrated."""
-    powers = chances.astype(float) ** weights.in_use()["sharpness"][0, PLAYER_COUNTS.index(len(chances))]
+    powers = chances.astype(float) ** weights.STORE.in_use()["sharpness"][0, PLAYER_COUNTS.index(len(chances))]
     return powers / powers.sum()

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from sheepsearch.engine.analysis import Outlook
+from sheepsearch.engine.root_move import RootMove
 from sheepsearch.text.cells import PLAYERS, Cell, cell_name
 
+from .endings import ending_of
 from .explanations import count_hexes
 from .game import BattleSheep
 from .land import Land
@@ -17,19 +18,20 @@ _CLOSE_LEAD = 1.0  # hexes, within which the largest flock may decide
 _TALL = 4  # sheep, in a stack whose last way out is worth a mention
 
 
-def reason(game: BattleSheep, outlook: Outlook, equals: int, with_reply: bool) -> str:
+def reason(game: BattleSheep, found: RootMove, with_reply: bool) -> str:
     """Further sentences say what the expected reply does, and how many moves are as good."""
-    move, *later = outlook.line
+    move, *later = found.line
+    ending = ending_of(found)
     after = game.after(game.moves[move])
-    is_close = outlook.leads is not None and abs(outlook.leads[game.turn.mover]) < _CLOSE_LEAD
+    is_close = abs(ending.leads[found.player]) < _CLOSE_LEAD
     sentences = [_what_it_does(game, after, move, is_close)]
     if with_reply and later and after.is_sliding and after.turn.mover != game.turn.mover:
         effects = _effects(after, after.after(after.moves[later[0]]), is_close)
         if effects:
             sentences.append(f"{PLAYERS[after.turn.mover]} can answer {later[0]}, which {effects}.")
-    if equals >= _MANY_EQUALS:
-        as_good = "as good" if outlook.has_exact_leads else "about as good"
-        sentences.append(f"At least {equals} other moves are {as_good}.")
+    if found.equals >= _MANY_EQUALS:
+        as_good = "as good" if ending.is_final and game.players == 2 else "about as good"
+        sentences.append(f"At least {found.equals} other moves are {as_good}.")
     return " ".join(sentences)
 
 

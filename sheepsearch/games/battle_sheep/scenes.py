@@ -1,17 +1,37 @@
-"""A pasture for the analysis board."""
+"""A pasture as a scene."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
-from sheepsearch.board import scene
-from sheepsearch.board.scene import Holding, Piece, Point, Scene, counted
-from sheepsearch.text.cells import PLAYERS, Cell
+from sheepsearch.pictures import scene
+from sheepsearch.pictures.scene import Holding, Mark, Piece, Point, Scene, Scenery
+from sheepsearch.text.cells import PLAYERS, Cell, cell_name
+from sheepsearch.text.words import counted
 
-from .notation import Snapshot, hexes_held, reading_order
+from .explanations import board_size, tie_break
+from .game import BattleSheep
+from .notation import Snapshot, hexes_held, read_placement, read_slide, read_tile, reading_order
 from .shapes import group_sizes
 
 _ROW_HEIGHT = math.sqrt(3) / 2
 _DIGITS = 3
+
+
+class BattleSheepScenery(Scenery[BattleSheep]):
+    def scene(self, game: BattleSheep) -> Scene:
+        blanks = [cell for move in game.moves for cell in read_tile(move) or ()] if game.tiles_left else []
+        note = f"{board_size(game.snapshot)}."
+        if game.tiles_left:
+            note = f"{counted(game.tiles_left, 'tile')} to lay."
+        elif not game.moves and (flocks := tie_break(game.snapshot, game.players)):
+            note += f" {flocks}."
+        return scene_of(game.snapshot, blanks, game.players, note, cell_name, cell_name)
+
+    def marks(self, game: BattleSheep, line: Sequence[str]) -> list[Mark]:
+        move = line[0]
+        if slide := read_slide(move):
+            return [Mark("arrow", [cell_name(slide.origin), cell_name(slide.target)], str(slide.sheep))]
+        return [Mark("spot", [move[1:]] if read_placement(move) else move.split("+"))]
 
 
 def centre(cell: Cell) -> Point:

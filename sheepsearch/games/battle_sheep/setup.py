@@ -10,7 +10,7 @@ from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Record
 
 from .notation import Snapshot, shifted
-from .weights import in_use
+from .weights import STORE
 
 TILES_EACH = 4
 MAX_SIDE = 200
@@ -38,7 +38,7 @@ def build(fields: Fields, pasture: Snapshot) -> tuple[Record, Record]:
 
     turn = fields.player("turn", -left % players, players)
     rules = jit.new(board.BOARD)
-    rules["players"], rules["sheep"], rules["weights"] = players, sheep, in_use().ctypes.data
+    rules["players"], rules["sheep"], rules["weights"] = players, sheep, STORE.in_use().ctypes.data
     plain_rules = jit.copy(rules)  # the same for every position with tiles to lay, so that they can share a tree
     for index, (column, row) in enumerate(pasture):
         rules["column"][index], rules["row"][index] = column, row

@@ -1,19 +1,21 @@
 """Mont Saint-Michel on the analysis board."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from sheepsearch.board.editor import Draft
 from sheepsearch.board.hooks import BoardHooks
-from sheepsearch.board.scene import Mark, Offer, Option, Scene, counted, sentence
+from sheepsearch.board.offers import Offer, Option
+from sheepsearch.pictures.scene import Mark, Scene
 from sheepsearch.position import Position
 from sheepsearch.results import Best
 from sheepsearch.text.cells import PLAYERS, cell_name
+from sheepsearch.text.words import sentence
 
 from .editor import TABLES, MontSaintMichelEditor
 from .game import MontSaintMichel
-from .notation import SHEEP, SIDE_NAMES, TILE_CODES, UNSEEN, cells_in
-from .scenes import KIND_NAMES, kind_piece, scene_of, tile_piece
+from .notation import SHEEP, SIDE_NAMES, UNSEEN, cells_in
+from .scenes import KIND_NAMES, MontSaintMichelScenery, kind_piece, tile_piece
 
 _MOST_TURNS = 200  # that `solve` looks ahead
 _COVER_TILES = "b1:ew c1:esw d1:ew c2:ns c3:ne d3:ew e3:nsw e4:ns i8:nsw h8:ew g8:m g7:ns g6:nsw f6:ew"
@@ -29,7 +31,7 @@ _WORDS = {  # the prompt, the question and the label of the random button
 }
 
 
-class MontSaintMichelBoardHooks(BoardHooks[MontSaintMichel]):
+class MontSaintMichelBoardHooks(MontSaintMichelScenery, BoardHooks[MontSaintMichel]):
     title = "Mont Saint-Michel"
     summary = "Lay paths across the bay, find the green sheep, and take the right entrance first."
     tables = {label: (players, f"players={players} variant={variant}") for label, (players, variant) in TABLES.items()}  # noqa: RUF012
@@ -39,15 +41,6 @@ class MontSaintMichelBoardHooks(BoardHooks[MontSaintMichel]):
     def cover(self) -> Scene:
         tiles = dict(tile.split(":") for tile in _COVER_TILES.split())
         return self.editor(Draft(MontSaintMichel.name, cells=tiles)).scene()
-
-    def scene(self, game: MontSaintMichel) -> Scene:
-        now = game.snapshot
-        note = f"{counted(now.turns, 'turn')} played."
-        if now.pips:
-            note += f" The die shows {now.pips}."
-        if now.failed:
-            note += f" Tried in vain: {', '.join(SIDE_NAMES[side] for side in now.failed)}."
-        return scene_of(now, note)
 
     def turns_played(self, game: MontSaintMichel) -> int:
         return int(game.state["turns"])
@@ -77,14 +70,6 @@ class MontSaintMichelBoardHooks(BoardHooks[MontSaintMichel]):
         elif not game.snapshot.picked:
             prompt = "Choose the green sheep."
         return Offer(prompt, options, question, random)
-
-    def marks(self, game: MontSaintMichel, turn: Sequence[str]) -> list[Mark]:
-        move = turn[0]
-        cells, tile = [cell_name(cell) for cell in cells_in(move)], move.rpartition(":")[2]
-        marks = [Mark("arrow", list(dict.fromkeys(cells)))] if len(set(cells)) > 1 else []
-        if cells and (tile in TILE_CODES or not marks):
-            marks.insert(0, Mark("spot", cells[-1:], piece=tile_piece(tile) if tile in TILE_CODES else None))
-        return marks
 
     def overlay(self, position: Position, found: Best) -> tuple[list[Mark], str]:
         if not found.beliefs:

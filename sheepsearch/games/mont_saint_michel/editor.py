@@ -3,10 +3,11 @@
 from typing import Self
 
 from sheepsearch.board.editor import ERASER, YES, Control, Draft, Editor, Tool
-from sheepsearch.board.scene import Piece, Scene, counted
 from sheepsearch.errors import IllegalError
+from sheepsearch.pictures.scene import Piece, Scene
 from sheepsearch.text.cells import PLAYERS, Cell, cell_name
 from sheepsearch.text.fields import Fields
+from sheepsearch.text.words import counted
 from sheepsearch_kernels.mont_saint_michel.rules.state import HAND_SIZE, MAX_PIPS
 
 from . import checks

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from sheepsearch.engine.analysis import Analysis, Ranked
 from sheepsearch.engine.chances import as_estimate
-from sheepsearch.engine.run import Run
+from sheepsearch.engine.root_move import RootMove
+from sheepsearch.engine.searcher import Searcher
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Array
 from sheepsearch_kernels.mont_saint_michel.rules.state import NO_MOVE
@@ -22,7 +22,6 @@ from .beliefs import beliefs_of
 from .game import MontSaintMichel
 from .notation import entrance_taken
 
-NAME = "expectimax"
 _DEEPEST_MOVES = 3  # that a round takes to its full depth
 _WIDENING = 3  # it takes this many times as many to each depth above that
 # An entry with less than this chance of green is only a way back to the corner. To be advised, it must win by more
@@ -42,32 +41,46 @@ def handicaps(game: MontSaintMichel) -> dict[int, float]:
     return {move: _RESTART_MARGIN for move, entrance in entries.items() if beliefs_of(game)[entrance] < _HOPELESS}
 
 
-class _Search:
-    def __init__(self, game: MontSaintMichel, run: Run, moves: Array | list[int]) -> None:
-        self.game = game
-        self.run = run
-        self.player = game.viewer
+class Expectimax(Searcher[MontSaintMichel]):
+    """Its depth counts turns, and the glance is the first."""
+
+    name = "expectimax"
+
+    def rank(self, top: int) -> list[RootMove]:
+        space = jit.new(root.SPACE)
+        count = root.list_root(self.game.rules, self.game.state, space)
+        self._work(space["moves"][:count], top)
+        self.depth, self.shares = len(self.levels), self._best_shares()
+        moves, nodes = self.tasks["move"].tolist(), self.tasks["nodes"].tolist()
+        return [self.root_move(moves[at], as_estimate(share), nodes=nodes[at]) for at, share in self._ranking()]
+
+    def win_chances(self) -> list[float]:
+        self._work([NO_MOVE], 1)
+        return [as_estimate(share) for share in self._best_shares()]
+
+    def _work(self, moves: Array | list[int], top: int) -> None:
+        """Until the run is spent, its depth is reached, or every move has been searched to the end of the game."""
+        self.player = self.game.viewer
         self.tasks = np.zeros(len(moves), root.TASK)
         self.tasks["move"] = moves
-        self.spaces = [jit.new(root.SPACE) for _ in range(run.threads)]
+        self.spaces = [jit.new(root.SPACE) for _ in range(self.run.threads)]
         self.levels: list[Level] = []
-        by_move = handicaps(game)
+        by_move = handicaps(self.game)
         self.handicaps = [by_move.get(move, 0.0) for move in self.tasks["move"].tolist()]
 
-    def work(self, top: int) -> None:
-        """Until the run is spent, or every move has been searched to the end of the game."""
         deepest = min(MAX_DEPTH, int(self.game.rules["turn_limit"] - self.game.state["turns"]))
-        count = len(self.tasks)
-        self._search(0, list(range(count)))
+        self._search(0, list(range(len(moves))))
         reach = 0
-        while len(self.levels) <= deepest or len(self.levels[-1]) < count:
+        while len(self.levels) <= deepest or len(self.levels[-1]) < len(moves):
+            if len(self.levels) == self.run.limits.depth:
+                return
             reach += 1
             for depth in range(1, min(reach, deepest) + 1):
                 # A thread may use up its part of the nodes before the run is spent, and so leave a depth unfinished.
                 if self.run.is_spent() or depth > len(self.levels):
                     return
                 width = max(top, _DEEPEST_MOVES * _WIDENING ** (reach - depth))
-                leader = self.ranking()[0][0]
+                leader = self._ranking()[0][0]
                 self._search(depth, list(dict.fromkeys([leader, *self._best_first(depth - 1)[:width]])))
 
     def _search(self, depth: int, places: list[int]) -> None:
@@ -93,7 +106,7 @@ class _Search:
         level = self.levels[depth]
         return sorted(level, key=lambda place: self.handicaps[place] - level[place][self.player])
 
-    def ranking(self) -> list[tuple[int, float]]:
+    def _ranking(self) -> list[tuple[int, float]]:
         """The places with the viewer's shares, from the deepest searches up. Each shifts as the best move did."""
         best = self._best_first(-1)[0]
         ceiling = best_share = self.levels[-1][best][self.player]
@@ -105,32 +118,12 @@ class _Search:
                     ceiling = ranking[place] = min(ceiling, level[place][self.player] + shift)
         return list(ranking.items())
 
-    def best_shares(self) -> Shares:
+    def _best_shares(self) -> Shares:
         return self.levels[-1][self._best_first(-1)[0]]
 
     def _describe(self) -> dict[str, Any]:
         if not self.levels or self.tasks["move"][0] == NO_MOVE:
             return {}
-        place, share = self.ranking()[0]
+        place, share = self._ranking()[0]
         move = self.game.move_name(int(self.tasks["move"][place]))
         return {"depth": len(self.levels), "move": move, "win_chance": as_estimate(share)}
-
-
-def search(game: MontSaintMichel, run: Run, top: int) -> Analysis:
-    """`game` is the mover's view, with its odds."""
-    space = jit.new(root.SPACE)
-    count = root.list_root(game.rules, game.state, space)
-    searching = _Search(game, run, space["moves"][:count])
-    searching.work(top)
-    moves, nodes = searching.tasks["move"].tolist(), searching.tasks["nodes"].tolist()
-    ranking = [Ranked(moves[place], as_estimate(share), nodes=nodes[place]) for place, share in searching.ranking()]
-    return Analysis(
-        NAME, ranking, [ranking[0].choice], proven=False, depth=len(searching.levels), shares=searching.best_shares()
-    )
-
-
-def win_chances(game: MontSaintMichel, run: Run) -> list[float]:
-    """Each player's, as the viewer sees them, whoever is to move."""
-    searching = _Search(game, run, [NO_MOVE])
-    searching.work(1)
-    return [as_estimate(share) for share in searching.best_shares()]

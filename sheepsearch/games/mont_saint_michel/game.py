@@ -14,6 +14,7 @@ from sheepsearch.text.rulebook import Table
 from sheepsearch_kernels import steps
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Record
+from sheepsearch_kernels.mont_saint_michel import hooks  # noqa: F401
 from sheepsearch_kernels.mont_saint_michel.rules import state as codes
 from sheepsearch_kernels.mont_saint_michel.views import write_view
 
@@ -32,6 +33,7 @@ class MontSaintMichel(Game):
     name = "mont-saint-michel"
     field_names = (*_HEADING, "tiles", "pawns", "hands", "green", "seen", "failed")
     phases = ("act", "walk", "wave")
+    has_luck = True
     move_examples = "b1:ew, roll, die:3, a1-c2, e3-e5:n or wave:c4-d6:ne"
     has_secrets = True
     passing = "misses a turn"

@@ -39,7 +39,7 @@ def read_rules(fields: Fields, table: rulebook.Table) -> Record:
     if sum(table["tiles"].values()) < _LEAST_TILES:
         raise rulebook.error("tiles", f"the deal needs at least {_LEAST_TILES} in all")
     _read_die(table["die"], rules)
-    rules["networks"] = networks.in_use("mont-saint-michel").ctypes.data
+    rules["networks"] = networks.store_for("mont-saint-michel").in_use().ctypes.data
     rules["odds"] = 1
     return rules
 

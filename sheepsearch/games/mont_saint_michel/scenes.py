@@ -1,17 +1,54 @@
-"""The bay for the analysis board."""
+"""The bay as a scene."""
 
-from sheepsearch.board import scene
-from sheepsearch.board.scene import Holding, Piece, Scene, square_scene
+from collections.abc import Sequence
+
+from sheepsearch.pictures import scene
+from sheepsearch.pictures.scene import Holding, Mark, Piece, Scene, Scenery, square_scene
 from sheepsearch.text.cells import PLAYERS, cell_name
+from sheepsearch.text.words import counted
 from sheepsearch_kernels.mont_saint_michel.rules.board import SIZE
 
-from .notation import CELLS, KIND_OF, MENHIRS, MONT, SHEEP, SIDE_NAMES, STARTING_TILES, UNSEEN, path_sides
+from .game import MontSaintMichel
+from .notation import (
+    CELLS,
+    KIND_OF,
+    MENHIRS,
+    MONT,
+    SHEEP,
+    SIDE_NAMES,
+    STARTING_TILES,
+    TILE_CODES,
+    UNSEEN,
+    cells_in,
+    path_sides,
+)
 from .snapshot import Snapshot
 
 KIND_NAMES = {"I": "Straight", "L": "Bend", "T": "Fork", "X": "Crossing", "M": "Menhirs"}
 TURNINGS = {kind: [tile for tile, of in KIND_OF.items() if of == kind] for kind in KIND_NAMES}
 
 _COLOURS = {"G": "green", "R": "red", "?": "unknown"}
+
+
+class MontSaintMichelScenery(Scenery[MontSaintMichel]):
+    legend = "Sheep are G green, R red or ? unknown. M marks menhirs."
+
+    def scene(self, game: MontSaintMichel) -> Scene:
+        now = game.snapshot
+        note = f"{counted(now.turns, 'turn')} played."
+        if now.pips:
+            note += f" The die shows {now.pips}."
+        if now.failed:
+            note += f" Tried in vain: {', '.join(SIDE_NAMES[side] for side in now.failed)}."
+        return scene_of(now, note)
+
+    def marks(self, game: MontSaintMichel, line: Sequence[str]) -> list[Mark]:
+        move = line[0]
+        cells, tile = [cell_name(cell) for cell in cells_in(move)], move.rpartition(":")[2]
+        marks = [Mark("arrow", list(dict.fromkeys(cells)))] if len(set(cells)) > 1 else []
+        if cells and (tile in TILE_CODES or not marks):
+            marks.insert(0, Mark("spot", cells[-1:], piece=tile_piece(tile) if tile in TILE_CODES else None))
+        return marks
 
 
 def tile_piece(tile: str, cell: str = "") -> Piece:
@@ -22,9 +59,10 @@ def tile_piece(tile: str, cell: str = "") -> Piece:
 
 def kind_piece(kind: str) -> Piece:
     if kind == UNSEEN:
-        return Piece("hidden", says="an unseen tile")
+        return Piece("hidden", letter=kind, says="an unseen tile")
     piece = tile_piece(TURNINGS[kind][0])
     piece.says = KIND_NAMES[kind]
+    piece.letter = kind
     return piece
 
 

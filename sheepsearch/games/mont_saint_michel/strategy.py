@@ -3,37 +3,77 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
+from typing import Any
 
 import numpy as np
 
-from sheepsearch.engine.analysis import Analysis, Outlook, Ranked, Tuning
+from sheepsearch.engine.alphabeta import AlphaBeta
 from sheepsearch.engine.chances import as_estimate
+from sheepsearch.engine.mcts import Mcts
+from sheepsearch.engine.root_move import RootMove
 from sheepsearch.engine.run import Run
+from sheepsearch.engine.searcher import Searcher, Tuning
 from sheepsearch.engine.strategy import SolveOptions, Strategy
-from sheepsearch.results import Solution
+from sheepsearch.results import Best, Solution
 from sheepsearch.text.cells import cell_name
 from sheepsearch_kernels.contract import MAX_PLAYERS
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.mont_saint_michel.views import evaluate_view
 
-from . import beliefs, expectimax, reasons
+from . import beliefs, reasons
 from .baseline import walker
+from .expectimax import Expectimax, handicaps
 from .game import MontSaintMichel
 from .notation import MONT
 from .snapshot import to_state
-from .workload import WORKLOAD
 
-_WITH_A_CLUE = "mont-saint-michel hands=ILLTX,IIILL green=n seen=n,- moves=b1:ew,draw:I"
+
+class _GreenEntrance(Searcher[MontSaintMichel]):
+    """Finds a walk into the entrance that is known to be green."""
+
+    name = "alphabeta"
+    is_exact = True
+
+    def rank(self, top: int) -> list[RootMove]:
+        game = self.game
+        if game.phase != "walk":
+            return []
+        self.is_proven, self.depth = True, 1
+        green_entrance = f"-{cell_name(MONT)}:{game.snapshot.green}"
+        walks = [code for move, code in game.moves.items() if move.endswith(green_entrance)]
+        return [self.root_move(code, 1.0, [game.turn.mover]) for code in walks[:1]]
+
+
+class _Wary(Searcher[MontSaintMichel]):
+    """Gives a shared searcher the `handicaps`: a move that has one comes first only if it is better by more."""
+
+    def rank(self, top: int) -> list[RootMove]:
+        margins = handicaps(self.game)
+        first, *_ = moves = super().rank(max(top, len(margins) + 1))  # type: ignore[safe-super]
+        plain = next((each for each in moves if each.choice not in margins), first)
+        if plain is first or first.is_proven or first.win_chance - plain.win_chance > margins[first.choice]:
+            return moves
+        return [plain, *(each for each in moves if each is not plain)]
+
+
+class _WaryAlphaBeta(_Wary, AlphaBeta[MontSaintMichel]):
+    pass
+
+
+class _WaryMcts(_Wary, Mcts[MontSaintMichel]):
+    pass
 
 
 class MontSaintMichelStrategy(Strategy[MontSaintMichel]):
-    workload = WORKLOAD
-    samples = (workload.position, _WITH_A_CLUE)
+    samples = ("mont-saint-michel hands=ILLTX,IIILL green=n seen=n,- moves=b1:ew,draw:I",)
     baselines = MappingProxyType({"walker": walker})
+
+    def searchers(self, game: MontSaintMichel) -> Sequence[type[Searcher[Any]]]:
+        return _GreenEntrance, Expectimax, _WaryAlphaBeta, _WaryMcts
 
     def tuning(self, game: MontSaintMichel) -> Tuning:
         # The priors weigh more moves than the evaluation does, so only a clear result should overrule them.
-        return Tuning(exploration=3.0, caution=0.02, reduction=0.0, worlds=4, handicaps=expectimax.handicaps(game))
+        return Tuning(exploration=3.0, caution=0.02, reduction=0.0, worlds=4)
 
     def checked_odds(self, view: MontSaintMichel, odds: Mapping[str, float]) -> Mapping[str, float]:
         return beliefs.checked_odds(view, odds)
@@ -46,29 +86,11 @@ class MontSaintMichelStrategy(Strategy[MontSaintMichel]):
         evaluate_view(game.rules, game.state, game.trail.clues(game.rules), viewer, shares)
         return [as_estimate(share) for share in shares[: game.players].tolist()]
 
-    def beliefs(self, game: MontSaintMichel) -> dict[str, float]:
-        return beliefs.beliefs_of(game)
+    def reason(self, game: MontSaintMichel, move: RootMove, is_given: bool) -> str:
+        return reasons.reason(game, move.move)
 
-    def search(self, game: MontSaintMichel, tuning: Tuning, run: Run, top: int) -> Analysis:
-        return expectimax.search(game, run, top)
-
-    def win_chances(self, game: MontSaintMichel, run: Run) -> tuple[str, list[float]]:
-        if run.limits.depth:  # it counts moves, and this search counts turns
-            return super().win_chances(game, run)
-        return expectimax.NAME, expectimax.win_chances(game, run)
-
-    def reason(self, game: MontSaintMichel, outlook: Outlook, equals: int, with_reply: bool) -> str:
-        return reasons.reason(game, outlook.line[0])
-
-    def settle(self, game: MontSaintMichel, tuning: Tuning, run: Run, top: int) -> Analysis | None:
-        """A walk into the entrance that is known to be green."""
-        if game.phase != "walk":
-            return None
-        green_entrance = f"-{cell_name(MONT)}:{game.snapshot.green}"
-        for move, code in game.moves.items():
-            if move.endswith(green_entrance):
-                return Analysis("alphabeta", [Ranked(code, 1.0, proven=True)], [code], proven=True, depth=1)
-        return None
+    def completed(self, game: MontSaintMichel, move: RootMove, answer: Best) -> Best:
+        return replace(answer, beliefs=beliefs.beliefs_of(game))
 
     def solve(self, game: MontSaintMichel, run: Run, options: SolveOptions) -> Solution:
         """With all secrets open. A depth counts turns: the game is taken to end after them, with no winner."""

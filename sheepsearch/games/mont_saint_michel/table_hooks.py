@@ -20,8 +20,6 @@ _QUESTIONS = {
 
 
 class MontSaintMichelTableHooks(TableHooks[MontSaintMichel]):
-    has_luck = True
-
     def question(self, game: MontSaintMichel) -> str:
         example = next((move for move in game.moves if move != "roll"), "b1:ew").removeprefix("wave:")
         return _QUESTIONS[game.phase].format(re.sub("[-:]", " ", example))

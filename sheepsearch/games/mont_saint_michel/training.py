@@ -3,8 +3,12 @@
 import numpy as np
 
 from sheepsearch.game import Game
-from sheepsearch.learning.small_command import main
+from sheepsearch.learning.networks import store_for
+from sheepsearch.learning.small_course import SmallCourse
 from sheepsearch.position import game_of, parse
+from sheepsearch_kernels import steps
+from sheepsearch_kernels.contract import MAX_MOVES
+from sheepsearch_kernels.lowlevel.jit import Record
 from sheepsearch_kernels.mont_saint_michel.training.selfplay import play_games
 
 _TABLES = (*["players=2"] * 6, "players=3", "players=4 variant=solo", "variant=teams", "variant=teams", "variant=twin")
@@ -12,9 +16,19 @@ _CHANGED_RULES = 0.2  # of the starts
 _DICE = ([1, 2, 3, 4], [1, 2, 3], [1, 2, 3, 4, 5, 6], [1, 1, 2, 2, 3], [2, 3, 4, 5], [1, 2, 3, 4, 5])
 
 
-def fresh_start(generator: np.random.Generator) -> Game:
-    rules = _other_rules(generator) if generator.random() < _CHANGED_RULES else None
-    return game_of(parse(f"mont-saint-michel {generator.choice(_TABLES)}", rules))
+class MontSaintMichelCourse(SmallCourse):
+    title = "Mont Saint-Michel"
+    store = store_for("mont-saint-michel")
+    play_games = staticmethod(play_games)
+
+    def fresh_start(self, generator: np.random.Generator) -> Game:
+        rules = _other_rules(generator) if generator.random() < _CHANGED_RULES else None
+        return game_of(parse(f"mont-saint-michel {generator.choice(_TABLES)}", rules))
+
+    def choose(self, rules: Record, view: Record) -> int:
+        moves, weights = np.empty(MAX_MOVES, np.uint32), np.empty(MAX_MOVES, np.float32)
+        steps.choices(rules, view, moves, weights, False)  # the best comes first
+        return int(moves[0])
 
 
 def _other_rules(generator: np.random.Generator) -> str:
@@ -27,4 +41,4 @@ def _other_rules(generator: np.random.Generator) -> str:
 
 
 if __name__ == "__main__":
-    main(__spec__.name, "Mont Saint-Michel", fresh_start, play_games)
+    MontSaintMichelCourse().main(__spec__.name)

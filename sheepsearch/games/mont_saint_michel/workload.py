@@ -1,7 +1,7 @@
 """What `bench` times in Mont Saint-Michel."""
 
 from sheepsearch.benchmarking.tasks import RandomGames, Searching, Solving, Walking
-from sheepsearch.engine.workload import Workload
+from sheepsearch.benchmarking.workload import Workload
 
 _RACE = (
     "mont-saint-michel turn=B turns=15 pawns=a5,h9 hands=LTXXX,ILLLT green=s seen=w,- "
@@ -12,15 +12,15 @@ _FINISH = (
     "tiles=b1:ew,c1:ew,d1:ew,d4:es,d5:nes,d6:ns,d7:ne,e2:ns,e3:nes,e4:nsw,e7:nsw,e8:ns,f9:ew,g9:ew,h9:ew"
 )
 
-WORKLOAD = Workload(
-    position=_RACE,
-    signature_depth=2,
-    tasks=(
+
+class MontSaintMichelWorkload(Workload):
+    position = _RACE
+    signature_depth = 2
+    tasks = (
         Walking("edge matching", _RACE, depth=4, times=4),
         RandomGames("random games", _RACE, games=100),
         Searching("auto", _RACE, nodes=2500),
         Searching("alphabeta", _RACE, nodes=700),
         Searching("mcts", _RACE, nodes=160),
         Solving("solving", _FINISH, nodes=250_000),
-    ),
-)
+    )

@@ -1,25 +1,25 @@
 """Sheep Collapse on the analysis board."""
 
-from collections.abc import Sequence
 from itertools import pairwise
 from types import MappingProxyType
 
 from sheepsearch.board.editor import Draft
 from sheepsearch.board.hooks import BoardHooks
-from sheepsearch.board.scene import Mark, Offer, Option, Scene, counted, sentence
+from sheepsearch.board.offers import Offer, Option
+from sheepsearch.pictures.scene import Mark, Scene
 from sheepsearch.position import Position, game_of
 from sheepsearch.results import Best
-from sheepsearch.text.cells import Cell, cell_name
-from sheepsearch_kernels.sheep_collapse.rules.board import MAX_BLOCKS, ROUNDS
+from sheepsearch.text.cells import cell_name
+from sheepsearch.text.words import counted, sentence
+from sheepsearch_kernels.sheep_collapse.rules.board import MAX_BLOCKS
 
 from .cards import ShepherdCard, WolfCard
 from .editor import SheepCollapseEditor
 from .explanations import haul, item_name
 from .game import SheepCollapse
-from .notation import read_action, read_cell
+from .notation import read_action
 from .planning import plan
-from .scenes import PHASES, item_piece, scene_of
-from .snapshot import Snapshot
+from .scenes import SheepCollapseScenery, route_marks
 
 _SHEEP, _WOLF = "Move the sheep", "Shoo the wolf"
 _PLAN_SECONDS = 0.05  # most plans take a hundredth of that
@@ -32,7 +32,7 @@ _PROMPTS = {
 }
 
 
-class SheepCollapseBoardHooks(BoardHooks[SheepCollapse]):
+class SheepCollapseBoardHooks(SheepCollapseScenery, BoardHooks[SheepCollapse]):
     title = "Sheep Collapse"
     summary = "Gather blocks by day, build the tallest house, and outlast the wolf by night."
     tables = MappingProxyType({f"{players} players": (players, f"players={players}") for players in (2, 3, 4)})
@@ -42,12 +42,6 @@ class SheepCollapseBoardHooks(BoardHooks[SheepCollapse]):
     def cover(self) -> Scene:
         items = dict(item.split(":") for item in _COVER_ITEMS.split())
         return self.editor(Draft(SheepCollapse.name, cells=items, values={"players": "4"})).scene()
-
-    def scene(self, game: SheepCollapse) -> Scene:
-        now = game.snapshot
-        time = f"round {now.round} of {ROUNDS}, {now.ap} AP left" if now.phase == "day" else PHASES[now.phase].lower()
-        note = f"Day {now.day} of {now.days}, {time}. {counted(now.supply, 'block')} in the supply."
-        return scene_of(now.rulings, now.seats, now.wolf, now.items, note)
 
     def offer(self, game: SheepCollapse) -> Offer:
         if game.phase == "day":
@@ -95,28 +89,16 @@ class SheepCollapseBoardHooks(BoardHooks[SheepCollapse]):
         prompt = f"{now.ap} AP left. Click a dot to step{sprint}."
         return Offer(prompt, options, question="What does the sprint take?", handles=handles)
 
-    def marks(self, game: SheepCollapse, turn: Sequence[str]) -> list[Mark]:
-        if cell := read_cell(turn[0].removeprefix("@").removeprefix("drop:")):
-            return [
-                Mark("spot", [cell_name(cell)], piece=item_piece(game.next_item) if game.phase == "scatter" else None)
-            ]
-        return [Mark("arrow", _names(path)) for path in _paths(game.snapshot, turn) if len(path) > 1]
-
     def overlay(self, position: Position, found: Best) -> tuple[list[Mark], str]:
         game = game_of(position)
         assert isinstance(game, SheepCollapse)
         if game.phase not in ("place", "day"):
             return [], ""
         route = plan(position, time=_PLAN_SECONDS)
-        marks, played, walked = [], list[str](), 1
-        for turn in route.moves:  # an arrow for each round
-            played += turn
-            path = _paths(game.snapshot, played)[0]
-            marks.append(Mark("route", _names(path[walked - 1 :]), player=route.player))
-            walked = len(path)
         home = "gets home" if route.home else "cannot get home"
         best = "best route" if route.proven else "best route found"
         gain = haul(route.blocks, route.coins) or "nothing"
+        marks = route_marks(game, route.moves)
         return marks, f"If all others stood still, {route.player}'s {best} today would take {gain}, and {home}."
 
 
@@ -134,20 +116,3 @@ def _effect_of(card: WolfCard) -> str:
         "takes all coins": card.steals,
     }
     return " and ".join(words for words, has_it in effects.items() if has_it) or "does nothing"
-
-
-def _paths(snapshot: Snapshot, moves: Sequence[str]) -> tuple[list[Cell], list[Cell]]:
-    """The cells that the mover's sheep and the wolf pass, from where they stand."""
-    start = snapshot.seats[snapshot.turn].sheep
-    sheep, wolf = [start] if start else [], [snapshot.wolf]
-    for move in moves:
-        if action := read_action(move):
-            path = wolf if action.shoo else sheep
-            path += action.path(path[-1])
-        elif cell := read_cell(move.removeprefix("@")):
-            sheep = [cell]
-    return sheep, wolf
-
-
-def _names(cells: Sequence[Cell]) -> list[str]:
-    return [cell_name(cell) for cell in cells]

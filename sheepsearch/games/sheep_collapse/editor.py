@@ -3,8 +3,9 @@
 from typing import Self
 
 from sheepsearch.board.editor import ERASER, PLAYER_COUNTS, YES, Control, Draft, Editor, Tool
-from sheepsearch.board.scene import Piece, Scene, counted
+from sheepsearch.pictures.scene import Piece, Scene
 from sheepsearch.text.cells import PLAYERS, Cell, cell_name
+from sheepsearch.text.words import counted
 from sheepsearch_kernels.sheep_collapse.rules.board import ACTION_POINTS, ROUNDS, SPRINTS
 
 from .game import SheepCollapse

@@ -14,6 +14,7 @@ from sheepsearch.text.rulebook import Table
 from sheepsearch_kernels import steps
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.jit import Record
+from sheepsearch_kernels.sheep_collapse import hooks  # noqa: F401
 from sheepsearch_kernels.sheep_collapse.rules.board import AREAS, NO_CARD
 
 from . import draw_text, explanations
@@ -33,6 +34,7 @@ class SheepCollapse(Game):
         *("houses", "damaged", "cards", "shop", "supply", "fallen", "days", "sprint"),
     )
     phases = PHASES[:-1]
+    has_luck = True
     move_examples = "n, nnee, shoo:w, end, @c3, build:3, buy:fence, drop:h5 or wolf:grab"
 
     def __init__(self, rules: Record, state: Record, rulings: Rulings) -> None:
@@ -95,6 +97,9 @@ class SheepCollapse(Game):
 
     def picture(self, style: Style, marked: Sequence[str]) -> str:
         return draw_text.draw(self.name, self.snapshot, style, self.own_turn(marked))
+
+    def is_same_turn(self, after: Self) -> bool:
+        return self.phase == after.phase == "day"
 
     def own_turn(self, line: Sequence[str]) -> list[str]:
         """The start of a legal line, up to where the turn leaves the player to move."""

@@ -38,9 +38,14 @@ class Plan:
 
     def svg(self, position: Position) -> str:
         """The same as an SVG picture."""
-        from .draw_svg import draw_routes
+        from sheepsearch.pictures.painting import paint
 
-        drawing = draw_routes(_plannable(position).snapshot, [self.moves])
+        from .scenes import SheepCollapseScenery, route_marks
+
+        game, scenery = _plannable(position), SheepCollapseScenery()
+        placement = scenery.marks(game, self.moves[0]) if game.phase == "place" else []
+        drawing = paint(scenery.scene(game), [*route_marks(game, self.moves), *placement])
+        drawing.note(scenery.legend)
         drawing.note(f"{self.player} gathers blocks {self.blocks}, coins {self.coins}. Dark numbers end the rounds.")
         return drawing.document(str(position))
 

@@ -29,7 +29,7 @@ def rules_record(rulings: Rulings, players: int, days: int, sprint: str) -> Reco
     _write_board(rules, rulings, players)
     _write_cards(rules, rulings)
     _write_traits(rules, rulings)
-    rules["networks"] = networks.in_use("sheep-collapse").ctypes.data
+    rules["networks"] = networks.store_for("sheep-collapse").in_use().ctypes.data
     rules["memo"] = _MEMO.ctypes.data
     rules["salt"] = hash((rulings, players, days)) % 2**64
     outlook.fill_outlook(rules)

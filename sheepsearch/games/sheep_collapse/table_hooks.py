@@ -18,8 +18,6 @@ _QUESTIONS = {
 
 
 class SheepCollapseTableHooks(TableHooks[SheepCollapse]):
-    has_luck = True
-
     def question(self, game: SheepCollapse) -> str:
         example = next(iter(game.moves)).rpartition(":")[2].removeprefix("@")
         if game.phase != "scatter":
@@ -45,6 +43,3 @@ class SheepCollapseTableHooks(TableHooks[SheepCollapse]):
     def unasked(self, game: SheepCollapse, viewer: int | None) -> str | None:
         is_forced = game.phase in ("build", "buy") and len(game.moves) == 1
         return next(iter(game.moves)) if is_forced else None
-
-    def goes_on(self, before: SheepCollapse, after: SheepCollapse) -> bool:
-        return before.phase == after.phase == "day"

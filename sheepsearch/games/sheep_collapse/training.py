@@ -3,9 +3,12 @@
 import numpy as np
 
 from sheepsearch.game import Game
-from sheepsearch.learning.small_command import main
+from sheepsearch.learning.networks import store_for
+from sheepsearch.learning.small_course import SmallCourse
 from sheepsearch.position import game_of, parse
 from sheepsearch.text import rulebook
+from sheepsearch_kernels.lowlevel.jit import Record
+from sheepsearch_kernels.sheep_collapse.evaluation.greedy import greedy_choice
 from sheepsearch_kernels.sheep_collapse.training.selfplay import play_games
 
 _PLAYERS = (2, 2, 2, 3, 4, 4)
@@ -14,12 +17,20 @@ _STRAIGHT = 0.2
 _OTHER_LENGTHS = 0.2
 
 
-def fresh_start(generator: np.random.Generator) -> Game:
-    sprint = "straight" if generator.random() < _STRAIGHT else "free"
-    line = f"sheep-collapse players={generator.choice(_PLAYERS)} sprint={sprint}"
-    if generator.random() < _OTHER_LENGTHS:
-        line += f" days={generator.integers(1, 16)}"
-    return game_of(parse(line, _other_rules(generator) if generator.random() < _CHANGED_RULES else None))
+class SheepCollapseCourse(SmallCourse):
+    title = "Sheep Collapse"
+    store = store_for("sheep-collapse")
+    play_games = staticmethod(play_games)
+
+    def fresh_start(self, generator: np.random.Generator) -> Game:
+        sprint = "straight" if generator.random() < _STRAIGHT else "free"
+        line = f"sheep-collapse players={generator.choice(_PLAYERS)} sprint={sprint}"
+        if generator.random() < _OTHER_LENGTHS:
+            line += f" days={generator.integers(1, 16)}"
+        return game_of(parse(line, _other_rules(generator) if generator.random() < _CHANGED_RULES else None))
+
+    def choose(self, rules: Record, view: Record) -> int:
+        return greedy_choice(rules, view)
 
 
 def _other_rules(generator: np.random.Generator) -> str:
@@ -40,4 +51,4 @@ def _other_rules(generator: np.random.Generator) -> str:
 
 
 if __name__ == "__main__":
-    main(__spec__.name, "Sheep Collapse", fresh_start, play_games)
+    SheepCollapseCourse().main(__spec__.name)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import cycle
 
 from sheepsearch.benchmarking.tasks import RandomGames, Repeated, Searching, Solving, Walking
-from sheepsearch.engine.workload import Workload
+from sheepsearch.benchmarking.workload import Workload
 
 from .planning import plan
 
@@ -28,10 +28,10 @@ class Planning(Repeated):
         return 1
 
 
-WORKLOAD = Workload(
-    position=_DAWN_WITHOUT_SPRINTS,
-    signature_depth=3,
-    tasks=(
+class SheepCollapseWorkload(Workload):
+    position = _DAWN_WITHOUT_SPRINTS
+    signature_depth = 3
+    tasks = (
         Walking("AP paths", _DAWN_WITHOUT_SPRINTS, depth=6, times=3),
         Walking("sprints", _DAWN, depth=2, times=6),
         Planning("planning", _CROWDED_DAY, times=4),
@@ -39,5 +39,4 @@ WORKLOAD = Workload(
         Searching("alphabeta", _DAWN_WITHOUT_SPRINTS, nodes=1500),
         Searching("mcts", _DAWN_WITHOUT_SPRINTS, nodes=600),
         Solving("solving", _LAST_AFTERNOON, nodes=120_000),
-    ),
-)
+    )

@@ -13,6 +13,7 @@ class Pebbles(Game):
     name = "pebbles"
     field_names = ("players", "teams", "die", "pile", "kept", "turn", "phase")
     phases = ("choose", "roll")
+    has_luck = True
     move_examples = "take, spill or roll"
 
     @classmethod

@@ -17,6 +17,7 @@ export interface Piece {
   player?: string;
   text?: string;
   sides?: string;
+  letter?: string;
   says?: string;
   covers?: string[];
 }

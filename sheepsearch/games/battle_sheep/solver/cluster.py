@@ -9,10 +9,10 @@ from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any
 
-import sheepsearch
 from sheepsearch.engine.run import Limits, Run
 from sheepsearch.errors import MalformedError, quote
 from sheepsearch.position import game_of, parse
+from sheepsearch.version import __version__
 from sheepsearch_kernels.compiler.cache import source_digest
 
 from .. import weights
@@ -34,8 +34,8 @@ _worker = threading.local()
 def this_build() -> str:
     """What every machine must share. Two checkouts can differ and still have the same version number."""
     kernels = source_digest()[:_DIGEST_LENGTH]
-    network = hashlib.sha256(weights.SHIPPED.read_bytes()).hexdigest()[:_DIGEST_LENGTH]
-    return f"{sheepsearch.__version__} (kernels {kernels}, weights {network})"
+    network = hashlib.sha256(weights.STORE.shipped.read_bytes()).hexdigest()[:_DIGEST_LENGTH]
+    return f"{__version__} (kernels {kernels}, weights {network})"
 
 
 def work(

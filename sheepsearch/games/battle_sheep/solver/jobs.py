@@ -96,7 +96,7 @@ class Solver:
         """The next job starts with an empty table."""
         self._jobs["contradicted"] = False
         self._board = self._scope = None
-        self.run.tables.take(Table, None)
+        self.run.tables.drop(Table)
 
     @property
     def _can_grow(self) -> bool:
@@ -119,12 +119,8 @@ class Solver:
             return
         self._scope = scope
         size = self._fitted(BUCKET_BYTES << max(_LEAST_BUCKET_BITS, game.moves_left - _MOVES_WITHOUT_TABLE))
-        kept = self.run.tables.take(Table, scope)
-        if kept and self.run.suits(kept.nbytes, size):
-            self._use(kept)
-        else:
-            del kept
-            self._allocate(size)
+        self._table = Table(0)  # the old table goes first
+        self._use(self.run.tables.fetch(Table, scope, size, self.run.most_bytes, Table))
 
     def _allocate(self, size: int) -> None:
         self._use(Table(0))  # the old table goes first
@@ -140,12 +136,12 @@ class Solver:
         if is_small or self._table.nbytes + size > self.run.most_bytes:
             self._allocate(size)
         else:
-            self.run.tables.take(Table, None)
+            self.run.tables.drop(Table)
             self.run.make_room(self._table.nbytes + size)
             self._use(self._table.grown(size))
 
     def _use(self, table: Table) -> None:
-        self.run.tables.take(Table, None)
+        self.run.tables.drop(Table)
         self.run.make_room(int(table.nbytes / _FULL_TABLE_SHARE))
         self.run.tables.keep(table, self._scope)
         self._table = table

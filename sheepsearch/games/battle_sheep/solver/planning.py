@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sheepsearch.engine import mcts
 from sheepsearch.engine.run import MAX_COUNT, Describe, Limits
 from sheepsearch_kernels.battle_sheep.solver import root
 from sheepsearch_kernels.lowlevel import jit
@@ -12,7 +11,7 @@ from sheepsearch_kernels.lowlevel.jit import Array
 
 from ..game import BattleSheep
 from ..prospects import prospects_of
-from ..tuning import FOR_SHEEP
+from ..searchers import FOR_SHEEP, ScoredMcts
 from .jobs import QUICK_NODES, Outcome, Solver
 
 JOB_NODES = 2_000_000  # for each thread that works on it
@@ -118,16 +117,16 @@ def _search(solver: Solver, game: BattleSheep, target: int, simulations: int) ->
     time = limits.time and max(1e-3, (limits.time * solver.share - run.seconds) / 10)
     nodes = 1 + min(simulations, (limits.nodes or MAX_COUNT) // 100, int(_MOST_SIMULATIONS * JOB_NODES))
     search = run.aside(Limits(time, nodes, memory=max(1, limits.memory // 8), threads=run.threads))
-    analysis = mcts.search(game, FOR_SHEEP, search, 1)
+    searcher = ScoredMcts(game, FOR_SHEEP, search)
+    ranked = searcher.rank(1)
     run.credit(search.nodes)
-    moves = list(dict.fromkeys([*(game.move_name(each.choice) for each in analysis.ranking), *game.moves]))
+    moves = list(dict.fromkeys([*(each.move for each in ranked), *game.moves]))
     if can_predict(game) and target not in (WIN, DRAW):  # MCTS knows only the chances of the result
         chances = predict(game, solver.root_player, target, moves[:_MEASURED])["chance"][:-1, 0].tolist()
     else:
-        assert analysis.tree
         chances = []
         for move in moves[:_MEASURED]:
-            prospects = prospects_of(game.after(game.moves[move]), analysis.tree.nodes, analysis.tree.edges)
+            prospects = prospects_of(game.after(game.moves[move]), searcher.tree.nodes, searcher.tree.edges)
             draws = prospects["draw"] / game.players
             chances.append(prospects["chances"][solver.root_player] + (-draws if target >= WIN else draws))
 

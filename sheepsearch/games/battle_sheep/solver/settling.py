@@ -1,9 +1,12 @@
 """What `best` gets from the solver."""
 
-from sheepsearch.engine.analysis import Analysis, Ranked
-from sheepsearch.engine.run import Run
+from dataclasses import replace
+
+from sheepsearch.engine.root_move import RootMove
+from sheepsearch.engine.searcher import Searcher
 from sheepsearch_kernels.battle_sheep.rules.moves import HEX_SCORE, MAX_SHEEP
 
+from ..endings import Ending
 from ..game import BattleSheep
 from .jobs import Solver
 from .scores import Bounds, Scorer
@@ -13,16 +16,17 @@ _RESULT_SHARE, _MARGIN_SHARE = 0.4, 0.8  # of the limits
 _EQUAL_NODES = 1000  # to show that one more move is as good as the best
 
 
-def settle(game: BattleSheep, run: Run, top: int) -> Analysis | None:
+def settle(searcher: Searcher[BattleSheep], top: int) -> list[RootMove]:
     """The result if it comes quickly, and then the move that takes the most hexes.
 
     With three or four players only a win counts: the others need not join forces to make the mover lose.
     """
-    solver = Solver(run, game.turn.mover)
+    game = searcher.game
+    solver = Solver(searcher.run, game.turn.mover)
     scorer, solver.share = Scorer(solver), _RESULT_SHARE
     bounds = scorer.narrow(game, Bounds(), False)
     if bounds.result == "unknown" or (game.players > 2 and bounds.result != "win"):
-        return None
+        return []
     by_move = scorer.score_moves(game, False) if top > 1 else {move: Bounds() for move in game.moves}
     solver.share = _MARGIN_SHARE
     scorer.narrow(game, bounds, True)
@@ -36,35 +40,21 @@ def settle(game: BattleSheep, run: Run, top: int) -> Analysis | None:
     proven = {move: each for move, each in [(bounds.move, bounds), *others] if _is_proven(game, each)}
 
     # The lines come now, for a search that follows may take the solver's table away.
-    lines = {game.moves[move]: _codes(game, scorer.line(game, proven[move], move)) for move in list(proven)[:top]}
-    return Analysis(
-        "solver",
-        [_ranked(game, move, each) for move, each in proven.items()],
-        lines[game.moves[bounds.move]],
-        proven=True,
-        depth=0,
-        line_from=lambda choice: lines.get(choice, [choice]),
-        equals=_count_equals(game, solver, bounds),
-    )
+    lines = {move: scorer.line(game, proven[move], move) for move in list(proven)[:top]}
+    first, *rest = (_root_move(searcher, lines.get(move, (move,)), each) for move, each in proven.items())
+    return [replace(first, equals=_count_equals(game, solver, bounds)), *rest]
 
 
 def _is_proven(game: BattleSheep, bounds: Bounds) -> bool:
     return bounds.result == "win" or (game.players == 2 and bounds.result != "unknown")
 
 
-def _ranked(game: BattleSheep, move: str, bounds: Bounds) -> Ranked:
+def _root_move(searcher: Searcher[BattleSheep], line: tuple[str, ...], bounds: Bounds) -> RootMove:
     """Rivals who each play for themselves may leave the mover more than the solver's margin."""
+    game = searcher.game
     least, most = bounds.hexes
-    lead_bounds = least, most if game.players == 2 else MAX_SHEEP
-    return Ranked(game.moves[move], _SHARES[bounds.result], True, bounds.nodes, lead_bounds)
-
-
-def _codes(game: BattleSheep, line: tuple[str, ...]) -> list[int]:
-    codes = []
-    for move in line:
-        codes.append(game.moves[move])
-        game = game.after(codes[-1])
-    return codes
+    move = searcher.root_move(game.moves[line[0]], _SHARES[bounds.result], [game.turn.mover], bounds.nodes)
+    return replace(move, line=line, extras=Ending(lead_bounds=(least, most if game.players == 2 else MAX_SHEEP)))
 
 
 def _count_equals(game: BattleSheep, solver: Solver, bounds: Bounds) -> int:

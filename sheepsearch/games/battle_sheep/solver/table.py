@@ -15,7 +15,7 @@ class Table:
 
     def __init__(self, size: int) -> None:
         self.entries: Array = jit.aligned_zeros(size // BUCKET_BYTES * BUCKET_BYTES).view(np.uint64)
-        self.nbytes = int(self.entries.nbytes)
+        self.nbytes = self.size = int(self.entries.nbytes)
         self.nodes_seen = 0  # since it was made or aged
 
     @property

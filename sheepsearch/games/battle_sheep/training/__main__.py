@@ -1,66 +1,56 @@
 import argparse
-import multiprocessing
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
-from pathlib import Path
 
 import numpy as np
 
-from sheepsearch.extras import needing
-from sheepsearch.learning import command
+from sheepsearch.learning.driver import Course, Training
 from sheepsearch_kernels.battle_sheep.network.forward import MAX_LAYERS
-from sheepsearch_kernels.cores import all_cores
 from sheepsearch_kernels.lowlevel.jit import Array
 
-from .. import weights
+from ..weights import STORE
 from . import upgrade
-from .progress import Progress
 
 _LAYERS = 3
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = command.parser_for(__package__, "Battle Sheep", generations=40)
-    parser.add_argument("--rounds", type=int, default=14, help="of proofs")
-    parser.add_argument("--layers", type=int, choices=range(1, MAX_LAYERS + 1), help="of the network")
-    return parser
+def _rounds(text: str) -> int:
+    if int(text) < 0:
+        raise argparse.ArgumentTypeError("it takes 0 or more rounds")
+    return int(text)
 
 
-def _first_weights(start: Path | None, layers: int | None) -> Array:
-    from .parameters import export, random_values, values_in
+class BattleSheepCourse(Course):
+    """What needs JAX is imported late, for the other processes import this file too."""
 
-    if start is None:
-        learned = weights.blank()
-        export(random_values(layers or _LAYERS, np.random.default_rng(0)), learned[0])
-    else:
-        learned = upgrade.load_any(start)
-        export(values_in(learned[0], layers or int(learned["network"]["depth"][0])), learned[0])
-    return learned
+    title = "Battle Sheep"
+    generations = 40
+    store = STORE
 
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        parser.add_argument("--rounds", type=_rounds, default=14, help="of proofs")
+        parser.add_argument("--layers", type=int, choices=range(1, MAX_LAYERS + 1), help="of the network")
 
-def _train(options: argparse.Namespace, progress: Progress) -> None:
-    with needing("train"):
-        from .stages import Training
+    def first_weights(self, options: argparse.Namespace) -> Array:
+        from .parameters import export, random_values, values_in
 
-    progress.begin(lambda: partial(weights.save, _first_weights(options.start, options.layers)))
-    pool = ProcessPoolExecutor(all_cores(), multiprocessing.get_context("spawn"))  # JAX does not survive a fork
-    try:
-        training = Training(options.output, progress, pool)
-        training.learn_to_play(options.generations)
-        training.learn_to_prove(options.rounds)
-        training.calibrate(effort=(options.generations + 1) // 2)
-    finally:
-        pool.shutdown(cancel_futures=True)
+        if options.start is None:
+            learned = STORE.blank()
+            export(random_values(options.layers or _LAYERS, np.random.default_rng(0)), learned[0])
+        else:
+            learned = upgrade.load_any(options.start)
+            export(values_in(learned[0], options.layers or int(learned["network"]["depth"][0])), learned[0])
+        return learned
 
+    def train(self, training: Training, options: argparse.Namespace) -> None:
+        from .stages import Playing, Proving, calibrate
 
-def main() -> None:
-    parser = _parser()
-    options = parser.parse_args()
-    progress = Progress(options.output)
-    if options.generations < 1 or options.rounds < 0:
-        parser.error("it takes at least 1 generation, and 0 or more rounds")
-    command.run(parser, progress, lambda: _train(options, progress))
+        playing = Playing(training.latest(Playing.name))
+        training.run(playing, options.generations)
+        games_of_two = training.samples(playing, training.steps_done(playing.name))[0]
+        proving = Proving(training.latest(Proving.name), games_of_two)
+        training.keep(proving.latest)
+        training.run(proving, options.rounds)
+        calibrate(training, effort=(options.generations + 1) // 2)
 
 
 if __name__ == "__main__":
-    main()
+    BattleSheepCourse().main(__package__)

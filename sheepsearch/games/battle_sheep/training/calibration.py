@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from sheepsearch.game import Game
+from sheepsearch.learning.gate import play
 from sheepsearch_kernels.lowlevel.jit import Array
 
-from ..game import BattleSheep
 from .boards import fresh_board
-from .gate import Player, play
+from .searching import Player
 
 _POWERS = np.geomspace(0.5, 2, 57)  # those that are tried
 
@@ -18,15 +19,15 @@ def forecasts(learned: Array, players: int, boards: int, simulations: int, seed:
     pairs = []
     chances: list[Array] = []
 
-    def forecast(game: BattleSheep) -> None:
+    def forecast(game: Game) -> None:
         chances.append(player.chances(game))
         player.searcher.new_game()  # a kept tree would make the forecasts surer than those of a single `best`
 
     for _ in range(boards):
         chances.clear()
         board = fresh_board(learned, players, generator)
-        shares = play(board, [player] * players, forecast)
-        pairs += [(each, shares) for each in chances]
+        shares = play(board, [player] * players, on_move=forecast)
+        pairs += [(each, np.array(shares)) for each in chances]
     return np.array(pairs)
 
 

@@ -1,13 +1,17 @@
-"""The memory of the small, bare searches that training makes by the million."""
+"""The small, bare searches that training makes by the million."""
 
 import numpy as np
 
+from sheepsearch.game import Game
+from sheepsearch.learning import gate
 from sheepsearch_kernels.battle_sheep.training import selfplay
 from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel.jit import Array
 from sheepsearch_kernels.search import evaluation_cache, mcts
 from sheepsearch_kernels.search.tree import EDGE, NODE
 
-from ..tuning import FOR_SHEEP
+from ..prospects import prospects_of
+from ..searchers import FOR_SHEEP
 
 _NODES_A_SIMULATION = 2  # for a hash table, which must not get crowded
 _EDGES_A_SIMULATION = 24
@@ -37,3 +41,26 @@ class Searcher:
         """Keys say nothing of the board, so the cache is cleared too."""
         self.new_game()
         self._cache.fill(0)
+
+
+class Player(gate.Player):
+    """It makes no random moves."""
+
+    def __init__(self, learned: Array, simulations: int) -> None:
+        self._learned = learned
+        self._simulations = simulations
+        self.searcher = Searcher(selfplay.MAX_PLIES * simulations, seed=0)
+
+    def new_game(self) -> None:
+        self.searcher.new_board()
+
+    def choose(self, game: Game) -> int:
+        """It leaves the board with this player's weights."""
+        memory = self.searcher.tools, self.searcher.nodes, self.searcher.edges
+        game.rules["weights"] = self._learned.ctypes.data
+        return selfplay.best_move(game.rules, game.state, self._simulations, *memory)
+
+    def chances(self, game: Game) -> Array:
+        """Of a position that follows the one that it last chose in."""
+        prospects = prospects_of(game, self.searcher.nodes, self.searcher.edges)
+        return prospects["chances"][: game.players].astype(float)

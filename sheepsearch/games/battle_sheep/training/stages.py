@@ -1,148 +1,128 @@
-"""The stages of training: learning to play, learning to prove, and fitting the calibration.
+"""The stages of training: learning to play, learning to prove, and fitting the calibration."""
 
-The first two go in steps. Each gathers samples with the best weights so far, and learns from them and from the last few
-steps' samples. Meanwhile the pool gathers the next ones.
-"""
-
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future
 from functools import partial
-from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
 
-from sheepsearch.learning.command import log
+from sheepsearch.learning.driver import Samples, Stage, Task, Training, log
 from sheepsearch_kernels.battle_sheep.network.forward import PLAYER_COUNTS
 from sheepsearch_kernels.battle_sheep.training import lessons
 from sheepsearch_kernels.battle_sheep.training.samples import BATCH, SAMPLES
 from sheepsearch_kernels.lowlevel.jit import Array
 
-from .. import weights
 from . import calibration, model, proofs, tasks
-from .dataset import Dataset, Packer, joined, some_of
-from .learner import Learner
+from .dataset import Dataset, Packer, joined, realigned, some_of
+from .fitting import Fit
 from .parameters import export, export_network, export_proof_policy, network_values, proof_policy_values, values_in
-from .progress import Progress
 
-PLAYING, PROVING = "playing", "proving"
-_TASKS = 2  # for each dataset in the first step
+_TASKS = 2  # in the first step
 _MORE_TASKS = 0.5  # in each later one
 _KEPT = 0.4  # the share of the steps so far whose samples are still learned from
-_REPEATS = {PLAYING: 5, PROVING: 2}  # how often a sample is learned from, on average
-_RATE = 0.004
-_LAST_RATE = 0.001
+_RATES = 0.004, 0.001  # of the first step and of the last
 _TRUST = 0.75  # in what came later in a game
 _BLIND_STEPS = 2  # are played with the first weights, whose estimates may mean nothing
 _PROBLEMS = 1000  # that one task chooses from
 _TASK_BITS = 20  # of a seed, under the step
 
-Submit = Callable[[int, int], list[Future[list[Dataset]]]]  # for a step and a seed, tasks that give all its datasets
+
+class _Stage(Stage):
+    repeats: ClassVar[int]  # how often a sample is learned from, on average
+
+    def seeds(self, step: int) -> list[int]:
+        return [(step << _TASK_BITS) | task for task in range(_TASKS + int(_MORE_TASKS * (step - 1)))]
+
+    def joined(self, gathered: list[Samples]) -> Samples:
+        return [joined(list(parts)) for parts in zip(*gathered, strict=True)]
+
+    def restored(self, arrays: list[Array]) -> Samples:
+        return [realigned(*pair) for pair in zip(arrays[::2], arrays[1::2], strict=True)]
+
+    def oldest(self, step: int) -> int:
+        return step - 1 - int(_KEPT * step)
+
+    def teach(self, fit: Fit, recent: list[Samples], step: int, steps: int) -> None:
+        fresh, datasets = recent[-1], self.joined(recent)
+        for dataset in fresh:
+            losses = ", ".join(f"{name} {loss:.3f}" for name, loss in fit.test(dataset).items())
+            log.info(
+                "%s %d, %d players, %d samples: %s", self.name, step, dataset.players, len(dataset.samples), losses
+            )
+        count = self.repeats * len(fresh[0].samples)
+        if step == steps:  # the last step goes over all its samples once more
+            count += len(datasets[0].samples)
+        rate = float(np.interp(step, [1, max(2, steps)], _RATES))
+        fit.learn(datasets, 1 + count // SAMPLES, rate, np.random.default_rng(step))
 
 
-class Training:
-    """`best` is what the output file holds."""
+class Playing(_Stage):
+    """The network and the quick policy for play. There is a dataset for each number of players."""
 
-    def __init__(self, output: Path, progress: Progress, pool: Executor) -> None:
-        self._output = output
-        self._progress = progress
-        self._pool = pool
-        self._best = weights.load(output)
+    name = "playing"
+    repeats = 5
 
-    def learn_to_play(self, generations: int) -> None:
-        """Train the network and the quick policy for play. A generation is kept only if it wins its match."""
-        latest = self._latest(PLAYING)
-        learner = Learner(values_in(latest[0], int(latest["network"]["depth"][0])), model.all_losses)
+    def __init__(self, latest: Array) -> None:
+        super().__init__(latest)
+        self._fit = Fit(values_in(latest[0], int(latest["network"]["depth"][0])), model.all_losses)
 
-        def submit(step: int, seed: int) -> list[Future[list[Dataset]]]:
-            trust = 1.0 if step <= _BLIND_STEPS else _TRUST
-            stored = self._best.tobytes()
-            return [self._pool.submit(tasks.play, stored, players, trust, seed) for players in PLAYER_COUNTS]
+    def tasks(self, best: bytes, step: int) -> list[Task]:
+        trust = 1.0 if step <= _BLIND_STEPS else _TRUST
+        return [partial(tasks.play, best, count, trust, seed) for seed in self.seeds(step) for count in PLAYER_COUNTS]
 
-        for generation in self._steps(PLAYING, generations, {learner: slice(None)}, submit):
-            export(learner.values, latest[0])
-            if self._wins_match(latest, generation) or generation == 1:  # the start may lack outputs
-                self._keep(latest)
-            self._progress.finish_step(PLAYING, generation, partial(weights.save, latest))
+    def joined(self, gathered: list[Samples]) -> Samples:
+        datasets = [dataset for samples in gathered for dataset in samples]
+        return [joined([each for each in datasets if each.players == players]) for players in PLAYER_COUNTS]
 
-    def learn_to_prove(self, rounds: int) -> None:
-        """Train the quick policy and the network for proofs, on positions from the last generation's games of two."""
-        problems = proofs.problems_in(self._progress.samples_of(PLAYING, self._progress.steps_done(PLAYING))[0])
-        latest = self._latest(PROVING)
-        proof_network = latest[0]["proving"]["network"]
-        start = proof_network if proof_network["rows"].any() else latest[0]["network"]
-        network_start = network_values(start, int(start["depth"]), player_counts=1)
-        network = Learner(network_start, model.proof_network_losses, Packer(lessons.pack_for_network, BATCH))
+    def learn(self, recent: list[Samples], step: int, steps: int) -> None:
+        self.teach(self._fit, recent, step, steps)
+        export(self._fit.values, self.latest[0])
+
+    def edge(self, best: Array, step: int) -> float | None:
+        if step == 1:  # the start may lack outputs
+            return None
+        return float(np.mean([tasks.challenge(self.latest, best, players, step) for players in PLAYER_COUNTS]))
+
+
+class Proving(_Stage):
+    """The quick policy and the network for proofs, which have a dataset each. They cannot change a result."""
+
+    name = "proving"
+    repeats = 2
+
+    def __init__(self, latest: Array, games: Dataset) -> None:
+        super().__init__(latest)
+        self._problems = proofs.problems_in(games)
+        own = latest[0]["proving"]["network"]
+        start = own if own["rows"].any() else latest[0]["network"]
+        values = network_values(start, int(start["depth"]), player_counts=1)
+        self._network = Fit(values, model.proof_network_losses, Packer(lessons.pack_for_network, BATCH))
         for_policy = Packer(lessons.pack_for_policy, lessons.QUICK_BATCH)
-        policy = Learner(proof_policy_values(latest[0]), model.proof_policy_losses, for_policy)
+        self._policy = Fit(proof_policy_values(latest[0]), model.proof_policy_losses, for_policy)
+        self._export()
 
-        def keep() -> None:
-            export_proof_policy(policy.values, latest[0])
-            export_network(network.values, proof_network)
-            self._keep(latest)
+    def tasks(self, best: bytes, step: int) -> list[Task]:
+        some = {seed: some_of(self._problems, _PROBLEMS, np.random.default_rng(seed)) for seed in self.seeds(step)}
+        return [partial(tasks.prove, best, problems, step, seed) for seed, problems in some.items()]
 
-        def submit(step: int, seed: int) -> list[Future[list[Dataset]]]:
-            some = some_of(problems, _PROBLEMS, np.random.default_rng(seed))
-            return [self._pool.submit(tasks.prove, self._best.tobytes(), some, step, seed)]
+    def learn(self, recent: list[Samples], step: int, steps: int) -> None:
+        for place, fit in enumerate((self._policy, self._network)):
+            self.teach(fit, [[samples[place]] for samples in recent], step, steps)
+        self._export()
 
-        keep()
-        for step in self._steps(PROVING, rounds, {policy: slice(0, 1), network: slice(1, 2)}, submit):
-            keep()
-            self._progress.finish_step(PROVING, step, partial(weights.save, latest))
+    def edge(self, best: Array, step: int) -> None:
+        return None
 
-    def calibrate(self, effort: int) -> None:
-        """`effort` is the number of tasks for each number of players."""
-        for index, players in enumerate(PLAYER_COUNTS):
-            started = [self._pool.submit(tasks.forecast, self._best.tobytes(), players, seed) for seed in range(effort)]
-            sharpness = calibration.fitted_sharpness(np.concatenate([task.result() for task in started]))
-            log.info("with %d players, the sharpness of the chances is %.2f", players, sharpness)
-            self._best["sharpness"][0, index] = sharpness
-        self._keep(self._best)
+    def _export(self) -> None:
+        export_proof_policy(self._policy.values, self.latest[0])
+        export_network(self._network.values, self.latest[0]["proving"]["network"])
 
-    def _latest(self, stage: str) -> Array:
-        done = self._progress.steps_done(stage)
-        return self._progress.weights_after(stage, done) if done else weights.from_bytes(self._best.tobytes())
 
-    def _keep(self, learned: Array) -> None:
-        weights.save(learned, self._output)
-        self._best = weights.from_bytes(learned.tobytes())
-
-    def _wins_match(self, challenger: Array, generation: int) -> bool:
-        """From every seat, with each number of players. It runs here, for the pool is busy."""
-        both = challenger.tobytes(), self._best.tobytes()
-        edges = [float(np.mean(tasks.challenge(*both, players, generation))) for players in PLAYER_COUNTS]
-        has_won = sum(edges) >= 0
-        scores = ", ".join(f"{edge + 1 / players:.0%}" for players, edge in zip(PLAYER_COUNTS, edges, strict=True))
-        log.info("generation %d scores %s, and has %s", generation, scores, "won" if has_won else "lost")
-        return has_won
-
-    def _steps(self, stage: str, steps: int, learners: dict[Learner, slice], submit: Submit) -> Iterator[int]:
-        """Yield the number of each step that is still to do, once each learner has learned from its datasets of it."""
-        progress = self._progress
-
-        def start(step: int) -> list[list[Future[list[Dataset]]]]:
-            count = _TASKS + int(_MORE_TASKS * (step - 1)) if step <= steps else 0
-            return [submit(step, (step << _TASK_BITS) | task) for task in range(count)]
-
-        first = progress.steps_done(stage) + 1
-        started = [] if progress.samples_of(stage, first) else start(first)
-        for step in range(first, steps + 1):
-            if started:
-                by_seed = [[dataset for task in each for dataset in task.result()] for each in started]
-                progress.keep_samples(stage, step, [joined(list(parts)) for parts in zip(*by_seed, strict=True)])
-            started = start(step + 1)
-            fresh = progress.samples_of(stage, step)
-            oldest = max(1, step - 1 - int(_KEPT * step))
-            progress.drop_samples(stage, oldest - 1)
-            recent = [progress.samples_of(stage, earlier) for earlier in range(oldest, step)]
-            datasets = [joined(list(parts)) for parts in zip(*filter(None, recent), fresh, strict=True)]
-            rate = float(np.interp(step, [1, max(2, steps)], [_RATE, _LAST_RATE]))
-            for learner, own in learners.items():
-                for dataset in fresh[own]:
-                    losses = ", ".join(f"{name} {loss:.3f}" for name, loss in learner.test(dataset).items())
-                    size = f"{dataset.players} players, {len(dataset.samples)} samples"
-                    log.info("%s %d, %s: %s", stage, step, size, losses)
-                count = _REPEATS[stage] * len(fresh[own][0].samples)
-                if step == steps:  # the last step goes over all its samples once more
-                    count += len(datasets[own][0].samples)
-                learner.learn(datasets[own], 1 + count // SAMPLES, rate, np.random.default_rng(step))
-            yield step
+def calibrate(training: Training, effort: int) -> None:
+    """`effort` is the number of tasks for each number of players."""
+    best = training.best
+    for index, players in enumerate(PLAYER_COUNTS):
+        started = [training.pool.submit(tasks.forecast, best.tobytes(), players, seed) for seed in range(effort)]
+        sharpness = calibration.fitted_sharpness(np.concatenate([task.result() for task in started]))
+        log.info("with %d players, the sharpness of the chances is %.2f", players, sharpness)
+        best["sharpness"][0, index] = sharpness
+    training.keep(best)

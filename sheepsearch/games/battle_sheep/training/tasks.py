@@ -1,10 +1,15 @@
 """What the other processes do for a training. Weights travel as bytes, and nothing here imports JAX."""
 
+import numpy as np
+
+from sheepsearch.learning import gate
 from sheepsearch_kernels.lowlevel.jit import Array
 
-from ..weights import from_bytes
-from . import calibration, gate, proofs, selfplay
+from ..weights import STORE
+from . import calibration, proofs, selfplay
+from .boards import fresh_board
 from .dataset import Dataset
+from .searching import Player
 
 # For each number of players. Those boards give about the same number of samples.
 BOARDS = {2: 140, 3: 90, 4: 60}
@@ -18,21 +23,21 @@ _PROOF_NODES = 250_000
 
 
 def play(stored: bytes, players: int, trust: float, seed: int) -> list[Dataset]:
-    return [selfplay.play(from_bytes(stored), players, BOARDS[players], _SIMULATIONS[players], trust, seed)]
+    return [selfplay.play(STORE.from_bytes(stored), players, BOARDS[players], _SIMULATIONS[players], trust, seed)]
 
 
 def prove(stored: bytes, problems: Dataset, step: int, seed: int) -> list[Dataset]:
-    return proofs.prove(from_bytes(stored), problems, min(_PROOF_NODES, _FIRST_PROOF_NODES * step**2), seed)
+    return proofs.prove(STORE.from_bytes(stored), problems, min(_PROOF_NODES, _FIRST_PROOF_NODES * step**2), seed)
 
 
-def challenge(challenger: bytes, champion: bytes, players: int, seed: int) -> list[float]:
-    """For each board, how far the challenger's score is above an even share."""
-    new, old = from_bytes(challenger), from_bytes(champion)
-    champions = [gate.Player(old, _GATE_SIMULATIONS) for _ in range(players - 1)]
-    scores = gate.match(gate.Player(new, _GATE_SIMULATIONS), champions, old, _GATE_BOARDS[players], seed)
-    return [score - 1 / players for score in scores]
+def challenge(new: Array, old: Array, players: int, seed: int) -> float:
+    """How far the new weights are above an even share. Each player has a tree of its own."""
+    generator = np.random.default_rng(seed)
+    challenger, *champions = (Player(each, _GATE_SIMULATIONS) for each in [new, *[old] * (players - 1)])
+    boards = (fresh_board(old, players, generator) for _ in range(_GATE_BOARDS[players]))
+    return float(np.mean([gate.edge(board, challenger, champions, seed) for board in boards]))
 
 
 def forecast(stored: bytes, players: int, seed: int) -> Array:
     boards = _CALIBRATION_BOARDS[players]
-    return calibration.forecasts(from_bytes(stored), players, boards, _CALIBRATION_SIMULATIONS, seed)
+    return calibration.forecasts(STORE.from_bytes(stored), players, boards, _CALIBRATION_SIMULATIONS, seed)

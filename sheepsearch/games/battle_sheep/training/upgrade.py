@@ -31,8 +31,8 @@ def load_any(path: Path) -> Array:
     """Version 0.1.0 keeps its win chances and its policies for play. The rest is zero, and must be learned."""
     stored = read_arrays(path)
     if weights.FIRST_NETWORK not in stored:
-        return weights.load(path)
-    learned = weights.blank()
+        return weights.STORE.from_arrays(stored, path)
+    learned = weights.STORE.blank()
     learned["playing"] = array_in(stored, "playing", learned["playing"][0], path)
     first = array_in(stored, weights.FIRST_NETWORK, np.zeros((), _FIRST_NETWORK), path)
     network = learned["network"][0]
@@ -46,7 +46,7 @@ def load_any(path: Path) -> Array:
     outputs = first["figures"].reshape(-1, LANES, 2)  # as `transform` interleaves them
     is_kept = np.isin(np.arange(LANES), [forward.WINNING, forward.FLOCK_LEAD])
     matrices["outputs"] = (outputs * is_kept[:, None]).reshape(LANES, LANES)
-    weights.check_values(learned[0], path)
+    weights.STORE.check(learned, path)
     return learned
 
 

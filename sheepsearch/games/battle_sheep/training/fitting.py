@@ -1,4 +1,4 @@
-"""Steps of gradient descent."""
+"""Fitting one of the models to datasets."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -7,6 +7,7 @@ import jax
 import numpy as np
 import optax
 
+from sheepsearch.learning.learner import Learner
 from sheepsearch_kernels.lowlevel.jit import Array
 
 from .dataset import FOR_PLAY, Batch, Dataset, Packer, batches
@@ -50,41 +51,28 @@ _OPTIMISERS = {
 }
 
 
-class Learner:
+class Fit:
     """Each step takes one batch from each of its datasets, so that all numbers of players count alike."""
 
     def __init__(self, values: Values, losses: Losses, packer: Packer = FOR_PLAY) -> None:
+        def loss(parameters: Parameters, by_players: dict[int, Batch]) -> Any:
+            values = values_of(parameters)
+            found = [losses(values, batch, players) for players, batch in by_players.items()]
+            return sum(LOSS_WEIGHTS[name] * each for named in found for name, each in named.items())
+
         self._packer = packer
-        self._parameters = parameters_for(values)
-        self._moments = {kind: _OPTIMISERS[kind].init(each) for kind, each in self._parameters.items() if each}
-        self._losses = losses
+        self._learner = Learner(parameters_for(values), _OPTIMISERS, loss)
         self._compiled_losses = jax.jit(losses, static_argnums=2)
-        self._compiled_step = jax.jit(self._step, donate_argnums=(0, 1))
 
     @property
     def values(self) -> Values:
-        return jax.device_get(jax.jit(values_of)(self._parameters))
-
-    def _step(self, parameters: Parameters, moments: Any, by_players: dict[int, Batch], rate: float) -> Any:
-        def loss(parameters: Parameters) -> Array:
-            values = values_of(parameters)
-            found = [self._losses(values, batch, players) for players, batch in by_players.items()]
-            return sum(LOSS_WEIGHTS[name] * each for losses in found for name, each in losses.items())
-
-        gradients = jax.grad(loss)(parameters)
-        for kind in moments:
-            strides, moments[kind] = _OPTIMISERS[kind].update(gradients[kind], moments[kind], parameters[kind])
-            parameters[kind] = optax.tree.add_scale(parameters[kind], -rate, strides)
-        return parameters, moments
+        return jax.device_get(jax.jit(values_of)(self._learner.parameters))
 
     def learn(self, datasets: Sequence[Dataset], steps: int, rate: float, generator: np.random.Generator) -> None:
         """The rate falls to nothing."""
         streams = {dataset.players: batches(dataset, generator, self._packer) for dataset in datasets}
-        for step in range(steps):
-            share = min((step + 1) / _WARM_UP, 1 - step / steps)
-            by_players = {players: next(stream) for players, stream in streams.items()}
-            stepped = self._compiled_step(self._parameters, self._moments, by_players, float(rate * share))
-            self._parameters, self._moments = jax.block_until_ready(stepped)
+        rates = (rate * min((step + 1) / _WARM_UP, 1 - step / steps) for step in range(steps))
+        self._learner.learn(({players: next(stream) for players, stream in streams.items()}, each) for each in rates)
 
     def test(self, dataset: Dataset) -> dict[str, float]:
         """The mean losses of some of the samples."""

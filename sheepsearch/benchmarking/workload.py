@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
+from .. import registry
 from ..caching import cached_property
+from ..errors import IllegalError
 from ..position import Position, parse
 
 
@@ -29,8 +31,16 @@ class Task(ABC):
         """Do the work once for each thread. Returns the count and the seconds."""
 
 
-@dataclass(frozen=True, kw_only=True)
 class Workload:
-    position: str
-    signature_depth: int  # of an alpha-beta search from there, whose nodes show whether the search has changed
-    tasks: Sequence[Task]  # move generation first. `Speeds` also needs "random games", "alphabeta" and "mcts".
+    """A game's `workload.py` has a subclass."""
+
+    position: ClassVar[str]
+    signature_depth: ClassVar[int]  # of an alpha-beta search from there, whose nodes show if the search has changed
+    tasks: ClassVar[Sequence[Task]]  # move generation first; `Speeds` also needs "random games", "alphabeta" and "mcts"
+
+
+def workload_of(game: str) -> Workload:
+    kind = registry.part(game, "workload", Workload)
+    if kind is None:
+        raise IllegalError(f"{game} has no benchmark")
+    return kind()

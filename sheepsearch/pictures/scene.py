@@ -1,14 +1,21 @@
-"""What the page draws, and what may be clicked. It knows these shapes, and no game."""
+"""The model of a picture. The board's page and the SVG writer both know these shapes, and no game."""
 
-from typing import Literal
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 from msgspec import Struct
 
+from .. import registry
+from ..errors import IllegalError
 from ..text import cells
 
 Ground = Literal["blank", "grass", "forest", "plain", "base", "lot", "bay"]
 PieceKind = Literal["stack", "sheep", "wolf", "block", "coin", "house", "tile", "hidden", "mont", "gate", "pawn"]
 Point = tuple[float, float]
+G = TypeVar("G")
+
+_LEAST_SHARE = 0.45  # of a cell, for its likeliest owner to be shown
 
 
 class Shape(Struct, omit_defaults=True):
@@ -30,6 +37,7 @@ class Piece(Shape):
     player: str = ""
     text: str = ""
     sides: str = ""  # a tile's paths
+    letter: str = ""  # of a tile in a hand
     says: str = ""  # for those who cannot see it
     covers: list[str] | None = None  # all its cells, if it stands on several
 
@@ -64,32 +72,6 @@ class Mark(Shape):
     piece: Piece | None = None  # that a spot would get
 
 
-class Option(Shape):
-    """A move, and the cells to click for it. The page asks which is meant if several have the same clicks."""
-
-    move: str
-    clicks: list[str]  # none for a button
-    label: str
-    words: str
-    marks: list[Mark]
-    group: str = ""  # the page offers one group's clicks at a time
-    icon: Piece | None = None
-    note: str = ""  # under a button's label, such as what a card does
-    chance: float = 0  # of chance's move
-    is_far: bool = False  # whether it costs more than its neighbours on the board, and so is lit differently
-
-
-class Offer(Shape):
-    """The moves that the page may make."""
-
-    prompt: str
-    options: list[Option]
-    question: str = ""  # above options that have the same clicks
-    random: str = ""  # the label of a button that leaves it to chance
-    any_order: bool = False  # whether clicks may come in any order, until they fit only one option
-    handles: dict[str, str] | None = None  # cells that pick a group when they are clicked
-
-
 def square_scene(
     size: tuple[int, int], ground: list[Cell], pieces: list[Piece], holdings: list[Holding], note: str
 ) -> Scene:
@@ -98,12 +80,27 @@ def square_scene(
     return Scene("squares", ground, pieces, holdings, note, columns, rows)
 
 
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"1 {one}" if count == 1 else f"{count} {many or one + 's'}"
+def share_marks(owners: Mapping[str, Mapping[str, float]]) -> list[Mark]:
+    """The likeliest owner of each cell."""
+    likeliest = ((name, *max(chances.items(), key=lambda item: item[1])) for name, chances in owners.items() if chances)
+    return [Mark("share", [name], player=who, share=share) for name, who, share in likeliest if share >= _LEAST_SHARE]
 
 
-def sentence(words: str) -> str:
-    """Messages and descriptions start in lower case and have no full stop. A cell's name keeps its case."""
-    is_cell = cells.parse_cell(words.partition(" ")[0]) is not None
-    opening = words if is_cell else words[:1].upper() + words[1:]
-    return opening if opening.endswith((".", "?")) else f"{opening}."
+class Scenery(ABC, Generic[G]):
+    """How a game looks. Its `scenes.py` has a subclass."""
+
+    legend: ClassVar[str] = ""  # for a picture that stands alone
+
+    @abstractmethod
+    def scene(self, game: G) -> Scene: ...
+
+    @abstractmethod
+    def marks(self, game: G, line: Sequence[str]) -> list[Mark]:
+        """For the turn with which a legal line starts."""
+
+
+def scenery_of(game: str) -> Scenery[Any]:
+    kind: type[Scenery[Any]] | None = registry.part(game, "scenes", Scenery)
+    if kind is None:
+        raise IllegalError(f"{game} has no SVG picture")
+    return kind()
