@@ -12,7 +12,7 @@ import numpy as np
 
 import sheepsearch
 from sheepsearch_kernels.cores import all_cores
-from sheepsearch_kernels.lowlevel.jit import Array
+from sheepsearch_kernels.lowlevel.records import Array
 
 NODES = 1000
 TENTHS = 10

@@ -15,8 +15,8 @@ from sheepsearch.games.battle_sheep.game import BattleSheep
 from sheepsearch.games.battle_sheep.solver.jobs import Solver
 from sheepsearch.games.battle_sheep.solver.planning import DRAW, WIN
 from sheepsearch.position import game_of
-from sheepsearch_kernels.battle_sheep.solver.census import CENSUS, ENDINGS, KINDS, STEPS
-from sheepsearch_kernels.lowlevel.jit import Array
+from sheepsearch_kernels.battle_sheep.solver.census import ENDINGS, KINDS, STEPS, Census
+from sheepsearch_kernels.lowlevel.records import Array
 
 from .common import suite
 
@@ -26,7 +26,7 @@ TARGETS = {"win": [WIN], "draw": [WIN, DRAW], "loss": [DRAW]}
 
 def take_census(name: str, count: int | None) -> tuple[Array, Array, float]:
     """The census, the time's samples by free hexes and step, and the seconds."""
-    census = np.zeros(1, CENSUS)
+    census = np.zeros(1, Census)
     samples = np.zeros((len(census["nodes"][0]), len(STEPS)))
     seconds = 0.0
 

@@ -3,14 +3,14 @@
 import difflib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from typing import ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from sheepsearch_kernels import steps
 from sheepsearch_kernels.contract import MAX_MOVES
-from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.lowlevel.jit import Record
+from sheepsearch_kernels.lowlevel import records
+from sheepsearch_kernels.lowlevel.records import Record
 
 from . import registry
 from .caching import cached_property
@@ -49,8 +49,8 @@ class Game(ABC):
     passing: ClassVar[str] = ""  # why a player is passed over, as in `A cannot move`
 
     def __init__(self, rules: Record, state: Record) -> None:
-        self.rules = rules
-        self.state = state
+        self.rules: Any = rules
+        self.state: Any = state
 
     # ---- Text
 
@@ -126,7 +126,7 @@ class Game(ABC):
 
     def after(self, code: int) -> Self:
         """The position after a legal move or choice."""
-        state = jit.copy(self.state)
+        state = records.copy(self.state)
         steps.play(self.rules, state, code)
         return type(self)(self.rules, state)
 

@@ -10,7 +10,7 @@ from sheepsearch_kernels.contract import CHANCE, OVER
 from . import registry
 from .errors import IllegalError, InputError, MalformedError, quote, suggestion
 from .game import PASS, Game, game_named
-from .pictures.style import Style
+from .pictures.style import LIKELY, Style
 from .results import Contents
 from .text import rulebook
 from .text.cells import PLAYERS, Cell, letters
@@ -317,7 +317,7 @@ def drawing_of(
 
     scenery, game = scenery_of(position.game), position._game
     chosen, *others = (scenery.marks(game, line) if line else [] for line in lines or [()])
-    shares = share_marks(owners or {})
+    shares = share_marks(owners or {}, LIKELY)
     drawing = paint(scenery.scene(game), chosen, [*others, shares])
     if legend := "A disc shows who is likely to take a hex." if shares else scenery.legend:
         drawing.note(legend)

@@ -136,7 +136,7 @@ import sys
 import sheepsearch
 assert not {"numba", "numpy", "click"} & set(sys.modules)
 
-from sheepsearch_kernels.compiler.cache import KernelCache
+from sheepsearch_kernels.compiler.linking import KernelCache
 KernelCache.load_overload = lambda *_: sys.exit("a kernel was loaded or compiled")
 from sheepsearch import *
 for name in GAMES:

@@ -6,12 +6,11 @@ import threading
 from pathlib import Path
 
 import pytest
-from sheepsearch.benchmarking.workload import Task
 
 import sheepsearch
 from sheepsearch import Benchmark, Speed, Speeds
 from sheepsearch.benchmarking import timing
-from sheepsearch.benchmarking.workload import workload_of
+from sheepsearch.benchmarking.workload import Task, workload_of
 from sheepsearch_kernels.cores import all_cores
 
 SLIDES = Speed("slides", 1, "moves", 1000.0, 0.01, 700.0, 1010.0, 15, 0.002, "some work")

@@ -11,7 +11,12 @@ import pytest
 
 import sheepsearch
 import sheepsearch_kernels
+from sheepsearch_kernels.battle_sheep.rules import regions
+from sheepsearch_kernels.battle_sheep.rules.board import Board
+from sheepsearch_kernels.battle_sheep.rules.moves import State
 from sheepsearch_kernels.compiler import cache
+from sheepsearch_kernels.lowlevel.jit import kernel
+from sheepsearch_kernels.lowlevel.records import new
 
 # Two games whose states are compiled by one kernel, in the order of the arguments.
 COUNT = """
@@ -25,10 +30,10 @@ GAMES = ["battle-sheep", "sheep-collapse"]
 MOVES_LEFT = """
 import logging
 from sheepsearch_kernels.battle_sheep.rules import moves, regions
-from sheepsearch_kernels.lowlevel.jit import new
-from sheepsearch_kernels.battle_sheep.rules.board import BOARD
+from sheepsearch_kernels.lowlevel.records import new
+from sheepsearch_kernels.battle_sheep.rules.board import Board
 logging.basicConfig(level=logging.INFO)
-print(regions.moves_left(new(BOARD), new(moves.STATE)))
+print(regions.moves_left(new(Board), new(moves.State)))
 """
 
 
@@ -64,15 +69,63 @@ def test_a_cache_that_cannot_be_written(tmp_path):
     assert "cannot keep compiled code" in errors
 
 
-def test_an_edit_to_any_kernel_file_recompiles(tmp_path):
+FIRST_MOVES = """
+import logging, sys, sheepsearch
+logging.basicConfig(level=logging.INFO)
+print(len(sheepsearch.parse(sys.argv[1]).moves()))
+"""
+
+
+def test_an_edit_compiles_what_depends_on_it_and_nothing_else(tmp_path):
     package = tmp_path / "source" / "sheepsearch_kernels"
     shutil.copytree(Path(sheepsearch_kernels.__file__).parent, package)
-    source = f"import sys; sys.path.insert(0, {str(package.parent)!r})" + MOVES_LEFT
-    assert finish(start(source, tmp_path)) == ("0", True)
-    assert finish(start(source, tmp_path)) == ("0", False)
-    with (package / "battle_sheep" / "rules" / "regions.py").open("a") as callee:
-        callee.write("\n\n@inline\ndef bound_moves_left(board: Record, state: Record) -> int:\n    return 7\n")
-    assert finish(start(source, tmp_path)) == ("7", True)
+    prelude = f"import sys; sys.path.insert(0, {str(package.parent)!r})"
+
+    def edit(file, old, new):
+        path = package / "battle_sheep" / "rules" / file
+        assert old in path.read_text()
+        path.write_text(path.read_text().replace(old, new))
+
+    def moves_left():
+        return finish(start(prelude + MOVES_LEFT, tmp_path))
+
+    def first_moves(position):
+        return finish(start(prelude + FIRST_MOVES, tmp_path, position))
+
+    assert moves_left() == ("0", True)
+    edit("regions.py", "@routine\ndef bound_moves_left", "# A comment\n\n\n@routine\ndef bound_moves_left")
+    assert moves_left() == ("0", False)
+    edit(
+        "regions.py",
+        "    return min(most_moves(side, land, side.mine)",
+        "    return MAX_HEXES + min(most_moves(side, land, side.mine)",
+    )
+    assert moves_left() == ("64", True)
+    edit("regions.py", "return MAX_HEXES +", "return claims.MORE[1] +")
+    edit("regions.py", "from .claims import", "from . import claims\nfrom .claims import")
+    edit("claims.py", "class Claims", "MORE = np.array([0, 7])\n\n\nclass Claims")
+    assert moves_left() == ("7", True)
+    edit("claims.py", "[0, 7]", "[0, 8]")
+    assert moves_left() == ("8", True)
+
+    slides = "battle-sheep board=3A../..3B"
+    assert [first_moves(each) for each in (slides, "sheep-collapse")] == [("4", True), ("29", True)]
+    edit(
+        "moves.py",
+        "@implements(contract.list_moves, State)",
+        "@implements(contract.list_moves, State)\ndef _none(board, state, moves) -> int:\n    return 0\n\n\n@inline",
+    )
+    assert [first_moves(each) for each in (slides, "sheep-collapse")] == [("0", True), ("29", False)]
+
+
+def test_a_kernel_cannot_call_a_kernel():
+    with pytest.raises(Exception, match="cannot call a kernel"):
+        _calls_a_kernel(new(Board), new(State))
+
+
+@kernel
+def _calls_a_kernel(board, state):
+    return regions.moves_left(board, state)
 
 
 def test_the_portable_path():
@@ -124,7 +177,7 @@ def test_only_our_own_unused_folders_are_cleared(tmp_path, monkeypatch):
 AFTER_COMPILE = """
 import sys, sheepsearch
 from sheepsearch.benchmarking.precompiling import ask_everything
-from sheepsearch_kernels.compiler.cache import KernelCache
+from sheepsearch_kernels.compiler.linking import KernelCache
 game = sys.argv[1]
 ask_everything(game, lambda: None)
 KernelCache.load_overload = lambda self, *_: sys.exit(f"{self._function} was left out")

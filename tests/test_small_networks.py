@@ -11,7 +11,7 @@ from sheepsearch.games.sheep_collapse.training import SheepCollapseCourse
 from sheepsearch.learning import driver, networks, small_course
 from sheepsearch.position import game_of
 from sheepsearch_kernels.learning.networks import INPUTS, MOVE_INPUTS, move_logit, win_shares
-from sheepsearch_kernels.learning.samples import STEP, set_targets
+from sheepsearch_kernels.learning.samples import Step, set_targets
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.memory import address
 
@@ -47,7 +47,7 @@ def _set_targets(steps):
 
 
 def test_a_target_takes_the_later_errors_and_not_the_luck():
-    steps = np.zeros(2, STEP)
+    steps = np.zeros(2, Step)
     steps["expected"][:, 0], steps["reached"][:, 0] = [0.5, 0.9], [0.8, 1.0]
     _set_targets(steps)
     assert steps["target"][:, 0] == pytest.approx([0.5 + 0.9 * (0.9 - 0.8), 0.9])

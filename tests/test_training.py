@@ -17,13 +17,13 @@ from sheepsearch.learning import driver
 from sheepsearch.position import game_of
 from sheepsearch_kernels import steps
 from sheepsearch_kernels.battle_sheep.network import forward, proving
-from sheepsearch_kernels.battle_sheep.prospects import PROSPECTS
+from sheepsearch_kernels.battle_sheep.prospects import Prospects
 from sheepsearch_kernels.battle_sheep.solver import policy
 from sheepsearch_kernels.battle_sheep.solver.forecast import forecast
-from sheepsearch_kernels.battle_sheep.solver.node import NODE
+from sheepsearch_kernels.battle_sheep.solver.node import Node
 from sheepsearch_kernels.battle_sheep.training import lessons, samples
 from sheepsearch_kernels.battle_sheep.training.proofs import restore
-from sheepsearch_kernels.battle_sheep.training.selfplay import PLY
+from sheepsearch_kernels.battle_sheep.training.selfplay import Ply
 from sheepsearch_kernels.lowlevel import jit
 from sheepsearch_kernels.lowlevel.memory import address, blank
 from tests.battle_sheep import twin
@@ -47,7 +47,7 @@ def softmax(logits):
 
 def batch_of(games):
     """With targets of zero, so that its leads and shortfalls show the ceilings."""
-    rows = np.zeros(len(games), samples.SAMPLE)
+    rows = np.zeros(len(games), samples.Sample)
     for index, game in enumerate(games):
         rows[index]["state"], rows[index]["board"], rows[index]["context"] = game.state, index, game.players
         rows[index]["policy_targets"][: len(game.moves)] = 1
@@ -96,7 +96,7 @@ def test_the_kernel_agrees_with_the_trained_model(players):
 
 @jit.kernel
 def ask_solver(board, lesson, moves, scores):
-    found = blank(NODE)
+    found = blank(Node)
     restore(board, lesson.specimen, found)
     return policy.score_moves(board, found, address(moves), address(scores)), forecast(board, found)
 
@@ -110,10 +110,10 @@ def test_the_solvers_kernels_agree_with_their_trained_models():
     taught = proofs.prove(learned, problems, 3000, seed=1)[0]
     picks = np.flatnonzero(taught.samples["policy_targets"].any(axis=1))[::7][:40]
     assert set(taught.samples["specimen"]["favoured"][picks]) == {-1, 0, 1}
-    quick, _ = packed(taught, picks, Packer(lessons.pack_for_policy, lessons.QUICK_BATCH))
+    quick, _ = packed(taught, picks, Packer(lessons.pack_for_policy, lessons.QuickBatch))
     logits, hopes = jax.device_get(jax.jit(model.think_quickly)(parameters.proof_policy_values(learned[0]), quick))
     network = learned[0]["proving"]["network"]
-    batch, _ = packed(taught, picks, Packer(lessons.pack_for_network, samples.BATCH))
+    batch, _ = packed(taught, picks, Packer(lessons.pack_for_network, samples.Batch))
     think = jax.jit(model.think, static_argnums=2)
     seats = jax.device_get(think(parameters.network_values(network, int(network["depth"])), batch, 2).players)
     moves, scores = np.zeros(200, np.uint32), np.zeros(200, np.float32)
@@ -135,7 +135,7 @@ def test_the_weights_come_back_from_the_learners_parameters():
     again = weights.STORE.blank()
     parameters.export(jax.jit(parameters.values_of)(parameters.parameters_for(values)), again[0])
     assert np.abs(again["network"]["rows"] - SHIPPED["network"]["rows"]).max() <= 1
-    for name in forward.MATRICES.names:
+    for name in forward.Matrices.dtype.names:
         assert np.abs(again["network"]["matrices"][name] - SHIPPED["network"]["matrices"][name]).max() <= 2
 
 
@@ -210,7 +210,7 @@ def test_the_calibration_finds_the_power_that_made_the_results():
 
 
 def test_targets_look_back_but_not_past_a_random_move_or_a_proof():
-    prospects, plies = np.zeros(5, PROSPECTS), np.zeros(4, PLY)
+    prospects, plies = np.zeros(5, Prospects), np.zeros(4, Ply)
     prospects["leads"][:, 0] = [0, 8, 0, 0, 4]
     plies["is_random"][1] = plies["is_exact"][2] = True
     assert selfplay.looked_back(prospects, plies, 0.5)["leads"][:, 0].tolist() == [4, 8, 0, 2]

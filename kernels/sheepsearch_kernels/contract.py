@@ -2,25 +2,25 @@
 
 A game is two record types. Its `rules` are read-only in a search: the board's shape, the house rulings. Its `state`
 is small, for searchers copy it before each move; there is no undo. A move is a `uint32` code, handled as `int64`.
-A game supplies each hook below with `@implements(hook, STATE)`. A hook that has a body is optional, and that body
+A game supplies each hook below with `@implements(hook, State)`. A hook that has a body is optional, and that body
 is the default. The state's type picks the implementation at compile time, so the game is inlined into the searcher.
 
 *Moves* are what the rules allow, one by one. *Choices* are what a search considers: by default the same, but a
 game may merge moves with one result, chain the moves of a turn into one code, or leave poor ones out.
 """
 
-import inspect
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Protocol
 
 import numba
 import numpy as np
 
-from .compiler import cache, calls, units
+from .compiler import calls, units
 from .lowlevel.bits import as_int, popcount
-from .lowlevel.jit import Bits, Function, Pointer, Record, inline
+from .lowlevel.jit import Function, inline
 from .lowlevel.memory import advance, assign, blank, keep, scratch
 from .lowlevel.random import random_below
+from .lowlevel.records import Bits, Float32, Pointer, Record, Uint32
 
 MAX_PLAYERS = 4
 CHANCE = MAX_PLAYERS  # what `mover` gives on chance's turn
@@ -29,25 +29,34 @@ MAX_MOVES = 1 << 15  # the room behind every `moves` and `weights` pointer
 LEAST_WEIGHT = 1e-4  # of a choice, where the best one has 1
 SHARE_ROUNDING = 1e-5  # how far a sum of probabilities may miss 0 to 1
 
-_implementations: dict[Callable[..., Any], dict[Any, Callable[..., Any]]] = {}
+
+class AnyRules(Protocol):
+    """What the rules of every game have."""
+
+    players: int
+
+
+class Cache(Record):
+    """Where `search/evaluation_cache.py` has its memory. With no entries, nothing is kept."""
+
+    address: Bits
+    entries: Bits
 
 
 def hook(default: Function) -> Function:
     """A function that a game may replace. Its second argument is the state."""
-    by_state = _implementations[default] = {}
+    by_state = units.implementations[default] = {}
 
     units.inlining_of[default] = "always"
     calls.register(default, lambda arguments: by_state.get(arguments[1], default))
     return default
 
 
-def implements(default: Callable[..., Any], state: np.dtype[np.void]) -> Callable[[Function], Function]:
+def implements(default: Callable[..., Any], state: type[Record]) -> Callable[[Function], Function]:
     """Supply a hook for the game with this state. It is inlined, so a large one should call a `routine`."""
 
     def register(function: Function) -> Function:
-        _implementations[default][numba.from_dtype(state)] = function
-        if not inspect.getfile(function).startswith(str(cache.PACKAGE)):
-            cache.foreign_types.add(str(numba.from_dtype(state)))
+        units.implementations[default][numba.from_dtype(state.dtype)] = function
         return inline(function)
 
     return register
@@ -57,7 +66,7 @@ def implements(default: Callable[..., Any], state: np.dtype[np.void]) -> Callabl
 
 
 @hook
-def mover(rules: Record, state: Record) -> int:
+def mover(rules: AnyRules, state: Record) -> int:
     """A player from 0, CHANCE or OVER. Whoever is named has a move.
 
     After `play` this is the first hook to be called, so a game may leave the passing of the turn to it.
@@ -66,50 +75,50 @@ def mover(rules: Record, state: Record) -> int:
 
 
 @hook
-def list_moves(rules: Record, state: Record, moves: Pointer) -> int:
+def list_moves(rules: AnyRules, state: Record, moves: Pointer[Uint32]) -> int:
     """Write the legal moves and return how many. The game is not over."""
     raise NotImplementedError
 
 
 @hook
-def play(rules: Record, state: Record, move: int) -> None:
+def play(rules: AnyRules, state: Record, move: int) -> None:
     """Apply a move or a choice in place."""
     raise NotImplementedError
 
 
 @hook
-def winners(rules: Record, state: Record) -> int:
+def winners(rules: AnyRules, state: Record) -> int:
     """Bit p is set if player p has won or shares the win; 0 if nobody has. The game is over."""
     raise NotImplementedError
 
 
 @hook
-def play_into(rules: Record, state: Record, child: Record, move: int) -> None:
+def play_into(rules: AnyRules, state: Record, child: Record, move: int) -> None:
     """Make `child` the state after a move. A game can save a little by reading from `state`, not the fresh copy."""
     assign(child, state)
     play(rules, child, move)
 
 
 @hook
-def count_moves(rules: Record, state: Record, moves: Pointer) -> int:
+def count_moves(rules: AnyRules, state: Record, moves: Pointer[Uint32]) -> int:
     """What `list_moves` returns; `moves` is only scratch space."""
     return list_moves(rules, state, moves)
 
 
 @hook
-def weight(rules: Record, state: Record, move: int) -> int:
+def weight(rules: AnyRules, state: Record, move: int) -> int:
     """How likely a chance move is, against the others of its turn."""
     return 1
 
 
 @hook
-def allies(rules: Record, state: Record, player: int) -> int:
+def allies(rules: AnyRules, state: Record, player: int) -> int:
     """The bits of the players who win together with this one, its own included."""
     return 1 << player
 
 
 @hook
-def random_move(rules: Record, state: Record, moves: Pointer, generator: Pointer) -> int:
+def random_move(rules: AnyRules, state: Record, moves: Pointer[Uint32], generator: Pointer[Bits]) -> int:
     """A player's move drawn uniformly, or chance's by its weight; `moves` is scratch space."""
     count = list_moves(rules, state, moves)
     assert 0 < count <= MAX_MOVES
@@ -130,19 +139,19 @@ def random_move(rules: Record, state: Record, moves: Pointer, generator: Pointer
 
 
 @hook
-def count_two_plies(rules: Record, state: Record, moves: Pointer) -> int:
+def count_two_plies(rules: AnyRules, state: Record, moves: Pointer[Uint32]) -> int:
     """The number of sequences of two moves. The game is not over, and `moves` has room for two lists."""
     return count_replies(rules, state, moves)
 
 
 @hook
-def play_each(rules: Record, state: Record, moves: Pointer) -> int:
+def play_each(rules: AnyRules, state: Record, moves: Pointer[Uint32]) -> int:
     """Make the state after each legal move, hand it to `keep`, and return how many there were."""
     return play_listed(rules, state, moves)
 
 
 @hook
-def play_out(rules: Record, state: Record, moves: Pointer, generator: Pointer) -> int:
+def play_out(rules: AnyRules, state: Record, moves: Pointer[Uint32], generator: Pointer[Bits]) -> int:
     """Play moves to the end of the game as `random_move` draws them, and return how many."""
     length = 0
     while mover(rules, state) != OVER:
@@ -155,19 +164,26 @@ def play_out(rules: Record, state: Record, moves: Pointer, generator: Pointer) -
 
 
 @hook
-def key(rules: Record, state: Record) -> Bits:
+def key(rules: AnyRules, state: Record) -> Bits:
     """A hash of everything that the rest of the game depends on, with all 64 bits well mixed."""
     raise NotImplementedError
 
 
 @hook
-def evaluate(rules: Record, state: Record, shares: Pointer) -> None:
+def evaluate(rules: AnyRules, state: Record, shares: Pointer[float]) -> None:
     """Estimate each player's share of the win, from 0 to 1, in any unfinished state. Allies get the same."""
     raise NotImplementedError
 
 
 @hook
-def estimate(rules: Record, state: Record, shares: Pointer, moves: Pointer, generator: Pointer, cache: Record) -> None:
+def estimate(
+    rules: AnyRules,
+    state: Record,
+    shares: Pointer[float],
+    moves: Pointer[Uint32],
+    generator: Pointer[Bits],
+    cache: Cache,
+) -> None:
     """What MCTS does at a leaf. Like `evaluate`, but it may play on at random and spoil the state.
 
     `cache` is the search's `evaluation_cache`, for a game that wants it.
@@ -176,18 +192,18 @@ def estimate(rules: Record, state: Record, shares: Pointer, moves: Pointer, gene
 
 
 @hook
-def has_score(rules: Record, state: Record) -> bool:
+def has_score(rules: AnyRules, state: Record) -> bool:
     """Whether `estimate` mixes a score into the shares, so that MCTS tells a wide win from a narrow one."""
     return False
 
 
 @hook
-def add_score(rules: Record, state: Record, shares: Pointer) -> None:
+def add_score(rules: AnyRules, state: Record, shares: Pointer[float]) -> None:
     """Mix the score into a finished game's shares, as `estimate` does."""
 
 
 @hook
-def list_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer, exact: bool) -> int:
+def list_choices(rules: AnyRules, state: Record, moves: Pointer[Uint32], weights: Pointer[Float32], exact: bool) -> int:
     """Write the choices with positive `float32` weights, and return how many.
 
     Chance's weights are in proportion to the probabilities; whole numbers keep sums exact. A player's say how promising
@@ -201,25 +217,25 @@ def list_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer,
 
 
 @hook
-def is_exhaustive(rules: Record, state: Record) -> bool:
+def is_exhaustive(rules: AnyRules, state: Record) -> bool:
     """Whether `list_choices` leaves nothing out here even without `exact`. Proofs rest on it."""
     return True
 
 
 @hook
-def has_rare_choices(rules: Record, state: Record) -> bool:
+def has_rare_choices(rules: AnyRules, state: Record) -> bool:
     """Whether a much searched node should get the legal moves too, beside choices that leave some results out."""
     return False
 
 
 @hook
-def is_mid_turn(rules: Record, state: Record) -> bool:
+def is_mid_turn(rules: AnyRules, state: Record) -> bool:
     """Whether the mover has begun a turn that one choice could have played whole. Getting here costs no depth."""
     return False
 
 
 @hook
-def is_horizon(rules: Record, state: Record) -> bool:
+def is_horizon(rules: AnyRules, state: Record) -> bool:
     """Whether the evaluation is better than a search here, since the luck ahead is too wide to sample."""
     return False
 
@@ -228,24 +244,26 @@ def is_horizon(rules: Record, state: Record) -> bool:
 
 
 @hook
-def has_secrets(rules: Record, state: Record) -> bool:
+def has_secrets(rules: AnyRules, state: Record) -> bool:
     """Whether `redeal` has anything to fill in. Nothing is proven from such a state."""
     return False
 
 
 @hook
-def redeal(rules: Record, state: Record, generator: Pointer) -> None:
+def redeal(rules: AnyRules, state: Record, generator: Pointer[Bits]) -> None:
     """Turn a view into one of the worlds that it allows, at random. The mover's choices stay the same."""
 
 
 @hook
-def list_view_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer, cache: Record) -> int:
+def list_view_choices(
+    rules: AnyRules, state: Record, moves: Pointer[Uint32], weights: Pointer[Float32], cache: Cache
+) -> int:
     """`list_choices` for MCTS. Its nodes pool the worlds, so a game may offer more there without leaking a secret."""
     return list_choices(rules, state, moves, weights, False)
 
 
 @hook
-def view_key(rules: Record, state: Record) -> Bits:
+def view_key(rules: AnyRules, state: Record) -> Bits:
     """A hash of just what the mover knows, which must fix their choices. MCTS keeps its statistics under it."""
     return key(rules, state)
 
@@ -254,20 +272,20 @@ def view_key(rules: Record, state: Record) -> Bits:
 
 
 @inline
-def share(rules: Record, state: Record, won: int, player: int) -> float:
+def share(rules: AnyRules, state: Record, won: int, player: int) -> float:
     """A player's part of the win, when the players in `won` have it."""
     return popcount(won & allies(rules, state, player)) / max(1, popcount(won))
 
 
 @inline
-def final_shares(rules: Record, state: Record, shares: Pointer) -> None:
+def final_shares(rules: AnyRules, state: Record, shares: Pointer[float]) -> None:
     won = winners(rules, state)
     for player in range(rules.players):
         shares[player] = share(rules, state, won, player)
 
 
 @inline
-def estimated_share(rules: Record, state: Record, player: int) -> float:
+def estimated_share(rules: AnyRules, state: Record, player: int) -> float:
     shares = scratch(np.float64, MAX_PLAYERS)
     evaluate(rules, state, shares)
     assert -SHARE_ROUNDING <= shares[player] <= 1 + SHARE_ROUNDING
@@ -275,7 +293,7 @@ def estimated_share(rules: Record, state: Record, player: int) -> float:
 
 
 @inline
-def count_replies(rules: Record, state: Record, moves: Pointer) -> int:
+def count_replies(rules: AnyRules, state: Record, moves: Pointer[Uint32]) -> int:
     """`count_two_plies`, one move at a time."""
     count = list_moves(rules, state, moves)
     replies = 0
@@ -288,7 +306,7 @@ def count_replies(rules: Record, state: Record, moves: Pointer) -> int:
 
 
 @inline
-def play_listed(rules: Record, state: Record, moves: Pointer) -> int:
+def play_listed(rules: AnyRules, state: Record, moves: Pointer[Uint32]) -> int:
     """`play_each`, one move at a time."""
     count = list_moves(rules, state, moves)
     for index in range(count):
@@ -299,7 +317,9 @@ def play_listed(rules: Record, state: Record, moves: Pointer) -> int:
 
 
 @inline
-def add_rare_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer, count: int) -> int:
+def add_rare_choices(
+    rules: AnyRules, state: Record, moves: Pointer[Uint32], weights: Pointer[Float32], count: int
+) -> int:
     """Add the legal moves to the choices, with a low weight. Returns the new count."""
     legal = advance(moves, count)
     total = count

@@ -13,7 +13,7 @@ import zlib
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from sheepsearch_kernels.compiler.cache import digest
+from sheepsearch_kernels.compiler.units import digest
 
 from ..engine.run import Limits, Run
 from ..results import Speed

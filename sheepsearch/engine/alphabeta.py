@@ -5,9 +5,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.lowlevel.jit import Record
+from sheepsearch_kernels.lowlevel import jit, records
 from sheepsearch_kernels.search import alphabeta, deepening, transposition
+from sheepsearch_kernels.search.alphabeta import Job
 
 from .root_move import RootMove
 from .searcher import G, Searcher
@@ -43,7 +43,7 @@ class AlphaBeta(Searcher[G]):
         deepening.trace_from(self.game.rules, self.game.state, choice, self._job, self._entries)
         return _line_in(self._job)
 
-    def _deepen(self, top: int) -> Record:
+    def _deepen(self, top: int) -> Job:
         """Returns the job of the thread that has the answer."""
         game, run = self.game, self.run
         size = run.table_bytes(_ENTRY_BYTES, _ENTRIES_A_SECOND)
@@ -51,10 +51,10 @@ class AlphaBeta(Searcher[G]):
         all_counters = run.all_counters(self.share)
         all_counters["random"] = all_counters["random"][0]  # all threads see the same worlds
         jobs = [self._new_job(thread, top) for thread in range(run.threads)]
-        finished: list[Record] = []  # those that nothing cut short
+        finished: list[Job] = []  # those that nothing cut short
 
         def arguments(thread: int) -> tuple[Any, ...]:
-            return game.rules, jit.copy(game.state), jobs[thread], all_counters[thread], self._entries
+            return game.rules, records.copy(game.state), jobs[thread], all_counters[thread], self._entries
 
         def deepen(thread: int) -> None:
             deepening.deepen(*arguments(thread))
@@ -73,8 +73,8 @@ class AlphaBeta(Searcher[G]):
         run.together([partial(deepen, thread) for thread in range(run.threads)], describe, self.share)
         return _furthest([job for job in finished if job["proven"]] or jobs)
 
-    def _new_job(self, thread: int, top: int) -> Record:
-        job = jit.new(alphabeta.JOB)
+    def _new_job(self, thread: int, top: int) -> Job:
+        job = records.new(Job)
         job["exact"] = self.is_exact
         job["top"] = top
         job["reduction"] = self.tuning.reduction
@@ -89,7 +89,7 @@ class AlphaBeta(Searcher[G]):
             job["depth"] = job["depth_limit"] - 1
         return job
 
-    def _ranking(self, job: Record, line: list[int]) -> list[RootMove]:
+    def _ranking(self, job: Job, line: list[int]) -> list[RootMove]:
         columns = (job[name][: job["ranked"]].tolist() for name in ("ranked_moves", "ranked_values", "ranked_nodes"))
         moves = []
         for choice, value, nodes in zip(*columns, strict=True):
@@ -111,14 +111,14 @@ class ExactAlphaBeta(AlphaBeta[G]):
         return moves if self.is_proven else []
 
 
-def _line_in(job: Record) -> list[int]:
+def _line_in(job: Job) -> list[int]:
     return job["line"][: job["line_length"]].tolist()
 
 
-def _furthest(jobs: list[Record]) -> Record:
+def _furthest(jobs: list[Job]) -> Job:
     """The first thread has an answer at every depth; another only once it has finished one."""
 
-    def progress(job: Record) -> tuple[bool, float]:
+    def progress(job: Job) -> tuple[bool, float]:
         if not job["ranked"]:
             return job["proven"], -1
         return job["proven"], job["depth"] if job is jobs[0] else job["depth"] - 0.5

@@ -7,8 +7,8 @@ import numpy as np
 
 from sheepsearch_kernels.contract import MAX_MOVES
 from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.lowlevel.jit import Array, Record
 from sheepsearch_kernels.search import perft
+from sheepsearch_kernels.search.counters import Counters
 
 from ..game import Game
 from ..results import Perft
@@ -35,7 +35,7 @@ def count(game: Game, run: Run, depth: int, divide: bool, bulk: bool) -> Perft:
 
     waiting, done = deque(jobs), list[tuple[str, int]]()
 
-    def work(counters: Record, moves: Array) -> None:
+    def work(counters: Counters, moves: np.ndarray) -> None:
         while not counters["stop"]:
             try:
                 move, start, left = waiting.popleft()

@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.lowlevel.jit import Array, Record
+from sheepsearch_kernels.lowlevel import jit, records
 from sheepsearch_kernels.search import mcts
-from sheepsearch_kernels.search.tree import loses, rank_edges, wins
+from sheepsearch_kernels.search.tree import Edge, Space, loses, rank_edges, wins
 
 from .root_move import RootMove
 from .run import Run
@@ -32,7 +31,7 @@ class Mcts(Searcher[G]):
         new_tree = partial(Tree, cached_threads=run.threads if tuning.caches_evaluations else 0)
         self.tree = run.tables.fetch(Tree, (scope_of(game), run.limits.depth), size, run.most_bytes, new_tree)
         self.tree.start_from(game)
-        self._spaces = [jit.new(mcts.SPACE) for _ in range(run.threads)]
+        self._spaces = [records.new(Space) for _ in range(run.threads)]
         self.top = 1
 
     def rank(self, top: int) -> list[RootMove]:
@@ -85,12 +84,12 @@ class Mcts(Searcher[G]):
 
     # ---- Reading the root. A game with a score does it differently.
 
-    def root_edges(self) -> Array:
+    def root_edges(self) -> np.ndarray:
         """A copy, since threads may still be at work."""
-        root = jit.copy(self.tree.nodes[self.tree.header["root"]])
+        root = records.copy(self.tree.nodes[self.tree.header["root"]])
         return self.tree.edges[root["first"] : root["first"] + root["count"]].copy()
 
-    def tried_edges(self) -> Array:
+    def tried_edges(self) -> np.ndarray:
         """Best first. Among those that were measured well the value decides, and among the rest the visits."""
         edges = self.root_edges()
         order = np.zeros(len(edges), np.int64)
@@ -100,24 +99,24 @@ class Mcts(Searcher[G]):
         order[:measured] = sorted(order[:measured], key=lambda index: self._standing(edges[index]), reverse=True)
         return edges[order]
 
-    def count_measured(self, visits: Array) -> int:
+    def count_measured(self, visits: np.ndarray) -> int:
         return self.top
 
-    def value_of(self, edge: Record) -> float:
+    def value_of(self, edge: Edge) -> float:
         return float(edge["total"] / edge["visits"])
 
-    def win_chance_of(self, edge: Record, place: int) -> float:
+    def win_chance_of(self, edge: Edge, place: int) -> float:
         return self.tuning.win_chance(self.value_of(edge))
 
-    def result_of(self, edge: Record) -> int:
+    def result_of(self, edge: Edge) -> int:
         """1 for a proven win, -1 for a proven loss, and else 0."""
         proof, mover = int(edge["proof"]), self.game.turn.mover
         return wins(proof, mover) - loses(proof, mover)
 
-    def _standing(self, edge: Record) -> tuple[int, float]:
+    def _standing(self, edge: Edge) -> tuple[int, float]:
         return self.result_of(edge), self.value_of(edge)
 
-    def _move_of(self, edge: Record, place: int, line: Sequence[int] = ()) -> RootMove:
+    def _move_of(self, edge: Edge, place: int, line: Sequence[int] = ()) -> RootMove:
         proof, result = int(edge["proof"]), self.result_of(edge)
         proven_for = [player for player in range(self.game.players) if loses(proof, player)]
         if result > 0:
@@ -136,5 +135,5 @@ class Mcts(Searcher[G]):
         return [choice, *_line_in(space)]
 
 
-def _line_in(space: Record) -> list[int]:
+def _line_in(space: Space) -> list[int]:
     return space["line"][: space["line_length"]].tolist()

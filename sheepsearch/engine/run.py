@@ -13,8 +13,7 @@ import numpy as np
 
 from sheepsearch_kernels.cores import MAX_THREADS, all_cores
 from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.lowlevel.jit import Array
-from sheepsearch_kernels.search.counters import COUNTERS
+from sheepsearch_kernels.search.counters import Counters
 
 from ..errors import MalformedError
 from ..results import Progress
@@ -129,7 +128,7 @@ class Run:
         self._stop = stop
         self._started = _clock()
         self._finished_nodes = 0
-        self._all_counters: Array = np.zeros(0, COUNTERS)
+        self._all_counters: np.ndarray = np.zeros(0, Counters)
         self._next_report = _REPORT_SECONDS
 
     @property
@@ -168,10 +167,10 @@ class Run:
         """Drop kept tables until one of this size fits beside them."""
         self.tables.shrink_to(self.most_bytes - size)
 
-    def all_counters(self, share: float = 1.0) -> Array:
+    def all_counters(self, share: float = 1.0) -> np.ndarray:
         """Fresh counters for each thread. Together they stop at this share of the node limit."""
         self._finished_nodes = self.nodes
-        self._all_counters = np.zeros(self.threads, COUNTERS)
+        self._all_counters = np.zeros(self.threads, Counters)
         left = int(self.limits.nodes * share) - self._finished_nodes if self.limits.nodes else MAX_COUNT
         self._all_counters["node_limit"] = -(-left // self.threads)
         self._all_counters["random"] = [

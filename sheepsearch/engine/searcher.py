@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Generic, TypeVar
 
-from sheepsearch_kernels.lowlevel.jit import Record
+from sheepsearch_kernels.search.tree import Tree
 
 from ..game import Game
 from .chances import as_estimate
@@ -38,7 +38,7 @@ class Tuning:
         """What a share that is not proven says of the chance to win."""
         return as_estimate((share - self.score_share) / (1 - 2 * self.score_share))
 
-    def write_into(self, tree: Record) -> None:
+    def write_into(self, tree: Tree) -> None:
         """Set what the MCTS kernel needs."""
         exploration = self.exploration * self.win_span
         tree["exploration"] = exploration

@@ -3,15 +3,15 @@
 import numpy as np
 
 from sheepsearch_kernels.contract import MAX_MOVES
-from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.search import evaluation_cache, mcts, reuse
-from sheepsearch_kernels.search.tree import EDGE, NODE
+from sheepsearch_kernels.lowlevel import jit, records
+from sheepsearch_kernels.search import evaluation_cache, reuse, tree
+from sheepsearch_kernels.search.tree import Edge, Node
 
 from ..game import Game
 from .run import MIB
 
 _EDGES_A_NODE = 8
-NODE_BYTES = NODE.itemsize + _EDGES_A_NODE * EDGE.itemsize
+NODE_BYTES = Node.dtype.itemsize + _EDGES_A_NODE * Edge.dtype.itemsize
 _MOST_NODES = 2**31 // _EDGES_A_NODE
 _ROOT_EDGES = MAX_MOVES + 1  # beyond the nodes' share, so that the root always fits
 _CACHE_SHARE = 1 / 4  # of the memory
@@ -25,10 +25,10 @@ class Tree:
         self.size = size
         cache_bytes = min(int(size * _CACHE_SHARE), _MOST_CACHE_BYTES * cached_threads)
         count = min((size - cache_bytes) // NODE_BYTES, _MOST_NODES)
-        self.nodes = np.zeros(count, NODE)
-        self.edges = np.zeros(count * _EDGES_A_NODE + _ROOT_EDGES, EDGE)
-        self._cache = jit.aligned_zeros(cache_bytes)
-        self.header = jit.new(mcts.TREE)
+        self.nodes = np.zeros(count, Node)
+        self.edges = np.zeros(count * _EDGES_A_NODE + _ROOT_EDGES, Edge)
+        self._cache = records.aligned_zeros(cache_bytes)
+        self.header = records.new(tree.Tree)
         self.header["cache"] = self._cache.ctypes.data, cache_bytes // evaluation_cache.ENTRY_BYTES
         self._root: bytes | None = None
         self._edges_touched = 0
@@ -37,7 +37,7 @@ class Tree:
     def nbytes(self) -> int:
         """Edges that were never written take no memory."""
         touched = min(max(self._edges_touched, self.header["edges_used"]), len(self.edges))
-        return self.nodes.nbytes + self._cache.nbytes + int(touched) * EDGE.itemsize
+        return self.nodes.nbytes + self._cache.nbytes + int(touched) * Edge.dtype.itemsize
 
     def start_from(self, game: Game) -> None:
         """Get ready to search this position. What the tree knows of it stays."""

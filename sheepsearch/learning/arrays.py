@@ -8,12 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from sheepsearch_kernels.files import replace_file
-from sheepsearch_kernels.lowlevel.jit import Array
 
 from ..errors import MalformedError
 
 
-def read_arrays(path: Path) -> dict[str, Array]:
+def read_arrays(path: Path) -> dict[str, np.ndarray]:
     try:
         with np.lib.npyio.NpzFile(path.open("rb"), own_fid=True) as stored:
             return dict(stored)
@@ -23,7 +22,7 @@ def read_arrays(path: Path) -> dict[str, Array]:
         raise MalformedError(f"{path}: this is not a file of weights, or it is damaged") from None
 
 
-def array_in(stored: dict[str, Array], name: str, like: Array, path: Path) -> Array:
+def array_in(stored: dict[str, np.ndarray], name: str, like: np.ndarray, path: Path) -> np.ndarray:
     """A stored array, which must have the type and the shape of another."""
     found = stored.get(name)
     if not isinstance(found, np.ndarray):
@@ -34,7 +33,7 @@ def array_in(stored: dict[str, Array], name: str, like: Array, path: Path) -> Ar
     return found
 
 
-def save_arrays(arrays: dict[str, Array], path: Path, compressed: bool = False) -> None:
+def save_arrays(arrays: dict[str, np.ndarray], path: Path, compressed: bool = False) -> None:
     file = io.BytesIO()
-    (np.savez_compressed if compressed else np.savez)(file, **arrays)
+    (np.savez_compressed if compressed else np.savez)(file, allow_pickle=False, **arrays)
     replace_file(path, file.getvalue())

@@ -14,8 +14,9 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from pathlib import Path
 from typing import Any, ClassVar
 
+import numpy as np
+
 from sheepsearch_kernels.cores import all_cores
-from sheepsearch_kernels.lowlevel.jit import Array
 
 from ..errors import MalformedError
 from ..extras import needing
@@ -33,7 +34,7 @@ class Stage(ABC):
 
     name: ClassVar[str]
 
-    def __init__(self, latest: Array) -> None:
+    def __init__(self, latest: np.ndarray) -> None:
         self.latest = latest  # the weights that it learns, whether or not they are the best
 
     @abstractmethod
@@ -44,7 +45,7 @@ class Stage(ABC):
         """What all the tasks of a step gave."""
 
     @abstractmethod
-    def restored(self, arrays: list[Array]) -> Samples:
+    def restored(self, arrays: list[np.ndarray]) -> Samples:
         """From the arrays of all its datasets, in order."""
 
     @abstractmethod
@@ -56,7 +57,7 @@ class Stage(ABC):
         """Improve `latest`. This step's own samples come last."""
 
     @abstractmethod
-    def edge(self, best: Array, step: int) -> float | None:
+    def edge(self, best: np.ndarray, step: int) -> float | None:
         """How far above an even score `latest` is in a match against the best. None keeps it with no match."""
 
 
@@ -70,7 +71,7 @@ class Training:
         self._output = output
         self._folder = _folder_of(output)
 
-    def keep(self, weights: Array) -> None:
+    def keep(self, weights: np.ndarray) -> None:
         self._store.save(weights, self._output)
         self.best = self._store.from_bytes(weights.tobytes())
 
@@ -78,7 +79,7 @@ class Training:
         files = self._folder.glob(f"{stage}-weights-*.npz")
         return max((int(path.stem.rpartition("-")[2]) for path in files), default=0)
 
-    def latest(self, stage: str) -> Array:
+    def latest(self, stage: str) -> np.ndarray:
         """The weights that a stage goes on from."""
         if done := self.steps_done(stage):
             return self._store.load(self._file(stage, "weights", done))
@@ -142,7 +143,7 @@ class Course(ABC):
         pass
 
     @abstractmethod
-    def first_weights(self, options: argparse.Namespace) -> Array: ...
+    def first_weights(self, options: argparse.Namespace) -> np.ndarray: ...
 
     @abstractmethod
     def train(self, training: Training, options: argparse.Namespace) -> None:

@@ -4,15 +4,15 @@ from typing import Any
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 import optax
 
 from sheepsearch_kernels.contract import MAX_PLAYERS
 from sheepsearch_kernels.learning.samples import NO_MOVE
-from sheepsearch_kernels.lowlevel.jit import Array
 
 from .learner import Learner, Parameters
 
-Values = dict[str, Array]
+Values = dict[str, np.ndarray]
 
 _NEVER = -1e9  # as a logit
 _TEMPERATURE = 0.04  # a move whose share has a logit lower by this much should get 1/e of the weight
@@ -21,7 +21,7 @@ _POLICY_WEIGHT = 0.02
 _OPTIMISER = optax.chain(optax.scale_by_adam(b2=0.995), optax.add_decayed_weights(0.01))
 
 
-def win_shares(values: Values, rows: Array, players: Array, sides: Array) -> Any:
+def win_shares(values: Values, rows: np.ndarray, players: np.ndarray, sides: np.ndarray) -> Any:
     """By sample and player."""
     seats = jnp.arange(MAX_PLAYERS)
     is_playing = seats < players[:, None]
@@ -38,7 +38,7 @@ def win_shares(values: Values, rows: Array, players: Array, sides: Array) -> Any
     return (is_ally * own[:, None, :]).sum(axis=-1)
 
 
-def move_logits(values: Values, rows: Array) -> Any:
+def move_logits(values: Values, rows: np.ndarray) -> Any:
     return jax.nn.relu(rows @ values["move_first"]) @ values["move_output"] + rows @ values["move_shortcut"]
 
 

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sheepsearch_kernels.learning.networks import NETWORKS
-from sheepsearch_kernels.lowlevel.jit import Array
+from sheepsearch_kernels.learning.networks import Networks
 
 from ..errors import MalformedError
 from .store import WeightStore
@@ -16,18 +15,18 @@ _LARGEST = 1000.0  # of a weight, which keeps every sum far within a float32
 
 
 class NetworkStore(WeightStore):
-    layout = NETWORKS
+    layout = Networks
 
-    def arrays_of(self, weights: Array) -> Iterator[tuple[str, Array]]:
-        return ((name, weights[name][0]) for name in self.layout.names or ())
+    def arrays_of(self, weights: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
+        return ((name, weights[name][0]) for name in self.layout.dtype.names or ())
 
-    def check(self, weights: Array, path: Path) -> None:
+    def check(self, weights: np.ndarray, path: Path) -> None:
         for name, array in self.arrays_of(weights):
             if not np.all(np.abs(array) <= _LARGEST):
                 cause = f"must be numbers from -{_LARGEST:g} to {_LARGEST:g}"
                 raise MalformedError(f"{path}: the weights of {name} {cause}")
 
-    def untrained(self, generator: np.random.Generator) -> Array:
+    def untrained(self, generator: np.random.Generator) -> np.ndarray:
         """They pass the game's own guess through, and their layers are random."""
         weights = self.blank()
         for name in ("first", "second", "move_first"):

@@ -3,13 +3,13 @@
 import argparse
 from abc import abstractmethod
 from functools import partial
-from typing import ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 
-from sheepsearch_kernels.learning.samples import COMPARISON, STEP
-from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.lowlevel.jit import Array, Record
+from sheepsearch_kernels.learning.samples import Comparison, Step
+from sheepsearch_kernels.lowlevel import records
+from sheepsearch_kernels.lowlevel.records import Record
 
 from ..game import Game
 from . import gate
@@ -32,17 +32,17 @@ _GATE_STARTS = 32
 class Positions(NamedTuple):
     """Samples for the value network."""
 
-    rows: Array
-    targets: Array  # each side's share, at the places of all its players
-    players: Array
-    sides: Array
+    rows: np.ndarray
+    targets: np.ndarray  # each side's share, at the places of all its players
+    players: np.ndarray
+    sides: np.ndarray
 
 
 class Comparisons(NamedTuple):
     """Samples for the policy network."""
 
-    rows: Array
-    shares: Array
+    rows: np.ndarray
+    shares: np.ndarray
 
 
 Dataset = TypeVar("Dataset", Positions, Comparisons)
@@ -51,19 +51,16 @@ Dataset = TypeVar("Dataset", Positions, Comparisons)
 class SmallCourse(Course):
     generations = 150
     store: ClassVar[NetworkStore]
+    play_games: ClassVar[Any]  # the kernel of self-play. It fills the steps, and returns its number of lessons.
 
     @abstractmethod
     def fresh_start(self, generator: np.random.Generator) -> Game: ...
 
     @abstractmethod
-    def play_games(self, rules: Record, start: Record, steps: Array, lessons: Array, seed: int) -> int:
-        """Fill `steps` by self-play. Returns the number of `lessons` that were written."""
-
-    @abstractmethod
-    def choose(self, rules: Record, view: Record) -> int:
+    def choose(self, rules: Any, view: Any) -> int:
         """The mover's best choice with no search."""
 
-    def first_weights(self, options: argparse.Namespace) -> Array:
+    def first_weights(self, options: argparse.Namespace) -> np.ndarray:
         return self.store.load(options.start) if options.start else self.store.untrained(np.random.default_rng(0))
 
     def train(self, training: Training, options: argparse.Namespace) -> None:
@@ -73,7 +70,7 @@ class SmallCourse(Course):
 class _Playing(Stage):
     name = "playing"
 
-    def __init__(self, course: SmallCourse, latest: Array) -> None:
+    def __init__(self, course: SmallCourse, latest: np.ndarray) -> None:
         from . import model  # late, for the other processes need no JAX
 
         super().__init__(latest)
@@ -87,7 +84,7 @@ class _Playing(Stage):
     def joined(self, gathered: list[Samples]) -> Samples:
         return self.restored([np.concatenate(parts) for parts in zip(*(a + b for a, b in gathered), strict=True)])
 
-    def restored(self, arrays: list[Array]) -> Samples:
+    def restored(self, arrays: list[np.ndarray]) -> Samples:
         split = len(Positions._fields)
         return [Positions(*arrays[:split]), Comparisons(*arrays[split:])]
 
@@ -105,7 +102,7 @@ class _Playing(Stage):
         for name, array in self._course.store.arrays_of(self.latest):
             array[:] = self._learner.parameters["values"][name]
 
-    def edge(self, best: Array, step: int) -> float:
+    def edge(self, best: np.ndarray, step: int) -> float:
         generator = np.random.default_rng([step, _STARTS])
         challenger, champion = _Player(self._course, self.latest), _Player(self._course, best)
         edges = []
@@ -116,7 +113,7 @@ class _Playing(Stage):
 
 
 class _Player(gate.Player):
-    def __init__(self, course: SmallCourse, weights: Array) -> None:
+    def __init__(self, course: SmallCourse, weights: np.ndarray) -> None:
         self._course = course
         self._weights = weights
 
@@ -125,8 +122,8 @@ class _Player(gate.Player):
         return self._course.choose(_rules_with(view, self._weights), view.state)
 
 
-def _rules_with(game: Game, weights: Array) -> Record:
-    rules = jit.copy(game.rules)
+def _rules_with(game: Game, weights: np.ndarray) -> Record:
+    rules = records.copy(game.rules)
     rules["networks"] = weights.ctypes.data
     return rules
 
@@ -142,8 +139,8 @@ def _seed(generator: np.random.Generator) -> int:
 def _play(course: SmallCourse, stored: bytes, seed: list[int]) -> Samples:
     generator = np.random.default_rng(seed)
     start, weights = course.fresh_start(generator), course.store.from_bytes(stored)
-    steps = np.zeros(_STEPS, STEP)
-    lessons = np.zeros(_MOST_COMPARISONS, COMPARISON)
+    steps = np.zeros(_STEPS, Step)
+    lessons = np.zeros(_MOST_COMPARISONS, Comparison)
     compared = course.play_games(_rules_with(start, weights), start.state, steps, lessons, _seed(generator))
     has_winner = steps["target"].clip(0, 1).max(axis=1) >= _LEAST_SHARE
     steps = steps[(steps["is_sample"] != 0) & has_winner]

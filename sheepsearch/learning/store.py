@@ -9,50 +9,52 @@ from typing import ClassVar
 import numpy as np
 
 import sheepsearch_seeds
-from sheepsearch_kernels.lowlevel.jit import Array, aligned_zeros
+from sheepsearch_kernels.lowlevel.records import Record, aligned_zeros
 
 from .arrays import array_in, read_arrays, save_arrays
 
 
 class WeightStore(ABC):
-    layout: ClassVar[np.dtype[np.void]]
+    layout: ClassVar[type[Record]]
 
     def __init__(self, game: str, variable: str) -> None:
         """The environment `variable` names a file to use in place of the shipped one."""
         self.shipped = sheepsearch_seeds.FOLDER / "weights" / f"{game}.npz"
         self.variable = variable
-        self._in_use: list[Array] = []  # rules hold only an address, so no copy may be freed, even one made in a race
+        self._in_use: list[
+            np.ndarray
+        ] = []  # rules hold only an address, so no copy may be freed, even one made in a race
 
     @abstractmethod
-    def arrays_of(self, weights: Array) -> Iterator[tuple[str, Array]]:
+    def arrays_of(self, weights: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
         """Each array of the file by its name, as a view of the weights."""
 
     @abstractmethod
-    def check(self, weights: Array, path: Path) -> None:
+    def check(self, weights: np.ndarray, path: Path) -> None:
         """Refuse values that the kernels cannot take."""
 
-    def blank(self) -> Array:
-        return aligned_zeros(self.layout.itemsize).view(self.layout)
+    def blank(self) -> np.ndarray:
+        return aligned_zeros(self.layout.dtype.itemsize).view(self.layout.dtype)
 
-    def from_bytes(self, stored: bytes) -> Array:
+    def from_bytes(self, stored: bytes) -> np.ndarray:
         weights = self.blank()
         weights.view(np.uint8)[:] = np.frombuffer(stored, np.uint8)
         return weights
 
-    def from_arrays(self, stored: dict[str, Array], path: Path) -> Array:
+    def from_arrays(self, stored: dict[str, np.ndarray], path: Path) -> np.ndarray:
         weights = self.blank()
         for name, array in self.arrays_of(weights):
             array[:] = array_in(stored, name, array, path)
         self.check(weights, path)
         return weights
 
-    def load(self, path: Path) -> Array:
+    def load(self, path: Path) -> np.ndarray:
         return self.from_arrays(read_arrays(path), path)
 
-    def save(self, weights: Array, path: Path) -> None:
+    def save(self, weights: np.ndarray, path: Path) -> None:
         save_arrays(dict(self.arrays_of(weights)), path, compressed=True)
 
-    def in_use(self) -> Array:
+    def in_use(self) -> np.ndarray:
         if not self._in_use:
             self._in_use.append(self.load(Path(os.environ.get(self.variable) or self.shipped)))
         return self._in_use[0]

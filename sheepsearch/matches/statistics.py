@@ -5,8 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sheepsearch_kernels.lowlevel.jit import Array
-
 MOST_ELO = 1000  # of a sequential test's bound, either way
 Z_95 = 1.959964
 LLR_BOUND = math.log(0.95 / 0.05)  # for errors of 5% either way
@@ -56,7 +54,7 @@ def log_likelihood_ratio(pairs: Sequence[float], elo0: float, elo1: float) -> fl
     return float(counts @ np.log(upper / lower))
 
 
-def _likeliest(frequencies: Array, t_value: float) -> Array:
+def _likeliest(frequencies: np.ndarray, t_value: float) -> np.ndarray:
     """The odds of the scores whose mean is `t_value` standard deviations above even."""
     if t_value < 0:
         return _likeliest(frequencies[::-1], -t_value)[::-1]
@@ -65,7 +63,7 @@ def _likeliest(frequencies: Array, t_value: float) -> Array:
     return max(fits, key=lambda odds: float(frequencies @ np.log(odds)))
 
 
-def _fit(frequencies: Array, t_value: float, mean: float) -> Array:
+def _fit(frequencies: np.ndarray, t_value: float, mean: float) -> np.ndarray:
     """Replace the standard deviation by its tangent at the last odds, solve for new ones, and repeat."""
     deviation = mean / max(t_value, 1)
     odds = frequencies
@@ -79,7 +77,7 @@ def _fit(frequencies: Array, t_value: float, mean: float) -> Array:
     return odds
 
 
-def _with_mean_zero(frequencies: Array, values: Array) -> Array:
+def _with_mean_zero(frequencies: np.ndarray, values: np.ndarray) -> np.ndarray:
     """The likeliest odds under which the values average 0. Their Lagrange multiplier is found by bisection."""
     terms = list(zip(frequencies.tolist(), values.tolist(), strict=True))
     low, high = -1 / float(values.max()), -1 / float(values.min())

@@ -15,8 +15,6 @@ PieceKind = Literal["stack", "sheep", "wolf", "block", "coin", "house", "tile", 
 Point = tuple[float, float]
 G = TypeVar("G")
 
-_LEAST_SHARE = 0.45  # of a cell, for its likeliest owner to be shown
-
 
 class Shape(Struct, omit_defaults=True):
     """Fields that have their default are not sent."""
@@ -80,10 +78,10 @@ def square_scene(
     return Scene("squares", ground, pieces, holdings, note, columns, rows)
 
 
-def share_marks(owners: Mapping[str, Mapping[str, float]]) -> list[Mark]:
-    """The likeliest owner of each cell."""
+def share_marks(owners: Mapping[str, Mapping[str, float]], least: float) -> list[Mark]:
+    """The likeliest owner of each cell, if their chance is at `least` this."""
     likeliest = ((name, *max(chances.items(), key=lambda item: item[1])) for name, chances in owners.items() if chances)
-    return [Mark("share", [name], player=who, share=share) for name, who, share in likeliest if share >= _LEAST_SHARE]
+    return [Mark("share", [name], player=who, share=share) for name, who, share in likeliest if share >= least]
 
 
 class Scenery(ABC, Generic[G]):

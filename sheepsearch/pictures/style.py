@@ -7,6 +7,7 @@ PLAYER_COLOURS = ("1;38;5;214", "1;38;5;39", "1;38;5;175", "1;38;5;36")  # orang
 # Backgrounds for land that a player is likely to take, and sure to. Each has its lettering, to suit any terminal.
 LIKELY_SHADES = ("38;5;16;48;5;230", "38;5;16;48;5;195", "38;5;16;48;5;225", "38;5;16;48;5;194")
 SURE_SHADES = ("38;5;16;48;5;222", "38;5;16;48;5;117", "38;5;16;48;5;218", "38;5;16;48;5;115")
+LIKELY = 0.55  # the least chance for a shade
 FAINT = "2"
 BOLD = "1"
 MARKED = "1;7"

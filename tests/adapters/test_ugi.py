@@ -75,7 +75,7 @@ def commands():
     yield from ["ugi", "setoption name hash value 16", "setoption name threads value 2"]
     assert "numba" not in sys.modules
     yield "isready"
-    from sheepsearch_kernels.compiler.cache import KernelCache
+    from sheepsearch_kernels.compiler.linking import KernelCache
     load = KernelCache.load_overload
     KernelCache.load_overload = lambda cache, *rest: print("loaded", cache._function) or load(cache, *rest)
     for game in sys.argv[1:]:

@@ -12,8 +12,9 @@ from sheepsearch_kernels.battle_sheep.rules import board as boards
 from sheepsearch_kernels.battle_sheep.rules import moves, regions
 from sheepsearch_kernels.contract import MAX_MOVES, OVER
 from sheepsearch_kernels.lowlevel.bits import NONE, as_int, bit
-from sheepsearch_kernels.lowlevel.jit import kernel, new
+from sheepsearch_kernels.lowlevel.jit import kernel, routine
 from sheepsearch_kernels.lowlevel.memory import address, advance, assign, blank, scratch
+from sheepsearch_kernels.lowlevel.records import new
 
 COLUMN, ROW, OWNER, SHEEP = range(4)
 POSITIONS_A_BOARD = 40
@@ -51,7 +52,7 @@ class Sketch(NamedTuple):
         hexes[:, :OWNER] = hexes[:, :OWNER] @ orientation
         hexes[:, :OWNER] -= hexes[:, :OWNER].min(axis=0)
         hexes = hexes[np.lexsort((hexes[:, COLUMN], hexes[:, ROW]))]
-        board, state = new(boards.BOARD), new(moves.STATE)
+        board, state = new(boards.Board), new(moves.State)
         board["players"], board["sheep"], board["weights"] = self.players, moves.MAX_SHEEP, STORE.in_use().ctypes.data
         fill(board, state, hexes, self.turn)
         return board, state
@@ -75,8 +76,8 @@ def fill(board, state, hexes, turn):
 _codes = np.empty(MAX_MOVES, np.uint32)
 
 
-@kernel
-def plain(board, state, codes, budget, root_player, alpha, beta):
+@routine
+def plain(board, state, codes, budget, root_player, alpha, beta) -> int:
     """Minimax with nothing but the cut-offs of alpha-beta."""
     mover = moves.mover(board, state)
     budget[0] -= 1

@@ -18,10 +18,10 @@ from sheepsearch.games.battle_sheep.game import BattleSheep
 from sheepsearch.games.battle_sheep.solver.jobs import Solver, name_of
 from sheepsearch.games.battle_sheep.solver.scores import Bounds, Scorer
 from sheepsearch_kernels.battle_sheep.solver import root
-from sheepsearch_kernels.battle_sheep.solver.job import ALL_PRUNINGS, CEILINGS, JOB, SURE_MOVES, TABLE
+from sheepsearch_kernels.battle_sheep.solver.job import ALL_PRUNINGS, CEILINGS, SURE_MOVES, TABLE, Job
 from sheepsearch_kernels.cores import all_cores
-from sheepsearch_kernels.lowlevel.jit import new
-from sheepsearch_kernels.search.counters import COUNTERS
+from sheepsearch_kernels.lowlevel.records import new
+from sheepsearch_kernels.search.counters import Counters
 
 from .sketches import ORIENTATIONS, Kind, plain_score, sketches
 
@@ -48,7 +48,7 @@ HUGE_NODES = 1_000_000  # a few positions of this size would take hours
 
 def solved_score(board, state, prunings, entries, attempt=None, nodes=MAX_COUNT):
     """None if it takes more nodes."""
-    job, counters, bounds = new(JOB), new(COUNTERS), Bounds()
+    job, counters, bounds = new(Job), new(Counters), Bounds()
     job["prunings"], job["buckets"], job["root_player"] = prunings, len(entries) // 8, state["turn"]
     counters["node_limit"] = nodes
     attempt = attempt or (root.attempt_two_player if board["players"] == 2 else root.attempt_paranoid)

@@ -7,21 +7,21 @@ import sys
 import numba
 import numpy as np
 import pytest
-from sheepsearch.games.battle_sheep.training.progress import Progress
 
 import sheepsearch
 from sheepsearch.engine.run import Limits, Run
 from sheepsearch.engine.spelling import spell_line
 from sheepsearch.games.battle_sheep import prospects, weights
 from sheepsearch.games.battle_sheep.searchers import FOR_SHEEP, ScoredMcts
-from sheepsearch.games.battle_sheep.training.dataset import Dataset
+from sheepsearch.games.battle_sheep.training.dataset import Dataset, realigned
+from sheepsearch.learning.arrays import read_arrays, save_arrays
 from sheepsearch.position import game_of
 from sheepsearch_kernels.battle_sheep.network import graph
 from sheepsearch_kernels.battle_sheep.rules import moves, regions
-from sheepsearch_kernels.battle_sheep.rules.board import BOARD
-from sheepsearch_kernels.battle_sheep.training.proofs import LESSON
-from sheepsearch_kernels.battle_sheep.training.samples import SAMPLE
-from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.battle_sheep.rules.board import Board
+from sheepsearch_kernels.battle_sheep.training.proofs import Lesson
+from sheepsearch_kernels.battle_sheep.training.samples import Sample
+from sheepsearch_kernels.lowlevel import jit, records
 from sheepsearch_kernels.lowlevel.bits import as_int
 
 from .twin import STEPS, Twin, around, joined
@@ -62,8 +62,8 @@ def plain_links(nodes, free):
 @pytest.mark.parametrize("players", [2, 4])
 def test_the_graph_agrees_with_the_twin(players):
     for position in positions(players):
-        game, twin, seen = game_of(position), Twin.read(str(position)), jit.new(graph.GRAPH)
-        describe(game.rules, game.state, jit.new(regions.SIDE), jit.new(regions.LAND), seen)
+        game, twin, seen = game_of(position), Twin.read(str(position)), records.new(graph.Graph)
+        describe(game.rules, game.state, records.new(regions.Side), records.new(regions.Land), seen)
         free = twin.hexes - {cell for cell, _, _ in twin.stacks}
         live = [(cell, owner, sheep - 1) for cell, owner, sheep in twin.stacks if sheep > 1 and free & {*around(cell)}]
         rooms = {cell: joined(cell, free.__contains__) - {cell} for cell, _, _ in live}
@@ -138,7 +138,7 @@ def test_the_prospects_of_the_tiles_are_a_mean_over_finished_boards():
 
 def changed(name, change):
     def write(path):
-        arrays = weights.read_arrays(weights.STORE.shipped)
+        arrays = read_arrays(weights.STORE.shipped)
         arrays[name] = change(arrays[name])
         np.savez(path, **{name: array for name, array in arrays.items() if array is not None})
 
@@ -185,11 +185,9 @@ def test_the_command_names_a_bad_file_of_weights(tmp_path, monkeypatch):
     assert f"{path}: this is not a file of weights, or it is damaged" in done.stderr
 
 
-@pytest.mark.parametrize("kind", [SAMPLE, LESSON])
+@pytest.mark.parametrize("kind", [Sample, Lesson])
 def test_samples_from_a_file_have_the_types_that_the_kernels_were_compiled_for(kind, tmp_path):
-    kept = Dataset(np.zeros(1, BOARD), np.zeros(2, kind))
-    progress = Progress(tmp_path / "new.npz")
-    progress.folder.mkdir()
-    progress.keep_samples("playing", 1, [kept])
-    [read] = progress.samples_of("playing", 1)
+    kept = Dataset(np.zeros(1, Board), np.zeros(2, kind))
+    save_arrays(kept._asdict(), tmp_path / "samples.npz")
+    read = realigned(**read_arrays(tmp_path / "samples.npz"))
     assert list(map(numba.typeof, read)) == list(map(numba.typeof, kept))

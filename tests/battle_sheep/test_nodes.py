@@ -12,7 +12,7 @@ from sheepsearch.games.battle_sheep.solver.table import BUCKET_BYTES, Table
 from sheepsearch.position import game_of
 from sheepsearch_kernels.battle_sheep.rules.moves import decode
 from sheepsearch_kernels.battle_sheep.solver import census, node, policy, transposition
-from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel import jit, records
 from sheepsearch_kernels.lowlevel.memory import address
 from tests.conftest import suite
 
@@ -59,7 +59,7 @@ def landing(cell, step, free):
 @pytest.mark.parametrize("case", suite("battle-sheep-openings")[:4])
 def test_a_node_keeps_its_groups_regions_and_flocks_up_to_date(case, pools_from):
     game, generator = game_of(sheepsearch.parse(case["position"])), random.Random(pools_from)
-    found, moves, scores = jit.new(node.NODE), np.zeros(200, np.uint32), np.zeros(200, np.float32)
+    found, moves, scores = records.new(node.Node), np.zeros(200, np.uint32), np.zeros(200, np.float32)
     start(game.rules, game.state, found)
 
     def cells_in(bits):
@@ -104,7 +104,7 @@ def test_a_node_keeps_its_groups_regions_and_flocks_up_to_date(case, pools_from)
             )
             free.remove(end)
             held[0].add(end)
-        before, found = found, jit.new(node.NODE)
+        before, found = found, records.new(node.Node)
         follow(game.rules, before, found, move, is_pooled)
         groups.reverse()
         held.reverse()
@@ -137,7 +137,7 @@ def test_a_table_keeps_its_entries_when_it_grows(buckets):
 
 def test_a_census_counts_each_node_once_and_changes_nothing():
     game = game_of(sheepsearch.parse(suite("battle-sheep-hard")[0]["position"]))
-    counted, solvers = np.zeros(1, census.CENSUS), [Solver(Run(Limits(threads=1)), 0) for _ in range(2)]
+    counted, solvers = np.zeros(1, census.Census), [Solver(Run(Limits(threads=1)), 0) for _ in range(2)]
     solvers[0].take_census(counted.ctypes.data)
     with_census, without = (solver.attempt(game, 1, MAX_COUNT) for solver in solvers)
     assert with_census[:3] == without[:3]

@@ -10,7 +10,7 @@ import pytest
 import sheepsearch
 from sheepsearch.position import game_of
 from sheepsearch_kernels import contract
-from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel import jit, records
 from sheepsearch_kernels.lowlevel.bits import select_bit
 from sheepsearch_kernels.lowlevel.memory import address
 
@@ -57,7 +57,7 @@ def test_random_games_end_as_often_as_the_twins_in_each_way(fields):
     game, generator, codes = game_of(position), np.ones(1, np.uint64), np.empty(contract.MAX_MOVES, np.uint32)
     seen = Counter()
     for _ in range(games):
-        end = type(game)(game.rules, jit.copy(game.state))
+        end = type(game)(game.rules, records.copy(game.state))
         length = play_out(end.rules, end.state, codes, generator)
         stacks = frozenset((cell, stack.player, stack.sheep) for cell, stack in end.snapshot.items() if stack)
         assert length == len(stacks) - sum(map(bool, game.snapshot.values()))

@@ -119,7 +119,7 @@ def test_proofs_that_the_judge_orders_agree_without_the_deeper_prunings():
 
 @jit.kernel
 def mark_slides(board, state, codes, legal):
-    side = blank(node.NODE)
+    side = blank(node.Node)
     node.start_from(board, state, side)
     for index in range(len(codes)):
         legal[index] = killers.is_slide(board, side, codes[index])

@@ -9,10 +9,10 @@ import pytest
 import sheepsearch
 from sheepsearch.games.mont_saint_michel.notation import NAMED, NUMBERS
 from sheepsearch.position import game_of
-from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel import jit, records
 from sheepsearch_kernels.mont_saint_michel.evaluation import chart as tolls
-from sheepsearch_kernels.mont_saint_michel.evaluation.chart import CHART, draw_chart
-from sheepsearch_kernels.mont_saint_michel.evaluation.rolls import JOURNEYS, roll_twice
+from sheepsearch_kernels.mont_saint_michel.evaluation.chart import Chart, draw_chart
+from sheepsearch_kernels.mont_saint_michel.evaluation.rolls import Journeys, roll_twice
 from sheepsearch_kernels.mont_saint_michel.rules.secrets import chance_to_hold
 
 from .twin import BACK, CELLS, GATES, NEXT, SHEEP, Twin, paths
@@ -29,7 +29,7 @@ def _survey(rules, state, chart, journeys):
 
 
 def survey(position):
-    game, chart, journeys = game_of(position), jit.new(CHART), jit.new(JOURNEYS)
+    game, chart, journeys = game_of(position), records.new(Chart), records.new(Journeys)
     return chart, journeys, _survey(game.rules, game.state, chart, journeys)
 
 

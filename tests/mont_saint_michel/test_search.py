@@ -9,7 +9,7 @@ from sheepsearch.games.mont_saint_michel.baseline import walker
 from sheepsearch.position import game_of
 from sheepsearch_kernels import steps
 from sheepsearch_kernels.contract import MAX_MOVES
-from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel import records
 from tests.conftest import suite
 
 from .twin import DIE, Twin
@@ -69,7 +69,7 @@ def test_a_rival_does_not_use_what_the_searcher_saw():
 def test_a_world_gives_a_player_one_choice_whatever_its_secrets(phase):
     def choices(secrets, viewer):
         game = game_of(parse(f"{MIDGAME} turn=B phase={phase} seen=w,- {secrets}"))
-        world, moves = jit.copy(game.state), np.empty(MAX_MOVES, np.uint32)
+        world, moves = records.copy(game.state), np.empty(MAX_MOVES, np.uint32)
         world["viewer"], world["dealt_from"] = 1 << viewer, 0b1111 if viewer else world["green"]
         return tuple(moves[: steps.choices(game.rules, world, moves, np.empty(MAX_MOVES, np.float32), False)])
 

@@ -9,8 +9,8 @@ import sheepsearch
 from sheepsearch.position import game_of
 from sheepsearch_kernels import steps
 from sheepsearch_kernels.contract import MAX_MOVES
-from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.sheep_collapse.evaluation.hauls import DAY_AHEAD, HOME, look_ahead
+from sheepsearch_kernels.lowlevel import jit, records
+from sheepsearch_kernels.sheep_collapse.evaluation.hauls import HOME, DayAhead, look_ahead
 from sheepsearch_kernels.sheep_collapse.evaluation.outlook import LEAN
 
 from .twin import Twin
@@ -27,7 +27,7 @@ def test_a_haul_is_nearly_always_the_planners():
     for seed in range(40):
         dawn = sheepsearch.parse(f"sheep-collapse players=2 seed={seed} moves=@c3,@r11")
         position = dawn.play(f"set round=4 turn=B sheep=c3,{random.Random(seed).choice(['r11', 'p10', 'n9'])}")
-        game, day = game_of(position), jit.new(DAY_AHEAD)
+        game, day = game_of(position), records.new(DayAhead)
         _look_ahead(game.rules, game.state, day)
         shortfalls.append(sheepsearch.plan(position).blocks - day["of"][1]["hauls"][HOME]["blocks"])
     assert np.abs(shortfalls).mean() <= 0.1

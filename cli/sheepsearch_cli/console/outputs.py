@@ -67,7 +67,9 @@ def write(path: Path, text: str, is_private: bool = False) -> None:
         if is_device(path):
             path.write_text(text, encoding="utf-8", errors="replace")
         else:
-            replace_file(target_of(path), text.replace("\n", os.linesep).encode(errors="replace"), is_private=is_private)
+            replace_file(
+                target_of(path), text.replace("\n", os.linesep).encode(errors="replace"), is_private=is_private
+            )
 
 
 @contextlib.contextmanager

@@ -1,1 +1,1 @@
-"""Battle Sheep. It has two states: `moves.STATE` on a finished board, and `tiles.STATE` while tiles remain."""
+"""Battle Sheep. It has two states: `moves.State` on a finished board, and `tiles.State` while tiles remain."""

@@ -11,31 +11,34 @@ import numpy as np
 from .. import contract
 from ..contract import MAX_PLAYERS, OVER
 from ..lowlevel.bits import ONE, as_int, each, popcount
-from ..lowlevel.jit import Array, Record, compact, inline, kernel, layout, routine
+from ..lowlevel.jit import compact, inline, kernel, routine
 from ..lowlevel.memory import address, blank, clone, scratch
+from ..lowlevel.records import Array, Bits, Float32, Matrix, Record, shape
 from ..lowlevel.vector import LANES
-from ..search.tree import NO_NODE, find_slot, is_expanded, span_of
+from ..search.tree import NO_NODE, Edge, Node, find_slot, is_expanded, span_of
 from .network import forward, graph
-from .network.forward import ACTIVATIONS, ALL_STATES, NOBODY, SCALE
+from .network.forward import ALL_STATES, NOBODY, SCALE, Activations
 from .network.policy import MAX_SLIDE_MOVES
 from .network.reading import run_network
 from .network.weights import weights_of
-from .rules import moves
-from .rules.board import MAX_HEXES, largest_flock
+from .rules import moves, tiles
+from .rules.board import MAX_HEXES, Board, largest_flock
 from .tile_strategy import finish_set_up
 
-PROSPECTS = layout(  # nothing but `float32` numbers, by player
-    ("draw", "f4"),  # the chance of a shared win
-    ("chances", "f4", MAX_PLAYERS),  # shares of the win
-    ("leads", "f4", MAX_PLAYERS),  # in hexes, over the best rival
-    ("flock_leads", "f4", MAX_PLAYERS),
-    ("hexes", "f4", MAX_PLAYERS),
-    ("owners", "f4", (MAX_HEXES, MAX_PLAYERS)),
-)
+
+class Prospects(Record):
+    """Nothing but `float32` numbers, by player."""
+
+    draw: Float32  # the chance of a shared win
+    chances: Array[Float32] = shape(MAX_PLAYERS)  # shares of the win
+    leads: Array[Float32] = shape(MAX_PLAYERS)  # in hexes, over the best rival
+    flock_leads: Array[Float32] = shape(MAX_PLAYERS)
+    hexes: Array[Float32] = shape(MAX_PLAYERS)
+    owners: Matrix[Float32] = shape(MAX_HEXES, MAX_PLAYERS)
 
 
 @compact
-def _add_result(board: Record, state: Record, weight: float, prospects: Record) -> None:
+def _add_result(board: Board, state: moves.State, weight: float, prospects: Prospects) -> None:
     shares = scratch(np.float64, MAX_PLAYERS)
     hexes = scratch(np.int64, MAX_PLAYERS)
     flocks = scratch(np.int64, MAX_PLAYERS)
@@ -52,8 +55,8 @@ def _add_result(board: Record, state: Record, weight: float, prospects: Record) 
 
 
 @compact
-def _add_estimate(board: Record, state: Record, weight: float, prospects: Record) -> None:
-    activations = blank(ACTIVATIONS)
+def _add_estimate(board: Board, state: moves.State, weight: float, prospects: Prospects) -> None:
+    activations = blank(Activations)
     chances = scratch(np.float32, MAX_PLAYERS)
     leads = scratch(np.float32, MAX_PLAYERS)
     run_network(board, state, activations, chances, leads)
@@ -72,7 +75,9 @@ def _add_estimate(board: Record, state: Record, weight: float, prospects: Record
 
 
 @inline
-def _add_claims(board: Record, state: Record, activations: Record, weight: float, prospects: Record) -> None:
+def _add_claims(
+    board: Board, state: moves.State, activations: Activations, weight: float, prospects: Prospects
+) -> None:
     """Only a player who can get to a hex has a chance to own it."""
     claims = scratch(np.int16, ALL_STATES)
     odds = scratch(np.float64, MAX_PLAYERS)
@@ -90,7 +95,7 @@ def _add_claims(board: Record, state: Record, activations: Record, weight: float
 
 
 @routine
-def add_position(board: Record, state: Record, weight: float, prospects: Record) -> None:
+def add_position(board: Board, state: moves.State, weight: float, prospects: Prospects) -> None:
     """Add what the network expects, or the result of a finished game."""
     if moves.mover(board, state) == OVER:
         _add_result(board, state, weight, prospects)
@@ -102,14 +107,20 @@ def add_position(board: Record, state: Record, weight: float, prospects: Record)
 
 
 @inline
-def _belief(edge: Record, best: Record) -> float:
+def _belief(edge: Edge, best: Edge) -> float:
     """How much an edge counts beside the most visited one."""
     return (edge.visits / best.visits) ** 2
 
 
 @routine
 def add_subtree(
-    board: Record, state: Record, nodes: Array, edges: Array, weight: float, least: float, prospects: Record
+    board: Board,
+    state: moves.State,
+    nodes: Array[Node],
+    edges: Array[Edge],
+    weight: float,
+    least: float,
+    prospects: Prospects,
 ) -> None:
     """Share the weight out among the best lines from here. A side line needs the `least` weight to be followed."""
     index = NO_NODE if moves.mover(board, state) == OVER else find_slot(nodes, moves.key(board, state) | ONE)
@@ -139,13 +150,15 @@ def add_subtree(
 
 
 @kernel
-def foresee(board: Record, state: Record, nodes: Array, edges: Array, lines: int, prospects: Record) -> None:
+def foresee(
+    board: Board, state: moves.State, nodes: Array[Node], edges: Array[Edge], lines: int, prospects: Prospects
+) -> None:
     """Add the prospects that a tree gives, from about this many of its lines at most."""
     add_subtree(board, state, nodes, edges, 1.0, 1 / lines, prospects)
 
 
 @kernel
-def foresee_set_up(state: Record, generator: Array, samples: int, prospects: Record) -> None:
+def foresee_set_up(state: tiles.State, generator: Array[Bits], samples: int, prospects: Prospects) -> None:
     """While tiles remain, add the prospects of so many boards that are finished at random. The owners mean nothing."""
     for _ in range(samples):
         finished = clone(state)

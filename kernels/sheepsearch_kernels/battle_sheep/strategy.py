@@ -9,17 +9,19 @@ A search should play well even when the game is all but decided, so a player's v
 import numpy as np
 
 from .. import contract
-from ..contract import MAX_PLAYERS, OVER, implements
-from ..lowlevel.bits import popcount
-from ..lowlevel.jit import Bits, Pointer, Record, compact, inline, layout
+from ..contract import MAX_PLAYERS, OVER, Cache, implements
+from ..lowlevel.bits import as_int, popcount
+from ..lowlevel.jit import compact, inline
 from ..lowlevel.memory import address, blank, scratch
+from ..lowlevel.records import Array, Bits, Float32, Int16, Pointer, Record, Uint32, shape
 from ..search import evaluation_cache
 from .network import policy
-from .network.forward import ACTIVATIONS
+from .network.forward import Activations
 from .network.graph import best_other
 from .network.policy import MAX_SLIDE_MOVES
 from .network.reading import run_network, score_moves
 from .rules import moves
+from .rules.board import Board
 from .rules.moves import MAX_SHEEP
 
 _GREED = 0.015  # the share that a hex is worth to alpha-beta
@@ -31,13 +33,17 @@ _FLOAT_DOUBLING = 1 << 23  # adding this to the bits of a float32 doubles it
 _FLOAT_ONE = 127 * _FLOAT_DOUBLING
 _MAX_SCORE = 40.0 * policy.SCALE
 
-OUTPUTS = layout(  # an entry of the cache
-    ("check", "u8"),
-    ("chances", "f4", MAX_PLAYERS),
-    ("leads", "f4", MAX_PLAYERS),
-    ("scores", "i2", 108),  # of the moves, in the order of the rules' list
-)
-assert OUTPUTS.itemsize == evaluation_cache.ENTRY_BYTES
+
+class Outputs(Record):
+    """An entry of the cache."""
+
+    check: Bits
+    chances: Array[Float32] = shape(MAX_PLAYERS)
+    leads: Array[Float32] = shape(MAX_PLAYERS)
+    scores: Array[Int16] = shape(108)  # of the moves, in the order of the rules' list
+
+
+assert Outputs.dtype.itemsize == evaluation_cache.ENTRY_BYTES
 
 
 @inline
@@ -47,17 +53,19 @@ def _rough_exp(power: float) -> float:
 
 
 @compact
-def fill_outputs(board: Record, state: Record, outputs: Record) -> None:
+def fill_outputs(board: Board, state: moves.State, outputs: Outputs) -> None:
     """One pass of the network, for an unfinished position."""
-    activations = blank(ACTIVATIONS)
+    activations = blank(Activations)
     scores = scratch(np.float32, MAX_SLIDE_MOVES)
     run_network(board, state, activations, address(outputs.chances), address(outputs.leads))
     for index in range(score_moves(board, state, activations, scratch(np.uint32, MAX_SLIDE_MOVES), scores)):
-        outputs.scores[index] = max(-_MAX_SCORE, min(_MAX_SCORE, scores[index]))
+        outputs.scores[index] = as_int(max(-_MAX_SCORE, min(_MAX_SCORE, scores[index])))
 
 
 @inline
-def _list_with_priors(board: Record, state: Record, outputs: Record, codes: Pointer, weights: Pointer) -> int:
+def _list_with_priors(
+    board: Board, state: moves.State, outputs: Outputs, codes: Pointer[Uint32], weights: Pointer[Float32]
+) -> int:
     count = moves.list_moves(board, state, codes)
     for index in range(count):
         weights[index] = _rough_exp(outputs.scores[np.uint64(index)] / policy.SCALE)
@@ -73,25 +81,27 @@ def bounded_value(chance: float, lead: float) -> float:
 
 
 @compact
-def evaluate_flocks(board: Record, state: Record, shares: Pointer) -> None:
+def evaluate_flocks(board: Board, state: moves.State, shares: Pointer[float]) -> None:
     if moves.mover(board, state) == OVER:
         contract.final_shares(board, state, shares)
         return
     chances = scratch(np.float32, MAX_PLAYERS)
     leads = scratch(np.float32, MAX_PLAYERS)
-    run_network(board, state, blank(ACTIVATIONS), chances, leads)
+    run_network(board, state, blank(Activations), chances, leads)
     for player in range(board.players):
         shares[player] = bounded_value(chances[player], leads[player])
 
 
-@implements(contract.evaluate, moves.STATE)
-def evaluate(board: Record, state: Record, shares: Pointer) -> None:
+@implements(contract.evaluate, moves.State)
+def evaluate(board: Board, state: moves.State, shares: Pointer[float]) -> None:
     evaluate_flocks(board, state, shares)
 
 
-@implements(contract.list_choices, moves.STATE)
-def list_choices(board: Record, state: Record, codes: Pointer, weights: Pointer, exact: bool) -> int:
-    outputs = blank(OUTPUTS)
+@implements(contract.list_choices, moves.State)
+def list_choices(
+    board: Board, state: moves.State, codes: Pointer[Uint32], weights: Pointer[Float32], exact: bool
+) -> int:
+    outputs = blank(Outputs)
     fill_outputs(board, state, outputs)
     return _list_with_priors(board, state, outputs, codes, weights)
 
@@ -100,7 +110,7 @@ def list_choices(board: Record, state: Record, codes: Pointer, weights: Pointer,
 
 
 @compact
-def look_up(board: Record, state: Record, key: Bits, cache: Record, outputs: Record) -> None:
+def look_up(board: Board, state: moves.State, key: Bits, cache: Cache, outputs: Outputs) -> None:
     """`fill_outputs`, from the cache if it has them."""
     if not evaluation_cache.load(cache, key, outputs):
         fill_outputs(board, state, outputs)
@@ -108,8 +118,10 @@ def look_up(board: Record, state: Record, key: Bits, cache: Record, outputs: Rec
 
 
 @inline
-def cached_choices(board: Record, state: Record, key: Bits, cache: Record, codes: Pointer, weights: Pointer) -> int:
-    outputs = blank(OUTPUTS)
+def cached_choices(
+    board: Board, state: moves.State, key: Bits, cache: Cache, codes: Pointer[Uint32], weights: Pointer[Float32]
+) -> int:
+    outputs = blank(Outputs)
     look_up(board, state, key, cache, outputs)
     return _list_with_priors(board, state, outputs, codes, weights)
 
@@ -119,13 +131,13 @@ def _scored_value(chance: float, lead: float) -> float:
     return (chance + HEX_WORTH * (max(-MAX_SHEEP, min(MAX_SHEEP, lead)) + MAX_SHEEP)) * WIN_SPAN
 
 
-@implements(contract.has_score, moves.STATE)
-def has_score(board: Record, state: Record) -> bool:
+@implements(contract.has_score, moves.State)
+def has_score(board: Board, state: moves.State) -> bool:
     return True
 
 
-@implements(contract.add_score, moves.STATE)
-def add_score(board: Record, state: Record, shares: Pointer) -> None:
+@implements(contract.add_score, moves.State)
+def add_score(board: Board, state: moves.State, shares: Pointer[float]) -> None:
     hexes = scratch(np.int64, MAX_PLAYERS)
     for player in range(board.players):
         hexes[player] = popcount(state.own[player])
@@ -133,14 +145,23 @@ def add_score(board: Record, state: Record, shares: Pointer) -> None:
         shares[player] = _scored_value(shares[player], hexes[player] - best_other(board, hexes, player))
 
 
-@implements(contract.estimate, moves.STATE)
-def estimate(board: Record, state: Record, shares: Pointer, codes: Pointer, generator: Pointer, cache: Record) -> None:
-    outputs = blank(OUTPUTS)
+@implements(contract.estimate, moves.State)
+def estimate(
+    board: Board,
+    state: moves.State,
+    shares: Pointer[float],
+    codes: Pointer[Uint32],
+    generator: Pointer[Bits],
+    cache: Cache,
+) -> None:
+    outputs = blank(Outputs)
     look_up(board, state, moves.key(board, state), cache, outputs)
     for player in range(board.players):
         shares[player] = _scored_value(outputs.chances[player], outputs.leads[player])
 
 
-@implements(contract.list_view_choices, moves.STATE)
-def list_view_choices(board: Record, state: Record, codes: Pointer, weights: Pointer, cache: Record) -> int:
+@implements(contract.list_view_choices, moves.State)
+def list_view_choices(
+    board: Board, state: moves.State, codes: Pointer[Uint32], weights: Pointer[Float32], cache: Cache
+) -> int:
     return cached_choices(board, state, moves.key(board, state), cache, codes, weights)

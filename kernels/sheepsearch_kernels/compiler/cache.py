@@ -1,8 +1,8 @@
 """The compile cache.
 
 Numba's own cache can run the wrong code: it misses an edit to a callee in another file, it names records by a
-per-process counter, and two first runs share an index file. Here the folder is named after all kernel sources, and
-each compiled signature is one checksummed file that is renamed into place. A file that fails is compiled again.
+per-process counter, and two first runs share an index file. Here the folder is named after the toolchain, and each
+file after a key for what went into it. A file is checksummed and renamed into place, and one that fails is made again.
 """
 
 import contextlib
@@ -23,26 +23,21 @@ from typing import Any
 import llvmlite
 import numba
 import platformdirs
-from llvmlite import binding as llvm
-from numba.core import compiler, serialize, types
+from numba.core import serialize, types
+from numba.core.registry import cpu_target
 
+from ..files import replace_file
 from .checks import IS_CHECKED
+from .keys import key_of
+from .units import Helper, digest
 
 PACKAGE = Path(__file__).parents[1]
 CHECKSUM_BYTES = hashlib.sha256().digest_size
 _UNUSED_SECONDS = 14 * 24 * 60 * 60
 _FOLDER_NAME = re.compile("[0-9a-f]{20}")
-_FILE_NAME = re.compile(r"\w+-[0-9a-f]{20}(\.\w+)?")
+_FILE_NAME = re.compile(r"\w+-[0-9a-f]{20}(\.\w+)?|\.sheepsearch-\w+\.tmp")
 
 log = logging.getLogger("sheepsearch.compile")
-
-# The names of the states of games defined outside this package. The folder's name cannot vouch for their source.
-foreign_types: set[str] = set()
-
-
-def digest(value: object) -> str:
-    return hashlib.sha256(repr(value).encode()).hexdigest()[:20]
-
 
 types.Record.mangling_args = property(lambda record: ("Record", (digest(record.name),)))  # type: ignore[method-assign, assignment]
 
@@ -52,17 +47,19 @@ def _root() -> Path:
 
 
 @functools.cache
-def source_digest() -> str:
-    """A fingerprint of the kernels: the path and the bytes of each source file."""
-    sources = {path.relative_to(PACKAGE).as_posix(): path.read_bytes() for path in PACKAGE.rglob("*.py")}
+def source_digest(*folders: str) -> str:
+    """A fingerprint of the path and the text of each source file in these folders of the kernels, or in all."""
+    paths = (path for folder in folders or [""] for path in (PACKAGE / folder).rglob("*.py"))
+    sources = {path.relative_to(PACKAGE).as_posix(): path.read_text(encoding="utf-8").encode() for path in paths}
     return digest(sorted((name, hashlib.sha256(source).digest()) for name, source in sources.items()))
 
 
 @functools.cache
 def folder() -> Path:
-    """Where this version of the kernels is kept."""
+    """Where this toolchain's code is kept."""
     python_abi = sys.version_info[:2], importlib.machinery.EXTENSION_SUFFIXES  # a suffix has the ABI flags in it
-    return _root() / digest((python_abi, numba.__version__, llvmlite.__version__, source_digest()))
+    versions = numba.__version__, llvmlite.__version__, source_digest("compiler", "lowlevel")
+    return _root() / digest((python_abi, *versions))
 
 
 def title_of(function: Callable[..., Any]) -> str:
@@ -70,10 +67,8 @@ def title_of(function: Callable[..., Any]) -> str:
     return f"{function.__module__.rpartition('.')[2]}.{function.__name__}"
 
 
-def is_ours(function: Callable[..., Any], arguments: Sequence[Any]) -> bool:
-    """Whether the folder's name vouches for all the source that goes into this signature."""
-    if any(foreign in str(argument) for foreign in foreign_types for argument in arguments):
-        return False
+def is_ours(function: Helper) -> bool:
+    """Whether any process can import it, so that its code may be cached."""
     return function.__code__.co_filename.startswith(str(PACKAGE)) and "<locals>" not in function.__qualname__
 
 
@@ -83,10 +78,9 @@ def processor(codegen: Any) -> tuple[str, str, str]:
     return codegen.magic_tuple()
 
 
-def path_for(function: Callable[..., Any], arguments: Sequence[Any], codegen: Any, suffix: str) -> Path:
-    settings = processor(codegen), IS_CHECKED, numba.config.BOUNDSCHECK, numba.config.OPT
-    key = digest((function.__module__, [str(argument) for argument in arguments], settings))
-    return folder() / f"{function.__name__}-{key}{suffix}"
+def path_for(function: Helper, arguments: Sequence[Any], includes: Callable[[Helper], bool], suffix: str) -> Path:
+    settings = processor(cpu_target.target_context.codegen()), IS_CHECKED, numba.config.BOUNDSCHECK, numba.config.OPT
+    return folder() / f"{function.__name__}-{digest((key_of(function, arguments, includes), settings))}{suffix}"
 
 
 def read(path: Path) -> Any:
@@ -101,17 +95,13 @@ def read(path: Path) -> Any:
 
 def write(path: Path, value: object) -> None:
     payload = serialize.dumps(value)
-    draft = path.with_suffix(f".{os.urandom(8).hex()}")
     try:
         if not path.parent.is_dir():
             path.parent.mkdir(parents=True, exist_ok=True)
             clear_old_folders()
-        draft.write_bytes(_checksum(path, payload) + payload)
-        draft.replace(path)
+        replace_file(path, _checksum(path, payload) + payload, is_synced=False)
     except OSError as error:
         _warn_once(path.parent, error.strerror)
-        with contextlib.suppress(OSError):
-            draft.unlink()
 
 
 @functools.cache
@@ -141,44 +131,3 @@ def _clear_if_old(other: Path) -> None:
         last_use = max([other.stat().st_mtime, *(file.stat().st_atime for file in files)])
         if time.time() - last_use > _UNUSED_SECONDS and all(_FILE_NAME.fullmatch(file.name) for file in files):
             shutil.rmtree(other)
-
-
-_loaded_symbols: set[str] = set()
-
-
-def load_objects(codegen: Any, objects: dict[str, bytes]) -> None:
-    """Put into the process the object files, by symbol, that a kernel calls."""
-    for symbol, code in objects.items():
-        if symbol not in _loaded_symbols:
-            codegen._engine._ee.add_object_file(llvm.ObjectFileRef.from_data(code))
-            _loaded_symbols.add(symbol)
-
-
-class KernelCache:
-    """What a Numba dispatcher asks of its cache."""
-
-    cache_path = None
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self._function = function
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        if is_ours(self._function, signature):
-            stored = read(path_for(self._function, signature, context.codegen(), ""))
-            if stored is not None:
-                objects, kernel = stored
-                load_objects(context.codegen(), objects)
-                return compiler.CompileResult._rebuild(context, *kernel)
-        log.info("compiling %s", title_of(self._function))
-        return None
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        log.debug("")
-        if is_ours(self._function, signature) and not compiled.library.has_dynamic_globals:
-            write(
-                path_for(self._function, signature, compiled.codegen, ""),
-                (compiled.library.objects, compiled._reduce()),
-            )
-
-    def flush(self) -> None:
-        """Nothing is held in memory."""

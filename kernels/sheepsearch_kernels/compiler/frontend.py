@@ -114,4 +114,4 @@ if hasattr(os, "register_at_fork"):  # a child must not inherit a compile that a
     _release = global_compiler_lock.release
     os.register_at_fork(before=global_compiler_lock.acquire, after_in_parent=_release, after_in_child=_release)
 
-BITCODE = Store(".unit", _compile)
+BITCODE = Store(".unit", _compile, includes=lambda _: False)

@@ -1,19 +1,23 @@
 """Units: the helpers that kernels call, each with one list of argument types."""
 
 import functools
+import hashlib
 import typing
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
 from numba import types
 
-from .cache import digest
-
 Inlining = Literal["always", "optional", "never"]
 Helper = Callable[..., Any]
 
 inlining_of: dict[Helper, Inlining] = {}
+implementations: dict[Helper, dict[Any, Helper]] = {}  # of each hook, by the type of the state
 _SCALARS = {None: types.none, bool: types.boolean, int: types.int64, float: types.float64}
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:20]
 
 
 class Unit(NamedTuple):
@@ -28,10 +32,11 @@ class Unit(NamedTuple):
 
 @functools.cache
 def _symbol(unit: Unit) -> str:
-    key = digest((unit.helper.__module__, unit.helper.__code__.co_firstlineno, [str(each) for each in unit.arguments]))
+    key = digest((unit.helper.__module__, unit.helper.__qualname__, [str(each) for each in unit.arguments]))
     return f"{unit.helper.__name__}.{key}"
 
 
+@functools.cache
 def declared_type(helper: Helper) -> Any:
     """The type that it returns by its annotation, or None if only compiling it can tell."""
     return _type_of(helper.__annotations__.get("return", Any))

@@ -155,7 +155,7 @@ def _choose(unfinished: list[_Job]) -> _Job | None:
 
 
 def _share_out(jobs: list[_Job], most_in_hand: int) -> None:
-    spare = [job for job in jobs if cache.is_ours(*job.unit) and job not in _ever_sent]
+    spare = [job for job in jobs if cache.is_ours(job.unit.helper) and job not in _ever_sent]
     for worker in _workers:
         while spare and worker.is_ready and len(worker.in_hand) < most_in_hand:
             worker.send(spare.pop())

@@ -9,13 +9,15 @@ A row begins with the game's own guess at the logit, so networks that have learn
 """
 
 import math
+from typing import Protocol
 
 import numpy as np
 
-from ..contract import MAX_PLAYERS
+from ..contract import MAX_PLAYERS, AnyRules
 from ..lowlevel.floats import dot, rectified_layer
-from ..lowlevel.jit import Pointer, Record, compact, inline, layout
+from ..lowlevel.jit import compact, inline
 from ..lowlevel.memory import address, advance, record_at, scratch
+from ..lowlevel.records import Array, Bits, Float32, Matrix, Pointer, Record, shape
 from ..lowlevel.vector import LANES
 
 INPUTS = 2 * LANES
@@ -25,34 +27,38 @@ ALL_INPUTS = MAX_PLAYERS * INPUTS
 _ALL_HIDDEN = MAX_PLAYERS * HIDDEN
 _BOTH_HIDDEN = 2 * HIDDEN
 
-NETWORKS = layout(
-    ("first", "f4", (HIDDEN // LANES, INPUTS, LANES)),
-    ("second", "f4", (2 * HIDDEN, LANES)),
-    ("output", "f4", LANES),
-    ("shortcut", "f4", INPUTS),
-    ("move_first", "f4", (MOVE_INPUTS, LANES)),
-    ("move_output", "f4", LANES),
-    ("move_shortcut", "f4", MOVE_INPUTS),
-)
+
+class NetworkRules(AnyRules, Protocol):
+    networks: Bits  # the address of the Networks
+
+
+class Networks(Record):
+    first: Matrix[Float32] = shape(HIDDEN // LANES, INPUTS, LANES)
+    second: Matrix[Float32] = shape(2 * HIDDEN, LANES)
+    output: Array[Float32] = shape(LANES)
+    shortcut: Array[Float32] = shape(INPUTS)
+    move_first: Matrix[Float32] = shape(MOVE_INPUTS, LANES)
+    move_output: Array[Float32] = shape(LANES)
+    move_shortcut: Array[Float32] = shape(MOVE_INPUTS)
 
 
 @inline
-def put(row: Pointer, value: float) -> Pointer:
+def put(row: Pointer[Float32], value: float) -> Pointer[Float32]:
     """Write one input, and return the place for the next."""
     row[0] = value
     return advance(row, 1)
 
 
 @inline
-def clear(row: Pointer, count: int) -> None:
+def clear(row: Pointer[Float32], count: int) -> None:
     for index in range(count):
         row[index] = 0
 
 
 @compact
-def win_shares(rules: Record, rows: Pointer, sides: int, shares: Pointer) -> None:
-    """Player p is on side `p % sides`, and gets that side's share. `rules.networks` is the address of NETWORKS."""
-    networks = record_at(NETWORKS, rules.networks)
+def win_shares(rules: NetworkRules, rows: Pointer[Float32], sides: int, shares: Pointer[float]) -> None:
+    """Player p is on side `p % sides`, and gets that side's share."""
+    networks = record_at(Networks, rules.networks)
     hidden = scratch(np.float32, _ALL_HIDDEN)
     both = scratch(np.float32, _BOTH_HIDDEN)
     last = scratch(np.float32, LANES)
@@ -82,7 +88,7 @@ def win_shares(rules: Record, rows: Pointer, sides: int, shares: Pointer) -> Non
 
 
 @inline
-def _join_rivals(hidden: Pointer, players: int, sides: int, player: int, both: Pointer) -> None:
+def _join_rivals(hidden: Pointer[Float32], players: int, sides: int, player: int, both: Pointer[Float32]) -> None:
     """The player's own first layer, and then the most that any rival has in each lane."""
     for lane in range(HIDDEN):
         both[lane] = hidden[player * HIDDEN + lane]
@@ -94,15 +100,15 @@ def _join_rivals(hidden: Pointer, players: int, sides: int, player: int, both: P
 
 
 @compact
-def move_logit(rules: Record, row: Pointer) -> float:
-    networks = record_at(NETWORKS, rules.networks)
+def move_logit(rules: NetworkRules, row: Pointer[Float32]) -> float:
+    networks = record_at(Networks, rules.networks)
     hidden = scratch(np.float32, LANES)
     rectified_layer(address(networks.move_first), row, MOVE_INPUTS, hidden)
     return dot(hidden, address(networks.move_output)) + dot(row, address(networks.move_shortcut))
 
 
 @inline
-def logits_to_weights(weights: Pointer, count: int, least: float) -> None:
+def logits_to_weights(weights: Pointer[Float32], count: int, least: float) -> None:
     """The best gets 1, and none gets under `least`."""
     top = -math.inf
     for index in range(count):

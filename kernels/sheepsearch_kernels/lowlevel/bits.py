@@ -10,10 +10,11 @@ from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 
 from ..compiler.cache import processor
-from .jit import Bits, inline, intrinsic
+from .jit import inline, intrinsic
+from .records import Bits
 
 NONE = np.uint64(0)
-ONE = np.uint64(1)
+ONE: Bits = np.uint64(1)
 ALL = ~NONE
 WORD_BITS = 64
 

@@ -1,31 +1,18 @@
-"""The decorators and type names that all kernels use.
-
-Bitboards and hashes are `uint64` and all other integers `int64`. Numba turns a mix of the two into `int64` or even
-`float64`, so constants that meet a bitboard are wrapped: see `bits.NONE`, `bits.ONE` and `bits.bit`.
-A helper's result is converted to the type in its annotation.
-"""
+"""The decorators that all kernels use. A helper's result is converted to the type in its annotation."""
 
 import threading
 import time
 from collections.abc import Callable
-from typing import Annotated, Any, TypeAlias, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
-import numpy as np
 from numba import extending, types
 from numba.core.datamodel.models import PrimitiveModel
 
 from ..compiler import calls, units
-from ..compiler.cache import KernelCache
+from ..compiler.checks import read_source
 from ..compiler.frontend import OPTIONS
-from ..compiler.linking import KernelPipeline
-
-Record: TypeAlias = Any  # a NumPy structured scalar, passed by address
-Array: TypeAlias = Any
-Pointer: TypeAlias = Any  # a bare address: no length, no negative indices
-Bits: TypeAlias = Annotated[Any, numba.uint64]
-
-CACHE_LINE = 64  # bytes
+from ..compiler.linking import KernelCache, KernelPipeline
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -52,10 +39,17 @@ compiling = _Stopwatch()
 
 def kernel(function: Function) -> Function:
     """A function that Python calls. It is compiled on first use and cached."""
+    read_source(function.__code__.co_filename)
     dispatcher = numba.njit(**OPTIONS, pipeline_class=KernelPipeline)(function)
     dispatcher._cache = KernelCache(function)
     dispatcher.compile = compiling.timed(dispatcher.compile)
+    dispatcher.get_call_template = _refuse_call
     return cast(Function, dispatcher)
+
+
+def _refuse_call(*_: Any) -> None:
+    """Its machine code would be made twice, and the cache would miss an edit to it."""
+    raise TypeError("a kernel cannot call a kernel: put the shared part into a helper")
 
 
 def inline(function: Function) -> Function:
@@ -74,6 +68,7 @@ def compact(function: Function) -> Function:
 
 
 def _helper(function: Function, inlining: units.Inlining) -> Function:
+    read_source(function.__code__.co_filename)
     units.inlining_of[function] = inlining
     calls.register(function, lambda _: function)
     return function
@@ -97,27 +92,6 @@ _prepared: set[tuple[Any, ...]] = set()
 
 def _kind(argument: Any) -> Any:
     return type(argument), getattr(argument, "dtype", None)
-
-
-def layout(*fields: tuple[Any, ...]) -> np.dtype[np.void]:
-    """A record type, laid out as a C struct."""
-    return np.dtype(list(fields), align=True)
-
-
-def new(dtype: np.dtype[np.void]) -> Record:
-    """A zeroed record. For Python; a kernel uses `memory.blank`."""
-    return np.zeros(1, dtype)[0]
-
-
-def copy(record: Record) -> Record:
-    """A copy of a record. For Python; a kernel uses `memory.clone`."""
-    return np.frombuffer(bytearray(record.tobytes()), record.dtype)[0]
-
-
-def aligned_zeros(size: int) -> Array:
-    """Bytes that start on a cache line."""
-    block = np.zeros(size + CACHE_LINE, np.uint8)
-    return block[-block.ctypes.data % CACHE_LINE :][:size]
 
 
 class RegisterType(types.Type):  # type: ignore[misc]

@@ -3,6 +3,7 @@
 `blank`, `clone` and `scratch` live in the frame of the function that calls them, and must not be returned from it.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
@@ -10,8 +11,9 @@ from numba import types
 from numba.core import cgutils
 
 from .bits import call_llvm
-from .jit import CACHE_LINE, intrinsic
+from .jit import intrinsic
 from .pointers import access, make_pointer, moved, pointer_to
+from .records import CACHE_LINE, Pointer, R, T
 
 _INT32 = ir.IntType(32)
 _INT64 = ir.IntType(64)
@@ -32,14 +34,14 @@ def _copy(builder: Any, target: Any, source: Any, record: Any) -> None:
 
 
 @intrinsic
-def blank(_: Any, model: Any) -> Any:
+def _blank(_: Any, model: Any) -> Any:
     """A record with undefined contents, of this dtype or of the same type as this record."""
     record = model if isinstance(model, types.Record) else model.dtype
     return record(model), lambda context, builder, *_: _reserve(context, builder, record)
 
 
 @intrinsic
-def clone(_: Any, record: Any) -> Any:
+def _clone(_: Any, record: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         slot = _reserve(context, builder, record)
         _copy(builder, slot, values[0], record)
@@ -83,7 +85,7 @@ def scratch(_: Any, kind: Any, count: Any) -> Any:
 
 
 @intrinsic
-def address(_: Any, array: Any) -> Any:
+def _address(_: Any, array: Any) -> Any:
     """A pointer to an array's first number. Indexing it skips the test for a negative index."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -119,13 +121,13 @@ def words_of(_: Any, record: Any) -> Any:
 
 
 @intrinsic
-def advance(_: Any, pointer: Any, count: Any) -> Any:
+def _advance(_: Any, pointer: Any, count: Any) -> Any:
     """C's `pointer + count`."""
     return pointer(pointer, types.int64), lambda context, builder, signature, values: moved(builder, *values)
 
 
 @intrinsic
-def record_at(_: Any, model: Any, location: Any) -> Any:
+def _record_at(_: Any, model: Any, location: Any) -> Any:
     """The record at a numeric address, of this dtype or of the same type as this record. Python must keep it alive."""
     record = model if isinstance(model, types.Record) else model.dtype
 
@@ -155,6 +157,14 @@ def prefetch(_: Any, pointer: Any) -> Any:
         call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), location, for_reading, into_all_levels, of_data)
 
     return types.void(pointer), emit
+
+
+# An intrinsic's own signature is about Numba's types. These tell mypy what kernels see.
+blank: Callable[[type[R] | R], R] = _blank
+clone: Callable[[R], R] = _clone
+record_at: Callable[[type[R] | R, Any], R] = _record_at
+address: Callable[[Pointer[T]], Pointer[T]] = _address
+advance: Callable[[Pointer[T], int], Pointer[T]] = _advance
 
 
 # ---- Shared between threads. A plain read may be hoisted out of its loop; these are not.

@@ -3,11 +3,10 @@
 from typing import Annotated, Any, TypeAlias
 
 from llvmlite import ir
-from numba import extending, types
+from numba import types
 
 from .bits import call_llvm
 from .jit import intrinsic, register_type
-from .pointers import access
 from .vector import broadcast, loader_and_storer
 
 WIDTH = 16

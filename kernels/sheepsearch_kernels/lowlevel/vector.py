@@ -2,10 +2,10 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any, TypeAlias
 
 from llvmlite import ir
-from numba import extending, types
+from numba import types
 from numba.core import cgutils
 
 from .bits import call_llvm, has_feature
@@ -51,9 +51,14 @@ def loader_and_storer(kind: Any, vector: Any) -> tuple[Callable[..., Any], Calla
     def emit_store(context: Any, builder: Any, signature: Any, values: Any) -> None:
         builder.store(values[1], place(context, builder, values[0]), align=alignment)
 
-    load = intrinsic(lambda _, pointer: (kind(pointer), emit_load))
-    store = intrinsic(lambda _, pointer, value: (types.void(pointer, kind), emit_store))
-    return load, store
+    def load(_: Any, pointer: Any) -> Any:
+        return kind(pointer), emit_load
+
+    def store(_: Any, pointer: Any, value: Any) -> Any:
+        return types.void(pointer, kind), emit_store
+
+    load.__qualname__, store.__qualname__ = f"load_{kind}", f"store_{kind}"  # the cache's keys go by these
+    return intrinsic(load), intrinsic(store)
 
 
 @intrinsic
@@ -74,6 +79,7 @@ def store_run(_: Any, pointer: Any, first: Any, count: Any) -> Any:
 # ---- LANES `int16` numbers as one value
 
 _LANES = register_type("lanes", _SHORTS)
+Lanes: TypeAlias = Annotated[Any, _LANES]
 
 
 def _row_at(context: Any, builder: Any, rows: Any, index: Any) -> Any:

@@ -3,14 +3,13 @@
 A *choice* is a number whose eight lowest bits say which of the words are meant.
 """
 
-from typing import Any
+from typing import Annotated, Any, TypeAlias
 
 from llvmlite import ir
-from numba import extending, types
+from numba import types
 
 from .bits import call_llvm
 from .jit import intrinsic, register_type
-from .pointers import access
 from .vector import broadcast, loader_and_storer
 
 WORDS = 8
@@ -20,6 +19,7 @@ _VECTOR = ir.VectorType(_WORD, WORDS)
 _FLAGS = ir.VectorType(ir.IntType(1), WORDS)
 _CHOICE = ir.IntType(WORDS)
 _WORDS = register_type("words", _VECTOR)
+Words: TypeAlias = Annotated[Any, _WORDS]
 
 
 def _chosen(builder: Any, choice: Any, vector: Any) -> Any:

@@ -10,19 +10,34 @@ import math
 import numpy as np
 
 from .. import contract
-from ..contract import LEAST_WEIGHT, implements
+from ..contract import LEAST_WEIGHT, Cache, implements
 from ..learning.networks import logits_to_weights
 from ..lowlevel.bits import as_int, lowest
-from ..lowlevel.jit import Bits, Pointer, Record, compact, inline
+from ..lowlevel.jit import compact, inline
 from ..lowlevel.memory import blank, scratch
-from ..search.counters import COUNTERS
+from ..lowlevel.records import Bits, Float32, Pointer, Uint32
+from ..search.counters import Counters
 from ..search.ordering import bring_forward
-from .evaluation.chart import CHART, draw_chart
+from .evaluation.chart import Chart, draw_chart
 from .evaluation.value import VALUES
 from .rules.board import DIRECTIONS
 from .rules.moves import legal_moves, weight
 from .rules.secrets import deal_hands, digest, knowledge, next_in_bag, total_odds, write_public
-from .rules.state import ACTING, DEALING, DRAW, DRAWING, NO_MOVE, PASS, REVEALING, ROLL, STATE, WALKING, WAVING, encode
+from .rules.state import (
+    ACTING,
+    DEALING,
+    DRAW,
+    DRAWING,
+    NO_MOVE,
+    PASS,
+    REVEALING,
+    ROLL,
+    WALKING,
+    WAVING,
+    Rules,
+    State,
+    encode,
+)
 from .search.choices import merit
 from .search.expectimax import Thread, weigh_move
 from .search.root import expected_shares, rank_moves, unlimited, write_beliefs
@@ -33,32 +48,34 @@ _WALKS_ROOM = 1024  # moves; an evaluation lists no others than walks
 
 
 @inline
-def _movers_knowledge(state: Record) -> int:
+def _movers_knowledge(state: State) -> int:
     return knowledge(state, as_int(state.turn), as_int(state.green))
 
 
 @inline
-def _judge(state: Record) -> int:
+def _judge(state: State) -> int:
     """The player whose hand and odds the evaluation goes by."""
     return lowest(np.uint64(state.viewer)) if state.viewer else as_int(state.turn)
 
 
 @compact
-def _evaluate(rules: Record, state: Record, shares: Pointer) -> None:
+def _evaluate(rules: Rules, state: State, shares: Pointer[float]) -> None:
     beliefs = scratch(np.float64, DIRECTIONS)
     write_beliefs(rules, _judge(state), as_int(state.green), beliefs)
     room = scratch(np.uint32, _WALKS_ROOM), scratch(np.float32, _WALKS_ROOM)
-    thread = Thread(rules, unlimited(blank(COUNTERS)), beliefs, room[0], room[1])
+    thread = Thread(rules, unlimited(blank(Counters)), beliefs, room[0], room[1])
     expected_shares(thread, state, _judge(state), as_int(NO_MOVE), as_int(0), shares)
 
 
 @compact
-def _rank_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer, wants_all: bool) -> int:
+def _rank_choices(
+    rules: Rules, state: State, moves: Pointer[Uint32], weights: Pointer[Float32], wants_all: bool
+) -> int:
     """The policy's first moves are weighed by a glance, and the others by the policy. The best comes first."""
     mover = as_int(state.turn)
     possible = _movers_knowledge(state)
     public = blank(state)
-    chart = blank(CHART)
+    chart = blank(Chart)
     values = scratch(np.float32, VALUES)
     beliefs = scratch(np.float64, DIRECTIONS)
     count = rank_moves(rules, state, possible, moves, weights)
@@ -69,7 +86,7 @@ def _rank_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer
     draw_chart(rules, public, chart)
     write_beliefs(rules, mover, possible, beliefs)
     room = scratch(np.uint32, _WALKS_ROOM), scratch(np.float32, _WALKS_ROOM)
-    thread = Thread(rules, unlimited(blank(COUNTERS)), beliefs, room[0], room[1])
+    thread = Thread(rules, unlimited(blank(Counters)), beliefs, room[0], room[1])
     glances = (
         count if state.phase == WALKING else min(count, _ALL_CHOICES_GLANCES if wants_all else _ONE_CHOICE_GLANCES)
     )
@@ -87,31 +104,31 @@ def _rank_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer
     return count
 
 
-@implements(contract.key, STATE)
-def key(rules: Record, state: Record) -> Bits:
+@implements(contract.key, State)
+def key(rules: Rules, state: State) -> Bits:
     return digest(state)
 
 
-@implements(contract.view_key, STATE)
-def view_key(rules: Record, state: Record) -> Bits:
+@implements(contract.view_key, State)
+def view_key(rules: Rules, state: State) -> Bits:
     view = blank(state)
     write_public(state, 1 << state.turn, view)
     view.green = _movers_knowledge(state)
     return digest(view)
 
 
-@implements(contract.has_secrets, STATE)
-def has_secrets(rules: Record, state: Record) -> bool:
+@implements(contract.has_secrets, State)
+def has_secrets(rules: Rules, state: State) -> bool:
     return state.viewer != 0
 
 
-@implements(contract.is_exhaustive, STATE)
-def is_exhaustive(rules: Record, state: Record) -> bool:
+@implements(contract.is_exhaustive, State)
+def is_exhaustive(rules: Rules, state: State) -> bool:
     return state.viewer == 0
 
 
-@implements(contract.evaluate, STATE)
-def evaluate(rules: Record, state: Record, shares: Pointer) -> None:
+@implements(contract.evaluate, State)
+def evaluate(rules: Rules, state: State, shares: Pointer[float]) -> None:
     if state.dealt_from and not state.viewer:  # an exact search throws its guesses away
         for player in range(rules.players):
             shares[player] = 0
@@ -119,22 +136,22 @@ def evaluate(rules: Record, state: Record, shares: Pointer) -> None:
         _evaluate(rules, state, shares)
 
 
-@implements(contract.redeal, STATE)
-def redeal(rules: Record, state: Record, generator: Pointer) -> None:
+@implements(contract.redeal, State)
+def redeal(rules: Rules, state: State, generator: Pointer[Bits]) -> None:
     state.dealt_from = state.green
     if state.viewer:
         deal_hands(rules, state, generator)
 
 
 @inline
-def _has_laid_last(rules: Record, state: Record) -> bool:
+def _has_laid_last(rules: Rules, state: State) -> bool:
     """Whether the mover's next turn, if there is one, is the game's last. A lay in the last turn changes nothing."""
     all_others_skip = (state.skips | (1 << state.turn)) == (1 << rules.players) - 1
     return state.turns + (2 if all_others_skip else 3) >= rules.turn_limit
 
 
 @inline
-def _list_open(rules: Record, state: Record, moves: Pointer, weights: Pointer) -> int:
+def _list_open(rules: Rules, state: State, moves: Pointer[Uint32], weights: Pointer[Float32]) -> int:
     """All the moves, with chance's odds. Below the root, those that cannot change who wins in time are merged."""
     if state.dealt_from and state.turns + 1 == rules.turn_limit and (state.phase == ACTING or state.phase == WAVING):
         moves[0] = encode(ROLL if state.phase == ACTING else PASS, 0, 0, 0)
@@ -149,7 +166,7 @@ def _list_open(rules: Record, state: Record, moves: Pointer, weights: Pointer) -
 
 
 @compact
-def _list(rules: Record, state: Record, moves: Pointer, weights: Pointer, wants_all: bool) -> int:
+def _list(rules: Rules, state: State, moves: Pointer[Uint32], weights: Pointer[Float32], wants_all: bool) -> int:
     if state.viewer and state.phase >= ACTING:
         return _rank_choices(rules, state, moves, weights, wants_all)
     if state.viewer and (state.phase == DRAWING or state.phase == DEALING):
@@ -163,12 +180,14 @@ def _list(rules: Record, state: Record, moves: Pointer, weights: Pointer, wants_
     return count
 
 
-@implements(contract.list_choices, STATE)
-def list_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer, exact: bool) -> int:
+@implements(contract.list_choices, State)
+def list_choices(rules: Rules, state: State, moves: Pointer[Uint32], weights: Pointer[Float32], exact: bool) -> int:
     """Only a full position is searched exactly, and it has no viewer."""
     return _list(rules, state, moves, weights, state.dealt_from == 0)
 
 
-@implements(contract.list_view_choices, STATE)
-def list_view_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer, cache: Record) -> int:
+@implements(contract.list_view_choices, State)
+def list_view_choices(
+    rules: Rules, state: State, moves: Pointer[Uint32], weights: Pointer[Float32], cache: Cache
+) -> int:
     return _list(rules, state, moves, weights, ((state.viewer >> state.turn) & 1) != 0)

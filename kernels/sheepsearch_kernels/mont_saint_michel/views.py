@@ -1,18 +1,19 @@
 """A position as one player sees it, for Python to call."""
 
 from sheepsearch_kernels import contract
-from sheepsearch_kernels.lowlevel.jit import Array, Record, compact, inline, kernel
+from sheepsearch_kernels.lowlevel.jit import compact, inline, kernel
 from sheepsearch_kernels.lowlevel.memory import address, blank, clone
+from sheepsearch_kernels.lowlevel.records import Array
 
 from .evaluation.plans import RULED_OUT
 from .rules.board import DIRECTIONS
 from .rules.secrets import write_public
-from .rules.state import ALL_ENTRANCES, PICKING, REVEALING, UNSEEN, is_single
-from .search.clues import write_odds
+from .rules.state import ALL_ENTRANCES, PICKING, REVEALING, UNSEEN, Rules, State, is_single
+from .search.clues import Clues, write_odds
 
 
 @inline
-def _green_for(state: Record, player: int) -> int:
+def _green_for(state: State, player: int) -> int:
     """A view that shows the player's hand is taken to be theirs, and keeps what it says of the green sheep."""
     is_view = not is_single(state.green)
     for owner in range(contract.MAX_PLAYERS):
@@ -25,7 +26,7 @@ def _green_for(state: Record, player: int) -> int:
 
 
 @compact
-def _write_view(state: Record, player: int, view: Record) -> None:
+def _write_view(state: State, player: int, view: State) -> None:
     write_public(state, 1 << player, view)
     view.green = _green_for(state, player)
     view.viewer = 1 << player
@@ -34,25 +35,25 @@ def _write_view(state: Record, player: int, view: Record) -> None:
 
 
 @inline
-def _rule_out(view: Record, player: int, rules: Record) -> None:
+def _rule_out(view: State, player: int, rules: Rules) -> None:
     for entrance in range(DIRECTIONS):
         if not ((view.green >> entrance) & 1):
             rules.odds[player, entrance] *= RULED_OUT
 
 
 @kernel
-def write_view(state: Record, player: int, view: Record) -> None:
+def write_view(state: State, player: int, view: State) -> None:
     _write_view(state, player, view)
 
 
 @kernel
-def rule_out(view: Record, player: int, rules: Record) -> None:
+def rule_out(view: State, player: int, rules: Rules) -> None:
     """Shrink the player's odds on the entrances that their view knows to be red."""
     _rule_out(view, player, rules)
 
 
 @kernel
-def evaluate_view(rules: Record, state: Record, clues: Record, player: int, shares: Array) -> None:
+def evaluate_view(rules: Rules, state: State, clues: Clues, player: int, shares: Array[float]) -> None:
     """From the view to its evaluation in one call, because each call from Python costs as much as a step does."""
     informed = clone(rules)
     view = blank(state)

@@ -3,18 +3,17 @@
 import numpy as np
 
 from ..contract import implements
-from ..lowlevel.jit import Record
 from ..lowlevel.memory import clone, scratch
 from ..search import deepening
 from ..search.alphabeta import WIN, Thread, window_for_part
 from ..search.counters import is_stopped
 from ..search.deepening import promote, search_choice
-from .rules.state import STATE
+from .rules.state import State
 from .strategy import redeal
 
 
-@implements(deepening.rank_choice, STATE)
-def rank_choice(thread: Thread, root: Record, used: int, place: int, floor: float) -> None:
+@implements(deepening.rank_choice, State)
+def rank_choice(thread: Thread, root: State, used: int, place: int, floor: float) -> None:
     generator = scratch(np.uint64, 1)
     generator[0] = thread.counters.random  # a copy, so that every move meets the same worlds
     total = np.float64(thread.job.worlds)

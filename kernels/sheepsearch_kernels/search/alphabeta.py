@@ -6,17 +6,18 @@ always a proof. Threads search the same root, and help each other only through t
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .. import contract
-from ..contract import CHANCE, MAX_MOVES, OVER
+from ..contract import CHANCE, MAX_MOVES, OVER, AnyRules
 from ..lowlevel.bits import as_int
-from ..lowlevel.jit import Pointer, Record, inline, layout, routine
+from ..lowlevel.jit import inline, routine
 from ..lowlevel.memory import address, advance, blank
+from ..lowlevel.records import Array, Bits, Float32, Pointer, Record, Uint32, shape
 from . import transposition
-from .counters import count_node, is_stopped
+from .counters import Counters, count_node, is_stopped
 from .ordering import bring_forward, put_first
 from .transposition import EXACT, LOWER, MISS, TO_THE_END, UPPER
 
@@ -32,43 +33,43 @@ _FULL_DEPTH_MOVES = 2  # later ones are tried at a reduced depth first
 RARE_DEPTH = 7  # from here on, a node gets the rare choices too
 _MOST_DOUBLINGS = 16  # of the breadth, which is then past MAX_MOVES
 
-JOB = layout(
+
+class Job(Record):
     # Set by Python
-    ("exact", "?"),  # leave no choice out and reduce none
-    ("depth_limit", "i8"),
-    ("top", "i8"),  # how many root choices get a true value, not only a bound (MultiPV)
-    ("reduction", "f8"),  # of late moves, in plies for each log(depth) * log(place)
-    ("breadth", "i8"),  # the choices searched one ply deep, which double with each ply more; 0 for all
-    ("worlds", "i8"),  # with secrets, how many redeals to average over
-    ("entries", "i8"),  # in the transposition table
-    ("salt", "u8"),  # goes into each key, to keep apart the entries of searches whose values mean different things
+    exact: bool  # leave no choice out and reduce none
+    depth_limit: int
+    top: int  # how many root choices get a true value, not only a bound (MultiPV)
+    reduction: float  # of late moves, in plies for each log(depth) * log(place)
+    breadth: int  # the choices searched one ply deep, which double with each ply more; 0 for all
+    worlds: int  # with secrets, how many redeals to average over
+    entries: int  # in the transposition table
+    salt: Bits  # goes into each key, to keep apart the entries of searches whose values mean different things
     # The answer so far
-    ("depth", "i8"),
-    ("ranked", "i8"),
-    ("proven", "?"),
-    ("has_secrets", "?"),  # values are means over a few worlds, so even a certain one proves nothing
-    ("line_length", "i8"),
-    ("line", "u4", MAX_LINE),
-    ("ranked_moves", "u4", MAX_MOVES),
-    ("ranked_values", "f8", MAX_MOVES),
-    ("ranked_nodes", "i8", MAX_MOVES),  # that each took, over all depths
+    depth: int
+    ranked: int
+    proven: bool
+    has_secrets: bool  # values are means over a few worlds, so even a certain one proves nothing
+    line_length: int
+    line: Array[Uint32] = shape(MAX_LINE)
+    ranked_moves: Array[Uint32] = shape(MAX_MOVES)
+    ranked_values: Array[float] = shape(MAX_MOVES)
+    ranked_nodes: Array[int] = shape(MAX_MOVES)  # that each took, over all depths
     # Working space
-    ("root_player", "i8"),
-    ("estimates", "i8"),  # rises whenever a value may be inexact. A subtree that leaves it unchanged is proven.
-    ("root_values", "f8", MAX_MOVES),
-    ("root_nodes", "i8", MAX_MOVES),
-    ("moves", "u4", _MOVE_STACK),  # the choices of each node on the current path, the root's first
-    ("weights", "f4", _MOVE_STACK),
-)
+    root_player: int
+    estimates: int  # rises whenever a value may be inexact. A subtree that leaves it unchanged is proven.
+    root_values: Array[float] = shape(MAX_MOVES)
+    root_nodes: Array[int] = shape(MAX_MOVES)
+    moves: Array[Uint32] = shape(_MOVE_STACK)  # the choices of each node on the current path, the root's first
+    weights: Array[Float32] = shape(_MOVE_STACK)
 
 
 class Thread(NamedTuple):
     """What all the nodes of one thread's search share."""
 
-    rules: Record
-    job: Record
-    counters: Record
-    table: Pointer
+    rules: Any  # the game's own
+    job: Job
+    counters: Counters
+    table: Pointer[Bits]
 
 
 @routine
@@ -187,14 +188,14 @@ def search(thread: Thread, state: Record, used: int, depth: int, caller: float, 
 
 
 @inline
-def estimate(rules: Record, state: Record, job: Record) -> float:
+def estimate(rules: AnyRules, state: Record, job: Job) -> float:
     job.estimates += 1
     value = 2 * contract.estimated_share(rules, state, job.root_player) - 1
     return max(-SURE, min(SURE, value))
 
 
 @inline
-def _side_of(rules: Record, state: Record, job: Record, mover: int) -> float:
+def _side_of(rules: AnyRules, state: Record, job: Job, mover: int) -> float:
     """Chance's values are those of the root's side."""
     if mover == CHANCE or ((contract.allies(rules, state, job.root_player) >> mover) & 1):
         return ROOT_SIDE
@@ -216,14 +217,14 @@ def _is_cutoff(bound: int, value: float, alpha: float, beta: float) -> bool:
 
 
 @inline
-def width_at(job: Record, depth: int, count: int) -> int:
+def width_at(job: Job, depth: int, count: int) -> int:
     if job.exact or not job.breadth:
         return count
     return min(count, job.breadth << min(depth - 1, _MOST_DOUBLINGS))
 
 
 @inline
-def reduced_depth(job: Record, depth: int, place: int) -> int:
+def reduced_depth(job: Job, depth: int, place: int) -> int:
     if job.exact or place < _FULL_DEPTH_MOVES:
         return depth - 1
     reduction = as_int(job.reduction * math.log(depth) * math.log(place))
@@ -231,7 +232,7 @@ def reduced_depth(job: Record, depth: int, place: int) -> int:
 
 
 @inline
-def _total(weights: Pointer, count: int) -> float:
+def _total(weights: Pointer[Float32], count: int) -> float:
     total = 0.0
     for index in range(count):
         total += weights[index]

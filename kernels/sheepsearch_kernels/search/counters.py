@@ -1,24 +1,25 @@
 """What each search thread shares with Python: its node count, its limit and its stop flag."""
 
-from ..lowlevel.jit import Record, inline, layout
+from ..lowlevel.jit import inline
 from ..lowlevel.memory import atomic_load, field_address
+from ..lowlevel.records import Array, Bits, Record, Uint8, shape
 
-COUNTERS = layout(
-    ("stop", "i8"),  # set by Python, which keeps the time, or by the thread at its node limit
-    ("nodes", "i8"),
-    ("node_limit", "i8"),
-    ("random", "u8"),  # this thread's generator
-    ("padding", "u1", 96),  # keeps other threads' counters out of this cache line and the next
-)
+
+class Counters(Record):
+    stop: int  # set by Python, which keeps the time, or by the thread at its node limit
+    nodes: int
+    node_limit: int
+    random: Bits  # this thread's generator
+    padding: Array[Uint8] = shape(96)  # keeps other threads' counters out of this cache line and the next
 
 
 @inline
-def is_stopped(counters: Record) -> bool:
+def is_stopped(counters: Counters) -> bool:
     return atomic_load(field_address(counters, "stop")) != 0
 
 
 @inline
-def count_node(counters: Record) -> None:
+def count_node(counters: Counters) -> None:
     counters.nodes += 1
     if counters.nodes >= counters.node_limit:
         counters.stop = 1

@@ -3,10 +3,11 @@
 import math
 
 from .. import contract
-from ..contract import CHANCE, hook
+from ..contract import CHANCE, AnyRules, hook
 from ..lowlevel.bits import as_int
-from ..lowlevel.jit import Array, Pointer, Record, inline, kernel
+from ..lowlevel.jit import inline, kernel
 from ..lowlevel.memory import address, blank, clone
+from ..lowlevel.records import Array, Bits, Pointer, Record
 from . import transposition
 from .alphabeta import (
     MAX_LINE,
@@ -15,13 +16,14 @@ from .alphabeta import (
     ROOT_SIDE,
     SURE,
     WIN,
+    Job,
     Thread,
     estimate,
     reduced_depth,
     search,
     width_at,
 )
-from .counters import is_stopped
+from .counters import Counters, is_stopped
 from .ordering import sort_by_weight, swap
 from .transposition import EXACT, MISS
 
@@ -29,7 +31,7 @@ UNRANKED = -2 * WIN  # the value of a root choice that is left out of the answer
 
 
 @kernel
-def deepen(rules: Record, root: Record, job: Record, counters: Record, entries: Array) -> None:
+def deepen(rules: AnyRules, root: Record, job: Job, counters: Counters, entries: Array[Bits]) -> None:
     """Search one ply deeper at a time, until the depth limit, a stop or a proof. `job` always holds an answer."""
     assert len(entries) >= job.entries * transposition.ENTRY_WORDS
     thread = Thread(rules, job, counters, address(entries))
@@ -100,13 +102,13 @@ def _search_root(thread: Thread, root: Record, count: int, width: int) -> None:
 
 
 @inline
-def _wins_ties(job: Record, weight: float, place: int) -> bool:
+def _wins_ties(job: Job, weight: float, place: int) -> bool:
     """Against the root choice at this place. Of whole turns that lead to the same, the likelier reads better."""
     return job.breadth > 0 and not job.exact and weight > job.weights[place]
 
 
 @inline
-def swap_at_root(job: Record, one: int, other: int) -> None:
+def swap_at_root(job: Job, one: int, other: int) -> None:
     swap(address(job.moves), address(job.weights), one, other)
     job.root_values[one], job.root_values[other] = job.root_values[other], job.root_values[one]
     job.root_nodes[one], job.root_nodes[other] = job.root_nodes[other], job.root_nodes[one]
@@ -139,7 +141,7 @@ def search_choice(thread: Thread, root: Record, used: int, place: int, low: floa
 
 
 @inline
-def promote(job: Record, place: int, value: float) -> None:
+def promote(job: Job, place: int, value: float) -> None:
     """Move a root choice ahead of those with lower values."""
     job.root_values[place] = value
     while place > 0:
@@ -151,7 +153,7 @@ def promote(job: Record, place: int, value: float) -> None:
 
 
 @inline
-def _publish(job: Record, count: int) -> None:
+def _publish(job: Job, count: int) -> None:
     """Make the first root choices the answer."""
     while job.root_values[count - 1] == UNRANKED:
         count -= 1
@@ -163,7 +165,7 @@ def _publish(job: Record, count: int) -> None:
 
 
 @inline
-def _is_decided(job: Record, is_exhaustive: bool) -> bool:
+def _is_decided(job: Job, is_exhaustive: bool) -> bool:
     """Whether each ranked choice is a proven win or loss, and none that was left out could be better."""
     for place in range(job.ranked):
         if abs(job.root_values[place]) != WIN:
@@ -172,13 +174,13 @@ def _is_decided(job: Record, is_exhaustive: bool) -> bool:
 
 
 @kernel
-def trace_from(rules: Record, root: Record, choice: int, job: Record, entries: Array) -> None:
+def trace_from(rules: AnyRules, root: Record, choice: int, job: Job, entries: Array[Bits]) -> None:
     """After `deepen`, note the line that starts with one of the root's choices."""
     _trace_line(rules, root, job, address(entries), choice)
 
 
 @inline
-def _trace_line(rules: Record, root: Record, job: Record, table: Pointer, move: int) -> None:
+def _trace_line(rules: AnyRules, root: Record, job: Job, table: Pointer[Bits], move: int) -> None:
     """Follow the table from a choice, up to chance's next turn."""
     state = clone(root)
     job.line_length = 0
@@ -202,7 +204,7 @@ def _prove_line(thread: Thread, root: Record, move: int) -> None:
 
 
 @inline
-def _add_to_line(rules: Record, state: Record, job: Record, move: int) -> bool:
+def _add_to_line(rules: AnyRules, state: Record, job: Job, move: int) -> bool:
     """Play the move. Returns whether the line can go on."""
     job.line[job.line_length] = move
     job.line_length += 1
@@ -211,7 +213,7 @@ def _add_to_line(rules: Record, state: Record, job: Record, move: int) -> bool:
 
 
 @inline
-def _look_up(rules: Record, state: Record, job: Record, table: Pointer) -> tuple[int, int]:
+def _look_up(rules: AnyRules, state: Record, job: Job, table: Pointer[Bits]) -> tuple[int, int]:
     """The kind of bound that the table holds, and its move."""
     key = contract.key(rules, state) ^ job.salt
     bound, _, move, _ = transposition.load(transposition.entry_for(table, job.entries, key), key)

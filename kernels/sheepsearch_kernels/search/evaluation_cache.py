@@ -9,18 +9,21 @@ two threads' mixed writes match no key.
 
 import numpy as np
 
+from ..contract import Cache
 from ..lowlevel.bits import NONE
-from ..lowlevel.jit import Bits, Record, inline, layout
+from ..lowlevel.jit import inline
 from ..lowlevel.memory import assign, record_at, words_of
+from ..lowlevel.records import Bits, Record
 
 ENTRY_WORDS = 32
 ENTRY_BYTES = 8 * ENTRY_WORDS
-CACHE = layout(("address", "u8"), ("entries", "u8"))  # with no entries, nothing is kept
+
+
 _HALF = np.uint64(32)
 
 
 @inline
-def _place_for(cache: Record, key: Bits) -> Bits:
+def _place_for(cache: Cache, key: Bits) -> Bits:
     return cache.address + np.uint64(ENTRY_BYTES) * (((key >> _HALF) * cache.entries) >> _HALF)
 
 
@@ -34,7 +37,7 @@ def _sum_of(entry: Record) -> Bits:
 
 
 @inline
-def load(cache: Record, key: Bits, entry: Record) -> bool:
+def load(cache: Cache, key: Bits, entry: Record) -> bool:
     """Whether the key's entry was found, and is now in `entry`."""
     if not cache.entries:
         return False
@@ -43,7 +46,7 @@ def load(cache: Record, key: Bits, entry: Record) -> bool:
 
 
 @inline
-def store(cache: Record, key: Bits, entry: Record) -> None:
+def store(cache: Cache, key: Bits, entry: Record) -> None:
     if cache.entries:
         words_of(entry)[0] += key - _sum_of(entry)
         assign(record_at(entry, _place_for(cache, key)), entry)

@@ -3,19 +3,35 @@
 import numpy as np
 
 from .. import contract
-from ..contract import MAX_MOVES
+from ..contract import MAX_MOVES, AnyRules
 from ..lowlevel.bits import NONE, ONE, as_int
-from ..lowlevel.jit import Array, Bits, Pointer, Record, compact, inline
+from ..lowlevel.jit import compact, inline
 from ..lowlevel.memory import address, atomic_add, atomic_load, atomic_store, compare_and_swap, field_address
+from ..lowlevel.records import Array, Bits, Float32, Pointer, Record, Uint32
 from .ordering import bring_heaviest_forward, bring_likely_forward, sort_by_weight, swap
-from .tree import EXHAUSTIVE, FIRST_EDGES, NARROW, NO_NODE, PRIOR_SCALE, WIDE, WIDENING, find_slot, is_expanded, span_of
+from .tree import (
+    EXHAUSTIVE,
+    FIRST_EDGES,
+    NARROW,
+    NO_NODE,
+    PRIOR_SCALE,
+    WIDE,
+    WIDENING,
+    Edge,
+    Node,
+    Space,
+    Tree,
+    find_slot,
+    is_expanded,
+    span_of,
+)
 
 _RARE_VISITS = 1000  # after so many, a node gets the rare choices too
 
 
 @inline
 def node_for(
-    rules: Record, state: Record, tree: Record, nodes: Array, edges: Array, space: Record, is_root: bool
+    rules: AnyRules, state: Record, tree: Tree, nodes: Array[Node], edges: Array[Edge], space: Space, is_root: bool
 ) -> int:
     """Find or make the mover's node. NO_NODE if there is no room, or another thread is making it."""
     key = contract.view_key(rules, state) | ONE
@@ -39,19 +55,19 @@ def node_for(
 
 
 @inline
-def _needs_widening(node: Record, edges: Array, key: Bits, is_root: bool) -> bool:
+def _needs_widening(node: Node, edges: Array[Edge], key: Bits, is_root: bool) -> bool:
     if not (is_expanded(node) and node.key == key and node.width == NARROW):
         return False
     return is_root or edges[np.uint64(node.first + FIRST_EDGES - 1)].visits > 0
 
 
 @inline
-def _needs_rare_choices(node: Record, edges: Array, key: Bits) -> bool:
+def _needs_rare_choices(node: Node, edges: Array[Edge], key: Bits) -> bool:
     return node.key == key and node.width == WIDE and _visits_of(node, edges) >= _RARE_VISITS
 
 
 @inline
-def _visits_of(node: Record, edges: Array) -> float:
+def _visits_of(node: Node, edges: Array[Edge]) -> float:
     """Those of its first edges, which stand for all."""
     first, end = span_of(node)
     visits = 0.0
@@ -62,7 +78,7 @@ def _visits_of(node: Record, edges: Array) -> float:
 
 @compact
 def _add_edges(
-    rules: Record, state: Record, tree: Record, node: Record, edges: Array, space: Record, is_root: bool
+    rules: AnyRules, state: Record, tree: Tree, node: Node, edges: Array[Edge], space: Space, is_root: bool
 ) -> None:
     """Give the node a new run of edges: those that it has, and then more in order of prior. It may find no room."""
     moves = address(space.moves)
@@ -104,7 +120,7 @@ def _add_edges(
 
 
 @inline
-def _publish(tree: Record, node: Record, first: int, count: int, width: int) -> None:
+def _publish(tree: Tree, node: Node, first: int, count: int, width: int) -> None:
     """In an order that lets no other thread see a count, or a width, that goes with other edges."""
     if is_expanded(node):
         atomic_store(field_address(node, "first"), first)
@@ -118,7 +134,9 @@ def _publish(tree: Record, node: Record, first: int, count: int, width: int) -> 
 
 
 @inline
-def _drop_known(moves: Pointer, weights: Pointer, count: int, edges: Array, first: int, known: int) -> int:
+def _drop_known(
+    moves: Pointer[Uint32], weights: Pointer[Float32], count: int, edges: Array[Edge], first: int, known: int
+) -> int:
     """Take the moves of these edges out of the list, and return how many are left."""
     for place in range(first, first + known):
         for index in range(count):
@@ -130,7 +148,7 @@ def _drop_known(moves: Pointer, weights: Pointer, count: int, edges: Array, firs
 
 
 @inline
-def _copy_edge(copy: Record, edge: Record) -> None:
+def _copy_edge(copy: Edge, edge: Edge) -> None:
     """Another thread may be adding to it. Its total is read first, so that the copy's never passes its visits."""
     copy.total = atomic_load(field_address(edge, "total"))
     copy.visits = atomic_load(field_address(edge, "visits"))
@@ -140,9 +158,9 @@ def _copy_edge(copy: Record, edge: Record) -> None:
 
 
 @inline
-def _write_edge(edge: Record, move: int, prior: float) -> None:
+def _write_edge(edge: Edge, move: int, prior: float) -> None:
     edge.move = move
-    edge.prior = max(1.0, prior)
+    edge.prior = as_int(max(1.0, prior))
     edge.proof = 0
     edge.visits = 0
     edge.total = 0

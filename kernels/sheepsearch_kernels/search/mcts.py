@@ -14,9 +14,9 @@ import math
 import numpy as np
 
 from .. import contract
-from ..contract import CHANCE, MAX_MOVES, MAX_PLAYERS, OVER, SHARE_ROUNDING
+from ..contract import CHANCE, MAX_PLAYERS, OVER, SHARE_ROUNDING, AnyRules
 from ..lowlevel.bits import ONE, as_int
-from ..lowlevel.jit import Array, Pointer, Record, inline, kernel, layout
+from ..lowlevel.jit import inline, kernel
 from ..lowlevel.memory import (
     address,
     atomic_add,
@@ -26,15 +26,20 @@ from ..lowlevel.memory import (
     scratch,
 )
 from ..lowlevel.random import random_weighted
-from .counters import count_node, is_stopped
-from .evaluation_cache import CACHE
+from ..lowlevel.records import Array, Pointer, Record
+from .counters import Counters, count_node, is_stopped
 from .expansion import node_for
 from .tree import (
     EXHAUSTIVE,
     LOSES_SHIFT,
+    MAX_LINE,
     NO_NODE,
     PRIOR_SCALE,
     WINS_MASK,
+    Edge,
+    Node,
+    Space,
+    Tree,
     find_slot,
     is_expanded,
     loses,
@@ -44,41 +49,16 @@ from .tree import (
 )
 
 MAX_PATH = 200
-MAX_LINE = 32
 _NO_PROOF = 0
 _ALL_PROOFS = 0xFF
 # In a game with a score
 _PROVING_PERIOD = 4  # one simulation in so many is guided by the proofs
 _LEAST_SIMULATIONS = 1000  # of a thread
 
-TREE = layout(
-    # Set by Python
-    ("exploration", "f8"),  # the weight of the priors against the results (c_puct)
-    ("root_exploration", "f8"),  # the same at the root
-    ("rival_exploration", "f8"),  # and for the other players
-    ("caution", "f8"),  # an untried choice is taken to be this much worse than its node's mean (FPU reduction)
-    ("depth_limit", "i8"),
-    ("top", "i8"),  # how many root choices to measure well
-    ("cache", CACHE),
-    ("is_shared", "?"),  # by several threads
-    # The answer
-    ("root", "i8"),
-    ("proof", "i8"),
-    ("edges_used", "i8"),
-    ("nodes_used", "i8"),
-)
-SPACE = layout(  # one for each thread
-    ("totals", "f8", MAX_PLAYERS),  # each player's shares over this thread's simulations
-    ("line_length", "i8"),
-    ("line", "u4", MAX_LINE),  # the best line as this thread saw it when it finished
-    ("moves", "u4", MAX_MOVES),
-    ("weights", "f4", MAX_MOVES),
-)
-
 
 @kernel
 def grow(
-    rules: Record, root: Record, tree: Record, nodes: Array, edges: Array, space: Record, counters: Record
+    rules: AnyRules, root: Record, tree: Tree, nodes: Array[Node], edges: Array[Edge], space: Space, counters: Counters
 ) -> None:
     """`search`, for Python."""
     search(rules, root, tree, nodes, edges, space, counters)
@@ -86,7 +66,7 @@ def grow(
 
 @inline
 def search(
-    rules: Record, root: Record, tree: Record, nodes: Array, edges: Array, space: Record, counters: Record
+    rules: AnyRules, root: Record, tree: Tree, nodes: Array[Node], edges: Array[Edge], space: Space, counters: Counters
 ) -> None:
     """Simulate at least once, and until the search is stopped or all that was asked is proven. Then note the line."""
     assert 0 < tree.depth_limit <= MAX_PATH
@@ -101,7 +81,7 @@ def search(
 
 @inline
 def _simulate(
-    rules: Record, root: Record, tree: Record, nodes: Array, edges: Array, space: Record, counters: Record
+    rules: AnyRules, root: Record, tree: Tree, nodes: Array[Node], edges: Array[Edge], space: Space, counters: Counters
 ) -> None:
     """Go down to one edge that was never tried, evaluate where it leads, and add the result to each edge on the way.
 
@@ -196,7 +176,7 @@ def _simulate(
 
 
 @inline
-def _add(tree: Record, number: Pointer, amount: float) -> float:
+def _add(tree: Tree, number: Pointer[float], amount: float) -> float:
     """Returns the number as it was before. One thread alone is spared the cost of an atomic addition."""
     if tree.is_shared:
         return atomic_add(number, amount)
@@ -206,7 +186,7 @@ def _add(tree: Record, number: Pointer, amount: float) -> float:
 
 
 @inline
-def _top_edge(tree: Record, node: Record, edges: Array, mover: int, turn: int) -> int:
+def _top_edge(tree: Tree, node: Node, edges: Array[Edge], mover: int, turn: int) -> int:
     """Each of the `top` edges in turn. When that is all of them, they need no ranking."""
     first, end = span_of(node)
     if tree.top >= end - first:
@@ -215,7 +195,7 @@ def _top_edge(tree: Record, node: Record, edges: Array, mover: int, turn: int) -
 
 
 @inline
-def _select(tree: Record, node: Record, edges: Array, mover: int, exploration: float, heeded_proofs: int) -> int:
+def _select(tree: Tree, node: Node, edges: Array[Edge], mover: int, exploration: float, heeded_proofs: int) -> int:
     """The edge with the best mean plus bonus (PUCT). Of heeded proofs, a win is always taken and a loss never."""
     first, end = span_of(node)
     untried = first
@@ -250,7 +230,7 @@ def _select(tree: Record, node: Record, edges: Array, mover: int, exploration: f
 
 
 @inline
-def _final_proof(rules: Record, shares: Pointer) -> int:
+def _final_proof(rules: AnyRules, shares: Pointer[float]) -> int:
     proof = _NO_PROOF
     for player in range(rules.players):
         if shares[player] == 1:
@@ -261,7 +241,7 @@ def _final_proof(rules: Record, shares: Pointer) -> int:
 
 
 @inline
-def _node_proof(node: Record, edges: Array, proof: int, mover: int) -> int:
+def _node_proof(node: Node, edges: Array[Edge], proof: int, mover: int) -> int:
     """Given one edge's proof: the mover takes a win, and otherwise only what holds after every choice is proven."""
     if wins(proof, mover):
         return proof
@@ -279,7 +259,7 @@ def _is_decided(proof: int, player: int) -> bool:
 
 
 @inline
-def _is_settled(rules: Record, root: Record, tree: Record, nodes: Array, edges: Array) -> bool:
+def _is_settled(rules: AnyRules, root: Record, tree: Tree, nodes: Array[Node], edges: Array[Edge]) -> bool:
     """Whether the root is proven, and so is each of the choices that were asked for."""
     if not atomic_load(field_address(tree, "proof")):
         return False
@@ -292,7 +272,9 @@ def _is_settled(rules: Record, root: Record, tree: Record, nodes: Array, edges: 
 
 
 @kernel
-def trace_after(rules: Record, root: Record, choice: int, space: Record, nodes: Array, edges: Array) -> None:
+def trace_after(
+    rules: AnyRules, root: Record, choice: int, space: Space, nodes: Array[Node], edges: Array[Edge]
+) -> None:
     """Note the line that follows one of the root's choices."""
     state = clone(root)
     contract.play(rules, state, choice)
@@ -300,7 +282,7 @@ def trace_after(rules: Record, root: Record, choice: int, space: Record, nodes: 
 
 
 @inline
-def _trace_line(rules: Record, root: Record, space: Record, nodes: Array, edges: Array) -> None:
+def _trace_line(rules: AnyRules, root: Record, space: Space, nodes: Array[Node], edges: Array[Edge]) -> None:
     """Follow the best edges, up to chance's next turn. With secrets, only the first move is known to be legal."""
     state = clone(root)
     longest = 1 if contract.has_secrets(rules, root) else MAX_LINE

@@ -2,20 +2,21 @@
 
 import math
 
-from ..lowlevel.jit import Pointer, inline, routine
+from ..lowlevel.jit import inline, routine
+from ..lowlevel.records import Float32, Pointer, Uint32
 
 _NEGLIGIBLE = 0.01  # of the greatest weight
 _SHELL_GAPS = (1750, 701, 301, 132, 57, 23, 10, 4, 1)
 
 
 @inline
-def swap(moves: Pointer, weights: Pointer, first: int, second: int) -> None:
+def swap(moves: Pointer[Uint32], weights: Pointer[Float32], first: int, second: int) -> None:
     moves[first], moves[second] = moves[second], moves[first]
     weights[first], weights[second] = weights[second], weights[first]
 
 
 @inline
-def put_first(moves: Pointer, weights: Pointer, count: int, move: int) -> None:
+def put_first(moves: Pointer[Uint32], weights: Pointer[Float32], count: int, move: int) -> None:
     """Make this move the heaviest, if it is there."""
     for index in range(count):
         if moves[index] == move:
@@ -23,7 +24,7 @@ def put_first(moves: Pointer, weights: Pointer, count: int, move: int) -> None:
 
 
 @inline
-def bring_forward(moves: Pointer, weights: Pointer, start: int, count: int) -> None:
+def bring_forward(moves: Pointer[Uint32], weights: Pointer[Float32], start: int, count: int) -> None:
     """Move the heaviest from `start` on to `start`. Cheaper than a sort where the first few usually cut off."""
     heaviest = start
     most = weights[start]
@@ -35,7 +36,7 @@ def bring_forward(moves: Pointer, weights: Pointer, start: int, count: int) -> N
 
 
 @inline
-def bring_heaviest_forward(moves: Pointer, weights: Pointer, count: int, wanted: int) -> None:
+def bring_heaviest_forward(moves: Pointer[Uint32], weights: Pointer[Float32], count: int, wanted: int) -> None:
     """Make the first `wanted` the heaviest, in order. The rest of the list is spoiled."""
     for index in range(1, count):
         move = moves[index]
@@ -52,7 +53,7 @@ def bring_heaviest_forward(moves: Pointer, weights: Pointer, count: int, wanted:
 
 
 @inline
-def bring_likely_forward(moves: Pointer, weights: Pointer, count: int) -> int:
+def bring_likely_forward(moves: Pointer[Uint32], weights: Pointer[Float32], count: int) -> int:
     """Put those with a negligible weight last, where their order does not matter. Returns how many others there are."""
     most = weights[0]
     likely = 0
@@ -66,7 +67,7 @@ def bring_likely_forward(moves: Pointer, weights: Pointer, count: int) -> int:
 
 
 @routine
-def sort_by_weight(moves: Pointer, weights: Pointer, count: int) -> None:
+def sort_by_weight(moves: Pointer[Uint32], weights: Pointer[Float32], count: int) -> None:
     """Heaviest first."""
     for gap in _SHELL_GAPS:
         for index in range(gap, count):

@@ -1,14 +1,16 @@
 """Move generation at full speed: counting move sequences, and playing random games."""
 
 from .. import contract
+from ..contract import AnyRules
 from ..lowlevel.bits import as_int
-from ..lowlevel.jit import Array, Pointer, Record, kernel, routine
+from ..lowlevel.jit import kernel, routine
 from ..lowlevel.memory import address, advance, blank, clone, field_address, keep
-from .counters import is_stopped
+from ..lowlevel.records import Array, Pointer, Record, Uint32
+from .counters import Counters, is_stopped
 
 
 @routine
-def _descend(rules: Record, state: Record, moves: Pointer, depth: int, bulk: bool, counters: Record) -> int:
+def _descend(rules: AnyRules, state: Record, moves: Pointer[Uint32], depth: int, bulk: bool, counters: Counters) -> int:
     """The leaves at a depth of 2 or more. The last ply is handled here, which saves most of the calls."""
     if is_stopped(counters):
         return 0
@@ -29,7 +31,7 @@ def _descend(rules: Record, state: Record, moves: Pointer, depth: int, bulk: boo
 
 
 @kernel
-def perft(rules: Record, state: Record, moves: Array, depth: int, bulk: bool, counters: Record) -> int:
+def perft(rules: AnyRules, state: Record, moves: Array[Uint32], depth: int, bulk: bool, counters: Counters) -> int:
     """The number of move sequences of this length. `moves` has room for MAX_MOVES at each depth."""
     if depth == 0:
         return 1
@@ -43,7 +45,7 @@ def perft(rules: Record, state: Record, moves: Array, depth: int, bulk: bool, co
 
 
 @kernel
-def playouts(rules: Record, state: Record, moves: Array, games: int, counters: Record) -> int:
+def playouts(rules: AnyRules, state: Record, moves: Array[Uint32], games: int, counters: Counters) -> int:
     """Play random games to their end, and return the number of moves made."""
     length = 0
     for _ in range(games):

@@ -1,15 +1,16 @@
 """Making room in a kept MCTS tree: mark the subtree of the new root, and sweep the rest away."""
 
 from .. import contract
-from ..contract import CHANCE
+from ..contract import CHANCE, AnyRules
 from ..lowlevel.bits import NONE, ONE, as_int
-from ..lowlevel.jit import Array, Record, kernel, routine
+from ..lowlevel.jit import kernel, routine
 from ..lowlevel.memory import assign, blank
-from .tree import NARROW, NO_NODE, WIDENING, find_slot, is_expanded
+from ..lowlevel.records import Array, Record
+from .tree import NARROW, NO_NODE, WIDENING, Edge, Node, find_slot, is_expanded
 
 
 @kernel
-def mark_subtree(rules: Record, root: Record, nodes: Array, edges: Array, is_crowded: bool) -> bool:
+def mark_subtree(rules: AnyRules, root: Record, nodes: Array[Node], edges: Array[Edge], is_crowded: bool) -> bool:
     """Mark the nodes under the root, if the tree is crowded or has no place for the root. Returns whether it did."""
     if not is_crowded and contract.mover(rules, root) < CHANCE:
         index = find_slot(nodes, contract.view_key(rules, root) | ONE)
@@ -20,7 +21,7 @@ def mark_subtree(rules: Record, root: Record, nodes: Array, edges: Array, is_cro
 
 
 @routine
-def _mark(rules: Record, state: Record, nodes: Array, edges: Array) -> None:
+def _mark(rules: AnyRules, state: Record, nodes: Array[Node], edges: Array[Edge]) -> None:
     """Chance has no nodes, so what lies beyond its turn is not found."""
     if contract.mover(rules, state) >= CHANCE:
         return
@@ -37,7 +38,7 @@ def _mark(rules: Record, state: Record, nodes: Array, edges: Array) -> None:
 
 
 @kernel
-def replant(kept: Array, nodes: Array, edges: Array) -> int:
+def replant(kept: Array[Node], nodes: Array[Node], edges: Array[Edge]) -> int:
     """Put nodes into an empty table, and slide their edges down. They come in the order of their edges.
 
     Returns the number of edges in use.

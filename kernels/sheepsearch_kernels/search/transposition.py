@@ -10,8 +10,9 @@ The first word checks the full key, and fails too when two threads' writes are m
 import numpy as np
 
 from ..lowlevel.bits import as_int
-from ..lowlevel.jit import Bits, Pointer, inline
+from ..lowlevel.jit import inline
 from ..lowlevel.memory import advance
+from ..lowlevel.records import Bits, Pointer
 
 ENTRY_WORDS = 3
 MISS, LOWER, UPPER, EXACT = range(4)  # EXACT is LOWER | UPPER
@@ -24,13 +25,13 @@ _HALF = np.uint64(32)
 
 
 @inline
-def entry_for(table: Pointer, entries: int, key: Bits) -> Pointer:
+def entry_for(table: Pointer[Bits], entries: int, key: Bits) -> Pointer[Bits]:
     """For fewer than 2**32 entries."""
     return advance(table, ENTRY_WORDS * as_int(((key >> _HALF) * np.uint64(entries)) >> _HALF))
 
 
 @inline
-def load(entry: Pointer, key: Bits) -> tuple[int, int, int, float]:
+def load(entry: Pointer[Bits], key: Bits) -> tuple[int, int, int, float]:
     """The bound, depth, move and value. The bound is MISS unless the entry is this key's."""
     check = entry[0]
     value = entry[1]
@@ -41,7 +42,7 @@ def load(entry: Pointer, key: Bits) -> tuple[int, int, int, float]:
 
 
 @inline
-def store(entry: Pointer, key: Bits, bound: int, depth: int, move: int, value: float) -> None:
+def store(entry: Pointer[Bits], key: Bits, bound: int, depth: int, move: int, value: float) -> None:
     assert 0 <= move <= _MOVE_MASK
     assert 0 <= depth <= TO_THE_END
     facts = np.uint64((bound << _BOUND_SHIFT) | (depth << _DEPTH_SHIFT) | move)

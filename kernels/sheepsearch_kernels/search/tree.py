@@ -18,35 +18,65 @@ import math
 
 import numpy as np
 
-from ..contract import MAX_PLAYERS
+from ..contract import MAX_MOVES, MAX_PLAYERS, Cache
 from ..lowlevel.bits import NONE, as_int
-from ..lowlevel.jit import Array, Bits, Record, inline, kernel, layout, routine
+from ..lowlevel.jit import inline, kernel, routine
 from ..lowlevel.memory import atomic_load, field_address
+from ..lowlevel.records import Array, Bits, Float32, Record, Uint8, Uint16, Uint32, shape
 
 NO_NODE = -1
 PRIOR_SCALE = (1 << 16) - 1
 WINS_MASK = (1 << MAX_PLAYERS) - 1
 LOSES_SHIFT = MAX_PLAYERS
 FIRST_EDGES = 6
+MAX_LINE = 32
 # A node's width. It is WIDE with all its choices, and EXHAUSTIVE if those leave no legal move out.
 NARROW, WIDENING, WIDE, EXHAUSTIVE = range(4)
 _PROBES = 8
 _HALF = np.uint64(32)
 
-EDGE = layout(
-    ("move", "u4"),
-    ("prior", "u2"),  # out of PRIOR_SCALE
-    ("proof", "u1"),
-    ("visits", "f8"),
-    ("total", "f8"),  # of the mover's shares
-)
-NODE = layout(
-    ("key", "u8"),
-    ("first", "u4"),  # edge; 0 until the edges are written
-    ("count", "u2"),
-    ("width", "u1"),  # NARROW and so on
-    ("marked", "?"),  # to be kept for the next search
-)
+
+class Edge(Record):
+    move: Uint32
+    prior: Uint16  # out of PRIOR_SCALE
+    proof: Uint8
+    visits: float
+    total: float  # of the mover's shares
+
+
+class Node(Record):
+    key: Bits
+    first: Uint32  # edge; 0 until the edges are written
+    count: Uint16
+    width: Uint8  # NARROW and so on
+    marked: bool  # to be kept for the next search
+
+
+class Tree(Record):
+    # Set by Python
+    exploration: float  # the weight of the priors against the results (c_puct)
+    root_exploration: float  # the same at the root
+    rival_exploration: float  # and for the other players
+    caution: float  # an untried choice is taken to be this much worse than its node's mean (FPU reduction)
+    depth_limit: int
+    top: int  # how many root choices to measure well
+    cache: Cache
+    is_shared: bool  # by several threads
+    # The answer
+    root: int
+    proof: int
+    edges_used: int
+    nodes_used: int
+
+
+class Space(Record):
+    """One for each thread."""
+
+    totals: Array[float] = shape(MAX_PLAYERS)  # each player's shares over this thread's simulations
+    line_length: int
+    line: Array[Uint32] = shape(MAX_LINE)  # the best line as this thread saw it when it finished
+    moves: Array[Uint32] = shape(MAX_MOVES)
+    weights: Array[Float32] = shape(MAX_MOVES)
 
 
 @inline
@@ -60,7 +90,7 @@ def loses(proof: int, player: int) -> bool:
 
 
 @inline
-def find_slot(nodes: Array, key: Bits) -> int:
+def find_slot(nodes: Array[Node], key: Bits) -> int:
     """The node with this key, or else an empty one for it, or else NO_NODE."""
     assert key != NONE
     home = as_int(((key >> _HALF) * np.uint64(len(nodes) - _PROBES)) >> _HALF)
@@ -72,12 +102,12 @@ def find_slot(nodes: Array, key: Bits) -> int:
 
 
 @inline
-def is_expanded(node: Record) -> bool:
+def is_expanded(node: Node) -> bool:
     return atomic_load(field_address(node, "first")) != 0
 
 
 @inline
-def span_of(node: Record) -> tuple[int, int]:
+def span_of(node: Node) -> tuple[int, int]:
     """Where its edges start and end. Widening writes `first` before `count`, so they are read the other way round."""
     count = as_int(atomic_load(field_address(node, "count")))
     first = as_int(atomic_load(field_address(node, "first")))
@@ -85,14 +115,14 @@ def span_of(node: Record) -> tuple[int, int]:
 
 
 @inline
-def _standing(edges: Array, index: int, mover: int) -> tuple[float, float, int]:
+def _standing(edges: Array[Edge], index: int, mover: int) -> tuple[float, float, int]:
     """What edges are ranked by: proven wins come first and proven losses last, then visits, then the priors' order."""
     proof = as_int(edges[index].proof)
     return np.float64(wins(proof, mover)) - np.float64(loses(proof, mover)), edges[index].visits, -index
 
 
 @routine
-def ranked_edge(span: tuple[int, int], edges: Array, mover: int, rank: int) -> int:
+def ranked_edge(span: tuple[int, int], edges: Array[Edge], mover: int, rank: int) -> int:
     """The edge of this rank, from 0."""
     first, end = span
     assert 0 <= rank < end - first
@@ -109,7 +139,7 @@ def ranked_edge(span: tuple[int, int], edges: Array, mover: int, rank: int) -> i
 
 
 @kernel
-def rank_edges(edges: Array, mover: int, order: Array) -> None:
+def rank_edges(edges: Array[Edge], mover: int, order: Array[int]) -> None:
     """Fill `order` with the places of the best edges, for Python."""
     for rank in range(len(order)):
         order[rank] = ranked_edge((0, len(edges)), edges, mover, rank)

@@ -2,22 +2,22 @@
 
 from ..contract import implements
 from ..lowlevel.bits import as_int
-from ..lowlevel.jit import Record, inline
+from ..lowlevel.jit import inline
 from ..lowlevel.memory import clone
 from ..search import deepening
-from ..search.alphabeta import SURE, WIN, Thread
+from ..search.alphabeta import SURE, WIN, Job, Thread
 from ..search.counters import is_stopped
 from ..search.deepening import UNRANKED, promote, search_choice, swap_at_root
 from .rules.moves import apply, first_action
-from .rules.state import DAY, STATE
+from .rules.state import DAY, State
 from .strategy import is_mid_turn
 
 # A hack. A part of a turn is searched with one more decision, so it would often win by the evaluation's noise alone.
 _HALF_TURN_HANDICAP = 0.004
 
 
-@implements(deepening.rank_choice, STATE)
-def rank_choice(thread: Thread, root: Record, used: int, place: int, floor: float) -> None:
+@implements(deepening.rank_choice, State)
+def rank_choice(thread: Thread, root: State, used: int, place: int, floor: float) -> None:
     """Of the choices that start with the same move, only the best is ranked."""
     job = thread.job
     twin = _better_twin(job, root, place)
@@ -39,14 +39,14 @@ def rank_choice(thread: Thread, root: Record, used: int, place: int, floor: floa
 
 
 @inline
-def _is_half_turn(thread: Thread, root: Record, place: int) -> bool:
+def _is_half_turn(thread: Thread, root: State, place: int) -> bool:
     after = clone(root)
     apply(thread.rules, after, as_int(thread.job.moves[place]))
     return is_mid_turn(thread.rules, after)
 
 
 @inline
-def _better_twin(job: Record, root: Record, place: int) -> int:
+def _better_twin(job: Job, root: State, place: int) -> int:
     """Where several moves are ranked: the place of the best choice so far that starts with the same move."""
     if job.top > 1 and root.phase == DAY:
         move = first_action(as_int(job.moves[place]))

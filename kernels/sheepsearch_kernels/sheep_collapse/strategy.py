@@ -3,29 +3,30 @@
 from .. import contract
 from ..contract import LEAST_WEIGHT, implements
 from ..lowlevel.bits import as_int
-from ..lowlevel.jit import Bits, Pointer, Record, compact
+from ..lowlevel.jit import compact
 from ..lowlevel.memory import advance
+from ..lowlevel.records import Bits, Float32, Pointer, Uint32
 from ..search.ordering import bring_forward
 from .evaluation.greedy import weigh_choices
 from .evaluation.value import evaluate_shares
-from .rules.board import ACTION_POINTS
+from .rules.board import ACTION_POINTS, Rules
 from .rules.keys import position_key
 from .rules.moves import legal_moves, weight
-from .rules.state import DAY, NIGHT, SCATTER, STATE, is_last_day
+from .rules.state import DAY, NIGHT, SCATTER, State, is_last_day
 
 
-@implements(contract.evaluate, STATE)
-def evaluate(rules: Record, state: Record, shares: Pointer) -> None:
+@implements(contract.evaluate, State)
+def evaluate(rules: Rules, state: State, shares: Pointer[float]) -> None:
     evaluate_shares(rules, state, True, shares)
 
 
-@implements(contract.key, STATE)
-def key(rules: Record, state: Record) -> Bits:
+@implements(contract.key, State)
+def key(rules: Rules, state: State) -> Bits:
     return position_key(rules, state)
 
 
 @compact
-def _list_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer, exact: bool) -> int:
+def _list_choices(rules: Rules, state: State, moves: Pointer[Uint32], weights: Pointer[Float32], exact: bool) -> int:
     """An exact search goes move by move, and its table merges the moves with one result."""
     is_chance = state.phase == SCATTER or state.phase == NIGHT
     if not is_chance and not (exact and state.phase == DAY):
@@ -40,26 +41,26 @@ def _list_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer
     return count
 
 
-@implements(contract.list_choices, STATE)
-def list_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer, exact: bool) -> int:
+@implements(contract.list_choices, State)
+def list_choices(rules: Rules, state: State, moves: Pointer[Uint32], weights: Pointer[Float32], exact: bool) -> int:
     return _list_choices(rules, state, moves, weights, exact)
 
 
-@implements(contract.is_exhaustive, STATE)
-def is_exhaustive(rules: Record, state: Record) -> bool:
+@implements(contract.is_exhaustive, State)
+def is_exhaustive(rules: Rules, state: State) -> bool:
     return state.phase != DAY
 
 
-@implements(contract.has_rare_choices, STATE)
-def has_rare_choices(rules: Record, state: Record) -> bool:
+@implements(contract.has_rare_choices, State)
+def has_rare_choices(rules: Rules, state: State) -> bool:
     return state.phase == DAY
 
 
-@implements(contract.is_mid_turn, STATE)
-def is_mid_turn(rules: Record, state: Record) -> bool:
+@implements(contract.is_mid_turn, State)
+def is_mid_turn(rules: Rules, state: State) -> bool:
     return state.phase == DAY and state.ap < ACTION_POINTS
 
 
-@implements(contract.is_horizon, STATE)
-def is_horizon(rules: Record, state: Record) -> bool:
+@implements(contract.is_horizon, State)
+def is_horizon(rules: Rules, state: State) -> bool:
     return state.phase == SCATTER or (state.phase == NIGHT and not is_last_day(rules, state))

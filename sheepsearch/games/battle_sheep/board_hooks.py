@@ -17,6 +17,7 @@ from .game import BattleSheep
 from .notation import Snapshot, Stack, read_tile
 from .scenes import BattleSheepScenery, scene_of
 
+_LEAST_SHARE = 0.45  # of a hex, for its likeliest owner to be shown
 _COVER_ROWS = ((2, 3, 5, 6), (1, 2, 3, 4, 5, 6, 7), (0, 1, 2, 4, 5, 6), (0, 1, 2, 3, 4, 5), (1, 2, 3))  # their columns
 _COVER_HEXES = [(column, row) for row, columns in enumerate(_COVER_ROWS) for column in columns]
 _COVER_STACKS = {(1, 1): Stack(9, 0), (1, 4): Stack(7, 0), (6, 2): Stack(11, 1), (4, 2): Stack(5, 1)}
@@ -52,7 +53,7 @@ class BattleSheepBoardHooks(BattleSheepScenery, BoardHooks[BattleSheep]):
         return game.describe(_renamed(game, move))
 
     def overlay(self, position: Position, found: Best) -> tuple[list[Mark], str]:
-        marks = share_marks(found.owners or {})
+        marks = share_marks(found.owners or {}, _LEAST_SHARE)
         hexes = ", ".join(f"{player} {count:.1f}" for player, count in (found.hexes or {}).items())
         return marks, f"Hexes expected at the end: {hexes}." if marks and hexes else ""
 

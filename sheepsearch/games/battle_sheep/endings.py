@@ -13,9 +13,9 @@ from sheepsearch.engine.searcher import Searcher
 from sheepsearch.engine.spelling import spell_line
 from sheepsearch.results import Best
 from sheepsearch.text.cells import PLAYERS, cell_name
+from sheepsearch_kernels.battle_sheep.prospects import Prospects
 from sheepsearch_kernels.battle_sheep.rules import tiles
 from sheepsearch_kernels.battle_sheep.rules.moves import MAX_SHEEP
-from sheepsearch_kernels.lowlevel.jit import Array, Record
 
 from .game import BattleSheep
 from .prospects import prospects_of, sharpened
@@ -109,7 +109,9 @@ def _lead_bounds(move: RootMove) -> tuple[int, int]:
     return 0 if is_never_behind else -MAX_SHEEP, 0 if is_never_ahead else MAX_SHEEP
 
 
-def _hexes_and_leads(game: BattleSheep, player: int, prospects: Record, bounds: tuple[int, int]) -> tuple[Array, Array]:
+def _hexes_and_leads(
+    game: BattleSheep, player: int, prospects: Prospects, bounds: tuple[int, int]
+) -> tuple[np.ndarray, np.ndarray]:
     """`bounds` are on the player's lead. The network's leads are better than its hexes, so the hexes give way."""
     hexes, leads = (prospects[name][: game.players].astype(float) for name in ("hexes", "leads"))
     least, most = _held(game), _ceilings(game)
@@ -127,7 +129,7 @@ def _hexes_and_leads(game: BattleSheep, player: int, prospects: Record, bounds: 
     return mean + leads / 2, leads
 
 
-def _fitted(game: BattleSheep, hexes: Array) -> Array:
+def _fitted(game: BattleSheep, hexes: np.ndarray) -> np.ndarray:
     """Within each player's bounds, and together within the board."""
     least, most = _held(game), _ceilings(game)
     hopes = np.clip(hexes, least, most) - least
@@ -135,7 +137,7 @@ def _fitted(game: BattleSheep, hexes: Array) -> Array:
     return least + (hopes if hopes.sum() <= spare else hopes * spare / hopes.sum())
 
 
-def _ceilings(game: BattleSheep) -> Array:
+def _ceilings(game: BattleSheep) -> np.ndarray:
     return np.array([most for _, most in game.score_bounds()])
 
 
@@ -143,7 +145,7 @@ def _board_size(game: BattleSheep) -> int:
     return len(game.cells) + len(tiles.SHAPES[0]) * game.tiles_left
 
 
-def _held(game: BattleSheep) -> Array:
+def _held(game: BattleSheep) -> np.ndarray:
     return np.array([0 if game.tiles_left else game.hexes_of(player) for player in range(game.players)])
 
 
@@ -153,7 +155,7 @@ def _free_hexes(game: BattleSheep) -> dict[str, int]:
     return {cell_name(cell): index for index, cell in enumerate(game.cells) if (free >> index) & 1}
 
 
-def _owners(game: BattleSheep, prospects: Record, hexes: Array) -> dict[str, list[float]] | None:
+def _owners(game: BattleSheep, prospects: Prospects, hexes: np.ndarray) -> dict[str, list[float]] | None:
     """Each player's odds are scaled until their chances add up to the hexes that they are still expected to take."""
     if game.tiles_left:
         return None

@@ -17,7 +17,7 @@ from sheepsearch.text.rulebook import Table
 from sheepsearch_kernels.battle_sheep import hooks  # noqa: F401
 from sheepsearch_kernels.battle_sheep.rules import moves, regions, tiles
 from sheepsearch_kernels.contract import OVER
-from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel import records
 
 from . import draw_text, explanations
 from .contents import BattleSheepContents, contents_of
@@ -61,14 +61,14 @@ class BattleSheep(Game):
 
     def _from_seat(self, player: int) -> Self:
         """With the turn at this player, or the next who can move."""
-        state = jit.copy(self.state)
+        state = records.copy(self.state)
         state["turn"] = player
         state["count"] = moves.UNCOUNTED
         return type(self)(self.rules, state)
 
     @property
     def tiles_left(self) -> int:
-        return int(self.state["tiles"]) if self.state.dtype == tiles.STATE else 0
+        return int(self.state["tiles"]) if self.state.dtype == tiles.State else 0
 
     @cached_property
     def cells(self) -> list[Cell]:
@@ -115,7 +115,7 @@ class BattleSheep(Game):
     def after(self, code: int) -> Self:
         game = super().after(code)
         if self.tiles_left == 1:  # go on with the small state
-            return type(self)(jit.copy(game.state["board"]), jit.copy(game.state["flocks"]))
+            return type(self)(records.copy(game.state["board"]), records.copy(game.state["flocks"]))
         return game
 
     @property

@@ -4,22 +4,21 @@ import numpy as np
 
 from sheepsearch.game import Game
 from sheepsearch_kernels.battle_sheep.network.forward import PLAYER_COUNTS
-from sheepsearch_kernels.battle_sheep.prospects import PROSPECTS, foresee, foresee_set_up
-from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.lowlevel.jit import Array, Record
-from sheepsearch_kernels.search.tree import EDGE, NODE
+from sheepsearch_kernels.battle_sheep.prospects import Prospects, foresee, foresee_set_up
+from sheepsearch_kernels.lowlevel import records
+from sheepsearch_kernels.search.tree import Edge, Node
 
 from . import weights
 
 _LINES = 32  # of a tree, at most
 _BOARDS = 8  # that are finished at random, while tiles remain
-_NO_NODES = np.zeros(16, NODE)
-_NO_EDGES = np.zeros(1, EDGE)
+_NO_NODES = np.zeros(16, Node)
+_NO_EDGES = np.zeros(1, Edge)
 
 
-def prospects_of(game: Game, nodes: Array = _NO_NODES, edges: Array = _NO_EDGES) -> Record:
+def prospects_of(game: Game, nodes: np.ndarray = _NO_NODES, edges: np.ndarray = _NO_EDGES) -> Prospects:
     """By a tree where it has the position, and else by the network alone."""
-    prospects = jit.new(PROSPECTS)
+    prospects = records.new(Prospects)
     if game.is_setting_up():
         foresee_set_up(game.state, np.ones(1, np.uint64), _BOARDS, prospects)
     else:
@@ -27,7 +26,7 @@ def prospects_of(game: Game, nodes: Array = _NO_NODES, edges: Array = _NO_EDGES)
     return prospects
 
 
-def sharpened(chances: Array) -> Array:
+def sharpened(chances: np.ndarray) -> np.ndarray:
     """The players' chances, calibrated."""
     powers = chances.astype(float) ** weights.STORE.in_use()["sharpness"][0, PLAYER_COUNTS.index(len(chances))]
     return powers / powers.sum()

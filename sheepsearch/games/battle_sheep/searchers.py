@@ -10,7 +10,7 @@ from sheepsearch.engine.mcts import Mcts
 from sheepsearch.engine.root_move import RootMove
 from sheepsearch.engine.searcher import Tuning
 from sheepsearch_kernels.battle_sheep.strategy import NARROW_LOSS, WIN_SPAN
-from sheepsearch_kernels.lowlevel.jit import Array, Record
+from sheepsearch_kernels.search.tree import Edge
 
 from .game import BattleSheep
 from .prospects import prospects_of, sharpened
@@ -36,13 +36,13 @@ class ScoredMcts(Mcts[BattleSheep]):
         is_equal = (means >= means[0] - _EQUAL_GAP) & (edges["visits"] >= _EQUAL_VISITS)
         return [replace(first, equals=int(is_equal[1:].sum())), *others]
 
-    def count_measured(self, visits: Array) -> int:
+    def count_measured(self, visits: np.ndarray) -> int:
         return max(self.top, int(np.cumprod(visits >= _CONTENDING * visits[:1]).sum()))
 
-    def value_of(self, edge: Record) -> float:
+    def value_of(self, edge: Edge) -> float:
         return super().value_of(edge) - _DOUBT / math.sqrt(edge["visits"])
 
-    def win_chance_of(self, edge: Record, place: int) -> float:
+    def win_chance_of(self, edge: Edge, place: int) -> float:
         """Reading it takes time, so a move that is not shown gets the least one."""
         if place >= self.top:
             return as_estimate(0.0)
@@ -53,7 +53,7 @@ class ScoredMcts(Mcts[BattleSheep]):
         """The threads note the line of the most visited move, which the doubt may pass over."""
         return self.line_from(choice)
 
-    def root_edges(self) -> Array:
+    def root_edges(self) -> np.ndarray:
         """Where no move has any hope, a proven loss must not give way to a heavier one that is not proven."""
         edges = super().root_edges()
         if not edges["proof"].any():

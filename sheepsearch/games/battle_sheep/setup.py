@@ -6,8 +6,8 @@ from sheepsearch.text.cells import PLAYERS, cell_name
 from sheepsearch.text.fields import Fields
 from sheepsearch_kernels.battle_sheep.rules import board, moves, tiles
 from sheepsearch_kernels.contract import MAX_PLAYERS
-from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.lowlevel.jit import Record
+from sheepsearch_kernels.lowlevel import records
+from sheepsearch_kernels.lowlevel.records import Record
 
 from .notation import Snapshot, shifted
 from .weights import STORE
@@ -37,13 +37,13 @@ def build(fields: Fields, pasture: Snapshot) -> tuple[Record, Record]:
         raise fields.error("board", f"it must lie within {_longest_side(len(pasture))} columns and rows from a1")
 
     turn = fields.player("turn", -left % players, players)
-    rules = jit.new(board.BOARD)
+    rules = records.new(board.Board)
     rules["players"], rules["sheep"], rules["weights"] = players, sheep, STORE.in_use().ctypes.data
-    plain_rules = jit.copy(rules)  # the same for every position with tiles to lay, so that they can share a tree
+    plain_rules = records.copy(rules)  # the same for every position with tiles to lay, so that they can share a tree
     for index, (column, row) in enumerate(pasture):
         rules["column"][index], rules["row"][index] = column, row
     if left:
-        state = jit.new(tiles.STATE)
+        state = records.new(tiles.State)
         state["tiles"], state["turn"], state["count"], state["board"] = left, turn, len(pasture), rules
         return plain_rules, state
     board.survey(rules, len(pasture))
@@ -69,7 +69,7 @@ def _check_stacks(fields: Fields, pasture: Snapshot, sheep: int) -> None:
 
 
 def _flocks(pasture: Snapshot, turn: int) -> Record:
-    state = jit.new(moves.STATE)
+    state = records.new(moves.State)
     for index, stack in enumerate(pasture.values()):
         cell = np.uint64(1 << index)
         if stack is None:

@@ -5,12 +5,12 @@ from numbers import Real
 from typing import NamedTuple
 
 from sheepsearch.errors import MalformedError, quote
+from sheepsearch.pictures.style import LIKELY
 from sheepsearch.text.cells import PLAYERS, Cell, cell_name
 
 from .notation import Snapshot
 
 SURE = 0.85  # a hex gets the full shade from this chance on
-_LIKELY = 0.55  # and none below this
 
 
 class Shade(NamedTuple):
@@ -31,6 +31,6 @@ def shades_of(owners: Mapping[str, Mapping[str, float]], snapshot: Snapshot, pla
         for player, chance in chances.items():
             if player not in letters or not (isinstance(chance, Real) and 0 <= float(chance) <= 1):
                 raise MalformedError(f"owners: {name} needs chances from 0 to 1, for the players A to {letters[-1]}")
-            if chance >= _LIKELY:
+            if chance >= LIKELY:
                 shades[free[name]] = Shade(letters.index(player), chance)
     return shades

@@ -7,9 +7,8 @@ import numpy as np
 
 from sheepsearch.errors import MalformedError
 from sheepsearch.learning.store import WeightStore
-from sheepsearch_kernels.battle_sheep.network.forward import MATRICES, MAX_LAYERS, PAIRED
-from sheepsearch_kernels.battle_sheep.network.weights import WEIGHTS
-from sheepsearch_kernels.lowlevel.jit import Array
+from sheepsearch_kernels.battle_sheep.network.forward import MAX_LAYERS, PAIRED, Matrices
+from sheepsearch_kernels.battle_sheep.network.weights import Weights
 from sheepsearch_kernels.lowlevel.vector import LANE_MAX, LANES, MATRIX_SCALE
 
 FIRST_NETWORK = "judge"  # the array that only the files of version 0.1.0 have
@@ -19,16 +18,16 @@ _SHARPNESS_RANGE = 0.1, 10.0
 
 
 class _Store(WeightStore):
-    layout = WEIGHTS
+    layout = Weights
 
-    def blank(self) -> Array:
+    def blank(self) -> np.ndarray:
         weights = super().blank()
         weights["sharpness"] = 1
         weights["network"]["depth"] = 1
         weights["proving"]["network"]["depth"] = 1
         return weights
 
-    def arrays_of(self, weights: Array) -> Iterator[tuple[str, Array]]:
+    def arrays_of(self, weights: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
         for name in ("playing", "sharpness"):
             yield name, weights[name][0]
         for name in ("rows", "splits"):
@@ -36,16 +35,16 @@ class _Store(WeightStore):
         for prefix, network in (("", weights["network"]), ("proof_", weights["proving"]["network"])):
             for name in ("rows", "slide_rows"):
                 yield prefix + name, network[name][0]
-            for name in MATRICES.names or ():
+            for name in Matrices.dtype.names or ():
                 yield prefix + name, network["matrices"][name][0]
             yield f"{prefix}depth", network["depth"]
 
-    def from_arrays(self, stored: dict[str, Array], path: Path) -> Array:
+    def from_arrays(self, stored: dict[str, np.ndarray], path: Path) -> np.ndarray:
         if FIRST_NETWORK in stored:
             raise MalformedError(f"{path}: these weights are for version 0.1.0; give them to the training's --start")
         return super().from_arrays(stored, path)
 
-    def check(self, weights: Array, path: Path) -> None:
+    def check(self, weights: np.ndarray, path: Path) -> None:
         """A matrix's inputs are from 0 to LANE_MAX, so its extreme sums come from the weights of one sign alone."""
         learned = weights[0]
         networks = learned["network"], learned["proving"]["network"]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 
 from sheepsearch.errors import IllegalError, MalformedError, quote
-from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel import records
 from sheepsearch_kernels.mont_saint_michel.evaluation.plans import RULED_OUT
 from sheepsearch_kernels.mont_saint_michel.search.clues import set_odds
 from sheepsearch_kernels.mont_saint_michel.views import rule_out
@@ -38,7 +38,7 @@ def checked_odds(view: MontSaintMichel, odds: Mapping[str, float]) -> dict[str, 
 
 def informed(view: MontSaintMichel, odds: Mapping[str, float] | None) -> MontSaintMichel:
     """The view with every player's odds in its rules record, where the kernels read them."""
-    rules = jit.copy(view.rules)
+    rules = records.copy(view.rules)
     set_odds(view.trail.clues(rules), rules)
     if odds:
         rules["odds"][view.viewer] = [max(odds[entrance], RULED_OUT) for entrance in SIDES]

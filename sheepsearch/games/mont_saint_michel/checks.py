@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from sheepsearch.text.cells import Cell, cell_name
-from sheepsearch_kernels.lowlevel.jit import Record
 from sheepsearch_kernels.mont_saint_michel.rules.lays import blockage
+from sheepsearch_kernels.mont_saint_michel.rules.state import State
 
 from .notation import CELLS, NUMBERS, OPPOSITE, SIDE_NAMES, SIDES, beside
 
@@ -25,7 +25,7 @@ def mismatch(board: Mapping[Cell, str], cell: Cell) -> str | None:
     return None
 
 
-def block(state: Record) -> str | None:
+def block(state: State) -> str | None:
     """How a board whose edges match fails one of the two blocking tests."""
     dead, cut_off = blockage(state)
     if dead < len(CELLS):

@@ -12,8 +12,7 @@ import numpy as np
 from sheepsearch.engine.chances import as_estimate
 from sheepsearch.engine.root_move import RootMove
 from sheepsearch.engine.searcher import Searcher
-from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.lowlevel.jit import Array
+from sheepsearch_kernels.lowlevel import jit, records
 from sheepsearch_kernels.mont_saint_michel.rules.state import NO_MOVE
 from sheepsearch_kernels.mont_saint_michel.search import root
 from sheepsearch_kernels.mont_saint_michel.search.expectimax import MAX_DEPTH
@@ -47,7 +46,7 @@ class Expectimax(Searcher[MontSaintMichel]):
     name = "expectimax"
 
     def rank(self, top: int) -> list[RootMove]:
-        space = jit.new(root.SPACE)
+        space = records.new(root.Space)
         count = root.list_root(self.game.rules, self.game.state, space)
         self._work(space["moves"][:count], top)
         self.depth, self.shares = len(self.levels), self._best_shares()
@@ -58,12 +57,12 @@ class Expectimax(Searcher[MontSaintMichel]):
         self._work([NO_MOVE], 1)
         return [as_estimate(share) for share in self._best_shares()]
 
-    def _work(self, moves: Array | list[int], top: int) -> None:
+    def _work(self, moves: np.ndarray | list[int], top: int) -> None:
         """Until the run is spent, its depth is reached, or every move has been searched to the end of the game."""
         self.player = self.game.viewer
-        self.tasks = np.zeros(len(moves), root.TASK)
+        self.tasks = np.zeros(len(moves), root.Task)
         self.tasks["move"] = moves
-        self.spaces = [jit.new(root.SPACE) for _ in range(self.run.threads)]
+        self.spaces = [records.new(root.Space) for _ in range(self.run.threads)]
         self.levels: list[Level] = []
         by_move = handicaps(self.game)
         self.handicaps = [by_move.get(move, 0.0) for move in self.tasks["move"].tolist()]

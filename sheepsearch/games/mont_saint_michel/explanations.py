@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sheepsearch.errors import wrong_mover
 from sheepsearch.text.cells import PLAYERS, Cell, cell_name
-from sheepsearch_kernels.lowlevel.jit import Record
+from sheepsearch_kernels.mont_saint_michel.rules.state import Rules
 
 from . import checks
 from .notation import (
@@ -99,7 +99,7 @@ def _paths(tile: str) -> str:
     return f", with paths {', '.join(others)} and {last}"
 
 
-def objection(move: str, snapshot: Snapshot, rules: Record) -> str | None:
+def objection(move: str, snapshot: Snapshot, rules: Rules) -> str | None:
     if not any(re.fullmatch(form, move) for form in _FORMS.values()):
         return None
     due = snapshot.phase
@@ -179,7 +179,7 @@ def _against_tile(cells: list[Cell], tile: str, snapshot: Snapshot) -> str | Non
     return None
 
 
-def _against_lay(cells: list[Cell], tile: str, snapshot: Snapshot, rules: Record) -> str:
+def _against_lay(cells: list[Cell], tile: str, snapshot: Snapshot, rules: Rules) -> str:
     *lifted, target = cells
     tiles = {cell: lying for cell, lying in snapshot.tiles.items() if cell not in lifted}
     if target in tiles or target in STARTING_TILES:

@@ -12,10 +12,10 @@ from sheepsearch.text.fields import Fields
 from sheepsearch.text.lines import Line
 from sheepsearch.text.rulebook import Table
 from sheepsearch_kernels import steps
-from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.lowlevel.jit import Record
+from sheepsearch_kernels.lowlevel import records
 from sheepsearch_kernels.mont_saint_michel import hooks  # noqa: F401
 from sheepsearch_kernels.mont_saint_michel.rules import state as codes
+from sheepsearch_kernels.mont_saint_michel.rules.state import Rules, State
 from sheepsearch_kernels.mont_saint_michel.views import write_view
 
 from . import draw_text, explanations, notation
@@ -38,7 +38,7 @@ class MontSaintMichel(Game):
     has_secrets = True
     passing = "misses a turn"
 
-    def __init__(self, rules: Record, state: Record, trail: Trail | None = None) -> None:
+    def __init__(self, rules: Rules, state: State, trail: Trail | None = None) -> None:
         super().__init__(rules, state)
         self.trail = trail or Trail(state)
 
@@ -55,7 +55,7 @@ class MontSaintMichel(Game):
         return PHASES[self.state["phase"]]
 
     def after(self, code: int) -> Self:
-        state = jit.copy(self.state)
+        state = records.copy(self.state)
         steps.play(self.rules, state, code)
         return type(self)(self.rules, state, self.trail.then(self.state, code))
 
@@ -115,7 +115,7 @@ class MontSaintMichel(Game):
     # ---- Views
 
     def view(self, player: int) -> Self:
-        state = jit.new(codes.STATE)
+        state = records.new(codes.State)
         write_view(self.state, player, state)
         return type(self)(self.rules, state, self.trail)
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from sheepsearch.text.cells import PLAYERS
-from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.lowlevel.jit import Record
-from sheepsearch_kernels.mont_saint_michel.search.outline import OUTLINE, outline_race
+from sheepsearch_kernels.lowlevel import records
+from sheepsearch_kernels.lowlevel.records import Record
+from sheepsearch_kernels.mont_saint_michel.search.outline import Outline, outline_race
 
 from .beliefs import beliefs_of
 from .game import MontSaintMichel
@@ -30,8 +30,8 @@ def reason(game: MontSaintMichel, move: str) -> str:
     return " ".join([*sentences, _race(after, outline)])
 
 
-def _outline(game: MontSaintMichel) -> Record:
-    outline = jit.new(OUTLINE)
+def _outline(game: MontSaintMichel) -> Outline:
+    outline = records.new(Outline)
     outline_race(game.rules, game.state, game.viewer, outline)
     return outline
 
@@ -50,7 +50,7 @@ def _turns(turns: float) -> str:
     return "1 turn" if round(turns) <= 1 else f"{round(turns)} turns"
 
 
-def _effects(game: MontSaintMichel, after: MontSaintMichel, outline: Record) -> Iterator[str]:
+def _effects(game: MontSaintMichel, after: MontSaintMichel, outline: Outline) -> Iterator[str]:
     for entrance in sorted(set(filter(None, map(entrance_taken, game.turn.codes)))):
         yield f"It passes up the {_NAMES[entrance]} entrance, which {_colour(game, entrance)}."
     if sheep := after.snapshot.sheep:
@@ -61,7 +61,7 @@ def _effects(game: MontSaintMichel, after: MontSaintMichel, outline: Record) -> 
             yield f"It sets {PLAYERS[rival]} back by about {_turns(lost[rival])}."
 
 
-def _goal(game: MontSaintMichel, outline: Record) -> str:
+def _goal(game: MontSaintMichel, outline: Outline) -> str:
     player, risk, look = PLAYERS[game.viewer], outline["risk"], outline["look"]
     gate, sheep = SIDES[risk["entrance"]], SIDES[look["entrance"]]
     if look["turns"] < risk["turns"]:
@@ -83,7 +83,7 @@ def _route(plan: Record) -> str:
     return f"the route lacks {gaps} tile{'s' if gaps > 1 else ''}" if gaps else "the route is complete"
 
 
-def _race(game: MontSaintMichel, outline: Record) -> str:
+def _race(game: MontSaintMichel, outline: Outline) -> str:
     needs = [f"{PLAYERS[player]} about {_turns(outline['turns'][player])}" for player in range(game.players)]
     first = needs[0].replace(" ", " needs ", 1)
     return f"If nobody gets in the way, {', '.join([first, *needs[1:-1]])} and {needs[-1]}."

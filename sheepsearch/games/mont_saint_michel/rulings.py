@@ -5,16 +5,15 @@ import statistics
 from sheepsearch.learning import networks
 from sheepsearch.text import rulebook
 from sheepsearch.text.fields import Fields
-from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.lowlevel.jit import Record
+from sheepsearch_kernels.lowlevel import records
 from sheepsearch_kernels.mont_saint_michel.rules.board import CORNERS
 from sheepsearch_kernels.mont_saint_michel.rules.state import (
     HAND_SIZE,
     MAX_PAWNS,
     MAX_PIPS,
     QUICKSAND_FACE,
-    RULES,
     WAVE_FACE,
+    Rules,
 )
 
 from .notation import KINDS
@@ -25,10 +24,10 @@ _MAX_FACES = 20  # of each sort
 _LEAST_TILES = MAX_PAWNS * HAND_SIZE
 
 
-def read_rules(fields: Fields, table: rulebook.Table) -> Record:
+def read_rules(fields: Fields, table: rulebook.Table) -> Rules:
     players, variant = _read_variant(fields)
     starts = _starting_corners(players, variant)
-    rules = jit.new(RULES)
+    rules = records.new(Rules)
     rules["players"] = players
     rules["pawns"] = len(starts)
     rules["teams"] = variant == "teams"
@@ -64,7 +63,7 @@ def _starting_corners(players: int, variant: str) -> tuple[int, ...]:
     return CORNERS[:players]
 
 
-def _read_die(die: rulebook.Table, rules: Record) -> None:
+def _read_die(die: rulebook.Table, rules: Rules) -> None:
     if not 1 <= len(die["numbers"]) <= _MAX_FACES:
         raise rulebook.error("die.numbers", f"it needs 1 to {_MAX_FACES} entries")
     for number in die["numbers"]:
@@ -77,7 +76,7 @@ def _read_die(die: rulebook.Table, rules: Record) -> None:
     rules["mean_pips"] = statistics.fmean(die["numbers"])
 
 
-def variant_of(rules: Record) -> str:
+def variant_of(rules: Rules) -> str:
     if rules["teams"]:
         return "teams"
     return "twin" if rules["pawns"] > rules["players"] else "solo"

@@ -7,8 +7,7 @@ from sheepsearch.text.cells import PLAYERS, Cell, cell_name, letters
 from sheepsearch.text.fields import Fields
 from sheepsearch.text.lines import Line
 from sheepsearch.text.rulebook import Table
-from sheepsearch_kernels.lowlevel.jit import Record
-from sheepsearch_kernels.mont_saint_michel.rules.state import HAND_SIZE, MAX_PIPS
+from sheepsearch_kernels.mont_saint_michel.rules.state import HAND_SIZE, MAX_PIPS, Rules, State
 
 from . import checks
 from .notation import (
@@ -32,7 +31,7 @@ from .snapshot import PHASES, Snapshot, to_state
 _KIND_NAMES = {kind: f"{kind} tiles" for kind in KINDS} | {"M": "menhirs"}
 
 
-def build(fields: Fields, diagram: list[Line], table: Table) -> tuple[Record, Record]:
+def build(fields: Fields, diagram: list[Line], table: Table) -> tuple[Rules, State]:
     rules = read_rules(fields, table)
     snapshot = _read(fields, diagram, rules)
     for check in (_check_tiles, _check_pawns, _check_sheep, _check_phase):
@@ -48,7 +47,7 @@ def build(fields: Fields, diagram: list[Line], table: Table) -> tuple[Record, Re
 # ---- Reading
 
 
-def _read(fields: Fields, diagram: list[Line], rules: Record) -> Snapshot:
+def _read(fields: Fields, diagram: list[Line], rules: Rules) -> Snapshot:
     players = int(rules["players"])
     usual_phase = "act" if fields.text("hands") else "deal"
     phase = fields.choice("phase", usual_phase, dict.fromkeys(PHASES))
@@ -107,13 +106,13 @@ def _read_tiles(fields: Fields) -> dict[Cell, str]:
     return tiles
 
 
-def _read_pawns(fields: Fields, rules: Record) -> tuple[Cell, ...]:
+def _read_pawns(fields: Fields, rules: Rules) -> tuple[Cell, ...]:
     names = fields.entries("pawns", int(rules["pawns"]))
     starts = rules["starts"].tolist()
     return tuple(_cell(fields, "pawns", name) if name else CELLS[starts[pawn]] for pawn, name in enumerate(names))
 
 
-def _read_diagram(fields: Fields, diagram: list[Line], rules: Record) -> tuple[Mapping[Cell, str], tuple[Cell, ...]]:
+def _read_diagram(fields: Fields, diagram: list[Line], rules: Rules) -> tuple[Mapping[Cell, str], tuple[Cell, ...]]:
     """A diagram cannot tell twin pawns apart, so `pawns=` may go with it."""
     if "tiles" in fields:
         raise diagram[0].error(0, "this is not field=value, and cannot be a diagram since tiles= is given")
@@ -154,7 +153,7 @@ def _entrances(fields: Fields, name: str, text: str) -> str:
 # ---- Checking
 
 
-def _check_tiles(fields: Fields, snapshot: Snapshot, rules: Record) -> None:
+def _check_tiles(fields: Fields, snapshot: Snapshot, rules: Rules) -> None:
     board = snapshot.board
     for cell in snapshot.tiles:
         if cause := checks.mismatch(board, cell):
@@ -173,7 +172,7 @@ def _check_tiles(fields: Fields, snapshot: Snapshot, rules: Record) -> None:
         raise fields.impossible("hands", f"with the board that is more than the game's {sum(mix.values())} tiles")
 
 
-def _check_pawns(fields: Fields, snapshot: Snapshot, rules: Record) -> None:
+def _check_pawns(fields: Fields, snapshot: Snapshot, rules: Rules) -> None:
     board = snapshot.board
     entering = PLAYERS[snapshot.turn] if snapshot.phase == "reveal" else snapshot.winners
     for pawn, cell in enumerate(snapshot.pawns):
@@ -184,7 +183,7 @@ def _check_pawns(fields: Fields, snapshot: Snapshot, rules: Record) -> None:
             raise fields.impossible("pawns", f"{owner}'s pawn is on e5, the Mont, where only the winning pawn stays")
 
 
-def _check_sheep(fields: Fields, snapshot: Snapshot, rules: Record) -> None:
+def _check_sheep(fields: Fields, snapshot: Snapshot, rules: Rules) -> None:
     if not snapshot.green:
         raise fields.impossible("failed", "one of the four entrances is green")
     for entrance in snapshot.failed:
@@ -194,7 +193,7 @@ def _check_sheep(fields: Fields, snapshot: Snapshot, rules: Record) -> None:
         raise fields.impossible("sheep", "green= already gives its colour")
 
 
-def _check_phase(fields: Fields, snapshot: Snapshot, rules: Record) -> None:
+def _check_phase(fields: Fields, snapshot: Snapshot, rules: Rules) -> None:
     for name, phase in (("pips", "walk"), ("sheep", "reveal"), ("winners", "over")):
         is_given = bool(getattr(snapshot, name))
         if is_given and snapshot.phase != phase:

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from sheepsearch.text.cells import PLAYERS, Cell, cell_name, letters
-from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.lowlevel.jit import Record
+from sheepsearch_kernels.lowlevel import records
 from sheepsearch_kernels.mont_saint_michel.rules import state as codes
+from sheepsearch_kernels.mont_saint_michel.rules.state import Rules, State
 
 from .notation import (
     CELLS,
@@ -99,8 +99,8 @@ class Snapshot:
         return {name: value for name, value in fields.items() if value}
 
 
-def to_state(snapshot: Snapshot, rules: Record) -> Record:
-    state = jit.new(codes.STATE)
+def to_state(snapshot: Snapshot, rules: Rules) -> State:
+    state = records.new(codes.State)
     tiles = snapshot.board | {cell: SIDES + MENHIRS for cell, tile in snapshot.tiles.items() if tile == MENHIRS}
     for name, letter in _BOARDS.items():
         cells = sum(1 << NUMBERS[cell] for cell, tile in tiles.items() if letter in tile)
@@ -126,7 +126,7 @@ def to_state(snapshot: Snapshot, rules: Record) -> Record:
     return state
 
 
-def _tiles_of(state: Record) -> dict[Cell, str]:
+def _tiles_of(state: State) -> dict[Cell, str]:
     tiles: dict[Cell, str] = {}
     for name, letter in _BOARDS.items():
         low, high = state[name].tolist()
@@ -141,7 +141,7 @@ def _hand_letters(counts: list[int]) -> str:
     return "".join(kind * count for kind, count in zip(KINDS + UNSEEN, counts, strict=True))
 
 
-def from_state(state: Record, rules: Record) -> Snapshot:
+def from_state(state: State, rules: Rules) -> Snapshot:
     players = int(rules["players"])
     pawns = int(rules["pawns"])
     phase = int(state["phase"])

@@ -17,7 +17,7 @@ from sheepsearch.engine.strategy import SolveOptions, Strategy
 from sheepsearch.results import Best, Solution
 from sheepsearch.text.cells import cell_name
 from sheepsearch_kernels.contract import MAX_PLAYERS
-from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel import records
 from sheepsearch_kernels.mont_saint_michel.views import evaluate_view
 
 from . import beliefs, reasons
@@ -94,7 +94,7 @@ class MontSaintMichelStrategy(Strategy[MontSaintMichel]):
 
     def solve(self, game: MontSaintMichel, run: Run, options: SolveOptions) -> Solution:
         """With all secrets open. A depth counts turns: the game is taken to end after them, with no winner."""
-        rules, horizon = jit.copy(game.rules), None
+        rules, horizon = records.copy(game.rules), None
         turns = run.limits.depth
         if turns and game.snapshot.turns + turns < rules["turn_limit"]:
             horizon = turns

@@ -2,11 +2,10 @@
 
 from typing import Self
 
-from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.lowlevel.jit import Record
-from sheepsearch_kernels.mont_saint_michel.rules.state import ACTING
-from sheepsearch_kernels.mont_saint_michel.search.clues import CLUES, observe, read_board
-from sheepsearch_kernels.mont_saint_michel.search.root import SPACE
+from sheepsearch_kernels.lowlevel import records
+from sheepsearch_kernels.mont_saint_michel.rules.state import ACTING, Rules, State
+from sheepsearch_kernels.mont_saint_michel.search.clues import Clues, observe, read_board
+from sheepsearch_kernels.mont_saint_michel.search.root import Space
 
 
 class Trail:
@@ -14,19 +13,19 @@ class Trail:
 
     __slots__ = ("_clues", "_earlier", "_move", "_state")
 
-    def __init__(self, state: Record, move: int = 0, earlier: "Trail | None" = None) -> None:
+    def __init__(self, state: State, move: int = 0, earlier: "Trail | None" = None) -> None:
         self._state = state  # before the move; with nothing earlier, the start
         self._move = move
         self._earlier = earlier
-        self._clues: Record | None = None
+        self._clues: Clues | None = None
 
-    def then(self, state: Record, move: int) -> Self:
+    def then(self, state: State, move: int) -> Self:
         """Only the move of a player who has seen a sheep can tell anything."""
         if state["phase"] >= ACTING and state["seen"][state["turn"]]:
             return type(self)(state, move, self)
         return self
 
-    def clues(self, rules: Record) -> Record:
+    def clues(self, rules: Rules) -> Clues:
         """Worked out when they are first wanted, and kept for the moves that follow."""
         unread = []
         link = self
@@ -35,11 +34,11 @@ class Trail:
             link = link._earlier
         clues = link._clues
         if clues is None:
-            clues = jit.new(CLUES)
+            clues = records.new(Clues)
             read_board(rules, link._state, clues)
             link._clues = clues
         for link in reversed(unread):
-            clues = jit.copy(clues)
-            observe(rules, link._state, link._move, jit.new(SPACE), clues)
+            clues = records.copy(clues)
+            observe(rules, link._state, link._move, records.new(Space), clues)
             link._clues = clues
         return clues

@@ -12,10 +12,10 @@ from sheepsearch.text.fields import Fields
 from sheepsearch.text.lines import Line
 from sheepsearch.text.rulebook import Table
 from sheepsearch_kernels import steps
-from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.lowlevel.jit import Record
+from sheepsearch_kernels.lowlevel import records
 from sheepsearch_kernels.sheep_collapse import hooks  # noqa: F401
-from sheepsearch_kernels.sheep_collapse.rules.board import AREAS, NO_CARD
+from sheepsearch_kernels.sheep_collapse.rules.board import AREAS, NO_CARD, Rules
+from sheepsearch_kernels.sheep_collapse.rules.state import State
 
 from . import draw_text, explanations
 from .cards import NO_PURCHASE
@@ -37,7 +37,7 @@ class SheepCollapse(Game):
     has_luck = True
     move_examples = "n, nnee, shoo:w, end, @c3, build:3, buy:fence, drop:h5 or wolf:grab"
 
-    def __init__(self, rules: Record, state: Record, rulings: Rulings) -> None:
+    def __init__(self, rules: Rules, state: State, rulings: Rulings) -> None:
         super().__init__(rules, state)
         self.rulings = rulings
 
@@ -58,7 +58,7 @@ class SheepCollapse(Game):
         return PHASES[self.state["phase"]]
 
     def after(self, code: int) -> Self:
-        state = jit.copy(self.state)
+        state = records.copy(self.state)
         steps.play(self.rules, state, code)
         return type(self)(self.rules, state, self.rulings)
 

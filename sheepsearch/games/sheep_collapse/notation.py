@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from sheepsearch.text.cells import Cell, cell_name, parse_cell
-from sheepsearch_kernels.lowlevel.jit import Array
 from sheepsearch_kernels.sheep_collapse.rules import moves
 from sheepsearch_kernels.sheep_collapse.rules.board import SPRINT_STEPS, way_at
 from sheepsearch_kernels.sheep_collapse.rules.grid import COLUMNS, ROWS, STRIDE, WORDS
@@ -62,13 +61,13 @@ def cell_at(index: int) -> Cell:
     return index % STRIDE, index // STRIDE
 
 
-def pack(cells: Iterable[Cell]) -> Array:
+def pack(cells: Iterable[Cell]) -> np.ndarray:
     """Different cells as the kernels' words."""
     bits = sum(1 << cell_index(cell) for cell in cells)
     return np.frombuffer(bits.to_bytes(8 * WORDS, "little"), "<u8")
 
 
-def unpack(words: Array) -> list[Cell]:
+def unpack(words: np.ndarray) -> list[Cell]:
     bits = np.unpackbits(words.astype("<u8").view(np.uint8), bitorder="little")
     return [cell_at(index) for index in np.flatnonzero(bits).tolist()]
 

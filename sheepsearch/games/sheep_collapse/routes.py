@@ -6,8 +6,8 @@ from typing import NamedTuple
 from sheepsearch.engine.run import Run
 from sheepsearch.game import Game
 from sheepsearch.text.cells import Cell
-from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.sheep_collapse.planner.bounds import BLOCKS_FIRST, JOB
+from sheepsearch_kernels.lowlevel import jit, records
+from sheepsearch_kernels.sheep_collapse.planner.bounds import BLOCKS_FIRST, Job
 from sheepsearch_kernels.sheep_collapse.planner.routes import plan_day
 
 from .notation import cell_at, read_action, spell_chain
@@ -23,7 +23,7 @@ class Route(NamedTuple):
 
 
 def find_route(game: Game, run: Run, block_worth: int = BLOCKS_FIRST, home: bool = True) -> Route:
-    job = jit.new(JOB)
+    job = records.new(Job)
     job["block_worth"] = block_worth
     job["home"] = home
     counters = run.all_counters()[0]
@@ -32,7 +32,7 @@ def find_route(game: Game, run: Run, block_worth: int = BLOCKS_FIRST, home: bool
     plan_day(game.rules, game.state, job, counters)
     if not job["proven"] and not run.is_spent():
         quick = job
-        job = jit.copy(quick)
+        job = records.copy(quick)
         counters = run.all_counters()[0]
         run.together([partial(plan_day, game.rules, game.state, job, counters)])
         if quick["value"] > job["value"]:

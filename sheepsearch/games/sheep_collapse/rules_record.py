@@ -4,10 +4,10 @@ import functools
 import statistics
 
 from sheepsearch.learning import networks
-from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.lowlevel.jit import Record
+from sheepsearch_kernels.lowlevel import records
 from sheepsearch_kernels.sheep_collapse.evaluation import memo, outlook
 from sheepsearch_kernels.sheep_collapse.rules import board
+from sheepsearch_kernels.sheep_collapse.rules.board import Rules
 
 from .cards import mean_toll
 from .notation import cell_index, pack
@@ -15,12 +15,12 @@ from .rulings import ALL_CELLS, Rulings
 
 _TALL = 12  # storeys of the houses on which a deck is tried
 _GUARDED = 0.4  # of a thin house's loss is the most that a guard lets through
-_MEMO = jit.aligned_zeros(memo.MEMO.itemsize)
+_MEMO = records.aligned_zeros(memo.Memo.dtype.itemsize)
 
 
 @functools.lru_cache(maxsize=32)
-def rules_record(rulings: Rulings, players: int, days: int, sprint: str) -> Record:
-    rules = jit.new(board.RULES)
+def rules_record(rulings: Rulings, players: int, days: int, sprint: str) -> Rules:
+    rules = records.new(board.Rules)
     rules["players"] = players
     rules["days"] = days
     rules["straight"] = sprint == "straight"
@@ -36,7 +36,7 @@ def rules_record(rulings: Rulings, players: int, days: int, sprint: str) -> Reco
     return rules
 
 
-def _write_board(rules: Record, rulings: Rulings, players: int) -> None:
+def _write_board(rules: Rules, rulings: Rulings, players: int) -> None:
     rules["den"] = cell_index(rulings.den)
     rules["ground"] = pack(ALL_CELLS - rulings.lots)
     areas = (rulings.forest, *(corner.field for corner in rulings.corners))
@@ -48,7 +48,7 @@ def _write_board(rules: Record, rulings: Rulings, players: int) -> None:
     board.survey(rules)
 
 
-def _write_cards(rules: Record, rulings: Rulings) -> None:
+def _write_cards(rules: Rules, rulings: Rulings) -> None:
     rules["wolf_cards"] = len(rulings.deck)
     rules["shepherd_cards"] = len(rulings.shop)
     rules["deck_size"] = sum(threat.copies for threat in rulings.deck)
@@ -59,7 +59,7 @@ def _write_cards(rules: Record, rulings: Rulings) -> None:
         rules["stops"][index] = sum(1 << rulings.wolf_cards.index(threat) for threat in card.stops)
 
 
-def _write_traits(rules: Record, rulings: Rulings) -> None:
+def _write_traits(rules: Rules, rulings: Rulings) -> None:
     deck = rulings.deck
     thin_toll = mean_toll(deck, 0, _TALL)
     guards = {

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 from sheepsearch.text.cells import Cell
-from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.lowlevel.jit import Record
+from sheepsearch_kernels.lowlevel import records
 from sheepsearch_kernels.sheep_collapse.rules import moves
-from sheepsearch_kernels.sheep_collapse.rules.board import NO_CARD
-from sheepsearch_kernels.sheep_collapse.rules.state import OFF_BOARD, STATE
+from sheepsearch_kernels.sheep_collapse.rules.board import NO_CARD, Rules
+from sheepsearch_kernels.sheep_collapse.rules.state import OFF_BOARD, State
 
 from .notation import BLOCK, ITEMS, PHASES, cell_at, cell_index, pack, unpack
 from .rules_record import rules_record
@@ -88,10 +87,10 @@ class Snapshot:
         return self.rulings.blocks - self.supply - self.blocks_in_play
 
 
-def to_records(snapshot: Snapshot) -> tuple[Record, Record]:
+def to_records(snapshot: Snapshot) -> tuple[Rules, State]:
     """The rules and the state of a snapshot that has been checked."""
     rules = rules_record(snapshot.rulings, len(snapshot.seats), snapshot.days, snapshot.sprint)
-    state = jit.new(STATE)
+    state = records.new(State)
     state["items"] = [pack(cell for cell, item in snapshot.items.items() if item == kind) for kind in ITEMS]
     state["filled"] = pack(snapshot.items)
     state["wolf"] = cell_index(snapshot.wolf)
@@ -109,7 +108,7 @@ def to_records(snapshot: Snapshot) -> tuple[Record, Record]:
     return rules, state
 
 
-def _seat_of(state: Record, player: int, corner: Corner, rulings: Rulings) -> Seat:
+def _seat_of(state: State, player: int, corner: Corner, rulings: Rulings) -> Seat:
     sheep = int(state["sheep"][player])
     card = int(state["cards"][player])
     return Seat(
@@ -126,7 +125,7 @@ def _seat_of(state: Record, player: int, corner: Corner, rulings: Rulings) -> Se
     )
 
 
-def from_records(rulings: Rulings, rules: Record, state: Record) -> Snapshot:
+def from_records(rulings: Rulings, rules: Rules, state: State) -> Snapshot:
     corners = rulings.seats(int(rules["players"]))
     seats = tuple(_seat_of(state, player, corner, rulings) for player, corner in enumerate(corners))
     items = {cell: item for item, words in zip(ITEMS, state["items"], strict=True) for cell in unpack(words)}

@@ -1,5 +1,7 @@
 """The command that trains Sheep Collapse's networks, and the rules that its games are played by."""
 
+from typing import Any
+
 import numpy as np
 
 from sheepsearch.game import Game
@@ -7,7 +9,6 @@ from sheepsearch.learning.networks import store_for
 from sheepsearch.learning.small_course import SmallCourse
 from sheepsearch.position import game_of, parse
 from sheepsearch.text import rulebook
-from sheepsearch_kernels.lowlevel.jit import Record
 from sheepsearch_kernels.sheep_collapse.evaluation.greedy import greedy_choice
 from sheepsearch_kernels.sheep_collapse.training.selfplay import play_games
 
@@ -29,7 +30,7 @@ class SheepCollapseCourse(SmallCourse):
             line += f" days={generator.integers(1, 16)}"
         return game_of(parse(line, _other_rules(generator) if generator.random() < _CHANGED_RULES else None))
 
-    def choose(self, rules: Record, view: Record) -> int:
+    def choose(self, rules: Any, view: Any) -> int:
         return greedy_choice(rules, view)
 
 

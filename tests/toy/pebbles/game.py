@@ -2,9 +2,9 @@
 
 from sheepsearch.game import Game
 from sheepsearch.text.cells import PLAYERS
-from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel import records
 
-from .kernels import NAMES, RULES, STATE
+from .kernels import NAMES, Rules, State
 
 MAX_PILE = 60
 
@@ -18,7 +18,7 @@ class Pebbles(Game):
 
     @classmethod
     def read(cls, fields, diagram, table):
-        rules, state = jit.new(RULES), jit.new(STATE)
+        rules, state = records.new(Rules), records.new(State)
         rules["players"] = players = fields.integer("players", 2, 2, len(PLAYERS))
         rules["sides"] = sides = 2 if players == 4 and fields.integer("teams", 0, 0, 1) else players
         rules["die"] = fields.integer("die", 1, 0, 1)

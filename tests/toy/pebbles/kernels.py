@@ -9,22 +9,34 @@ import numpy as np
 from sheepsearch_kernels import contract
 from sheepsearch_kernels.contract import CHANCE, MAX_PLAYERS, OVER, implements
 from sheepsearch_kernels.lowlevel.bits import mix
-from sheepsearch_kernels.lowlevel.jit import layout
+from sheepsearch_kernels.lowlevel.records import Array, Record, shape
 
 NAMES = ("take", "spill", "roll", "die:1", "die:2", "die:3")
 TAKE, SPILL, ROLL, ONE, TWO, THREE = range(len(NAMES))
 DRAWN = (1, 2, 0, 1, 2, 3)
 
-RULES = layout(("players", "i8"), ("sides", "i8"), ("die", "?"))
-STATE = layout(("pile", "i8"), ("turn", "i8"), ("rolling", "i8"), ("kept", "i8", MAX_PLAYERS))  # kept, by side
+
+class Rules(Record):
+    players: int
+    sides: int
+    die: bool
 
 
-@implements(contract.mover, STATE)
+class State(Record):
+    """Kept, by side."""
+
+    pile: int
+    turn: int
+    rolling: int
+    kept: Array[int] = shape(MAX_PLAYERS)
+
+
+@implements(contract.mover, State)
 def mover(rules, state):
     return OVER if state.pile == 0 else CHANCE if state.rolling else state.turn
 
 
-@implements(contract.list_moves, STATE)
+@implements(contract.list_moves, State)
 def list_moves(rules, state, moves):
     count = 3 if rules.die else 2
     for index in range(count):
@@ -32,12 +44,12 @@ def list_moves(rules, state, moves):
     return count
 
 
-@implements(contract.weight, STATE)
+@implements(contract.weight, State)
 def weight(rules, state, move):
     return 2 if move == TWO else 1
 
 
-@implements(contract.play, STATE)
+@implements(contract.play, State)
 def play(rules, state, move):
     drawn = min(DRAWN[move], state.pile)
     state.pile -= drawn
@@ -48,7 +60,7 @@ def play(rules, state, move):
         state.turn = (state.turn + 1) % rules.players
 
 
-@implements(contract.winners, STATE)
+@implements(contract.winners, State)
 def winners(rules, state):
     most, won = 1, 0
     for side in range(rules.sides):
@@ -58,12 +70,12 @@ def winners(rules, state):
     return won
 
 
-@implements(contract.allies, STATE)
+@implements(contract.allies, State)
 def allies(rules, state, player):
     return 1 << player | 1 << (player + rules.sides) % rules.players
 
 
-@implements(contract.key, STATE)
+@implements(contract.key, State)
 def key(rules, state):
     packed = state.pile << 3 | state.turn << 1 | state.rolling
     for side in range(rules.sides):
@@ -71,7 +83,7 @@ def key(rules, state):
     return mix(np.uint64(packed))
 
 
-@implements(contract.evaluate, STATE)
+@implements(contract.evaluate, State)
 def evaluate(rules, state, shares):
     total = 0
     for side in range(rules.sides):

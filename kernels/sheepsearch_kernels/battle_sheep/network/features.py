@@ -1,10 +1,11 @@
 """What the networks share. A feature is three small numbers that together pick one row of weights."""
 
 from sheepsearch_kernels.lowlevel.bits import NONE, bit, each, lowest_bit
-from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, inline
-from sheepsearch_kernels.lowlevel.vector import load_row, plus
+from sheepsearch_kernels.lowlevel.jit import inline
+from sheepsearch_kernels.lowlevel.records import Bits, Int16, Pointer
+from sheepsearch_kernels.lowlevel.vector import Lanes, load_row, plus
 
-from ..rules.board import end_of, run
+from ..rules.board import Board, end_of, run
 
 Table = tuple[int, int, int, int]  # its first row, and the three numbers' ranges
 
@@ -32,7 +33,7 @@ def row(table: Table, first: int, second: int, third: int) -> int:
 
 
 @inline
-def sum_rows(weights: Pointer, rows: Pointer, count: int) -> Record:
+def sum_rows(weights: Pointer[Int16], rows: Pointer[int], count: int) -> Lanes:
     total = load_row(weights, rows[0])
     for index in range(1, count):
         total = plus(total, load_row(weights, rows[index]))
@@ -40,7 +41,7 @@ def sum_rows(weights: Pointer, rows: Pointer, count: int) -> Record:
 
 
 @inline
-def slides_of(board: Record, free: Bits, stacks: Bits) -> tuple[Bits, Bits]:
+def slides_of(board: Board, free: Bits, stacks: Bits) -> tuple[Bits, Bits]:
     """The hexes that these stacks' slides cross, and those where they end."""
     crossed, landings = NONE, NONE
     for stack in each(stacks):

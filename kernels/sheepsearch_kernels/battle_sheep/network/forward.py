@@ -15,12 +15,14 @@ import numpy as np
 
 from sheepsearch_kernels.contract import MAX_PLAYERS
 from sheepsearch_kernels.lowlevel.bits import each, lowest_bit
-from sheepsearch_kernels.lowlevel.jit import Array, Pointer, Record, compact, inline, layout
+from sheepsearch_kernels.lowlevel.jit import compact, inline
 from sheepsearch_kernels.lowlevel.memory import address, advance, blank, scratch
+from sheepsearch_kernels.lowlevel.records import Array, Float32, Int16, Matrix, Pointer, Record, Uint32, shape
 from sheepsearch_kernels.lowlevel.vector import (
     FACTOR_SCALE,
     LANE_MIN,
     LANES,
+    Lanes,
     at_least,
     load_row,
     maximum,
@@ -32,19 +34,20 @@ from sheepsearch_kernels.lowlevel.vector import (
     zeros,
 )
 
-from ..rules.board import MAX_HEXES, end_of, run
-from ..rules.regions import LAND, SIDE
+from ..rules.board import MAX_HEXES, Board, end_of, run
+from ..rules.moves import State
+from ..rules.regions import Land, Side
 from . import graph, policy
 from .features import sum_rows
 from .graph import (
     BESIDE,
-    GRAPH,
     INPUTS,
     ITSELF,
     LANDED_ON_FROM,
     LANDS_ON,
     PLAYER_FEATURES,
     POOLS,
+    Graph,
 )
 from .policy import FEATURES
 
@@ -70,46 +73,51 @@ _WIDE = INPUTS * LANES
 ALL_STATES = MAX_HEXES * LANES
 _ALL_INPUTS = MAX_HEXES * _WIDE
 
-MATRICES = layout(
-    ("layers", "i2", (MAX_LAYERS, _WIDE, LANES)),
-    ("pooling", "i2", (MAX_PLAYERS, POOLS * LANES, LANES)),
-    ("summary", "i2", (_COMPARED * LANES, LANES)),
-    ("outputs", "i2", (LANES, LANES)),
-    ("claims", "i2", (LANES, LANES)),
-    ("context", "i2", (LANES, LANES)),
-    ("slide", "i2", (2 * LANES, LANES)),
-    ("splits", "i2", (LANES, LANES)),
-)
-PAIRED = [name for name in MATRICES.names or () if name != "layers"]  # in the order and the units of `transform`
-NETWORK = layout(
-    ("rows", "i2", (graph.TABLES.rows, LANES)),
-    ("slide_rows", "i2", (policy.TABLES.rows, LANES)),
-    ("matrices", MATRICES, len(PLAYER_COUNTS)),
-    ("depth", "i8"),  # how many of the layers are used
-)
 
-ACTIVATIONS = layout(
-    ("states", "i2", (MAX_HEXES, LANES)),  # of the nodes
-    ("summaries", "i2", (MAX_PLAYERS, LANES)),  # by seat
-    ("outputs", "i2", (MAX_PLAYERS, LANES)),  # by seat
-    ("side", SIDE),
-    ("land", LAND),
-    ("graph", GRAPH),
-)
+class Matrices(Record):
+    layers: Matrix[Int16] = shape(MAX_LAYERS, _WIDE, LANES)
+    pooling: Matrix[Int16] = shape(MAX_PLAYERS, POOLS * LANES, LANES)
+    summary: Matrix[Int16] = shape(_COMPARED * LANES, LANES)
+    outputs: Matrix[Int16] = shape(LANES, LANES)
+    claims: Matrix[Int16] = shape(LANES, LANES)
+    context: Matrix[Int16] = shape(LANES, LANES)
+    slide: Matrix[Int16] = shape(2 * LANES, LANES)
+    splits: Matrix[Int16] = shape(LANES, LANES)
+
+
+PAIRED = [name for name in Matrices.dtype.names or () if name != "layers"]  # in the order and the units of `transform`
+
+
+class Network(Record):
+    rows: Matrix[Int16] = shape(graph.TABLES.rows, LANES)
+    slide_rows: Matrix[Int16] = shape(policy.TABLES.rows, LANES)
+    matrices: Array[Matrices] = shape(len(PLAYER_COUNTS))
+    depth: int  # how many of the layers are used
+
+
+class Activations(Record):
+    states: Matrix[Int16] = shape(MAX_HEXES, LANES)  # of the nodes
+    summaries: Matrix[Int16] = shape(MAX_PLAYERS, LANES)  # by seat
+    outputs: Matrix[Int16] = shape(MAX_PLAYERS, LANES)  # by seat
+    side: Side
+    land: Land
+    graph: Graph
 
 
 @inline
-def _matrices_for(board: Record, network: Record) -> Record:
+def _matrices_for(board: Board, network: Network) -> Matrices:
     return network.matrices[np.uint64(board.players - 2)]
 
 
 @inline
-def _add_to(rows: Pointer, index: int, lanes: Record) -> None:
+def _add_to(rows: Pointer[Int16], index: int, lanes: Lanes) -> None:
     store_row(rows, index, plus(load_row(rows, index), lanes))
 
 
 @compact
-def _add_products(matrix: Pointer, inputs: Pointer, width: int, rows: Pointer, count: int, least: int) -> None:
+def _add_products(
+    matrix: Pointer[Int16], inputs: Pointer[Int16], width: int, rows: Pointer[Int16], count: int, least: int
+) -> None:
     """To each row, add its `width` inputs times the matrix. Two rows at a time share the loads of the matrix."""
     for index in range(0, count - 1, 2):
         products = transform(matrix, advance(inputs, index * width), width, 2)
@@ -122,26 +130,26 @@ def _add_products(matrix: Pointer, inputs: Pointer, width: int, rows: Pointer, c
 
 
 @inline
-def _advance(matrix: Array, inputs: Pointer, rows: Pointer, count: int) -> None:
+def _advance(matrix: Matrix[Int16], inputs: Pointer[Int16], rows: Pointer[Int16], count: int) -> None:
     _add_products(address(matrix), inputs, len(matrix), rows, count, 0)
 
 
 @inline
-def _conclude(matrix: Array, inputs: Pointer, rows: Pointer, count: int) -> None:
+def _conclude(matrix: Matrix[Int16], inputs: Pointer[Int16], rows: Pointer[Int16], count: int) -> None:
     for index in range(count):
         store_row(rows, index, zeros())
     _add_products(address(matrix), inputs, len(matrix), rows, count, LANE_MIN)
 
 
 @inline
-def _finer(lanes: Record) -> Record:
+def _finer(lanes: Lanes) -> Lanes:
     """Times _FINER."""
     doubled = plus(lanes, lanes)
     return plus(doubled, doubled)
 
 
 @compact
-def _run_layer(matrix: Pointer, seen: Record, states: Pointer) -> None:
+def _run_layer(matrix: Pointer[Int16], seen: Graph, states: Pointer[Int16]) -> None:
     """The states come and go unrectified.
 
     Each node's messages are worked out first, and then added up along the links. The other order would give the same,
@@ -173,14 +181,14 @@ def _run_layer(matrix: Pointer, seen: Record, states: Pointer) -> None:
 
 
 @compact
-def run_trunk(board: Record, state: Record, network: Record, activations: Record) -> None:
+def run_trunk(board: Board, state: State, network: Network, activations: Activations) -> None:
     """Work out the nodes' states."""
     graph.describe(board, state, 0, 0, activations.side, activations.land, activations.graph)
     propagate(board, network, activations)
 
 
 @compact
-def propagate(board: Record, network: Record, activations: Record) -> None:
+def propagate(board: Board, network: Network, activations: Activations) -> None:
     """The same, for a graph that has been described."""
     seen = activations.graph
     states = address(activations.states)
@@ -198,7 +206,7 @@ def propagate(board: Record, network: Record, activations: Record) -> None:
 
 
 @compact
-def value_head(board: Record, state: Record, network: Record, activations: Record) -> None:
+def value_head(board: Board, state: State, network: Network, activations: Activations) -> None:
     """After `run_trunk`, work out each seat's outputs."""
     seen = activations.graph
     matrices = _matrices_for(board, network)
@@ -228,12 +236,12 @@ def value_head(board: Record, state: Record, network: Record, activations: Recor
 
 
 @inline
-def output(activations: Record, seat: int, lane: int) -> float:
+def output(activations: Activations, seat: int, lane: int) -> float:
     return activations.outputs[seat, lane] / SCALE
 
 
 @inline
-def hex_lead(board: Record, state: Record, activations: Record, seat: int) -> float:
+def hex_lead(board: Board, state: State, activations: Activations, seat: int) -> float:
     """Over the best rival. Two players' leads are opposites, so both their outputs go into each."""
     beyond = output(activations, seat, HEX_LEAD)
     if board.players == 2:
@@ -242,27 +250,27 @@ def hex_lead(board: Record, state: Record, activations: Record, seat: int) -> fl
 
 
 @compact
-def claims_head(board: Record, network: Record, activations: Record, claims: Pointer) -> None:
+def claims_head(board: Board, network: Network, activations: Activations, claims: Pointer[Int16]) -> None:
     """After `run_trunk`, write a row of claims for each free hex's node."""
     _conclude(_matrices_for(board, network).claims, address(activations.states), claims, activations.graph.hexes)
 
 
 @compact
 def score_slides(
-    board: Record,
-    side: Record,
-    land: Record,
-    network: Record,
-    activations: Record,
+    board: Board,
+    side: Side,
+    land: Land,
+    network: Network,
+    activations: Activations,
     context: int,
-    moves: Pointer,
-    scores: Pointer,
+    moves: Pointer[Uint32],
+    scores: Pointer[Float32],
 ) -> int:
     """After `value_head`, the same as `policy.score_slides` but wiser."""
     matrices = _matrices_for(board, network)
     node_at = activations.graph.node_at
     states = address(activations.states)
-    outlook = blank(policy.OUTLOOK)
+    outlook = blank(policy.Outlook)
     rows = scratch(np.int64, FEATURES)
     runs = scratch(np.uint64, MAX_HEXES)
     origins = scratch(np.int64, MAX_HEXES)

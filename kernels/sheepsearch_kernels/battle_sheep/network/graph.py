@@ -8,12 +8,13 @@ import numpy as np
 
 from sheepsearch_kernels.contract import MAX_PLAYERS
 from sheepsearch_kernels.lowlevel.bits import NONE, as_int, bit, each, has, highest, lowest, lowest_bit, popcount
-from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, compact, inline, layout
+from sheepsearch_kernels.lowlevel.jit import compact, inline
 from sheepsearch_kernels.lowlevel.memory import address, scratch
+from sheepsearch_kernels.lowlevel.records import Array, Bits, Matrix, Pointer, Record, Uint8, Uint16, shape
 
-from ..rules.board import DIRECTIONS, MAX_HEXES, WEST, bottlenecks, flood, neighbours, step
-from ..rules.moves import MAX_SHEEP
-from ..rules.regions import divide, look_from, most_moves, reach, spare, sure_moves, total_spare
+from ..rules.board import DIRECTIONS, MAX_HEXES, WEST, Board, bottlenecks, flood, neighbours, step
+from ..rules.moves import MAX_SHEEP, State
+from ..rules.regions import Land, Side, divide, look_from, most_moves, reach, spare, sure_moves, total_spare
 from .features import Tables, row, slides_of
 
 _LEAD = 6  # the greatest lead in hexes or flock that is told apart
@@ -68,34 +69,38 @@ POOLS = 5  # sets of nodes that are summed for each player
 # A link takes one node's state to an input of another node:   message = INPUTS * the sender's number + the input
 INPUTS = 4
 ITSELF, BESIDE, LANDS_ON, LANDED_ON_FROM = range(INPUTS)
-LINK = layout(("node", "u1"), ("message", "u1"))
 
-GRAPH = layout(
-    ("hexes", "i8"),  # how many nodes are free hexes; the stacks come after them
-    ("nodes", "i8"),
-    ("game_features", "i8"),
-    ("hex_features", "i8"),
-    ("stack_features", "i8"),
-    ("node_at", "u1", MAX_HEXES),
-    ("game_rows", "u2", MAX_GAME_FEATURES),
-    ("player_rows", "u2", (MAX_PLAYERS, PLAYER_FEATURES)),  # by seat
-    ("node_rows", "u2", (MAX_HEXES, MAX_NODE_FEATURES)),
-    ("link_count", "i8"),
-    ("links", LINK, 4 * DIRECTIONS * MAX_HEXES),
+
+class Link(Record):
+    node: Uint8
+    message: Uint8
+
+
+class Graph(Record):
+    hexes: int  # how many nodes are free hexes; the stacks come after them
+    nodes: int
+    game_features: int
+    hex_features: int
+    stack_features: int
+    node_at: Array[Uint8] = shape(MAX_HEXES)
+    game_rows: Array[Uint16] = shape(MAX_GAME_FEATURES)
+    player_rows: Matrix[Uint16] = shape(MAX_PLAYERS, PLAYER_FEATURES)  # by seat
+    node_rows: Matrix[Uint16] = shape(MAX_HEXES, MAX_NODE_FEATURES)
+    link_count: int
+    links: Array[Link] = shape(4 * DIRECTIONS * MAX_HEXES)
     # For each player
-    ("stacks", "u8", MAX_PLAYERS),
-    ("home", "u8", MAX_PLAYERS),  # the hexes that are fewer steps from their stacks than from any other
-    ("runs", "u8", MAX_PLAYERS),
-    ("landings", "u8", MAX_PLAYERS),
-    ("ceiling", "i8", MAX_PLAYERS),  # the most hexes that they can end with
-    ("flock", "i8", MAX_PLAYERS),  # the largest
-    ("frontier", "u8", MAX_PLAYERS),  # the nodes on or beside that flock
-    ("joins", "u1", (MAX_PLAYERS, MAX_HEXES)),  # the hexes in their flocks on or beside each node
-)
+    stacks: Array[Bits] = shape(MAX_PLAYERS)
+    home: Array[Bits] = shape(MAX_PLAYERS)  # the hexes that are fewer steps from their stacks than from any other
+    runs: Array[Bits] = shape(MAX_PLAYERS)
+    landings: Array[Bits] = shape(MAX_PLAYERS)
+    ceiling: Array[int] = shape(MAX_PLAYERS)  # the most hexes that they can end with
+    flock: Array[int] = shape(MAX_PLAYERS)  # the largest
+    frontier: Array[Bits] = shape(MAX_PLAYERS)  # the nodes on or beside that flock
+    joins: Matrix[Uint8] = shape(MAX_PLAYERS, MAX_HEXES)  # the hexes in their flocks on or beside each node
 
 
 @inline
-def _others(board: Record, sets: Pointer, player: int) -> Bits:
+def _others(board: Board, sets: Pointer[Bits], player: int) -> Bits:
     union = NONE
     for other in range(board.players):
         union |= sets[other] if other != player else NONE
@@ -103,7 +108,7 @@ def _others(board: Record, sets: Pointer, player: int) -> Bits:
 
 
 @inline
-def best_other(board: Record, counts: Pointer, player: int) -> int:
+def best_other(board: Board, counts: Pointer[int], player: int) -> int:
     best = -MAX_HEXES
     for other in range(board.players):
         best = max(best, counts[other] if other != player else best)
@@ -111,23 +116,23 @@ def best_other(board: Record, counts: Pointer, player: int) -> int:
 
 
 @inline
-def _lead(board: Record, counts: Pointer, player: int) -> int:
+def _lead(board: Board, counts: Pointer[int], player: int) -> int:
     return max(0, _LEAD + counts[player] - best_other(board, counts, player))
 
 
 @inline
-def seat_of(board: Record, state: Record, player: int) -> int:
+def seat_of(board: Board, state: State, player: int) -> int:
     return player - as_int(state.turn) + (board.players if player < state.turn else 0)
 
 
 @inline
-def player_in(board: Record, state: Record, seat: int) -> int:
+def player_in(board: Board, state: State, seat: int) -> int:
     player = as_int(state.turn) + seat
     return player - board.players if player >= board.players else player
 
 
 @inline
-def _add_unreached_regions(board: Record, free: Bits, side: Record, land: Record) -> None:
+def _add_unreached_regions(board: Board, free: Bits, side: Side, land: Land) -> None:
     """A player who has yet to place a stack may still go there."""
     while free & ~side.free:
         region = flood(board, lowest_bit(free & ~side.free), free)
@@ -137,7 +142,7 @@ def _add_unreached_regions(board: Record, free: Bits, side: Record, land: Record
 
 
 @inline
-def _claim_homes(board: Record, free: Bits, graph: Record) -> Bits:
+def _claim_homes(board: Board, free: Bits, graph: Graph) -> Bits:
     """Returns the hexes that are a tie."""
     edges = scratch(np.uint64, MAX_PLAYERS)
     disputed = NONE
@@ -157,7 +162,7 @@ def _claim_homes(board: Record, free: Bits, graph: Record) -> Bits:
 
 
 @inline
-def _measure_flocks(board: Record, hexes: Bits, nodes: Bits, joins: Pointer) -> tuple[int, Bits]:
+def _measure_flocks(board: Board, hexes: Bits, nodes: Bits, joins: Pointer[Uint8]) -> tuple[int, Bits]:
     """Returns the size of the largest flock, and the nodes on or beside it."""
     for cell in range(MAX_HEXES):
         joins[cell] = 0
@@ -176,7 +181,7 @@ def _measure_flocks(board: Record, hexes: Bits, nodes: Bits, joins: Pointer) -> 
 
 
 @inline
-def _link(graph: Record, count: int, node: int, way: int, source: int) -> int:
+def _link(graph: Graph, count: int, node: int, way: int, source: int) -> int:
     link = graph.links[np.uint64(count)]
     link.node = node
     link.message = INPUTS * source + way
@@ -184,7 +189,7 @@ def _link(graph: Record, count: int, node: int, way: int, source: int) -> int:
 
 
 @compact
-def _connect(board: Record, free: Bits, stacks: Bits, graph: Record) -> None:
+def _connect(board: Board, free: Bits, stacks: Bits, graph: Graph) -> None:
     """Number the nodes, and link each to its neighbours and to where a slide from it would end."""
     node_at = address(graph.node_at)
     ends = scratch(np.uint8, MAX_HEXES)
@@ -212,18 +217,18 @@ def _connect(board: Record, free: Bits, stacks: Bits, graph: Record) -> None:
 
 
 @inline
-def _threat(graph: Record, player: int, cell: int) -> int:
+def _threat(graph: Graph, player: int, cell: int) -> int:
     return as_int(has(graph.runs[player], cell)) + as_int(has(graph.landings[player], cell))
 
 
 @inline
-def _join_row(table: tuple[int, int, int, int], graph: Record, player: int, cell: int, kind: int) -> int:
+def _join_row(table: tuple[int, int, int, int], graph: Graph, player: int, cell: int, kind: int) -> int:
     joined = as_int(graph.joins[player, cell])
     return row(table, joined, max(0, graph.flock[player] + 1 - joined), kind)
 
 
 @compact
-def _describe_hexes(board: Record, state: Record, side: Record, land: Record, graph: Record) -> None:
+def _describe_hexes(board: Board, state: State, side: Side, land: Land, graph: Graph) -> None:
     mover = as_int(state.turn)
     narrow = bottlenecks(board, side.free)
     after = as_int(board.next_player[mover])
@@ -254,7 +259,7 @@ def _describe_hexes(board: Record, state: Record, side: Record, land: Record, gr
 
 
 @compact
-def _describe_hexes_further(board: Record, state: Record, free: Bits, is_set_up: bool, graph: Record) -> None:
+def _describe_hexes_further(board: Board, state: State, free: Bits, is_set_up: bool, graph: Graph) -> None:
     """The features that two players do not need once their stacks are placed."""
     for seat in range(2, board.players):
         player = player_in(board, state, seat)
@@ -271,7 +276,7 @@ def _describe_hexes_further(board: Record, state: Record, free: Bits, is_set_up:
 
 
 @compact
-def _describe_stacks(board: Record, state: Record, side: Record, land: Record, graph: Record, player: int) -> None:
+def _describe_stacks(board: Board, state: State, side: Side, land: Land, graph: Graph, player: int) -> None:
     free = side.free
     seat = seat_of(board, state, player)
     home = graph.home[player]
@@ -295,7 +300,7 @@ def _describe_stacks(board: Record, state: Record, side: Record, land: Record, g
 
 @compact
 def describe(
-    board: Record, state: Record, extra_hexes: int, extra_flock: int, side: Record, land: Record, graph: Record
+    board: Board, state: State, extra_hexes: int, extra_flock: int, side: Side, land: Land, graph: Graph
 ) -> None:
     """Fill in `side`, `land` and `graph`. The mover's hexes and largest flock count as larger by the two extras."""
     mover = as_int(state.turn)
@@ -356,7 +361,7 @@ def describe(
 
 
 @inline
-def pools_for(graph: Record, side: Record, player: int) -> tuple[Bits, Bits, Bits, Bits, Bits]:
+def pools_for(graph: Graph, side: Side, player: int) -> tuple[Bits, Bits, Bits, Bits, Bits]:
     """The nodes in each of a player's POOLS: own and other stacks, own and other land, and the frontier."""
     stacks = graph.stacks[player]
     home = graph.home[player]
@@ -364,12 +369,12 @@ def pools_for(graph: Record, side: Record, player: int) -> tuple[Bits, Bits, Bit
 
 
 @inline
-def ceiling_lead(board: Record, graph: Record, player: int) -> int:
+def ceiling_lead(board: Board, graph: Graph, player: int) -> int:
     """The player's lead in hexes if no more sheep are stranded."""
     return graph.ceiling[player] - best_other(board, address(graph.ceiling), player)
 
 
 @inline
-def can_reach(state: Record, graph: Record, land: Record, player: int, cell: int) -> bool:
+def can_reach(state: State, graph: Graph, land: Land, player: int, cell: int) -> bool:
     may_place = state.own[player] == NONE and graph.ceiling[player] > 0
     return may_place or has(reach(land, graph.stacks[player]), cell)

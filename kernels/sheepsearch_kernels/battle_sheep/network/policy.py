@@ -9,13 +9,14 @@ score is two lanes of the sum:
 import numpy as np
 
 from sheepsearch_kernels.lowlevel.bits import NONE, bit, each, has, lowest_bit, popcount
-from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, inline, layout, routine
+from sheepsearch_kernels.lowlevel.jit import inline, routine
 from sheepsearch_kernels.lowlevel.memory import advance, blank, scratch
+from sheepsearch_kernels.lowlevel.records import Bits, Float32, Int16, Pointer, Record, Uint32
 from sheepsearch_kernels.lowlevel.vector import LANES, store_row, store_run
 
-from ..rules.board import bottlenecks, end_of, run
+from ..rules.board import Board, bottlenecks, end_of, run
 from ..rules.moves import MAX_SHEEP, encode
-from ..rules.regions import reach, region_at, spare
+from ..rules.regions import Land, Side, reach, region_at, spare
 from .features import Tables, row, slides_of, sum_rows
 
 SCALE = 256  # weight units to one of logit
@@ -39,18 +40,19 @@ FEATURES = len(TABLES)
 
 Parts = tuple[Bits, ...]
 
-# What all slides of a position share
-OUTLOOK = layout(
-    ("context", "i8"),  # below CONTEXTS: what the caller is playing for
-    ("bottlenecks", "u8"),
-    ("rival_reach", "u8"),
-    ("rival_runs", "u8"),
-    ("rival_landings", "u8"),
-)
+
+class Outlook(Record):
+    """What all slides of a position share."""
+
+    context: int  # below CONTEXTS: what the caller is playing for
+    bottlenecks: Bits
+    rival_reach: Bits
+    rival_runs: Bits
+    rival_landings: Bits
 
 
 @inline
-def look_out(board: Record, side: Record, land: Record, context: int, outlook: Record) -> None:
+def look_out(board: Board, side: Side, land: Land, context: int, outlook: Outlook) -> None:
     outlook.context = context
     outlook.bottlenecks = bottlenecks(board, side.free)
     outlook.rival_reach = reach(land, side.theirs)
@@ -58,7 +60,7 @@ def look_out(board: Record, side: Record, land: Record, context: int, outlook: R
 
 
 @inline
-def _most_blocked(board: Record, side: Record, stacks: Bits) -> tuple[int, int]:
+def _most_blocked(board: Board, side: Side, stacks: Bits) -> tuple[int, int]:
     """The spare sheep and the exits of the stack with the most sheep for each exit."""
     sheep, exits = 0, 1
     for stack in each(stacks):
@@ -70,7 +72,7 @@ def _most_blocked(board: Record, side: Record, stacks: Bits) -> tuple[int, int]:
 
 
 @inline
-def _room_after(board: Record, land: Record, stack: int, free: Bits, parts: Parts) -> Bits:
+def _room_after(board: Board, land: Land, stack: int, free: Bits, parts: Parts) -> Bits:
     """A stack's room once a landing has left one region in these parts."""
     room = land.room[stack] & free
     for part in parts:
@@ -80,7 +82,7 @@ def _room_after(board: Record, land: Record, stack: int, free: Bits, parts: Part
 
 @inline
 def _company(
-    board: Record, side: Record, land: Record, stacks: Bits, free: Bits, parts: Parts, here: Bits, there: Bits
+    board: Board, side: Side, land: Land, stacks: Bits, free: Bits, parts: Parts, here: Bits, there: Bits
 ) -> tuple[Bits, int, int, int]:
     """After a landing: these stacks' reach, their newly stranded sheep, and their sheep that reach `here`, `there`."""
     reached = NONE
@@ -99,7 +101,7 @@ def _company(
 
 @inline
 def describe_slide(
-    board: Record, side: Record, land: Record, outlook: Record, origin: int, crossed: Bits, rows: Pointer
+    board: Board, side: Side, land: Land, outlook: Outlook, origin: int, crossed: Bits, rows: Pointer[int]
 ) -> None:
     destination = end_of(crossed, origin)
     free = side.free ^ bit(destination)
@@ -153,7 +155,13 @@ def describe_slide(
 
 @inline
 def list_splits(
-    side: Record, origin: int, crossed: Bits, lanes: Pointer, moves: Pointer, scores: Pointer, count: int
+    side: Side,
+    origin: int,
+    crossed: Bits,
+    lanes: Pointer[Int16],
+    moves: Pointer[Uint32],
+    scores: Pointer[Float32],
+    count: int,
 ) -> int:
     """Add one slide's moves and their scores to the `count` so far."""
     splits = spare(side, origin)
@@ -165,10 +173,16 @@ def list_splits(
 
 @routine
 def score_slides(
-    board: Record, side: Record, land: Record, weights: Pointer, context: int, moves: Pointer, scores: Pointer
+    board: Board,
+    side: Side,
+    land: Land,
+    weights: Pointer[Int16],
+    context: int,
+    moves: Pointer[Uint32],
+    scores: Pointer[Float32],
 ) -> int:
     """Write the moves of `side.mine` and their scores, and return how many."""
-    outlook = blank(OUTLOOK)
+    outlook = blank(Outlook)
     rows = scratch(np.int64, FEATURES)
     lanes = scratch(np.int16, LANES)
     look_out(board, side, land, context, outlook)

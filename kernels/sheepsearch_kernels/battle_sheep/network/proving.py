@@ -1,10 +1,10 @@
 """The weights that order a proof's moves. `solver/policy.py` and `solver/forecast.py` work out the features."""
 
-from sheepsearch_kernels.lowlevel.jit import layout
+from sheepsearch_kernels.lowlevel.records import Int16, Matrix, Record, shape
 from sheepsearch_kernels.lowlevel.vector import LANES
 
 from .features import Tables
-from .forward import NETWORK
+from .forward import Network
 
 MODES = 6  # who is favoured, and whether flocks count
 
@@ -42,8 +42,8 @@ POOLED = LANES - 1  # the score of the slide of a favoured player
 COST_IF_REACHED = 5
 COST_IF_MISSED = 6
 
-PROVING = layout(
-    ("rows", "i2", (TABLES.rows, LANES)),
-    ("splits", "i2", (LANES, LANES)),
-    ("network", NETWORK),  # the proof network, which uses the matrices for two players
-)
+
+class Proving(Record):
+    rows: Matrix[Int16] = shape(TABLES.rows, LANES)
+    splits: Matrix[Int16] = shape(LANES, LANES)
+    network: Network  # the proof network, which uses the matrices for two players

@@ -5,20 +5,24 @@ import math
 import numpy as np
 
 from sheepsearch_kernels.lowlevel.bits import each
-from sheepsearch_kernels.lowlevel.jit import Pointer, Record, compact, inline
+from sheepsearch_kernels.lowlevel.jit import compact, inline
 from sheepsearch_kernels.lowlevel.memory import scratch
+from sheepsearch_kernels.lowlevel.records import Float32, Pointer, Uint32
 from sheepsearch_kernels.lowlevel.vector import LANES
 
 from ..rules import moves
+from ..rules.board import Board
 from . import forward, graph
-from .forward import ALL_STATES
+from .forward import ALL_STATES, Activations
 from .weights import weights_of
 
 _MAX_LOGIT = 80.0  # its exponential fits a float32
 
 
 @compact
-def run_network(board: Record, state: Record, activations: Record, chances: Pointer, leads: Pointer) -> None:
+def run_network(
+    board: Board, state: moves.State, activations: Activations, chances: Pointer[Float32], leads: Pointer[Float32]
+) -> None:
     """Write each player's share of the win and lead in hexes, as `float32`. The game is not over."""
     network = weights_of(board).network
     forward.run_trunk(board, state, network, activations)
@@ -35,7 +39,9 @@ def run_network(board: Record, state: Record, activations: Record, chances: Poin
 
 
 @inline
-def score_moves(board: Record, state: Record, activations: Record, codes: Pointer, scores: Pointer) -> int:
+def score_moves(
+    board: Board, state: moves.State, activations: Activations, codes: Pointer[Uint32], scores: Pointer[Float32]
+) -> int:
     """After `run_network`, list the moves with the policy's scores, and return how many."""
     if moves.is_placing(state):
         return _score_placements(board, state, activations, codes, scores)
@@ -45,7 +51,9 @@ def score_moves(board: Record, state: Record, activations: Record, codes: Pointe
 
 
 @compact
-def _score_placements(board: Record, state: Record, activations: Record, codes: Pointer, scores: Pointer) -> int:
+def _score_placements(
+    board: Board, state: moves.State, activations: Activations, codes: Pointer[Uint32], scores: Pointer[Float32]
+) -> int:
     claims = scratch(np.int16, ALL_STATES)
     forward.claims_head(board, weights_of(board).network, activations, claims)
     count = 0

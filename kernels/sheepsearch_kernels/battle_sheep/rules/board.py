@@ -28,8 +28,9 @@ from sheepsearch_kernels.lowlevel.bits import (
     pext,
     popcount,
 )
-from sheepsearch_kernels.lowlevel.jit import Bits, Record, compact, inline, kernel, layout, routine
+from sheepsearch_kernels.lowlevel.jit import compact, inline, kernel, routine
 from sheepsearch_kernels.lowlevel.memory import address, blank
+from sheepsearch_kernels.lowlevel.records import Array, Bits, Int16, Matrix, Record, Uint8, shape
 from sheepsearch_kernels.lowlevel.words import load_words, meeting
 
 from . import grid
@@ -42,27 +43,29 @@ COLUMN_STEP = (1, 0, -1, -1, 0, 1)
 ROW_STEP = (0, 1, 1, 0, -1, -1)
 _ROW_SPAN = 2 * grid.MAX_SIDE
 
-BOARD = layout(
-    ("players", "i8"),
-    ("next_player", "u1", MAX_PLAYERS),
-    ("sheep", "i8"),  # in a starting stack
-    ("weights", "u8"),  # the address of the evaluation's weights
-    ("hexes", "u8"),
-    ("border", "u8"),  # the outside border
-    ("can_step", "u8", DIRECTIONS),  # the hexes with a neighbour in each direction
-    ("around", "u8", MAX_HEXES),
-    ("next_to", "u8", (MAX_HEXES, 8)),
-    ("beside", "u1", (MAX_HEXES, 8)),  # the number of the neighbour in each direction, or MAX_HEXES
-    ("paths", "u8", (MAX_HEXES, 8)),  # from a hex in each direction, to the pasture's edge
-    ("lines", "u8", MAX_HEXES),  # all of a hex's rays
-    ("rays", "u8", (MAX_HEXES, 8)),  # from a hex through each of its neighbours, lowest first, to the pasture's edge
-    ("column", "i2", MAX_HEXES),
-    ("row", "i2", MAX_HEXES),
-)
+
+class Board(Record):
+    players: int
+    next_player: Array[Uint8] = shape(MAX_PLAYERS)
+    sheep: int  # in a starting stack
+    weights: Bits  # the address of the evaluation's weights
+    hexes: Bits
+    border: Bits  # the outside border
+    can_step: Array[Bits] = shape(DIRECTIONS)  # the hexes with a neighbour in each direction
+    around: Array[Bits] = shape(MAX_HEXES)
+    next_to: Matrix[Bits] = shape(MAX_HEXES, 8)
+    beside: Matrix[Uint8] = shape(MAX_HEXES, 8)  # the number of the neighbour in each direction, or MAX_HEXES
+    paths: Matrix[Bits] = shape(MAX_HEXES, 8)  # from a hex in each direction, to the pasture's edge
+    lines: Array[Bits] = shape(MAX_HEXES)  # all of a hex's rays
+    rays: Matrix[Bits] = shape(
+        MAX_HEXES, 8
+    )  # from a hex through each of its neighbours, lowest first, to the pasture's edge
+    column: Array[Int16] = shape(MAX_HEXES)
+    row: Array[Int16] = shape(MAX_HEXES)
 
 
 @inline
-def step(board: Record, hexes: Bits, direction: int) -> Bits:
+def step(board: Board, hexes: Bits, direction: int) -> Bits:
     """Every hex moved one step. Those that would leave the pasture drop out."""
     if direction == EAST:
         return (hexes & board.can_step[EAST]) << ONE
@@ -77,7 +80,7 @@ def step(board: Record, hexes: Bits, direction: int) -> Bits:
 
 
 @inline
-def neighbours(board: Record, hexes: Bits) -> Bits:
+def neighbours(board: Board, hexes: Bits) -> Bits:
     found = NONE
     if has_fast_pext():
         for direction in range(DIRECTIONS):
@@ -89,7 +92,7 @@ def neighbours(board: Record, hexes: Bits) -> Bits:
 
 
 @inline
-def flood(board: Record, start: Bits, within: Bits) -> Bits:
+def flood(board: Board, start: Bits, within: Bits) -> Bits:
     """`start`, and all that it is joined to through `within`."""
     reached, edge = start, start
     while edge:
@@ -99,7 +102,7 @@ def flood(board: Record, start: Bits, within: Bits) -> Bits:
 
 
 @routine
-def largest_flock(board: Record, hexes: Bits) -> int:
+def largest_flock(board: Board, hexes: Bits) -> int:
     largest = 0
     while popcount(hexes) > largest:
         flock = flood(board, lowest_bit(hexes), hexes)
@@ -109,7 +112,7 @@ def largest_flock(board: Record, hexes: Bits) -> int:
 
 
 @inline
-def run(board: Record, free: Bits, origin: int, exit_bit: Bits) -> Bits:
+def run(board: Board, free: Bits, origin: int, exit_bit: Bits) -> Bits:
     """The hexes that sheep cross when they leave `origin` through the free neighbour `exit_bit`, the last included."""
     ray = board.rays[np.uint64(origin), np.uint64(popcount(board.around[np.uint64(origin)] & (exit_bit - ONE)))]
     blockers = ray & ~free
@@ -125,12 +128,12 @@ def end_of(crossed: Bits, origin: int) -> int:
 
 
 @inline
-def slide(board: Record, free: Bits, origin: int, exit_bit: Bits) -> int:
+def slide(board: Board, free: Bits, origin: int, exit_bit: Bits) -> int:
     return end_of(run(board, free, origin, exit_bit), origin)
 
 
 @inline
-def slide_towards(board: Record, free: Bits, origin: int, direction: int) -> int:
+def slide_towards(board: Board, free: Bits, origin: int, direction: int) -> int:
     """Where a slide ends whose first hex is free. Both ends are worked out, which is quicker than a branch."""
     path = board.paths[np.uint64(origin), np.uint64(direction)]
     blockers = path & ~free
@@ -140,7 +143,7 @@ def slide_towards(board: Record, free: Bits, origin: int, direction: int) -> int
 
 
 @inline
-def bottlenecks(board: Record, free: Bits) -> Bits:
+def bottlenecks(board: Board, free: Bits) -> Bits:
     """The hexes whose free neighbours form two or more arcs. Only such a hex can cut a region in two."""
     once = NONE
     twice = NONE
@@ -154,7 +157,7 @@ def bottlenecks(board: Record, free: Bits) -> Bits:
 
 
 @inline
-def is_bottleneck(board: Record, free: Bits, cell: int) -> bool:
+def is_bottleneck(board: Board, free: Bits, cell: int) -> bool:
     """The same, for one hex."""
     ring = meeting(load_words(address(board.next_to[np.uint64(cell)])), free) & ALL_DIRECTIONS
     turned = (ring << 1) | (ring >> (DIRECTIONS - 1))
@@ -162,19 +165,19 @@ def is_bottleneck(board: Record, free: Bits, cell: int) -> bool:
 
 
 @kernel
-def survey(board: Record, count: int) -> None:
+def survey(board: Board, count: int) -> None:
     """`fill_in`, for Python."""
     fill_in(board, count)
 
 
 @inline
-def _place(board: Record, cell: int) -> int:
+def _place(board: Board, cell: int) -> int:
     """A number that rises in reading order."""
     return board.row[cell] * _ROW_SPAN + board.column[cell]
 
 
 @inline
-def _join(board: Record, cell: int, direction: int, other: int) -> None:
+def _join(board: Board, cell: int, direction: int, other: int) -> None:
     board.beside[cell, direction] = other
     board.next_to[cell, direction] = bit(other)
     board.around[cell] |= bit(other)
@@ -182,7 +185,7 @@ def _join(board: Record, cell: int, direction: int, other: int) -> None:
 
 
 @compact
-def fill_in(board: Record, count: int) -> None:
+def fill_in(board: Board, count: int) -> None:
     """Fill in the board from the columns and rows of its first `count` hexes, which are in order."""
     for player in range(board.players):
         board.next_player[player] = (player + 1) % board.players
@@ -216,6 +219,6 @@ def fill_in(board: Record, count: int) -> None:
                 board.lines[cell] |= path
             board.paths[cell, direction] = path
 
-    plan = blank(grid.GRID)
+    plan = blank(grid.Grid)
     grid.draw(plan, board.column, board.row, count)
     board.border = grid.outside_border(plan, board.column, board.row, count)

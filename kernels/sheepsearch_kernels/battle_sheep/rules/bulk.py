@@ -5,17 +5,18 @@ import numpy as np
 from sheepsearch_kernels import contract
 from sheepsearch_kernels.contract import implements
 from sheepsearch_kernels.lowlevel.bits import NONE, ONE, bit, each, lowest_bit, popcount
-from sheepsearch_kernels.lowlevel.jit import Pointer, Record, inline, routine
+from sheepsearch_kernels.lowlevel.jit import inline, routine
 from sheepsearch_kernels.lowlevel.memory import blank, keep, words_of
+from sheepsearch_kernels.lowlevel.records import Pointer, Uint32
 
 from . import moves
-from .board import slide
+from .board import Board, slide
 
-_STATE_WORDS = moves.STATE.itemsize // 8
+_STATE_WORDS = moves.State.dtype.itemsize // 8
 
 
-@implements(contract.count_two_plies, moves.STATE)
-def count_two_plies(board: Record, state: Record, codes: Pointer) -> int:
+@implements(contract.count_two_plies, moves.State)
+def count_two_plies(board: Board, state: moves.State, codes: Pointer[Uint32]) -> int:
     """A slide changes the next player's moves in one way: each of their stacks beside its destination loses an exit."""
     free = state.free
     rivals = state.own[board.next_player[state.turn]] & state.tall
@@ -42,12 +43,12 @@ def count_two_plies(board: Record, state: Record, codes: Pointer) -> int:
 
 
 @routine
-def _count_one_by_one(board: Record, state: Record, codes: Pointer) -> int:
+def _count_one_by_one(board: Board, state: moves.State, codes: Pointer[Uint32]) -> int:
     return contract.count_replies(board, state, codes)
 
 
-@implements(contract.play_each, moves.STATE)
-def play_each(board: Record, state: Record, codes: Pointer) -> int:
+@implements(contract.play_each, moves.State)
+def play_each(board: Board, state: moves.State, codes: Pointer[Uint32]) -> int:
     """The first split of a slide is played in full. Each further one moves one more sheep across."""
     if moves.is_placing(state):
         return contract.play_listed(board, state, codes)
@@ -74,7 +75,7 @@ def play_each(board: Record, state: Record, codes: Pointer) -> int:
 
 
 @inline
-def _is_after(board: Record, state: Record, move: int, child: Record) -> bool:
+def _is_after(board: Board, state: moves.State, move: int, child: moves.State) -> bool:
     """Whether the child is just what playing the move in full gives."""
     played = blank(state)
     moves.play_into(board, state, played, move)

@@ -6,30 +6,47 @@ needs. A ray with an exit that a rival can block is half a move: when one of a p
 
 import numpy as np
 
-from sheepsearch_kernels.lowlevel.bits import NONE, each, lowest_bit, popcount
-from sheepsearch_kernels.lowlevel.jit import Bits, Record, inline, layout
+from sheepsearch_kernels.lowlevel.bits import NONE, as_int, each, lowest_bit, popcount
+from sheepsearch_kernels.lowlevel.jit import inline
+from sheepsearch_kernels.lowlevel.records import Bits, Pointer, Record
 
-from .board import run
+from .board import Board, run
 
-CLAIMS = layout(
-    ("free", "u8"),
-    ("rival_reach", "u8"),  # the regions that a rival touches
-    ("threatened", "u8"),  # where a rival might land
-    ("shared", "u8"),  # the regions that several of the player's stacks touch
-    ("needed", "u8"),  # the hexes that must stay free for the claims so far
-    ("crossed", "u8"),  # the hexes on which those claims might land
-    ("safe", "i8"),  # moves that no number of rival moves can prevent
-    ("rays", "i8"),  # half moves
-    ("has_free_move", "?"),  # whether a first move along a long ray would leave all the halves standing
-)
+MAX_GROUPS = 8  # of one player: each has at least two of the sheep
+_BYTE = np.uint64(0xFF)
+
+
+class Claims(Record):
+    free: Bits
+    rival_reach: Bits  # the regions that a rival touches
+    threatened: Bits  # where a rival might land
+    shared: Bits  # the regions that several of the player's stacks touch
+    needed: Bits  # the hexes that must stay free for the claims so far
+    crossed: Bits  # the hexes on which those claims might land
+    safe: int  # moves that no number of rival moves can prevent
+    rays: int  # half moves
+    has_free_move: bool  # whether a first move along a long ray would leave all the halves standing
 
 
 @inline
-def start_claims(claims: Record, free: Bits, rival_reach: Bits, threatened: Bits, shared: Bits) -> None:
+def count_claims(
+    board: Board, claims: Claims, slots: int, groups: Pointer[Bits], rooms: Pointer[Bits], spares: Bits
+) -> None:
+    """Count the claims of the groups in these slots. `spares` has a byte for each, and `claims` has been started."""
+    once = NONE
+    for slot in each(slots):
+        claims.shared |= once & rooms[slot]
+        once |= rooms[slot]
+    for slot in each(slots):
+        _add_claims(board, claims, groups[slot], as_int((spares >> np.uint64(8 * slot)) & _BYTE), rooms[slot])
+
+
+@inline
+def start_claims(claims: Claims, free: Bits, rival_reach: Bits, threatened: Bits) -> None:
     claims.free = free
     claims.rival_reach = rival_reach
     claims.threatened = threatened
-    claims.shared = shared
+    claims.shared = NONE
     claims.needed = NONE
     claims.crossed = NONE
     claims.safe = 0
@@ -38,7 +55,7 @@ def start_claims(claims: Record, free: Bits, rival_reach: Bits, threatened: Bits
 
 
 @inline
-def add_claims(board: Record, claims: Record, origins: Bits, spare: int, room: Bits) -> None:
+def _add_claims(board: Board, claims: Claims, origins: Bits, spare: int, room: Bits) -> None:
     """For one stack, or for a pool of stacks that share their spare sheep. `room` is the regions that they touch."""
     # Step 1. Claim the regions that no rival touches. Shared ones go to a stack only if it can fill them.
     private = room & ~claims.rival_reach
@@ -76,7 +93,7 @@ def add_claims(board: Record, claims: Record, origins: Bits, spare: int, room: B
 
 
 @inline
-def moves_in_turn(claims: Record, moves_first: bool) -> int:
+def moves_in_turn(claims: Claims, moves_first: bool) -> int:
     """The sure moves against one rival, who gets one move between each two of the player's."""
     has_extra_move = moves_first and (claims.has_free_move or (claims.rays & 1) == 1)
     return claims.safe + (claims.rays >> 1) + has_extra_move

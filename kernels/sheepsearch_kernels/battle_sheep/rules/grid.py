@@ -11,8 +11,9 @@ Bit `(row + MARGIN) * stride + column + MARGIN` is a hex. The margin keeps a ste
 import numpy as np
 
 from sheepsearch_kernels.lowlevel.bits import NONE, ONE, WORD_BITS, bit, has
-from sheepsearch_kernels.lowlevel.jit import Array, Bits, Pointer, Record, inline, layout, routine
+from sheepsearch_kernels.lowlevel.jit import inline, routine
 from sheepsearch_kernels.lowlevel.memory import address, advance, scratch
+from sheepsearch_kernels.lowlevel.records import Array, Bits, Int16, Pointer, Record, shape
 
 MAX_SIDE = 256  # columns or rows
 MARGIN = 4  # a tile reaches three hexes from the pasture
@@ -20,11 +21,15 @@ _WORDS = (MAX_SIDE + 2 * MARGIN) ** 2 // WORD_BITS + 1
 _GUARD = 16  # zero words at each end, further than any step or tile reaches
 PLANE_WORDS = _WORDS + 2 * _GUARD
 
-GRID = layout(("stride", "i8"), ("words", "i8"), ("pasture", "u8", PLANE_WORDS))
+
+class Grid(Record):
+    stride: int
+    words: int
+    pasture: Array[Bits] = shape(PLANE_WORDS)
 
 
 @inline
-def cleared(grid: Record, plane: Pointer) -> Pointer:
+def cleared(grid: Grid, plane: Pointer[Bits]) -> Pointer[Bits]:
     """Zero a plane of PLANE_WORDS, and return the start of its bits."""
     for word in range(grid.words + 2 * _GUARD):
         plane[word] = NONE
@@ -32,17 +37,17 @@ def cleared(grid: Record, plane: Pointer) -> Pointer:
 
 
 @inline
-def pasture(grid: Record) -> Pointer:
+def pasture(grid: Grid) -> Pointer[Bits]:
     return advance(address(grid.pasture), _GUARD)
 
 
 @inline
-def place_of(grid: Record, column: int, row: int) -> int:
+def place_of(grid: Grid, column: int, row: int) -> int:
     return (row + MARGIN) * grid.stride + column + MARGIN
 
 
 @inline
-def window(plane: Pointer, place: int) -> Bits:
+def window(plane: Pointer[Bits], place: int) -> Bits:
     """The 64 bits from any place on."""
     word = place >> 6
     shift = np.uint64(place & (WORD_BITS - 1))
@@ -50,7 +55,7 @@ def window(plane: Pointer, place: int) -> Bits:
 
 
 @inline
-def beside(grid: Record, plane: Pointer, place: int) -> Bits:
+def beside(grid: Grid, plane: Pointer[Bits], place: int) -> Bits:
     """Which of the 64 places from this one have a neighbour in the plane."""
     found = NONE
     for offset in (1, grid.stride, grid.stride - 1):
@@ -59,7 +64,7 @@ def beside(grid: Record, plane: Pointer, place: int) -> Bits:
 
 
 @routine
-def draw(grid: Record, columns: Array, rows: Array, count: int) -> None:
+def draw(grid: Grid, columns: Array[Int16], rows: Array[Int16], count: int) -> None:
     width = height = 0
     for cell in range(count):
         width = max(width, columns[cell] + 1)
@@ -73,7 +78,7 @@ def draw(grid: Record, columns: Array, rows: Array, count: int) -> None:
 
 
 @routine
-def outside_border(grid: Record, columns: Array, rows: Array, count: int) -> Bits:
+def outside_border(grid: Grid, columns: Array[Int16], rows: Array[Int16], count: int) -> Bits:
     """The hexes, by number, that touch the unbounded ground around the pasture."""
     outside = cleared(grid, scratch(np.uint64, PLANE_WORDS))
     outside[0] = ONE

@@ -21,12 +21,13 @@ from sheepsearch_kernels.lowlevel.bits import (
     popcount,
     select_bit,
 )
-from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, inline, layout, routine
+from sheepsearch_kernels.lowlevel.jit import inline, routine
 from sheepsearch_kernels.lowlevel.memory import advance, assign
 from sheepsearch_kernels.lowlevel.random import random_below
+from sheepsearch_kernels.lowlevel.records import Array, Bits, Int8, Pointer, Record, Uint32, shape
 from sheepsearch_kernels.lowlevel.vector import store_run
 
-from .board import MAX_HEXES, largest_flock, neighbours, slide
+from .board import MAX_HEXES, Board, largest_flock, neighbours, slide
 
 MAX_SHEEP = 16
 ORIGIN_SHIFT = 16
@@ -34,14 +35,14 @@ DESTINATION_SHIFT = 8
 HEX_SCORE = 64  # a hex outweighs any difference in flocks, which is within ±MAX_SHEEP
 UNCOUNTED = -1
 
-STATE = layout(
-    ("sheep", "i1", MAX_HEXES),
-    ("own", "u8", MAX_PLAYERS),
-    ("free", "u8"),
-    ("tall", "u8"),  # stacks of two or more, whoever owns them
-    ("turn", "u8"),
-    ("count", "i8"),  # of the mover's moves; UNCOUNTED until `mover` has passed over those who have none
-)
+
+class State(Record):
+    sheep: Array[Int8] = shape(MAX_HEXES)
+    own: Array[Bits] = shape(MAX_PLAYERS)
+    free: Bits
+    tall: Bits  # stacks of two or more, whoever owns them
+    turn: Bits
+    count: int  # of the mover's moves; UNCOUNTED until `mover` has passed over those who have none
 
 
 @inline
@@ -71,24 +72,24 @@ def is_spare_code(code: int) -> bool:
 
 
 @inline
-def _seat(state: Record) -> int:
+def _seat(state: State) -> int:
     """The turn as an index. The mask tells LLVM that it stays within `own`, so other fields can stay in registers."""
     return as_int(state.turn) & (MAX_PLAYERS - 1)
 
 
 @inline
-def stacks(state: Record) -> Bits:
+def stacks(state: State) -> Bits:
     """The mover's stacks of two or more."""
     return state.own[_seat(state)] & state.tall
 
 
 @inline
-def is_placing(state: Record) -> bool:
+def is_placing(state: State) -> bool:
     return state.own[_seat(state)] == NONE
 
 
 @inline
-def _count(board: Record, state: Record) -> int:
+def _count(board: Board, state: State) -> int:
     if is_placing(state):
         return popcount(board.border & state.free)
     count = 0
@@ -98,7 +99,7 @@ def _count(board: Record, state: Record) -> int:
 
 
 @routine
-def _pass_over_blocked(board: Record, state: Record) -> None:
+def _pass_over_blocked(board: Board, state: State) -> None:
     for _ in range(board.players - 1):
         state.turn = board.next_player[state.turn]
         state.count = _count(board, state)
@@ -107,8 +108,8 @@ def _pass_over_blocked(board: Record, state: Record) -> None:
     state.turn = OVER
 
 
-@implements(contract.mover, STATE)
-def mover(board: Record, state: Record) -> int:
+@implements(contract.mover, State)
+def mover(board: Board, state: State) -> int:
     if state.count == UNCOUNTED:
         state.count = _count(board, state)
         if not state.count:
@@ -117,7 +118,7 @@ def mover(board: Record, state: Record) -> int:
 
 
 @inline
-def _write_move(board: Record, state: Record, child: Record, move: int) -> None:
+def _write_move(board: Board, state: State, child: State, move: int) -> None:
     """Write what a move changes into `child`, which is the state itself or a copy of it."""
     origin, destination, sheep = decode(move)
     player = _seat(state)
@@ -140,19 +141,19 @@ def _write_move(board: Record, state: Record, child: Record, move: int) -> None:
     child.count = UNCOUNTED
 
 
-@implements(contract.play, STATE)
-def play(board: Record, state: Record, move: int) -> None:
+@implements(contract.play, State)
+def play(board: Board, state: State, move: int) -> None:
     _write_move(board, state, state, move)
 
 
-@implements(contract.play_into, STATE)
-def play_into(board: Record, state: Record, child: Record, move: int) -> None:
+@implements(contract.play_into, State)
+def play_into(board: Board, state: State, child: State, move: int) -> None:
     assign(child, state)
     _write_move(board, state, child, move)
 
 
-@implements(contract.list_moves, STATE)
-def list_moves(board: Record, state: Record, moves: Pointer) -> int:
+@implements(contract.list_moves, State)
+def list_moves(board: Board, state: State, moves: Pointer[Uint32]) -> int:
     count = 0
     if is_placing(state):
         for destination in each(board.border & state.free):
@@ -168,13 +169,13 @@ def list_moves(board: Record, state: Record, moves: Pointer) -> int:
     return count
 
 
-@implements(contract.count_moves, STATE)
-def count_moves(board: Record, state: Record, moves: Pointer) -> int:
+@implements(contract.count_moves, State)
+def count_moves(board: Board, state: State, moves: Pointer[Uint32]) -> int:
     return state.count
 
 
-@implements(contract.random_move, STATE)
-def random_move(board: Record, state: Record, moves: Pointer, generator: Pointer) -> int:
+@implements(contract.random_move, State)
+def random_move(board: Board, state: State, moves: Pointer[Uint32], generator: Pointer[Bits]) -> int:
     pick = random_below(generator, state.count)
     for origin in each(stacks(state)):
         exits = board.around[origin] & state.free
@@ -188,12 +189,12 @@ def random_move(board: Record, state: Record, moves: Pointer, generator: Pointer
 
 
 @inline
-def score(board: Record, hexes: Bits) -> int:
+def score(board: Board, hexes: Bits) -> int:
     return HEX_SCORE * popcount(hexes) + largest_flock(board, hexes)
 
 
-@implements(contract.winners, STATE)
-def winners(board: Record, state: Record) -> int:
+@implements(contract.winners, State)
+def winners(board: Board, state: State) -> int:
     top = won = 0
     for player in range(board.players):
         points = score(board, state.own[player])
@@ -204,8 +205,8 @@ def winners(board: Record, state: Record) -> int:
     return won
 
 
-@implements(contract.key, STATE)
-def key(board: Record, state: Record) -> Bits:
+@implements(contract.key, State)
+def key(board: Board, state: State) -> Bits:
     hashed = state.turn
     for player in range(board.players):
         hashed = mix(hashed + ONE) ^ state.own[player]

@@ -30,12 +30,13 @@ from sheepsearch_kernels.lowlevel.bits import (
     popcount,
     select_bit,
 )
-from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, inline, layout
+from sheepsearch_kernels.lowlevel.jit import inline
 from sheepsearch_kernels.lowlevel.memory import blank, scratch
 from sheepsearch_kernels.lowlevel.random import random_below
+from sheepsearch_kernels.lowlevel.records import Array, Bits, Pointer, Record, Uint8, Uint32, shape
 
 from . import moves
-from .board import DIRECTIONS, MAX_HEXES, WEST, slide_towards
+from .board import DIRECTIONS, MAX_HEXES, WEST, Board, slide_towards
 from .moves import MAX_SHEEP
 
 _OWN_SHEEP = np.uint64((1 << MAX_SHEEP) - 1)
@@ -45,17 +46,17 @@ _NO_SHEEP = -1
 
 Move = tuple[int, int, int]  # a sheep, its hex and a direction
 
-_FLOCKS = layout(
-    ("feet", "u8"),
-    ("hex_of", "u1", WORD_BITS),  # each foot
+
+class _Flocks(Record):
+    feet: Bits
+    hex_of: Array[Uint8] = shape(WORD_BITS)  # each foot
     # By hex. The last is for the ground beyond the pasture.
-    ("spare", "u8", MAX_HEXES + 1),  # the sheep on it, less the foot
-    ("if_free", "u8", MAX_HEXES + 1),  # all bits if it is free, and else none
-)
+    spare: Array[Bits] = shape(MAX_HEXES + 1)  # the sheep on it, less the foot
+    if_free: Array[Bits] = shape(MAX_HEXES + 1)  # all bits if it is free, and else none
 
 
-@implements(contract.play_out, moves.STATE)
-def play_out(board: Record, state: Record, codes: Pointer, generator: Pointer) -> int:
+@implements(contract.play_out, moves.State)
+def play_out(board: Board, state: moves.State, codes: Pointer[Uint32], generator: Pointer[Bits]) -> int:
     # Step 1. Play in the plain way for as long as a stack may still be placed.
     length = 0
     while _is_anyone_placing(board, state) and moves.mover(board, state) != OVER:
@@ -65,7 +66,7 @@ def play_out(board: Record, state: Record, codes: Pointer, generator: Pointer) -
         return length
 
     # Step 2. Give each sheep its bit.
-    flocks = blank(_FLOCKS)
+    flocks = blank(_Flocks)
     exits = scratch(np.uint64, DIRECTIONS)
     _number_sheep(board, state, flocks, exits)
 
@@ -91,7 +92,7 @@ def play_out(board: Record, state: Record, codes: Pointer, generator: Pointer) -
 
 
 @inline
-def _is_anyone_placing(board: Record, state: Record) -> bool:
+def _is_anyone_placing(board: Board, state: moves.State) -> bool:
     for player in range(board.players):
         if state.own[player] == NONE:
             return (board.border & state.free) != NONE
@@ -99,7 +100,7 @@ def _is_anyone_placing(board: Record, state: Record) -> bool:
 
 
 @inline
-def _number_sheep(board: Record, state: Record, flocks: Record, exits: Pointer) -> None:
+def _number_sheep(board: Board, state: moves.State, flocks: _Flocks, exits: Pointer[Bits]) -> None:
     for cell in range(MAX_HEXES):
         flocks.spare[cell] = NONE
         flocks.if_free[cell] = ALL if has(state.free, cell) else NONE
@@ -118,7 +119,7 @@ def _number_sheep(board: Record, state: Record, flocks: Record, exits: Pointer) 
 
 
 @inline
-def _settle(board: Record, flocks: Record, exits: Pointer, cell: int, foot: int, spare: Bits) -> None:
+def _settle(board: Board, flocks: _Flocks, exits: Pointer[Bits], cell: int, foot: int, spare: Bits) -> None:
     """Stand a stack on a hex. Its sheep get their exits, and the stacks beside it each lose one."""
     flocks.feet |= bit(foot)
     flocks.hex_of[np.uint64(foot)] = cell
@@ -132,7 +133,7 @@ def _settle(board: Record, flocks: Record, exits: Pointer, cell: int, foot: int,
 
 
 @inline
-def _any_exit(exits: Pointer) -> Bits:
+def _any_exit(exits: Pointer[Bits]) -> Bits:
     sheep = NONE
     for direction in range(DIRECTIONS):
         sheep |= exits[direction]
@@ -140,7 +141,7 @@ def _any_exit(exits: Pointer) -> Bits:
 
 
 @inline
-def _gather(exits: Pointer, player: int, first: int, end: int) -> Bits:
+def _gather(exits: Pointer[Bits], player: int, first: int, end: int) -> Bits:
     """A player's exits in some directions, side by side in one word."""
     word = NONE
     for direction in range(first, end):
@@ -150,12 +151,12 @@ def _gather(exits: Pointer, player: int, first: int, end: int) -> Bits:
 
 
 @inline
-def _can_move(exits: Pointer, player: int) -> bool:
+def _can_move(exits: Pointer[Bits], player: int) -> bool:
     return ((_any_exit(exits) >> np.uint64(MAX_SHEEP * player)) & _OWN_SHEEP) != NONE
 
 
 @inline
-def _draw_move(flocks: Record, exits: Pointer, player: int, generator: Pointer) -> Move:
+def _draw_move(flocks: _Flocks, exits: Pointer[Bits], player: int, generator: Pointer[Bits]) -> Move:
     low = _gather(exits, player, 0, _DIRECTIONS_A_WORD)
     high = _gather(exits, player, _DIRECTIONS_A_WORD, DIRECTIONS)
     if (low | high) == NONE:
@@ -170,13 +171,13 @@ def _draw_move(flocks: Record, exits: Pointer, player: int, generator: Pointer) 
 
 
 @inline
-def _is_open(board: Record, state: Record, move: Move) -> bool:
+def _is_open(board: Board, state: moves.State, move: Move) -> bool:
     sheep, origin, direction = move
     return sheep != _NO_SHEEP and (board.next_to[np.uint64(origin), np.uint64(direction)] & state.free) != NONE
 
 
 @inline
-def _slide(board: Record, state: Record, flocks: Record, exits: Pointer, player: int, move: Move) -> None:
+def _slide(board: Board, state: moves.State, flocks: _Flocks, exits: Pointer[Bits], player: int, move: Move) -> None:
     sheep, origin, direction = move
     destination = slide_towards(board, state.free, origin, direction)
     assert has(state.free, destination) and has(state.own[player], origin)

@@ -3,31 +3,37 @@
 The bounds hold whatever the other players do, and the solver's proofs rest on them. docs/solver.md has the arguments.
 """
 
+from typing import Any
+
+import numpy as np
+
 from sheepsearch_kernels.lowlevel.bits import NONE, bit, each, lowest_bit, popcount
-from sheepsearch_kernels.lowlevel.jit import Array, Bits, Record, inline, kernel, layout, routine
-from sheepsearch_kernels.lowlevel.memory import address, blank, copy_bytes
+from sheepsearch_kernels.lowlevel.jit import inline, kernel, routine
+from sheepsearch_kernels.lowlevel.memory import address, blank, copy_bytes, scratch
+from sheepsearch_kernels.lowlevel.records import Array, Bits, Int8, Record, shape
 
-from .board import MAX_HEXES, neighbours
-from .claims import CLAIMS, add_claims, moves_in_turn, start_claims
+from .board import MAX_HEXES, Board, neighbours
+from .claims import MAX_GROUPS, Claims, count_claims, moves_in_turn, start_claims
+from .moves import State
 
-SIDE = layout(
-    ("sheep", "i1", MAX_HEXES),
-    ("free", "u8"),
-    ("mine", "u8"),  # stacks of two or more; after `divide`, only those with an exit
-    ("theirs", "u8"),  # the same, of all other players
-    ("my_hexes", "u8"),
-    ("their_hexes", "u8"),
-)
 
-LAND = layout(
-    ("count", "i8"),
-    ("regions", "u8", MAX_HEXES),  # the joined sets of free hexes that some stack touches
-    ("room", "u8", MAX_HEXES),  # for each stack, the regions that it touches
-)
+class Side(Record):
+    sheep: Array[Int8] = shape(MAX_HEXES)
+    free: Bits
+    mine: Bits  # stacks of two or more; after `divide`, only those with an exit
+    theirs: Bits  # the same, of all other players
+    my_hexes: Bits
+    their_hexes: Bits
+
+
+class Land(Record):
+    count: int
+    regions: Array[Bits] = shape(MAX_HEXES)  # the joined sets of free hexes that some stack touches
+    room: Array[Bits] = shape(MAX_HEXES)  # for each stack, the regions that it touches
 
 
 @inline
-def look_from(state: Record, player: int, board: Record, side: Record) -> None:
+def look_from(state: State, player: int, board: Board, side: Side) -> None:
     copy_bytes(address(side.sheep), address(state.sheep), MAX_HEXES)
     side.free = state.free
     side.my_hexes = state.own[player]
@@ -37,12 +43,12 @@ def look_from(state: Record, player: int, board: Record, side: Record) -> None:
 
 
 @inline
-def spare(side: Record, stack: int) -> int:
+def spare(side: Side, stack: int) -> int:
     return side.sheep[stack] - 1
 
 
 @inline
-def total_spare(side: Record, stacks: Bits) -> int:
+def total_spare(side: Side, stacks: Bits) -> int:
     total = 0
     for stack in each(stacks):
         total += spare(side, stack)
@@ -50,7 +56,7 @@ def total_spare(side: Record, stacks: Bits) -> int:
 
 
 @inline
-def region_at(board: Record, start: Bits, free: Bits) -> tuple[Bits, Bits]:
+def region_at(board: Board, start: Bits, free: Bits) -> tuple[Bits, Bits]:
     """The free hexes joined to `start`, and all hexes beside them."""
     region = start
     beside = neighbours(board, start)
@@ -63,7 +69,7 @@ def region_at(board: Record, start: Bits, free: Bits) -> tuple[Bits, Bits]:
 
 
 @inline
-def divide(board: Record, side: Record, land: Record) -> None:
+def divide(board: Board, side: Side, land: Land) -> None:
     """Find the regions. Stacks with no exit and hexes that nobody can reach drop out of `side`."""
     stacks = side.mine | side.theirs
     exits = NONE
@@ -89,7 +95,7 @@ def divide(board: Record, side: Record, land: Record) -> None:
 
 
 @inline
-def reach(land: Record, stacks: Bits) -> Bits:
+def reach(land: Land, stacks: Bits) -> Bits:
     hexes = NONE
     for stack in each(stacks):
         hexes |= land.room[stack]
@@ -97,7 +103,7 @@ def reach(land: Record, stacks: Bits) -> Bits:
 
 
 @inline
-def most_moves(side: Record, land: Record, stacks: Bits) -> int:
+def most_moves(side: Side, land: Land, stacks: Bits) -> int:
     """An upper bound for these stacks: all the hexes of crowded rooms, and all the sheep that have other room."""
     if land.count == 1:
         return min(total_spare(side, stacks), popcount(side.free))
@@ -119,7 +125,7 @@ def most_moves(side: Record, land: Record, stacks: Bits) -> int:
 
 
 @inline
-def within_range(board: Record, side: Record, land: Record, stacks: Bits) -> Bits:
+def within_range(board: Board, side: Side, land: Land, stacks: Bits) -> Bits:
     """Where these stacks might ever land. A last spare sheep can only go in a straight line."""
     hexes = NONE
     for stack in each(stacks):
@@ -129,41 +135,43 @@ def within_range(board: Record, side: Record, land: Record, stacks: Bits) -> Bit
 
 
 @routine
-def sure_moves(board: Record, side: Record, land: Record, stacks: Bits, rivals: Bits) -> tuple[int, int]:
+def sure_moves(board: Board, side: Side, land: Land, stacks: Bits, rivals: Bits) -> tuple[int, int]:
     """Lower bounds for these stacks: against any number of rival moves, and in turn with one rival who moves first."""
-    once, shared = NONE, NONE
+    assert popcount(stacks) <= MAX_GROUPS
+    groups, rooms = scratch(np.uint64, MAX_GROUPS), scratch(np.uint64, MAX_GROUPS)
+    spares, count = NONE, 0
     for stack in each(stacks):
-        shared |= once & land.room[stack]
-        once |= land.room[stack]
-    claims = blank(CLAIMS)
-    start_claims(claims, side.free, reach(land, rivals), within_range(board, side, land, rivals), shared)
-    for stack in each(stacks):
-        add_claims(board, claims, bit(stack), spare(side, stack), land.room[stack])
+        groups[count], rooms[count] = bit(stack), land.room[stack]
+        spares |= np.uint64(spare(side, stack)) << np.uint64(8 * count)
+        count += 1
+    claims = blank(Claims)
+    start_claims(claims, side.free, reach(land, rivals), within_range(board, side, land, rivals))
+    count_claims(board, claims, (1 << count) - 1, groups, rooms, spares)
     assert claims.safe <= total_spare(side, stacks)
     return claims.safe, moves_in_turn(claims, False)
 
 
 @kernel
-def moves_left(board: Record, state: Record) -> int:
+def moves_left(board: Board, state: State) -> int:
     """`bound_moves_left`, for Python."""
     return bound_moves_left(board, state)
 
 
 @routine
-def bound_moves_left(board: Record, state: Record) -> int:
+def bound_moves_left(board: Board, state: State) -> int:
     """An upper bound for all players' stacks together."""
-    side = blank(SIDE)
-    land = blank(LAND)
+    side = blank(Side)
+    land = blank(Land)
     look_from(state, 0, board, side)
     divide(board, side, land)
     return min(most_moves(side, land, side.mine) + most_moves(side, land, side.theirs), popcount(side.free))
 
 
 @kernel
-def bound_hexes(board: Record, state: Record, bounds: Array) -> None:
+def bound_hexes(board: Board, state: State, bounds: Array[Any]) -> None:
     """For each player, the hexes that they can make sure of, and the most that they can end with."""
-    side = blank(SIDE)
-    land = blank(LAND)
+    side = blank(Side)
+    land = blank(Land)
     look_from(state, 0, board, side)
     divide(board, side, land)
     live = side.mine | side.theirs

@@ -12,11 +12,12 @@ import numpy as np
 from sheepsearch_kernels import contract
 from sheepsearch_kernels.contract import MAX_PLAYERS, implements
 from sheepsearch_kernels.lowlevel.bits import NONE, WORD_BITS, each, mix
-from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, inline, layout, routine
+from sheepsearch_kernels.lowlevel.jit import inline, routine
 from sheepsearch_kernels.lowlevel.memory import blank, scratch
+from sheepsearch_kernels.lowlevel.records import Bits, Pointer, Record, Uint32
 
 from . import grid, moves
-from .board import BOARD, MAX_HEXES, fill_in
+from .board import MAX_HEXES, Board, fill_in
 from .grid import PLANE_WORDS
 
 TILE_HEXES = 4
@@ -30,13 +31,13 @@ TILE_FLAG = 1 << 31
 _COORDINATE_BITS = 9
 _COORDINATE_MASK = (1 << _COORDINATE_BITS) - 1
 
-STATE = layout(
-    ("tiles", "i8"),  # still to lay
-    ("turn", "i8"),
-    ("count", "i8"),  # hexes so far
-    ("board", BOARD),  # until the last tile, only its columns and rows
-    ("flocks", moves.STATE),  # from the last tile on
-)
+
+class State(Record):
+    tiles: int  # still to lay
+    turn: int
+    count: int  # hexes so far
+    board: Board  # until the last tile, only its columns and rows
+    flocks: moves.State  # from the last tile on
 
 
 @inline
@@ -50,12 +51,12 @@ def decode(move: int) -> tuple[int, int, int]:
 
 
 @routine
-def list_tiles(state: Record, codes: Pointer) -> int:
+def list_tiles(state: State, codes: Pointer[Uint32]) -> int:
     if state.count == 0:
         for shape in range(len(SHAPES)):
             codes[shape] = encode(shape, INSET, INSET)
         return len(SHAPES)
-    plan = blank(grid.GRID)
+    plan = blank(grid.Grid)
     grid.draw(plan, state.board.column, state.board.row, state.count)
     pasture = grid.pasture(plan)
     shore = grid.cleared(plan, scratch(np.uint64, PLANE_WORDS))
@@ -76,7 +77,7 @@ def list_tiles(state: Record, codes: Pointer) -> int:
 
 
 @inline
-def _insert(state: Record, column: int, row: int) -> None:
+def _insert(state: State, column: int, row: int) -> None:
     """Add a hex, keeping them in order of row, then column."""
     columns = state.board.column
     rows = state.board.row
@@ -92,7 +93,7 @@ def _insert(state: Record, column: int, row: int) -> None:
 
 
 @inline
-def _shift_to(state: Record, corner: int) -> None:
+def _shift_to(state: State, corner: int) -> None:
     columns = state.board.column
     rows = state.board.row
     left = columns[0]
@@ -105,7 +106,7 @@ def _shift_to(state: Record, corner: int) -> None:
 
 
 @inline
-def _open_pasture(state: Record) -> None:
+def _open_pasture(state: State) -> None:
     fill_in(state.board, state.count)
     flocks = state.flocks
     for cell in range(MAX_HEXES):
@@ -119,7 +120,7 @@ def _open_pasture(state: Record) -> None:
 
 
 @routine
-def lay(state: Record, move: int) -> None:
+def lay(state: State, move: int) -> None:
     shape, left, top = decode(move)
     for column, row in SHAPES[shape]:
         _insert(state, left + column, top + row)
@@ -130,31 +131,31 @@ def lay(state: Record, move: int) -> None:
         _open_pasture(state)
 
 
-@implements(contract.mover, STATE)
-def mover(rules: Record, state: Record) -> int:
+@implements(contract.mover, State)
+def mover(rules: Board, state: State) -> int:
     return state.turn if state.tiles else moves.mover(state.board, state.flocks)
 
 
-@implements(contract.list_moves, STATE)
-def list_moves(rules: Record, state: Record, codes: Pointer) -> int:
+@implements(contract.list_moves, State)
+def list_moves(rules: Board, state: State, codes: Pointer[Uint32]) -> int:
     return list_tiles(state, codes) if state.tiles else moves.list_moves(state.board, state.flocks, codes)
 
 
-@implements(contract.play, STATE)
-def play(rules: Record, state: Record, move: int) -> None:
+@implements(contract.play, State)
+def play(rules: Board, state: State, move: int) -> None:
     if state.tiles:
         lay(state, move)
     else:
         moves.play(state.board, state.flocks, move)
 
 
-@implements(contract.winners, STATE)
-def winners(rules: Record, state: Record) -> int:
+@implements(contract.winners, State)
+def winners(rules: Board, state: State) -> int:
     return moves.winners(state.board, state.flocks)
 
 
-@implements(contract.key, STATE)
-def key(rules: Record, state: Record) -> Bits:
+@implements(contract.key, State)
+def key(rules: Board, state: State) -> Bits:
     if state.tiles:
         hashed = mix(np.uint64(state.tiles * MAX_PLAYERS + state.turn))
     else:

@@ -9,16 +9,18 @@ from typing import NamedTuple
 import numpy as np
 
 from sheepsearch_kernels.lowlevel.bits import NONE, each, mix, popcount
-from sheepsearch_kernels.lowlevel.jit import Array, Pointer, Record, compact, inline
+from sheepsearch_kernels.lowlevel.jit import compact, inline
 from sheepsearch_kernels.lowlevel.memory import prefetch
-from sheepsearch_kernels.search.counters import count_node
+from sheepsearch_kernels.lowlevel.records import Array, Bits, Pointer
+from sheepsearch_kernels.search.counters import Counters, count_node
 
+from ..rules.board import Board
 from ..rules.moves import HEX_SCORE, MAX_SHEEP
 from . import census, transposition
 from .aside import set_aside
 from .bounds import depth_of, flock_bound, flocks_decide, hexes_in, lead_of, most_moves, slack_of, sure_moves
-from .job import CEILINGS, FLOCK_BOUNDS, FLOCK_SPAN, SET_ASIDE, SURE_MOVES, TABLE, check_bounds
-from .node import ALL_SLOTS, ENDLESS_WAITS, ME, OTHER, RIVAL, access, holding, spare_at, spare_in
+from .job import CEILINGS, FLOCK_BOUNDS, FLOCK_SPAN, SET_ASIDE, SURE_MOVES, TABLE, Job, check_bounds
+from .node import ALL_SLOTS, ENDLESS_WAITS, ME, OTHER, RIVAL, Node, access, holding, spare_at, spare_in
 from .transposition import NO_MOVE, UNBOUNDED, Key
 
 UNSETTLED = -2 * UNBOUNDED  # in place of a score, where moves would have to be tried
@@ -31,14 +33,14 @@ _SALTS = np.random.default_rng(0).integers(2**64, size=2 * MAX_SHEEP, dtype=np.u
 class Proof(NamedTuple):
     """What all the nodes of one thread's proof share."""
 
-    board: Record
-    job: Record
-    counters: Record
-    table: Pointer
+    board: Board
+    job: Job
+    counters: Counters
+    table: Pointer[Bits]
 
 
 @compact
-def analyse(proof: Proof, node: Record, target: int) -> int:
+def analyse(proof: Proof, node: Node, target: int) -> int:
     """The mover's score as `two_player.search` would give it, or UNSETTLED. The node is then ready to be expanded."""
     board, job, counters, _ = proof
     count_node(counters)
@@ -69,14 +71,14 @@ def analyse(proof: Proof, node: Record, target: int) -> int:
 
 
 @inline
-def check_node(proof: Proof, node: Record) -> None:
+def check_node(proof: Proof, node: Node) -> None:
     """Where a player is favoured, some bounds are guesses, and those may cross the others."""
     if not node.favoured:
         check_bounds(proof.job, proof.counters, node.lower, node.upper)
 
 
 @inline
-def score_of(node: Record) -> int:
+def score_of(node: Node) -> int:
     """From bounds that settle the node's target, the score that answers the target which `analyse` was given."""
     if node.lower >= node.target:
         return max(node.gained + node.lower, node.if_reached)
@@ -84,12 +86,12 @@ def score_of(node: Record) -> int:
 
 
 @inline
-def _is_settled(node: Record) -> bool:
+def _is_settled(node: Node) -> bool:
     return node.lower >= node.target or node.upper < node.target
 
 
 @inline
-def _count_hexes_alone(node: Record, tie: int) -> None:
+def _count_hexes_alone(node: Node, tie: int) -> None:
     """`tie` bounds the score at the lead in hexes where flocks count.
 
     If they favour the mover, that lead is enough. If not, it takes one hex more.
@@ -104,7 +106,7 @@ def _count_hexes_alone(node: Record, tie: int) -> None:
 
 
 @compact
-def _bound_hexes(proof: Proof, node: Record) -> int:
+def _bound_hexes(proof: Proof, node: Node) -> int:
     """Returns what settled the target, if anything did."""
     board, job, _, _ = proof
     node.flocks_count = flocks_decide(node.target)
@@ -167,18 +169,18 @@ def _lead_by(room: int, moves: int, others_most: int) -> int:
 
 
 @inline
-def uses_table(job: Record, node: Record) -> bool:
+def uses_table(job: Job, node: Node) -> bool:
     """The last few moves are searched more quickly than they are looked up."""
     return (job.prunings & TABLE) != 0 and depth_of(node) >= _TABLE_FROM
 
 
 @inline
-def key_in(words: Array) -> Key:
+def key_in(words: Array[Bits]) -> Key:
     return words[0], words[1]
 
 
 @inline
-def _write_keys(node: Record) -> None:
+def _write_keys(node: Node) -> None:
     """The groups' hashes are added, for their slots must not matter."""
     first, second = NONE, NONE
     for who in range(2):
@@ -197,14 +199,14 @@ def _write_keys(node: Record) -> None:
 
 
 @inline
-def _look_up(proof: Proof, node: Record, key: Key) -> int:
+def _look_up(proof: Proof, node: Node, key: Key) -> int:
     bucket = _bucket(proof, key)
     node.lower, node.upper, node.hint = transposition.narrow(bucket, key, node.lower, node.upper, node.hint)
     return census.BY_TABLE if _is_settled(node) else census.UNSETTLED
 
 
 @compact
-def look_again(proof: Proof, node: Record) -> bool:
+def look_again(proof: Proof, node: Node) -> bool:
     """Whether the table settles the node by now."""
     _look_up(proof, node, key_in(node.key))
     if not _is_settled(node):
@@ -214,7 +216,7 @@ def look_again(proof: Proof, node: Record) -> bool:
 
 
 @inline
-def store(proof: Proof, node: Record, move: int, nodes: int) -> None:
+def store(proof: Proof, node: Node, move: int, nodes: int) -> None:
     """Keep the bounds of a node that is settled.
 
     If the flocks had no say, the bounds' hexes hold whoever owns the dead ground. So they are widened to any flocks,
@@ -231,5 +233,5 @@ def store(proof: Proof, node: Record, move: int, nodes: int) -> None:
 
 
 @inline
-def _bucket(proof: Proof, key: Key) -> Pointer:
+def _bucket(proof: Proof, key: Key) -> Pointer[Bits]:
     return transposition.bucket_for(proof.table, proof.job.buckets, key)

@@ -3,9 +3,11 @@
 import numpy as np
 
 from sheepsearch_kernels.lowlevel.bits import NONE, each, popcount
-from sheepsearch_kernels.lowlevel.jit import Bits, Record, compact, inline
+from sheepsearch_kernels.lowlevel.jit import compact, inline
+from sheepsearch_kernels.lowlevel.records import Bits
 from sheepsearch_kernels.lowlevel.words import meeting, union
 
+from ..rules.board import Board
 from ..rules.moves import HEX_SCORE
 from .bounds import most_moves, sure_moves
 from .node import (
@@ -14,6 +16,7 @@ from .node import (
     MOVER,
     OTHER,
     RIVAL,
+    Node,
     access,
     give_up_groups,
     grow_flock,
@@ -27,7 +30,7 @@ from .node import (
 
 
 @inline
-def set_aside(board: Record, node: Record) -> int:
+def set_aside(board: Board, node: Node) -> int:
     """Turn such land into waiting moves and score, which it returns."""
     lead = node.favoured * _trim_pools(board, node) if node.favoured else 0
     if access(node, ME).alive != access(node, ME).contested:
@@ -38,7 +41,7 @@ def set_aside(board: Record, node: Record) -> int:
 
 
 @inline
-def _award(board: Record, node: Record, who: int, hexes: Bits, moves: int) -> None:
+def _award(board: Board, node: Node, who: int, hexes: Bits, moves: int) -> None:
     held = holding(node, who)
     held.waits = min(held.waits + moves, ENDLESS_WAITS)
     held.hexes |= hexes
@@ -47,7 +50,7 @@ def _award(board: Record, node: Record, who: int, hexes: Bits, moves: int) -> No
 
 
 @inline
-def _part_of(node: Record, who: int, slots: int) -> tuple[int, Bits]:
+def _part_of(node: Node, who: int, slots: int) -> tuple[int, Bits]:
     """These groups and all of the player's that share land with them or with each other from there, and that land."""
     rooms = rooms_of(node, who)
     while True:
@@ -59,7 +62,7 @@ def _part_of(node: Record, who: int, slots: int) -> tuple[int, Bits]:
 
 
 @compact
-def _set_aside_for(board: Record, node: Record, who: int) -> int:
+def _set_aside_for(board: Board, node: Node, who: int) -> int:
     """The groups that the other player cannot disturb, where their most moves are known. Returns those moves.
 
     While flocks count, they must fill their land, or it matters which hexes they take. A favoured player gets the best
@@ -92,7 +95,7 @@ def _set_aside_for(board: Record, node: Record, who: int) -> int:
 
 
 @inline
-def _trim_pools(board: Record, node: Record) -> int:
+def _trim_pools(board: Board, node: Node) -> int:
     """A pool has no use for more sheep than its room has hexes. Returns the moves that are set aside."""
     who = ME if node.favoured == MOVER else RIVAL
     full = 0
@@ -105,7 +108,7 @@ def _trim_pools(board: Record, node: Record) -> int:
 
 
 @compact
-def _fill_private_regions(board: Record, node: Record, who: int, slots: int) -> int:
+def _fill_private_regions(board: Board, node: Node, who: int, slots: int) -> int:
     """These pools have a sheep for every hex of their room, so they fill what the other player cannot reach."""
     hexes = NONE
     for slot in each(slots):

@@ -1,18 +1,29 @@
 """Two players' scores, and the bounds on them that need no search. docs/solver.md has the arguments."""
 
-import numpy as np
-
-from sheepsearch_kernels.lowlevel.bits import NONE, each, lowest_bit, popcount
-from sheepsearch_kernels.lowlevel.jit import Bits, Record, compact, inline
-from sheepsearch_kernels.lowlevel.memory import blank
+from sheepsearch_kernels.lowlevel.bits import lowest_bit, popcount
+from sheepsearch_kernels.lowlevel.jit import compact, inline
+from sheepsearch_kernels.lowlevel.memory import address, blank
+from sheepsearch_kernels.lowlevel.records import Bits
 from sheepsearch_kernels.lowlevel.words import meeting, union
 
 from ..network.features import slides_of
-from ..rules.board import flood
-from ..rules.claims import CLAIMS, add_claims, moves_in_turn, start_claims
+from ..rules.board import Board, flood
+from ..rules.claims import Claims, count_claims, moves_in_turn, start_claims
 from ..rules.moves import HEX_SCORE
 from .job import FLOCK_SPAN
-from .node import ALL_SLOTS, ME, RIVAL, access, groups_of, holding, region, rooms_of, slots_with, spare_at, spare_in
+from .node import (
+    ALL_SLOTS,
+    ME,
+    RIVAL,
+    Node,
+    access,
+    groups_of,
+    holding,
+    region,
+    rooms_of,
+    slots_with,
+    spare_in,
+)
 
 Piece = tuple[int, int]  # of land: its hexes, and the slots that touch it
 
@@ -35,19 +46,19 @@ def flocks_decide(target: int) -> bool:
 
 
 @inline
-def slack_of(node: Record) -> int:
+def slack_of(node: Node) -> int:
     """The hexes to spare over the target, if no more sheep were stranded."""
     return access(node, ME).most - access(node, RIVAL).most - hexes_in(node.target)
 
 
 @inline
-def depth_of(node: Record) -> int:
+def depth_of(node: Node) -> int:
     """The most moves that are left."""
     return min(popcount(node.free), access(node, ME).most + access(node, RIVAL).most)
 
 
 @inline
-def ceiling_on(node: Record, who: int, first: Piece, second: Piece, elsewhere: int) -> int:
+def ceiling_on(node: Node, who: int, first: Piece, second: Piece, elsewhere: int) -> int:
     """The most moves in two pieces of land, and by the slots that have room elsewhere too.
 
     Each piece is counted either by its hexes or by the sheep that touch it, whichever gives less.
@@ -63,7 +74,7 @@ def ceiling_on(node: Record, who: int, first: Piece, second: Piece, elsewhere: i
 
 
 @inline
-def most_moves(node: Record, who: int, slots: int) -> int:
+def most_moves(node: Node, who: int, slots: int) -> int:
     """The ceiling for these groups. The regions from the third on count as one piece."""
     first, second, rest = (0, 0), (0, 0), (0, 0)
     for index in range(node.count):
@@ -76,7 +87,7 @@ def most_moves(node: Record, who: int, slots: int) -> int:
 
 
 @inline
-def aim_at(node: Record, target: int) -> None:
+def aim_at(node: Node, target: int) -> None:
     """Make a node ready to be expanded with all its moves, which `analyse` might have set aside."""
     node.target = target
     node.flocks_count = flocks_decide(target)
@@ -85,7 +96,7 @@ def aim_at(node: Record, target: int) -> None:
 
 
 @inline
-def within_range(board: Record, node: Record, who: int) -> Bits:
+def within_range(board: Board, node: Node, who: int) -> Bits:
     """Where a player might ever land. A last spare sheep can only go along one of its rays."""
     tall = slots_with(holding(node, who).spares, 2)
     hexes = union(rooms_of(node, who), tall)
@@ -95,25 +106,16 @@ def within_range(board: Record, node: Record, who: int) -> Bits:
 
 
 @compact
-def sure_moves(board: Record, node: Record, who: int, slots: int) -> int:
+def sure_moves(board: Board, node: Node, who: int, slots: int) -> int:
     """A lower bound for these groups, in turn with the other player."""
-    rooms = access(node, who).rooms
-    rival_reach = access(node, 1 - who).reach
-    once, shared = NONE, NONE
-    if access(node, who).reach & ~rival_reach:
-        for slot in each(slots):
-            shared |= once & rooms[np.uint64(slot)]
-            once |= rooms[np.uint64(slot)]
-    claims = blank(CLAIMS)
-    start_claims(claims, node.free, rival_reach, within_range(board, node, 1 - who), shared)
-    for slot in each(slots):
-        origins = holding(node, who).groups[np.uint64(slot)]
-        add_claims(board, claims, origins, spare_at(node, who, slot), rooms[np.uint64(slot)])
+    own, claims = holding(node, who), blank(Claims)
+    start_claims(claims, node.free, access(node, 1 - who).reach, within_range(board, node, 1 - who))
+    count_claims(board, claims, slots, address(own.groups), address(access(node, who).rooms), own.spares)
     return moves_in_turn(claims, who == ME)
 
 
 @inline
-def _flock_ceiling(board: Record, node: Record, who: int) -> int:
+def _flock_ceiling(board: Board, node: Node, who: int) -> int:
     """What the largest flock can grow to: all the player's hexes that could join, and their sheep among them."""
     hexes = holding(node, who).hexes
     room = within_range(board, node, who)
@@ -127,12 +129,12 @@ def _flock_ceiling(board: Record, node: Record, who: int) -> int:
 
 
 @inline
-def flock_lead(node: Record) -> int:
+def flock_lead(node: Node) -> int:
     return popcount(holding(node, ME).flock) - popcount(holding(node, RIVAL).flock)
 
 
 @compact
-def flock_bound(board: Record, node: Record, needed: int) -> tuple[bool, int]:
+def flock_bound(board: Board, node: Node, needed: int) -> tuple[bool, int]:
     """Whether it is settled that the final lead in flocks is or is not `needed`, and the bound that settles it."""
     is_ahead = flock_lead(node) >= needed
     ceiling = _flock_ceiling(board, node, RIVAL if is_ahead else ME)

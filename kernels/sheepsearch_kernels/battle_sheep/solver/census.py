@@ -5,12 +5,15 @@ doing, and another thread looks now and then. A census can also keep some of the
 """
 
 from sheepsearch_kernels.lowlevel.bits import popcount
-from sheepsearch_kernels.lowlevel.jit import Record, compact, inline, layout
+from sheepsearch_kernels.lowlevel.jit import compact, inline
 from sheepsearch_kernels.lowlevel.memory import assign, atomic_store, field_address, record_at
 from sheepsearch_kernels.lowlevel.random import random_fraction
+from sheepsearch_kernels.lowlevel.records import Array, Bits, Float32, Int16, Matrix, Record, shape
+from sheepsearch_kernels.search.counters import Counters
 
 from ..rules.board import MAX_HEXES
-from .node import HOLDING, holding
+from .job import Job
+from .node import Holding, Node, holding
 
 KINDS = ("cut", "all", "cut, with pools", "all, with pools")  # of node, as it was expected
 ENDINGS = (
@@ -30,73 +33,76 @@ STEPS = ("regions", "set aside", "hex bounds", "table", "flock bounds", "quick p
 REGIONS, ASIDE, HEXES, TABLE, FLOCKS, POLICY, NETWORK, MOVES = range(len(STEPS))
 MAX_SPECIMENS = 1 << 14
 
-SPECIMEN = layout(
-    ("holdings", HOLDING, 2),
-    ("free", "u8"),
-    ("favoured", "i2"),
-    ("target", "i2"),
-    ("is_reached", "?"),
-    ("nodes", "f4"),  # that its search took
-)
-CENSUS = layout(
-    ("nodes", "i8", (MAX_HEXES + 1, len(KINDS), len(ENDINGS))),  # first by free hexes
-    ("wasted", "i8"),  # nodes that are no part of the finished proof
-    ("activity", "i8"),  # free hexes * len(STEPS) + step
-    ("rates", "f8", MAX_HEXES + 1),  # by free hexes, the chance that a node whose moves were searched is kept
-    ("random", "u8"),
-    ("kept", "i8"),
-    ("specimens", SPECIMEN, MAX_SPECIMENS),
-)
+
+class Specimen(Record):
+    holdings: Array[Holding] = shape(2)
+    free: Bits
+    favoured: Int16
+    target: Int16
+    is_reached: bool
+    nodes: Float32  # that its search took
+
+
+class Census(Record):
+    nodes: Matrix[int] = shape(MAX_HEXES + 1, len(KINDS), len(ENDINGS))  # first by free hexes
+    wasted: int  # nodes that are no part of the finished proof
+    activity: int  # free hexes * len(STEPS) + step
+    rates: Array[float] = shape(
+        MAX_HEXES + 1
+    )  # by free hexes, the chance that a node whose moves were searched is kept
+    random: Bits
+    kept: int
+    specimens: Array[Specimen] = shape(MAX_SPECIMENS)
 
 
 @inline
-def begin(job: Record, node: Record, step: int) -> None:
+def begin(job: Job, node: Node, step: int) -> None:
     if job.census:
         activity = popcount(node.free) * len(STEPS) + step
-        atomic_store(field_address(record_at(CENSUS, job.census), "activity"), activity)
+        atomic_store(field_address(record_at(Census, job.census), "activity"), activity)
 
 
 @inline
-def count(job: Record, node: Record, ending: int) -> None:
+def count(job: Job, node: Node, ending: int) -> None:
     if job.census:
-        _add(record_at(CENSUS, job.census), node, ending, 1)
+        _add(record_at(Census, job.census), node, ending, 1)
 
 
 @inline
-def count_expansion(job: Record, node: Record) -> None:
+def count_expansion(job: Job, node: Node) -> None:
     """Until now the node counted as UNSETTLED."""
     if job.census:
-        _add(record_at(CENSUS, job.census), node, UNSETTLED, -1)
+        _add(record_at(Census, job.census), node, UNSETTLED, -1)
 
 
 @compact
-def _add(census: Record, node: Record, ending: int, amount: int) -> None:
+def _add(census: Census, node: Node, ending: int, amount: int) -> None:
     census.nodes[popcount(node.free), node.is_all_node + 2 * (node.favoured != 0), ending] += amount
 
 
 @inline
-def useful_nodes(job: Record, counters: Record) -> int:
+def useful_nodes(job: Job, counters: Counters) -> int:
     """The nodes so far that are not known to be wasted."""
-    return counters.nodes - record_at(CENSUS, job.census).wasted if job.census else 0
+    return counters.nodes - record_at(Census, job.census).wasted if job.census else 0
 
 
 @inline
-def waste(job: Record, nodes: int) -> None:
+def waste(job: Job, nodes: int) -> None:
     if job.census:
-        record_at(CENSUS, job.census).wasted += nodes
+        record_at(Census, job.census).wasted += nodes
 
 
 @inline
-def offer(job: Record, node: Record, nodes: int) -> None:
+def offer(job: Job, node: Node, nodes: int) -> None:
     """A node that its search has settled."""
     if job.census:
-        census = record_at(CENSUS, job.census)
+        census = record_at(Census, job.census)
         if random_fraction(field_address(census, "random")) < census.rates[popcount(node.free)]:
             keep(census, node, nodes)
 
 
 @compact
-def keep(census: Record, node: Record, nodes: int) -> None:
+def keep(census: Census, node: Node, nodes: int) -> None:
     if census.kept < MAX_SPECIMENS:
         specimen = census.specimens[census.kept]
         census.kept += 1

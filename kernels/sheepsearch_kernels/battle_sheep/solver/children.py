@@ -3,31 +3,32 @@
 import numpy as np
 
 from sheepsearch_kernels.lowlevel.bits import NONE
-from sheepsearch_kernels.lowlevel.jit import Record, inline, layout
+from sheepsearch_kernels.lowlevel.jit import inline
+from sheepsearch_kernels.lowlevel.records import Array, Bits, Record, shape
 
 from . import census
 from .analysis import UNSETTLED, Proof, analyse
-from .node import MOVER, NODE, SLOTS, follow
+from .node import MOVER, SLOTS, Node, follow
 
 MOST_PROBES = 4
 
-CHILDREN = layout(
-    ("nodes", NODE, MOST_PROBES + 1),  # those that are kept, and one for any other child
-    ("moves", "i8", MOST_PROBES),
-    ("count", "i8"),
-    ("pooled", "u8", SLOTS),  # for each slot, the ends of the slides whose pools have been tried
-)
+
+class Children(Record):
+    nodes: Array[Node] = shape(MOST_PROBES + 1)  # those that are kept, and one for any other child
+    moves: Array[int] = shape(MOST_PROBES)
+    count: int
+    pooled: Array[Bits] = shape(SLOTS)  # for each slot, the ends of the slides whose pools have been tried
 
 
 @inline
-def clear(children: Record) -> None:
+def clear(children: Children) -> None:
     children.count = 0
     for slot in range(SLOTS):
         children.pooled[slot] = NONE
 
 
 @inline
-def place_of(children: Record, move: int) -> int:
+def place_of(children: Children, move: int) -> int:
     """Of the child after this move, or else the first that is unused."""
     place = 0
     while place < children.count and children.moves[np.uint64(place)] != move:
@@ -36,12 +37,12 @@ def place_of(children: Record, move: int) -> int:
 
 
 @inline
-def child_at(children: Record, place: int) -> Record:
+def child_at(children: Children, place: int) -> Node:
     return children.nodes[np.uint64(place)]
 
 
 @inline
-def analyse_move(proof: Proof, node: Record, child: Record, move: int, is_pooled: bool) -> int:
+def analyse_move(proof: Proof, node: Node, child: Node, move: int, is_pooled: bool) -> int:
     """Negamax: a move reaches the target if the other player then fails to reach its opposite."""
     census.begin(proof.job, node, census.REGIONS)
     gain = follow(proof.board, node, child, move, is_pooled)
@@ -51,7 +52,7 @@ def analyse_move(proof: Proof, node: Record, child: Record, move: int, is_pooled
 
 
 @inline
-def probe(proof: Proof, node: Record, children: Record, move: int) -> int:
+def probe(proof: Proof, node: Node, children: Children, move: int) -> int:
     """The move's score if no search is needed for it, and else UNSETTLED."""
     place = place_of(children, move)
     if place < children.count:

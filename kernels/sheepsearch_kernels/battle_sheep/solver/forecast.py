@@ -3,27 +3,28 @@
 import math
 
 from sheepsearch_kernels.lowlevel.bits import NONE, each, popcount
-from sheepsearch_kernels.lowlevel.jit import Record, compact, inline
+from sheepsearch_kernels.lowlevel.jit import compact, inline
 from sheepsearch_kernels.lowlevel.memory import address, blank
 from sheepsearch_kernels.lowlevel.words import union
 
 from ..network import forward, graph
 from ..network.features import row
-from ..network.forward import ACTIVATIONS, WINNING, output
-from ..network.graph import GAME_FEATURES, STACK_FEATURES
+from ..network.forward import WINNING, Activations, output
+from ..network.graph import GAME_FEATURES, STACK_FEATURES, Graph
 from ..network.proving import COST_IF_MISSED, COST_IF_REACHED
 from ..network.weights import weights_of
-from ..rules.board import neighbours
-from ..rules.moves import HEX_SCORE, STATE
+from ..rules.board import Board, neighbours
+from ..rules.moves import HEX_SCORE, State
+from ..rules.regions import Land, Side
 from .bounds import hexes_in
-from .node import ALL_SLOTS, ME, RIVAL, access, groups_of, holding, spare_at
+from .node import ALL_SLOTS, ME, RIVAL, Node, access, groups_of, holding, spare_at
 from .policy import mode_of, slack_class
 
 Forecast = tuple[float, float, float]  # the logit of reaching the target, and the log of the nodes if so and if not
 
 
 @inline
-def _as_game(node: Record, state: Record) -> None:
+def _as_game(node: Node, state: State) -> None:
     """Write a state with player 0 to move. A pool's sheep are spread evenly, and all its hexes count as stacks."""
     state.free = node.free
     state.tall = NONE
@@ -42,7 +43,7 @@ def _as_game(node: Record, state: Record) -> None:
 
 
 @compact
-def describe(board: Record, node: Record, state: Record, side: Record, land: Record, seen: Record) -> None:
+def describe(board: Board, node: Node, state: State, side: Side, land: Land, seen: Graph) -> None:
     """The playing network's features, and those of the question and the pools."""
     _as_game(node, state)
     # Those features only know winning. So the mover gets the extra hexes and flock that make the target a win.
@@ -67,10 +68,10 @@ def describe(board: Record, node: Record, state: Record, side: Record, land: Rec
 
 
 @compact
-def forecast(board: Record, node: Record) -> Forecast:
+def forecast(board: Board, node: Node) -> Forecast:
     """For a node that `analyse` has left unsettled."""
-    state = blank(STATE)
-    activations = blank(ACTIVATIONS)
+    state = blank(State)
+    activations = blank(Activations)
     network = weights_of(board).proving.network
     describe(board, node, state, activations.side, activations.land, activations.graph)
     forward.propagate(board, network, activations)
@@ -80,7 +81,7 @@ def forecast(board: Record, node: Record) -> Forecast:
 
 
 @inline
-def _total(activations: Record, lane: int) -> float:
+def _total(activations: Activations, lane: int) -> float:
     return output(activations, 0, lane) + output(activations, 1, lane)
 
 

@@ -11,12 +11,22 @@ share their spare sheep (see docs/solver.md). Each group has a slot, and a set o
 import numpy as np
 
 from sheepsearch_kernels.lowlevel.bits import ALL, NONE, as_int, bit, has, lowest, lowest_bit, popcount
-from sheepsearch_kernels.lowlevel.jit import Bits, Record, compact, inline, layout
+from sheepsearch_kernels.lowlevel.jit import compact, inline
 from sheepsearch_kernels.lowlevel.memory import address, assign
-from sheepsearch_kernels.lowlevel.words import WORDS, including, keeping, load_words, meeting, no_words, store_words
+from sheepsearch_kernels.lowlevel.records import Array, Bits, Int32, Record, Uint8, shape
+from sheepsearch_kernels.lowlevel.words import (
+    WORDS,
+    Words,
+    including,
+    keeping,
+    load_words,
+    meeting,
+    no_words,
+    store_words,
+)
 
-from ..rules.board import flood, is_bottleneck, neighbours
-from ..rules.moves import HEX_SCORE, MAX_SHEEP, decode, encode, is_spare_code
+from ..rules.board import Board, flood, is_bottleneck, neighbours
+from ..rules.moves import HEX_SCORE, MAX_SHEEP, State, decode, encode, is_spare_code
 from ..rules.regions import region_at
 
 ME, RIVAL = range(2)  # the mover, and the other player
@@ -36,84 +46,92 @@ _GATHER_TOPS = np.uint64(0x0002040810204081)
 _LAST_BYTE = np.uint64(56)
 _BYTES_OF = (0xFF * ((np.arange(1 << SLOTS)[:, None] >> np.arange(SLOTS)) & 1)).astype(np.uint8).view("<u8").ravel()
 
-HOLDING = layout(
-    ("groups", "u8", SLOTS),
-    ("spares", "u8"),
-    ("hexes", "u8"),
-    ("flock", "u8"),  # the largest one. It is kept up to date only while flocks count.
-    ("waits", "i8"),  # moves on land that was set aside
-    ("padding", "u1", 32),  # Vectors are quickest on a cache line.
-)
-ACCESS = layout(
-    ("rooms", "u8", SLOTS),  # the regions that each group touches
-    ("reach", "u8"),  # all those together
-    ("alive", "i8"),  # the slots in use
-    ("contested", "i8"),  # the slots that touch a region which the other player touches too
-    ("most", "i8"),  # the ceiling on the player's moves
-    ("padding", "u1", 32),
-)
-REGION = layout(("hexes", "u8"), ("slots", "i4", 2))  # with the slots of each player that touch it
-NODE = layout(
-    ("holdings", HOLDING, 2),
-    ("access", ACCESS, 2),
-    ("free", "u8"),  # that somebody can reach
-    ("count", "i8"),  # of the regions
-    ("favoured", "i8"),
-    ("ply", "i8"),  # counts round, below PLIES
-    ("is_all_node", "?"),  # an expected all-node: a guess that every move will fail
-    ("flocks_count", "?"),
+
+class Holding(Record):
+    groups: Array[Bits] = shape(SLOTS)
+    spares: Bits
+    hexes: Bits
+    flock: Bits  # the largest one. It is kept up to date only while flocks count.
+    waits: int  # moves on land that was set aside
+    padding: Array[Uint8] = shape(32)  # Vectors are quickest on a cache line.
+
+
+class Access(Record):
+    rooms: Array[Bits] = shape(SLOTS)  # the regions that each group touches
+    reach: Bits  # all those together
+    alive: int  # the slots in use
+    contested: int  # the slots that touch a region which the other player touches too
+    most: int  # the ceiling on the player's moves
+    padding: Array[Uint8] = shape(32)
+
+
+class Region(Record):
+    """With the slots of each player that touch it."""
+
+    hexes: Bits
+    slots: Array[Int32] = shape(2)
+
+
+class Node(Record):
+    holdings: Array[Holding] = shape(2)
+    access: Array[Access] = shape(2)
+    free: Bits  # that somebody can reach
+    count: int  # of the regions
+    favoured: int
+    ply: int  # counts round, below PLIES
+    is_all_node: bool  # an expected all-node: a guess that every move will fail
+    flocks_count: bool
     # What `analysis.analyse` finds
-    ("target", "i8"),  # for the rest of the game
-    ("gained", "i8"),  # the score for land that was set aside
-    ("lower", "i8"),
-    ("upper", "i8"),
-    ("if_reached", "i8"),  # where the flocks are settled: the score is at least this if it reaches the target,
-    ("if_missed", "i8"),  # and at most this if it does not
-    ("hint", "i8"),
-    ("key", "u8", 2),
-    ("full_key", "u8", 2),  # also says who holds each hex
-    ("regions", REGION, _MAX_REGIONS),
-)
+    target: int  # for the rest of the game
+    gained: int  # the score for land that was set aside
+    lower: int
+    upper: int
+    if_reached: int  # where the flocks are settled: the score is at least this if it reaches the target,
+    if_missed: int  # and at most this if it does not
+    hint: int
+    key: Array[Bits] = shape(2)
+    full_key: Array[Bits] = shape(2)  # also says who holds each hex
+    regions: Array[Region] = shape(_MAX_REGIONS)
 
 
 @inline
-def holding(node: Record, who: int) -> Record:
+def holding(node: Node, who: int) -> Holding:
     return node.holdings[np.uint64(who)]
 
 
 @inline
-def access(node: Record, who: int) -> Record:
+def access(node: Node, who: int) -> Access:
     return node.access[np.uint64(who)]
 
 
 @inline
-def region(node: Record, index: int) -> Record:
+def region(node: Node, index: int) -> Region:
     return node.regions[np.uint64(index)]
 
 
 @inline
-def groups_of(node: Record, who: int) -> Record:
+def groups_of(node: Node, who: int) -> Words:
     return load_words(address(holding(node, who).groups))
 
 
 @inline
-def rooms_of(node: Record, who: int) -> Record:
+def rooms_of(node: Node, who: int) -> Words:
     return load_words(address(access(node, who).rooms))
 
 
 @inline
-def spare_at(node: Record, who: int, slot: int) -> int:
+def spare_at(node: Node, who: int, slot: int) -> int:
     return as_int((holding(node, who).spares >> np.uint64(8 * slot)) & _BYTE)
 
 
 @inline
-def spare_in(node: Record, who: int, slots: int) -> int:
+def spare_in(node: Node, who: int, slots: int) -> int:
     """The multiplication adds up all the bytes in the last one."""
     return as_int(((holding(node, who).spares & _BYTES_OF[np.uint64(slots)]) * _EACH_BYTE) >> _LAST_BYTE)
 
 
 @inline
-def take_sheep(node: Record, who: int, slot: int, sheep: int) -> None:
+def take_sheep(node: Node, who: int, slot: int, sheep: int) -> None:
     assert sheep <= spare_at(node, who, slot)
     holding(node, who).spares -= np.uint64(sheep) << np.uint64(8 * slot)
 
@@ -126,13 +144,13 @@ def slots_with(spares: Bits, least: int) -> int:
 
 
 @inline
-def slot_at(node: Record, who: int, cell: int) -> int:
+def slot_at(node: Node, who: int, cell: int) -> int:
     """64 if no group has this hex."""
     return lowest(meeting(groups_of(node, who), bit(cell)))
 
 
 @inline
-def start_from(board: Record, state: Record, node: Record) -> None:
+def start_from(board: Board, state: State, node: Node) -> None:
     """A real position, for the player who is to move."""
     for who in range(2):
         held = holding(node, who)
@@ -155,7 +173,7 @@ def start_from(board: Record, state: Record, node: Record) -> None:
 
 
 @compact
-def survey(board: Record, node: Record, free: Bits) -> None:
+def survey(board: Board, node: Node, free: Bits) -> None:
     """Find the regions afresh."""
     node.count = 0
     _add_pieces(board, node, free)
@@ -163,7 +181,7 @@ def survey(board: Record, node: Record, free: Bits) -> None:
 
 
 @inline
-def grow_flock(board: Record, held: Record, fresh: Bits) -> None:
+def grow_flock(board: Board, held: Holding, fresh: Bits) -> None:
     """After the player has gained these hexes."""
     while fresh:
         flock = flood(board, lowest_bit(fresh), held.hexes)
@@ -173,7 +191,7 @@ def grow_flock(board: Record, held: Record, fresh: Bits) -> None:
 
 
 @inline
-def _add_region(node: Record, hexes: Bits, my_slots: int, their_slots: int) -> None:
+def _add_region(node: Node, hexes: Bits, my_slots: int, their_slots: int) -> None:
     """One that nobody touches is left out."""
     added = region(node, node.count)
     added.hexes = hexes
@@ -183,12 +201,12 @@ def _add_region(node: Record, hexes: Bits, my_slots: int, their_slots: int) -> N
 
 
 @inline
-def _add_piece(node: Record, hexes: Bits, beside: Bits) -> None:
+def _add_piece(node: Node, hexes: Bits, beside: Bits) -> None:
     _add_region(node, hexes, meeting(groups_of(node, ME), beside), meeting(groups_of(node, RIVAL), beside))
 
 
 @inline
-def _add_pieces(board: Record, node: Record, hexes: Bits) -> None:
+def _add_pieces(board: Board, node: Node, hexes: Bits) -> None:
     while hexes:
         piece, beside = region_at(board, lowest_bit(hexes), hexes)
         _add_piece(node, piece, beside)
@@ -196,7 +214,7 @@ def _add_pieces(board: Record, node: Record, hexes: Bits) -> None:
 
 
 @inline
-def take_stock(board: Record, node: Record) -> None:
+def take_stock(board: Board, node: Node) -> None:
     """From the regions, work out what each player can reach. Hexes with no exit drop out of their groups."""
     my_rooms, their_rooms = no_words(), no_words()
     my_reach, their_reach = NONE, NONE
@@ -213,7 +231,7 @@ def take_stock(board: Record, node: Record) -> None:
 
 
 @inline
-def _note_access(node: Record, who: int, rooms: Record, reach: Bits, others_reach: Bits, shore: Bits) -> None:
+def _note_access(node: Node, who: int, rooms: Words, reach: Bits, others_reach: Bits, shore: Bits) -> None:
     found, held = access(node, who), holding(node, who)
     alive = meeting(rooms, ALL)
     store_words(address(found.rooms), rooms)
@@ -225,7 +243,7 @@ def _note_access(node: Record, who: int, rooms: Record, reach: Bits, others_reac
 
 
 @compact
-def follow(board: Record, node: Record, child: Record, move: int, is_pooled: bool) -> int:
+def follow(board: Board, node: Node, child: Node, move: int, is_pooled: bool) -> int:
     """Write the position after a move from the other player's side. Returns the score that the move gains.
 
     A pooled slide takes one sheep from its group, and its end joins the group.
@@ -271,7 +289,7 @@ def follow(board: Record, node: Record, child: Record, move: int, is_pooled: boo
 
 
 @inline
-def _move_sheep(node: Record, moved: Record, origin: int, landing: Bits, sheep: int, is_pooled: bool) -> int:
+def _move_sheep(node: Node, moved: Holding, origin: int, landing: Bits, sheep: int, is_pooled: bool) -> int:
     """Returns the slots that still hold the group that they held."""
     slot = slot_at(node, ME, origin)
     assert slot < SLOTS and sheep <= spare_at(node, ME, slot)
@@ -288,7 +306,7 @@ def _move_sheep(node: Record, moved: Record, origin: int, landing: Bits, sheep: 
 
 
 @compact
-def give_up_groups(board: Record, node: Record, who: int, slots: int) -> None:
+def give_up_groups(board: Board, node: Node, who: int, slots: int) -> None:
     """These groups of a player will not move again."""
     count = node.count
     node.count = 0

@@ -3,8 +3,9 @@
 import math
 
 from sheepsearch_kernels.lowlevel.bits import as_int
-from sheepsearch_kernels.lowlevel.jit import Pointer, Record, compact, inline
+from sheepsearch_kernels.lowlevel.jit import compact, inline
 from sheepsearch_kernels.lowlevel.memory import blank
+from sheepsearch_kernels.lowlevel.records import Float32, Pointer, Uint32
 from sheepsearch_kernels.search.ordering import bring_forward
 
 from ..network.policy import SCALE
@@ -13,7 +14,7 @@ from . import census
 from .analysis import UNSETTLED, Proof, analyse
 from .forecast import Forecast, chance_of, forecast, nodes_of
 from .job import LAST
-from .node import MOVER, follow
+from .node import MOVER, Node, follow
 
 _AHEAD = 2.0**16  # keeps the moves that were looked into before all others
 _SETTLED = 2.0**20
@@ -30,7 +31,7 @@ def _promise_of(expected: Forecast) -> float:
 
 
 @compact
-def consult_network(proof: Proof, node: Record, moves: Pointer, scores: Pointer, count: int) -> None:
+def consult_network(proof: Proof, node: Node, moves: Pointer[Uint32], scores: Pointer[Float32], count: int) -> None:
     """Guess whether all moves will fail. Then look into the likeliest moves: the larger the proof, the more of them."""
     census.begin(proof.job, node, census.NETWORK)
     logit, cost_if_reached, _ = forecast(proof.board, node)
@@ -43,7 +44,7 @@ def consult_network(proof: Proof, node: Record, moves: Pointer, scores: Pointer,
 
 
 @inline
-def _score_by_forecasts(proof: Proof, node: Record, moves: Pointer, scores: Pointer, count: int) -> None:
+def _score_by_forecasts(proof: Proof, node: Node, moves: Pointer[Uint32], scores: Pointer[Float32], count: int) -> None:
     """Score these moves again by where they lead. A move whose bounds already reach the target ends the work."""
     board, job, _, _ = proof
     child = blank(node)
@@ -62,7 +63,7 @@ def _score_by_forecasts(proof: Proof, node: Record, moves: Pointer, scores: Poin
 
 
 @inline
-def drop_other_splits(moves: Pointer, scores: Pointer, place: int, count: int) -> int:
+def drop_other_splits(moves: Pointer[Uint32], scores: Pointer[Float32], place: int, count: int) -> int:
     """Take the later splits of the slide at `place` out of the list, and return how many moves are left."""
     kept = place + 1
     for index in range(place + 1, count):

@@ -8,18 +8,20 @@ import numpy as np
 
 from sheepsearch_kernels.contract import OVER
 from sheepsearch_kernels.lowlevel.bits import as_int, popcount
-from sheepsearch_kernels.lowlevel.jit import Pointer, Record, inline, routine
+from sheepsearch_kernels.lowlevel.jit import inline, routine
 from sheepsearch_kernels.lowlevel.memory import address, blank, scratch
-from sheepsearch_kernels.search.counters import count_node, is_stopped
+from sheepsearch_kernels.lowlevel.records import Bits, Pointer
+from sheepsearch_kernels.search.counters import Counters, count_node, is_stopped
 from sheepsearch_kernels.search.ordering import put_first
 
 from ..network.policy import MAX_SLIDE_MOVES, score_slides
 from ..network.weights import weights_of
 from ..rules import moves
+from ..rules.board import Board
 from ..rules.moves import HEX_SCORE, MAX_SHEEP
-from ..rules.regions import LAND, SIDE, divide, look_from, most_moves, sure_moves
+from ..rules.regions import Land, Side, divide, look_from, most_moves, sure_moves
 from . import transposition
-from .job import CEILINGS, FLOCK_SPAN, SURE_MOVES, TABLE, check_bounds
+from .job import CEILINGS, FLOCK_SPAN, SURE_MOVES, TABLE, Job, check_bounds
 from .sharing import has_company, next_move, release
 from .transposition import NO_MOVE, UNBOUNDED, Key
 
@@ -27,7 +29,7 @@ _SHARED_FROM = 9  # free hexes; smaller searches are not worth a mark
 
 
 @inline
-def final_score(board: Record, state: Record, root_player: int) -> int:
+def final_score(board: Board, state: moves.State, root_player: int) -> int:
     rival = 0
     for player in range(board.players):
         rival = max(rival, moves.score(board, state.own[player]) if player != root_player else 0)
@@ -35,7 +37,7 @@ def final_score(board: Record, state: Record, root_player: int) -> int:
 
 
 @inline
-def _bounds(board: Record, state: Record, side: Record, land: Record, job: Record) -> tuple[int, int]:
+def _bounds(board: Board, state: moves.State, side: Side, land: Land, job: Job) -> tuple[int, int]:
     live = side.mine | side.theirs
     own_least = 0
     own_most = 0
@@ -56,7 +58,7 @@ def _bounds(board: Record, state: Record, side: Record, land: Record, job: Recor
 
 
 @inline
-def _key_of(board: Record, state: Record, side: Record) -> Key:
+def _key_of(board: Board, state: moves.State, side: Side) -> Key:
     key = transposition.first_key(as_int(state.turn))
     for player in range(board.players):
         stacks = (side.mine | side.theirs) & state.own[player]
@@ -67,7 +69,9 @@ def _key_of(board: Record, state: Record, side: Record) -> Key:
 
 
 @routine
-def search(board: Record, state: Record, job: Record, counters: Record, table: Pointer, target: int, ply: int) -> int:
+def search(
+    board: Board, state: moves.State, job: Job, counters: Counters, table: Pointer[Bits], target: int, ply: int
+) -> int:
     """Test whether the root player's score reaches `target`.
 
     A result at or above the target is a lower bound on the true score, and one below it is an upper bound. It means
@@ -82,8 +86,8 @@ def search(board: Record, state: Record, job: Record, counters: Record, table: P
         return final_score(board, state, job.root_player)
 
     # Step 2. Bound the hexes by each player's most moves and sure moves.
-    side = blank(SIDE)
-    land = blank(LAND)
+    side = blank(Side)
+    land = blank(Land)
     look_from(state, mover, board, side)
     divide(board, side, land)
     lower, upper = _bounds(board, state, side, land, job)

@@ -3,8 +3,9 @@
 import numpy as np
 
 from sheepsearch_kernels.lowlevel.bits import NONE, as_int, bit, each, has, lowest_bit, popcount
-from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, compact, inline, layout
+from sheepsearch_kernels.lowlevel.jit import compact, inline
 from sheepsearch_kernels.lowlevel.memory import address, advance, blank, scratch
+from sheepsearch_kernels.lowlevel.records import Array, Bits, Float32, Pointer, Record, Uint8, Uint32, shape
 from sheepsearch_kernels.lowlevel.vector import LANE_MIN, LANES, at_least, plus, store_row, store_run, transform
 from sheepsearch_kernels.lowlevel.words import meeting, union
 
@@ -12,11 +13,11 @@ from ..network import proving
 from ..network.features import row, slides_of, sum_rows
 from ..network.proving import POSITION_FEATURES, SLIDE_FEATURES
 from ..network.weights import weights_of
-from ..rules.board import end_of, flood, is_bottleneck, neighbours, run
+from ..rules.board import Board, end_of, flood, is_bottleneck, neighbours, run
 from ..rules.moves import HEX_SCORE, MAX_SHEEP, encode
 from ..rules.regions import region_at
 from .bounds import Piece, ceiling_on, depth_of, flock_lead, hexes_in, slack_of
-from .node import ALL_SLOTS, ME, MOVER, OTHER, RIVAL, access, groups_of, holding, region, spare_at, spare_in
+from .node import ALL_SLOTS, ME, MOVER, OTHER, RIVAL, Node, access, groups_of, holding, region, spare_at, spare_in
 
 MAX_SLIDES = 6 * MAX_SHEEP
 
@@ -24,22 +25,24 @@ _ALL_HIDDEN = MAX_SLIDES * LANES
 _MOST_SLACK = 4  # that is told apart, either way
 _MOST_FLOCK_SLACK = 4
 
-SLIDES = layout(
-    ("count", "i8"),
-    ("origins", "u1", MAX_SLIDES),
-    ("slots", "u1", MAX_SLIDES),
-    ("runs", "u8", MAX_SLIDES),  # the hexes that each crosses
-)
-# What all slides of a position share
-OUTLOOK = layout(
-    ("rival_runs", "u8"),
-    ("rival_landings", "u8"),
-    ("frontiers", "u8", 2),  # the free hexes beside each player's largest flock, if flocks count
-)
+
+class Slides(Record):
+    count: int
+    origins: Array[Uint8] = shape(MAX_SLIDES)
+    slots: Array[Uint8] = shape(MAX_SLIDES)
+    runs: Array[Bits] = shape(MAX_SLIDES)  # the hexes that each crosses
+
+
+class Outlook(Record):
+    """What all slides of a position share."""
+
+    rival_runs: Bits
+    rival_landings: Bits
+    frontiers: Array[Bits] = shape(2)  # the free hexes beside each player's largest flock, if flocks count
 
 
 @inline
-def list_slides(board: Record, node: Record, slides: Record) -> None:
+def list_slides(board: Board, node: Node, slides: Slides) -> None:
     """Slides from one pool to the same hex are the same move."""
     count = 0
     for slot in each(access(node, ME).alive):
@@ -59,24 +62,24 @@ def list_slides(board: Record, node: Record, slides: Record) -> None:
 
 
 @inline
-def slide_at(slides: Record, index: int) -> tuple[int, int, Bits]:
+def slide_at(slides: Slides, index: int) -> tuple[int, int, Bits]:
     """Its origin, its slot and the hexes that it crosses."""
     place = np.uint64(index)
     return as_int(slides.origins[place]), as_int(slides.slots[place]), slides.runs[place]
 
 
 @inline
-def mode_of(node: Record) -> int:
+def mode_of(node: Node) -> int:
     return 2 * (node.favoured - OTHER) + node.flocks_count
 
 
 @inline
-def slack_class(node: Record) -> int:
+def slack_class(node: Node) -> int:
     return max(0, slack_of(node) + _MOST_SLACK)
 
 
 @inline
-def describe_position(board: Record, node: Record, outlook: Record, rows: Pointer) -> None:
+def describe_position(board: Board, node: Node, outlook: Outlook, rows: Pointer[int]) -> None:
     mine, theirs = access(node, ME), access(node, RIVAL)
     outlook.rival_runs, outlook.rival_landings = slides_of(board, node.free, union(groups_of(node, RIVAL), ALL_SLOTS))
     flock_class = 0
@@ -96,7 +99,7 @@ def describe_position(board: Record, node: Record, outlook: Record, rows: Pointe
 
 
 @inline
-def _most_blocked(board: Record, node: Record, who: int, slots: int) -> tuple[int, int]:
+def _most_blocked(board: Board, node: Node, who: int, slots: int) -> tuple[int, int]:
     """The spare sheep and the exits of the group with the most sheep for each exit."""
     sheep, exits = 0, 1
     for slot in each(slots):
@@ -108,13 +111,13 @@ def _most_blocked(board: Record, node: Record, who: int, slots: int) -> tuple[in
 
 
 @inline
-def _stranded(node: Record, who: int, before: Piece, first: Piece, second: Piece, elsewhere: int) -> int:
+def _stranded(node: Node, who: int, before: Piece, first: Piece, second: Piece, elsewhere: int) -> int:
     """The moves that a player loses when a landing leaves a region in two pieces."""
     return max(0, ceiling_on(node, who, before, (0, 0), elsewhere) - ceiling_on(node, who, first, second, elsewhere))
 
 
 @inline
-def _joined(board: Record, node: Record, who: int, around: Bits) -> int:
+def _joined(board: Board, node: Node, who: int, around: Bits) -> int:
     """The size of the flock that a player's sheep would have if it landed among these neighbours."""
     hexes = holding(node, who).hexes
     flock = holding(node, who).flock
@@ -123,7 +126,7 @@ def _joined(board: Record, node: Record, who: int, around: Bits) -> int:
 
 
 @inline
-def describe_slide(board: Record, node: Record, outlook: Record, slides: Record, index: int, rows: Pointer) -> None:
+def describe_slide(board: Board, node: Node, outlook: Outlook, slides: Slides, index: int, rows: Pointer[int]) -> None:
     origin, slot, crossed = slide_at(slides, index)
     destination = end_of(crossed, origin)
     landing = bit(destination)
@@ -202,7 +205,7 @@ def describe_slide(board: Record, node: Record, outlook: Record, slides: Record,
 
 @inline
 def _describe_flocks(
-    board: Record, node: Record, outlook: Record, origin: int, destination: int, rows: Pointer
+    board: Board, node: Node, outlook: Outlook, origin: int, destination: int, rows: Pointer[int]
 ) -> None:
     """What the landing adds to the mover's flock, what it denies the rival's, and where the flock can grow next."""
     if not node.flocks_count:
@@ -229,14 +232,14 @@ def _describe_flocks(
 
 
 @inline
-def splits_of(node: Record, slot: int) -> int:
+def splits_of(node: Node, slot: int) -> int:
     return 1 if node.favoured == MOVER else spare_at(node, ME, slot)
 
 
 @compact
-def list_moves(board: Record, node: Record, moves: Pointer, scores: Pointer) -> int:
+def list_moves(board: Board, node: Node, moves: Pointer[Uint32], scores: Pointer[Float32]) -> int:
     """With no preference, for where all will be needed or few are left."""
-    slides = blank(SLIDES)
+    slides = blank(Slides)
     list_slides(board, node, slides)
     count = 0
     for index in range(slides.count):
@@ -249,11 +252,11 @@ def list_moves(board: Record, node: Record, moves: Pointer, scores: Pointer) -> 
 
 
 @compact
-def score_moves(board: Record, node: Record, moves: Pointer, scores: Pointer) -> tuple[int, int]:
+def score_moves(board: Board, node: Node, moves: Pointer[Uint32], scores: Pointer[Float32]) -> tuple[int, int]:
     """The same moves with their scores. Also returns the logit that the mover reaches the target, in SCALE units."""
     weights = weights_of(board).proving
-    slides = blank(SLIDES)
-    outlook = blank(OUTLOOK)
+    slides = blank(Slides)
+    outlook = blank(Outlook)
     rows = scratch(np.int64, SLIDE_FEATURES)
     lanes = scratch(np.int16, LANES)
     hidden = scratch(np.int16, _ALL_HIDDEN)

@@ -4,35 +4,41 @@ import numpy as np
 
 from sheepsearch_kernels.contract import OVER
 from sheepsearch_kernels.lowlevel.bits import NONE, as_int, mix, popcount
-from sheepsearch_kernels.lowlevel.jit import Array, Record, compact, inline, kernel, layout
+from sheepsearch_kernels.lowlevel.jit import compact, inline, kernel
 from sheepsearch_kernels.lowlevel.memory import address, blank, scratch
-from sheepsearch_kernels.search.counters import COUNTERS, is_stopped
+from sheepsearch_kernels.lowlevel.records import Array, Bits, Record, Uint32
+from sheepsearch_kernels.search.counters import Counters, is_stopped
 
 from ..network.policy import MAX_SLIDE_MOVES
 from ..rules import moves
+from ..rules.board import Board
 from ..rules.moves import HEX_SCORE
 from . import children, killers, ordering, paranoid, policy, two_player
 from .analysis import UNSETTLED, Proof
 from .bounds import aim_at
 from .forecast import chance_of, forecast, nodes_of
-from .job import ALL_PRUNINGS, JOB, TABLE
-from .node import ME, NODE, RIVAL, holding, start_from
+from .job import ALL_PRUNINGS, TABLE, Job
+from .node import ME, RIVAL, Node, holding, start_from
 from .transposition import BUCKET_WORDS
 
-# The chance that the mover reaches the target, and the nodes that it takes to find out
-PREDICTION = layout(("chance", "f8"), ("nodes", "f8"))
+
+class Prediction(Record):
+    """The chance that the mover reaches the target, and the nodes that it takes to find out."""
+
+    chance: float
+    nodes: float
 
 
 @kernel
 def attempt_two_player(
-    board: Record, state: Record, job: Record, counters: Record, entries: Array, target: int
+    board: Board, state: moves.State, job: Job, counters: Counters, entries: Array[Bits], target: int
 ) -> None:
     """`try_target`, for Python."""
     try_target(board, state, job, counters, entries, target)
 
 
 @compact
-def _set_up(board: Record, state: Record, node: Record, target: int) -> int:
+def _set_up(board: Board, state: moves.State, node: Node, target: int) -> int:
     """Make a node with all its real moves, for the mover's target. Returns the score of the mover's lead so far."""
     start_from(board, state, node)
     lead = HEX_SCORE * (popcount(holding(node, ME).hexes) - popcount(holding(node, RIVAL).hexes))
@@ -43,7 +49,9 @@ def _set_up(board: Record, state: Record, node: Record, target: int) -> int:
 
 
 @inline
-def try_target(board: Record, state: Record, job: Record, counters: Record, entries: Array, target: int) -> None:
+def try_target(
+    board: Board, state: moves.State, job: Job, counters: Counters, entries: Array[Bits], target: int
+) -> None:
     """Test the root player's score against a target, and put the answer in `job`."""
     assert len(entries) >= job.buckets * BUCKET_WORDS
     job.finished = moves.mover(board, state) == OVER
@@ -54,9 +62,9 @@ def try_target(board: Record, state: Record, job: Record, counters: Record, entr
     # Step 1. Put the question as the mover's.
     sign = 1 if as_int(state.turn) == job.root_player else -1
     proof = Proof(board, job, counters, address(entries))
-    node = blank(NODE)
+    node = blank(Node)
     lead = _set_up(board, state, node, target if sign > 0 else 1 - target)
-    found = blank(children.CHILDREN)
+    found = blank(children.Children)
     children.clear(found)
     job.path_length = 0
 
@@ -79,26 +87,30 @@ def try_target(board: Record, state: Record, job: Record, counters: Record, entr
 
 
 @kernel
-def attempt_paranoid(board: Record, state: Record, job: Record, counters: Record, entries: Array, target: int) -> None:
+def attempt_paranoid(
+    board: Board, state: moves.State, job: Job, counters: Counters, entries: Array[Bits], target: int
+) -> None:
     """The same for three or four players."""
     job.score = paranoid.search(board, state, job, counters, address(entries), target, 0)
     job.finished = not is_stopped(counters)
 
 
 @kernel
-def predict(board: Record, state: Record, target: int, codes: Array, predictions: Array) -> None:
+def predict(
+    board: Board, state: moves.State, target: int, codes: Array[Uint32], predictions: Array[Prediction]
+) -> None:
     """For two players, and the mover's target. The rows are for these moves, and the last is for the position itself.
 
     The first column is for a move as it is, and the second for the pool of its slide.
     """
-    job = blank(JOB)
+    job = blank(Job)
     job.prunings = ALL_PRUNINGS ^ TABLE
     job.census = NONE
-    counters = blank(COUNTERS)
+    counters = blank(Counters)
     counters.nodes, counters.node_limit = 0, 0
     proof = Proof(board, job, counters, scratch(np.uint64, BUCKET_WORDS))
-    node = blank(NODE)
-    child = blank(NODE)
+    node = blank(Node)
+    child = blank(Node)
     _set_up(board, state, node, target)
     for index in range(len(codes)):
         for is_pooled in range(2):

@@ -8,7 +8,7 @@ another has settled. No result rests on a mark, so a stale or lost one costs not
 import numpy as np
 
 from sheepsearch_kernels.lowlevel.bits import NONE, as_int, mix
-from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, inline, layout
+from sheepsearch_kernels.lowlevel.jit import inline
 from sheepsearch_kernels.lowlevel.memory import (
     address,
     advance,
@@ -17,11 +17,12 @@ from sheepsearch_kernels.lowlevel.memory import (
     field_address,
     record_at,
 )
-from sheepsearch_kernels.search.counters import is_stopped
+from sheepsearch_kernels.lowlevel.records import Array, Bits, Float32, Pointer, Record, Uint32, shape
+from sheepsearch_kernels.search.counters import Counters, is_stopped
 from sheepsearch_kernels.search.ordering import bring_forward, put_first
 
 from ..rules.moves import slide_of
-from .job import MAX_PATH
+from .job import MAX_PATH, Job
 from .transposition import Key
 
 _PUT_OFF = -(2.0**30)  # the score of a move that another thread is in
@@ -30,17 +31,19 @@ _MOVE_BITS = np.uint64((1 << 24) - 1)
 _LEADING = -1  # in place of a slide, for the mark that names the move to follow
 _LEAVING = 2  # in `counters.stop`, while a thread goes back up to a node that another has settled
 
-MARKS = layout(("marks", "u8", _MARKS))
+
+class Marks(Record):
+    marks: Array[Bits] = shape(_MARKS)
 
 
 @inline
-def has_company(job: Record) -> bool:
+def has_company(job: Job) -> bool:
     return job.marks != NONE
 
 
 @inline
-def _place_of(job: Record, mark: Bits) -> Pointer:
-    return advance(address(record_at(MARKS, job.marks).marks), as_int(mark) & (_MARKS - 1))
+def _place_of(job: Job, mark: Bits) -> Pointer[Bits]:
+    return advance(address(record_at(Marks, job.marks).marks), as_int(mark) & (_MARKS - 1))
 
 
 @inline
@@ -50,7 +53,14 @@ def _mark_of(key: Key, number: int) -> Bits:
 
 @inline
 def next_move(
-    job: Record, shared: bool, all_needed: bool, key: Key, moves: Pointer, scores: Pointer, place: int, count: int
+    job: Job,
+    shared: bool,
+    all_needed: bool,
+    key: Key,
+    moves: Pointer[Uint32],
+    scores: Pointer[Float32],
+    place: int,
+    count: int,
 ) -> int:
     """Bring the best move that is left to `place`, and mark it. The splits of a slide share a mark."""
     if shared and not all_needed:
@@ -74,18 +84,18 @@ def next_move(
 
 
 @inline
-def release(job: Record, shared: bool, key: Key, move: int) -> None:
+def release(job: Job, shared: bool, key: Key, move: int) -> None:
     if shared:
         _place_of(job, _mark_of(key, slide_of(move)))[0] = NONE
 
 
 @inline
-def can_enter(job: Record) -> bool:
+def can_enter(job: Job) -> bool:
     return has_company(job) and job.path_length < MAX_PATH
 
 
 @inline
-def enter(job: Record, counters: Record, key: Key, target: int) -> None:
+def enter(job: Job, counters: Counters, key: Key, target: int) -> None:
     """A shared node. If another thread has settled one above it, this thread stops until it is back there."""
     for level in range(job.path_length):
         mark = job.path[level]
@@ -97,7 +107,7 @@ def enter(job: Record, counters: Record, key: Key, target: int) -> None:
 
 
 @inline
-def leave(job: Record, counters: Record) -> bool:
+def leave(job: Job, counters: Counters) -> bool:
     """After any result has been stored. Returns whether this is the node that another thread settled."""
     job.path_length -= 1
     mark = job.path[job.path_length]

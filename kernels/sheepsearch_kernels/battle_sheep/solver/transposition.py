@@ -10,11 +10,13 @@ in the entry. So an entry can move to a larger table. Among 2**24 entries, a pro
 import numpy as np
 
 from sheepsearch_kernels.lowlevel.bits import ALL, NONE, ONE, as_int, each, highest, mix, popcount
-from sheepsearch_kernels.lowlevel.jit import Array, Bits, Pointer, Record, inline, kernel
+from sheepsearch_kernels.lowlevel.jit import inline, kernel
 from sheepsearch_kernels.lowlevel.memory import address, advance
+from sheepsearch_kernels.lowlevel.records import Array, Bits, Pointer
 
 from ..rules.board import MAX_HEXES
 from ..rules.moves import HEX_SCORE, MAX_SHEEP, decode, encode, is_spare_code
+from ..rules.regions import Side
 from .node import WAIT
 
 BUCKET_WORDS = 8
@@ -63,7 +65,7 @@ def absorb(key: Key, word: Bits) -> Key:
 
 
 @inline
-def absorb_stacks(key: Key, side: Record, stacks: Bits) -> Key:
+def absorb_stacks(key: Key, side: Side, stacks: Bits) -> Key:
     """Add the heights of up to 16 stacks."""
     assert popcount(stacks) <= MAX_SHEEP
     heights = NONE
@@ -73,12 +75,12 @@ def absorb_stacks(key: Key, side: Record, stacks: Bits) -> Key:
 
 
 @inline
-def bucket_for(table: Pointer, buckets: int, key: Key) -> Pointer:
+def bucket_for(table: Pointer[Bits], buckets: int, key: Key) -> Pointer[Bits]:
     return advance(table, BUCKET_WORDS * as_int(((key[1] & _PLACE_MASK) * np.uint64(buckets)) >> _PLACE_BITS))
 
 
 @inline
-def _holds(bucket: Pointer, slot: int, facts: Bits, key: Key) -> bool:
+def _holds(bucket: Pointer[Bits], slot: int, facts: Bits, key: Key) -> bool:
     return (bucket[slot] ^ facts) == key[0] and ((facts ^ (key[1] << np.uint64(_KEY_SHIFT))) & _KEY_MASK) == NONE
 
 
@@ -96,7 +98,7 @@ def _unpack_move(facts: int) -> int:
 
 
 @inline
-def narrow(bucket: Pointer, key: Key, lower: int, upper: int, move: int) -> tuple[int, int, int]:
+def narrow(bucket: Pointer[Bits], key: Key, lower: int, upper: int, move: int) -> tuple[int, int, int]:
     """Tighten the bounds and better the move by what is known."""
     for slot in range(0, BUCKET_WORDS, 2):
         facts = bucket[slot + 1]
@@ -110,7 +112,7 @@ def narrow(bucket: Pointer, key: Key, lower: int, upper: int, move: int) -> tupl
 
 
 @inline
-def store(bucket: Pointer, key: Key, lower: int, upper: int, move: int, nodes: int) -> None:
+def store(bucket: Pointer[Bits], key: Key, lower: int, upper: int, move: int, nodes: int) -> None:
     """Write over this key's entry, or else the one that took the fewest nodes to find."""
     assert -UNBOUNDED <= lower <= upper <= UNBOUNDED
     work = min(highest(np.uint64(nodes) | ONE) + 1, _WORK_MASK)  # the logarithm of the nodes
@@ -120,7 +122,7 @@ def store(bucket: Pointer, key: Key, lower: int, upper: int, move: int, nodes: i
 
 
 @inline
-def _write(bucket: Pointer, key: Key, facts: Bits) -> None:
+def _write(bucket: Pointer[Bits], key: Key, facts: Bits) -> None:
     chosen = 0
     least = _WORK_MASK + 1
     for slot in range(0, BUCKET_WORDS, 2):
@@ -133,7 +135,7 @@ def _write(bucket: Pointer, key: Key, facts: Bits) -> None:
 
 
 @kernel
-def copy_entries(old: Array, new: Array) -> None:
+def copy_entries(old: Array[Bits], new: Array[Bits]) -> None:
     """From a table of LEAST_TO_COPY buckets or more. No thread may be searching."""
     buckets = len(old) // BUCKET_WORDS
     assert buckets >= LEAST_TO_COPY
@@ -147,7 +149,7 @@ def copy_entries(old: Array, new: Array) -> None:
 
 
 @kernel
-def age(entries: Array) -> None:
+def age(entries: Array[Bits]) -> None:
     """Halve each entry's work, so that those of finished searches give way in time. No thread may be searching."""
     for slot in range(0, len(entries), 2):
         work = (as_int(entries[slot + 1]) >> _WORK_SHIFT) & _WORK_MASK

@@ -3,8 +3,9 @@
 import numpy as np
 
 from sheepsearch_kernels.lowlevel.bits import as_int, bit, has, popcount
-from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, inline, routine
+from sheepsearch_kernels.lowlevel.jit import inline, routine
 from sheepsearch_kernels.lowlevel.memory import blank, scratch
+from sheepsearch_kernels.lowlevel.records import Bits, Float32, Pointer, Uint32
 from sheepsearch_kernels.search.counters import is_stopped
 from sheepsearch_kernels.search.ordering import bring_forward, put_first
 
@@ -13,8 +14,8 @@ from ..rules.moves import HEX_SCORE, decode
 from . import census, killers, ordering, parts, policy, sharing
 from .analysis import UNSETTLED, Proof, analyse, check_node, key_in, look_again, score_of, store, uses_table
 from .bounds import depth_of, hexes_in, lead_of, slack_of
-from .children import CHILDREN, MOST_PROBES, analyse_move, child_at, clear, place_of, probe
-from .job import FLOCK_SPAN, LAST, PARTS, POOLS
+from .children import MOST_PROBES, Children, analyse_move, child_at, clear, place_of, probe
+from .job import FLOCK_SPAN, LAST, PARTS, POOLS, Job
 from .node import (
     ALL_SLOTS,
     ENDLESS_WAITS,
@@ -23,6 +24,7 @@ from .node import (
     OTHER,
     RIVAL,
     WAIT,
+    Node,
     access,
     follow,
     give_up_groups,
@@ -52,7 +54,7 @@ Result = tuple[int, int, int]  # a bound, the move that reaches the target if on
 
 
 @inline
-def search(proof: Proof, node: Record, target: int) -> int:
+def search(proof: Proof, node: Node, target: int) -> int:
     """Test whether the mover's score reaches `target`.
 
     A result at or above the target is a lower bound on the true score, and one below it is an upper bound. It means
@@ -63,7 +65,7 @@ def search(proof: Proof, node: Record, target: int) -> int:
 
 
 @routine
-def expand(proof: Proof, node: Record) -> int:
+def expand(proof: Proof, node: Node) -> int:
     """Go on with a node that `analyse` has left unsettled."""
     assert node.lower < node.target <= node.upper
     _, job, counters, _ = proof
@@ -99,7 +101,7 @@ def expand(proof: Proof, node: Record) -> int:
 
 
 @inline
-def _tighten(proof: Proof, node: Record, best: int) -> None:
+def _tighten(proof: Proof, node: Node, best: int) -> None:
     """A guess gives way to the bound that it crosses. In a real position, such a crossing stops the job."""
     if best >= node.target:
         node.lower = min(best, node.upper) if node.favoured else best
@@ -109,7 +111,7 @@ def _tighten(proof: Proof, node: Record, best: int) -> None:
 
 
 @inline
-def _keep(proof: Proof, node: Record, move: int, ending: int, nodes: int) -> None:
+def _keep(proof: Proof, node: Node, move: int, ending: int, nodes: int) -> None:
     job = proof.job
     if node.lower >= node.target:
         killers.remember(job.plies[np.uint64(node.ply)], move)
@@ -121,12 +123,12 @@ def _keep(proof: Proof, node: Record, move: int, ending: int, nodes: int) -> Non
 
 
 @inline
-def _try_moves(proof: Proof, node: Record) -> Result:
+def _try_moves(proof: Proof, node: Node) -> Result:
     board, job, counters, _ = proof
     depth = depth_of(node)
     ply = job.plies[np.uint64(node.ply)]
     useful = census.useful_nodes(job, counters)
-    children = blank(CHILDREN)
+    children = blank(Children)
     clear(children)
 
     # Step 2a. Before any move is listed, probe the killers for a cutoff by their bounds or the table.
@@ -198,7 +200,13 @@ def _tries_for(hope: int) -> int:
 
 @inline
 def search_moves(
-    proof: Proof, node: Record, children: Record, moves: Pointer, scores: Pointer, count: int, tries: int
+    proof: Proof,
+    node: Node,
+    children: Children,
+    moves: Pointer[Uint32],
+    scores: Pointer[Float32],
+    count: int,
+    tries: int,
 ) -> Result:
     """Until one reaches the target. If none does, the move is the one with the highest bound."""
     _, job, counters, _ = proof
@@ -232,7 +240,7 @@ def search_moves(
 
 
 @inline
-def _search_move(proof: Proof, node: Record, children: Record, move: int) -> int:
+def _search_move(proof: Proof, node: Node, children: Children, move: int) -> int:
     place = place_of(children, move)
     child = child_at(children, place)
     score = UNSETTLED if place < children.count else analyse_move(proof, node, child, move, node.favoured == MOVER)
@@ -243,7 +251,7 @@ def _search_move(proof: Proof, node: Record, children: Record, move: int) -> int
 
 
 @inline
-def _should_pool(job: Record, node: Record, children: Record, move: int) -> bool:
+def _should_pool(job: Job, node: Node, children: Children, move: int) -> bool:
     """A real position tries each slide's pool once, before its splits."""
     if node.favoured or not node.is_all_node or move == WAIT or not job.prunings & POOLS:
         return False
@@ -252,7 +260,7 @@ def _should_pool(job: Record, node: Record, children: Record, move: int) -> bool
 
 
 @inline
-def search_pool(proof: Proof, node: Record, children: Record, move: int) -> int:
+def search_pool(proof: Proof, node: Node, children: Children, move: int) -> int:
     """In a real position. A score below the target is an upper bound for every split. Any other means nothing."""
     origin, destination, _ = decode(move)
     children.pooled[slot_at(node, ME, origin)] |= bit(destination)
@@ -267,7 +275,7 @@ def search_pool(proof: Proof, node: Record, children: Record, move: int) -> int:
 
 
 @routine
-def _bound_by_parts(proof: Proof, node: Record) -> int:
+def _bound_by_parts(proof: Proof, node: Node) -> int:
     """An upper bound on the mover's score: the other player answers each move in the part where it was made."""
     # Step 1a. It is hardly worth a try unless the ceilings alone leave the mover short.
     needed = hexes_in(node.target)
@@ -299,7 +307,7 @@ def _bound_by_parts(proof: Proof, node: Record) -> int:
 
 
 @inline
-def _test_part(proof: Proof, node: Record, part: Bits, lead: int) -> int:
+def _test_part(proof: Proof, node: Node, part: Bits, lead: int) -> int:
     """A bound on the mover's lead in hexes in one part."""
     alone = blank(node)
     parts.isolate(proof.board, node, part, alone)

@@ -2,43 +2,46 @@
 
 import math
 
-from sheepsearch_kernels.lowlevel.jit import Array, Record, inline, kernel, layout
+from sheepsearch_kernels.lowlevel.jit import inline, kernel
 from sheepsearch_kernels.lowlevel.memory import address, blank
+from sheepsearch_kernels.lowlevel.records import Array, Float32, Int32, Matrix, Record, Uint8, shape
 
-from ..network.graph import GRAPH
+from ..network.graph import Graph
 from ..network.proving import POSITION_FEATURES, SLIDE_FEATURES
-from ..rules.moves import STATE
-from ..rules.regions import LAND, SIDE
+from ..rules.board import Board
+from ..rules.moves import State
+from ..rules.regions import Land, Side
 from ..solver import forecast, policy
-from ..solver.node import MOVER, NODE
+from ..solver.node import MOVER, Node
 from . import samples
-from .proofs import restore
-from .samples import MAX_SPLITS, MOST_MOVES, SAMPLES
+from .proofs import Lesson, restore
+from .samples import MAX_SPLITS, MOST_MOVES, SAMPLES, Batch
 
 _SLIDES = 10 * SAMPLES
 
-# What is not filled in stays 0, and the sample of that number is a dummy that takes it up.
-QUICK_BATCH = layout(
-    ("is_sample", "f4", SAMPLES),
-    ("is_reached", "f4", SAMPLES),
-    ("is_pooled", "u1", SAMPLES),
-    ("position_rows", "i4", (SAMPLES, POSITION_FEATURES)),
-    ("slide_sample", "i4", _SLIDES),
-    ("slide_rows", "i4", (_SLIDES, SLIDE_FEATURES)),
-    ("splits", "i4", _SLIDES),
-    ("split_targets", "f4", (_SLIDES, MAX_SPLITS)),
-)
+
+class QuickBatch(Record):
+    """What is not filled in stays 0, and the sample of that number is a dummy that takes it up."""
+
+    is_sample: Array[Float32] = shape(SAMPLES)
+    is_reached: Array[Float32] = shape(SAMPLES)
+    is_pooled: Array[Uint8] = shape(SAMPLES)
+    position_rows: Matrix[Int32] = shape(SAMPLES, POSITION_FEATURES)
+    slide_sample: Array[Int32] = shape(_SLIDES)
+    slide_rows: Matrix[Int32] = shape(_SLIDES, SLIDE_FEATURES)
+    splits: Array[Int32] = shape(_SLIDES)
+    split_targets: Matrix[Float32] = shape(_SLIDES, MAX_SPLITS)
 
 
 @kernel
-def pack_for_network(boards: Array, lessons: Array, picks: Array, batch: Record) -> int:
+def pack_for_network(boards: Array[Board], lessons: Array[Lesson], picks: Array[int], batch: Batch) -> int:
     """As `samples.pack`."""
-    node = blank(NODE)
-    state = blank(STATE)
-    side = blank(SIDE)
-    land = blank(LAND)
-    seen = blank(GRAPH)
-    filled = blank(samples.FILLED)
+    node = blank(Node)
+    state = blank(State)
+    side = blank(Side)
+    land = blank(Land)
+    seen = blank(Graph)
+    filled = blank(samples.Filled)
     samples.start_batch(filled)
     for pick in picks:
         specimen = lessons[pick].specimen
@@ -56,7 +59,7 @@ def pack_for_network(boards: Array, lessons: Array, picks: Array, batch: Record)
 
 
 @inline
-def _total_target(lesson: Record) -> int:
+def _total_target(lesson: Lesson) -> int:
     total = 0
     for move in range(MOST_MOVES):
         total += lesson.policy_targets[move]
@@ -64,11 +67,11 @@ def _total_target(lesson: Record) -> int:
 
 
 @kernel
-def pack_for_policy(boards: Array, lessons: Array, picks: Array, batch: Record) -> int:
+def pack_for_policy(boards: Array[Board], lessons: Array[Lesson], picks: Array[int], batch: QuickBatch) -> int:
     """The same, for a QUICK_BATCH."""
-    node = blank(NODE)
-    slides = blank(policy.SLIDES)
-    outlook = blank(policy.OUTLOOK)
+    node = blank(Node)
+    slides = blank(policy.Slides)
+    outlook = blank(policy.Outlook)
     number = 0
     place = 0
     for pick in picks:

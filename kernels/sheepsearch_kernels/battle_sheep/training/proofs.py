@@ -5,20 +5,22 @@ import math
 import numpy as np
 
 from sheepsearch_kernels.lowlevel.bits import NONE, as_int
-from sheepsearch_kernels.lowlevel.jit import Array, Pointer, Record, compact, inline, kernel, layout
+from sheepsearch_kernels.lowlevel.jit import compact, inline, kernel
 from sheepsearch_kernels.lowlevel.memory import address, assign, blank, field_address, record_at, scratch
 from sheepsearch_kernels.lowlevel.random import random_fraction
-from sheepsearch_kernels.search.counters import COUNTERS
+from sheepsearch_kernels.lowlevel.records import Array, Bits, Pointer, Record, Uint8, shape
+from sheepsearch_kernels.search.counters import Counters
 from sheepsearch_kernels.search.ordering import sort_by_weight
 
 from ..network.policy import MAX_SLIDE_MOVES, SCALE
+from ..rules.board import Board
 from ..rules.moves import HEX_SCORE
 from ..solver import census, policy, two_player
 from ..solver.analysis import UNSETTLED, Proof, analyse
 from ..solver.bounds import aim_at
-from ..solver.census import CENSUS, SPECIMEN
-from ..solver.job import JOB
-from ..solver.node import MOVER, NODE, follow, holding, survey
+from ..solver.census import Census, Specimen
+from ..solver.job import Job
+from ..solver.node import MOVER, Node, follow, holding, survey
 from ..solver.transposition import BUCKET_WORDS
 from .samples import MOST_MOVES, TOP_TARGET
 
@@ -34,16 +36,20 @@ _NOISE = 0.7 * SCALE  # on the order of the moves
 _SHARPNESS = 2.5  # a move's share of the policy goes as its nodes to the power of minus this
 _NODES_A_BUCKET = 16
 
-LESSON = layout(
-    ("specimen", SPECIMEN),
-    ("board", "i8"),  # an index
-    ("policy_targets", "u1", MOST_MOVES),  # of the moves, in proportion; all 0 if they are not known
-)
-PROVER = layout(("job", JOB), ("counters", COUNTERS))
+
+class Lesson(Record):
+    specimen: Specimen
+    board: int  # an index
+    policy_targets: Array[Uint8] = shape(MOST_MOVES)  # of the moves, in proportion; all 0 if they are not known
+
+
+class Prover(Record):
+    job: Job
+    counters: Counters
 
 
 @compact
-def restore(board: Record, specimen: Record, node: Record) -> None:
+def restore(board: Board, specimen: Specimen, node: Node) -> None:
     """Make the node that the census kept as this specimen."""
     for who in range(2):
         assign(holding(node, who), specimen.holdings[who])
@@ -66,7 +72,7 @@ def _start_afresh(proof: Proof, limit: int, most_buckets: int) -> None:
 
 
 @compact
-def _measure(proof: Proof, node: Record, move: int, limit: int, most_buckets: int) -> tuple[bool, int]:
+def _measure(proof: Proof, node: Node, move: int, limit: int, most_buckets: int) -> tuple[bool, int]:
     """Whether a move reaches the target, and the nodes that this takes from an empty table, up to the limit.
 
     The census keeps the position after it.
@@ -78,12 +84,12 @@ def _measure(proof: Proof, node: Record, move: int, limit: int, most_buckets: in
     if score == UNSETTLED:
         score = two_player.expand(proof, child)
         if proof.counters.nodes < limit:
-            census.keep(record_at(CENSUS, proof.job.census), child, proof.counters.nodes)
+            census.keep(record_at(Census, proof.job.census), child, proof.counters.nodes)
     return HEX_SCORE - score >= node.target, min(limit, proof.counters.nodes)
 
 
 @compact
-def _weigh_moves(proof: Proof, node: Record, size: float, most_buckets: int, promises: Pointer) -> int:
+def _weigh_moves(proof: Proof, node: Node, size: float, most_buckets: int, promises: Pointer[float]) -> int:
     """Write each move's promise, which is minus the log of its proof's nodes. Returns the number of moves."""
     generator = field_address(proof.counters, "random")
     moves = scratch(np.uint32, MAX_SLIDE_MOVES)
@@ -118,9 +124,9 @@ def _weigh_moves(proof: Proof, node: Record, size: float, most_buckets: int, pro
 
 
 @kernel
-def teach(board: Record, lessons: Array, prover: Record, entries: Array) -> None:
+def teach(board: Board, lessons: Array[Lesson], prover: Prover, entries: Array[Bits]) -> None:
     """Fill in the policy targets of those lessons whose mover reached the target. The job must have a census."""
-    node = blank(NODE)
+    node = blank(Node)
     promises = scratch(np.float64, MAX_SLIDE_MOVES)
     proof = Proof(board, prover.job, prover.counters, address(entries))
     for number in range(len(lessons)):
@@ -133,4 +139,4 @@ def teach(board: Record, lessons: Array, prover: Record, entries: Array) -> None
         for index in range(count):
             best = max(best, promises[index])
         for index in range(count if best > -math.inf else 0):
-            lesson.policy_targets[index] = TOP_TARGET * math.exp(_SHARPNESS * (promises[index] - best)) + 0.5
+            lesson.policy_targets[index] = as_int(TOP_TARGET * math.exp(_SHARPNESS * (promises[index] - best)) + 0.5)

@@ -2,34 +2,36 @@
 
 from sheepsearch_kernels.contract import MAX_PLAYERS
 from sheepsearch_kernels.lowlevel.bits import as_int, each, lowest_bit
-from sheepsearch_kernels.lowlevel.jit import Array, Record, compact, inline, kernel, layout
+from sheepsearch_kernels.lowlevel.jit import compact, inline, kernel
 from sheepsearch_kernels.lowlevel.memory import address, blank
+from sheepsearch_kernels.lowlevel.records import Array, Float32, Int8, Int32, Matrix, Record, Uint8, shape
 
 from ..network import graph, policy
-from ..network.graph import GRAPH, INPUTS, MAX_GAME_FEATURES, MAX_NODE_FEATURES, PLAYER_FEATURES, POOLS
+from ..network.graph import INPUTS, MAX_GAME_FEATURES, MAX_NODE_FEATURES, PLAYER_FEATURES, POOLS, Graph
 from ..network.policy import FEATURES
 from ..rules import moves
-from ..rules.board import DIRECTIONS, MAX_HEXES, end_of, run
-from ..rules.moves import MAX_SHEEP, STATE
-from ..rules.regions import LAND, SIDE, spare
+from ..rules.board import DIRECTIONS, MAX_HEXES, Board, end_of, run
+from ..rules.moves import MAX_SHEEP, State
+from ..rules.regions import Land, Side, spare
 
 TOP_TARGET = 255  # stands for 1 in a byte
 MAX_SPLITS = MAX_SHEEP - 1
 MOST_MOVES = DIRECTIONS * MAX_SPLITS
 
-SAMPLE = layout(
-    ("state", STATE),
-    ("board", "i8"),  # an index
-    ("context", "i1"),
-    ("policy_targets", "u1", MOST_MOVES),  # of the moves, in proportion; all 0 if they are not known
-    # As in PROSPECTS
-    ("owners", "u1", (MAX_HEXES, MAX_PLAYERS)),
-    ("draw", "f4"),
-    ("chances", "f4", MAX_PLAYERS),
-    ("leads", "f4", MAX_PLAYERS),
-    ("flock_leads", "f4", MAX_PLAYERS),
-    ("hexes", "f4", MAX_PLAYERS),
-)
+
+class Sample(Record):
+    state: State
+    board: int  # an index
+    context: Int8
+    policy_targets: Array[Uint8] = shape(MOST_MOVES)  # of the moves, in proportion; all 0 if they are not known
+    # As in Prospects
+    owners: Matrix[Uint8] = shape(MAX_HEXES, MAX_PLAYERS)
+    draw: Float32
+    chances: Array[Float32] = shape(MAX_PLAYERS)
+    leads: Array[Float32] = shape(MAX_PLAYERS)
+    flock_leads: Array[Float32] = shape(MAX_PLAYERS)
+    hexes: Array[Float32] = shape(MAX_PLAYERS)
+
 
 # A batch's room, in about the proportions that games need
 SAMPLES = 192
@@ -41,47 +43,55 @@ _POOLED = 4 * NODES
 NO_ROW = graph.TABLES.rows  # stands for a row of zeros
 _LINKED = INPUTS - 1  # a node's inputs other than itself
 
-# What is not filled in stays 0, and the sample, node and slide of that number are dummies that take it up.
-BATCH = layout(
+
+class Batch(Record):
+    """What is not filled in stays 0, and the sample, node and slide of that number are dummies that take it up."""
+
     # Samples, with their players by seat
-    ("game_rows", "i4", (SAMPLES, MAX_GAME_FEATURES)),
-    ("player_rows", "i4", (SAMPLES, MAX_PLAYERS, PLAYER_FEATURES)),
-    ("is_sample", "f4", SAMPLES),
-    ("draw", "f4", SAMPLES),
-    ("chances", "f4", (SAMPLES, MAX_PLAYERS)),
-    ("leads", "f4", (SAMPLES, MAX_PLAYERS)),  # less the leads by the ceilings
-    ("flock_leads", "f4", (SAMPLES, MAX_PLAYERS)),
-    ("shortfalls", "f4", (SAMPLES, MAX_PLAYERS)),
-    ("costs", "f4", SAMPLES),  # for the proof network: the log of the nodes
+    game_rows: Matrix[Int32] = shape(SAMPLES, MAX_GAME_FEATURES)
+    player_rows: Matrix[Int32] = shape(SAMPLES, MAX_PLAYERS, PLAYER_FEATURES)
+    is_sample: Array[Float32] = shape(SAMPLES)
+    draw: Array[Float32] = shape(SAMPLES)
+    chances: Matrix[Float32] = shape(SAMPLES, MAX_PLAYERS)
+    leads: Matrix[Float32] = shape(SAMPLES, MAX_PLAYERS)  # less the leads by the ceilings
+    flock_leads: Matrix[Float32] = shape(SAMPLES, MAX_PLAYERS)
+    shortfalls: Matrix[Float32] = shape(SAMPLES, MAX_PLAYERS)
+    costs: Array[Float32] = shape(SAMPLES)  # for the proof network: the log of the nodes
     # Nodes
-    ("node_sample", "i4", NODES),
-    ("node_rows", "i4", (NODES, MAX_NODE_FEATURES)),
-    ("owners", "f4", (NODES, MAX_PLAYERS + 1)),  # by seat, and then nobody
-    ("can_own", "u1", (NODES, MAX_PLAYERS + 1)),
-    ("can_place", "u1", NODES),
-    ("place_targets", "f4", NODES),
+    node_sample: Array[Int32] = shape(NODES)
+    node_rows: Matrix[Int32] = shape(NODES, MAX_NODE_FEATURES)
+    owners: Matrix[Float32] = shape(NODES, MAX_PLAYERS + 1)  # by seat, and then nobody
+    can_own: Matrix[Uint8] = shape(NODES, MAX_PLAYERS + 1)
+    can_place: Array[Uint8] = shape(NODES)
+    place_targets: Array[Float32] = shape(NODES)
     # Each of these adds a node's state to one input of a node, or to one pool of a seat
-    ("link_slots", "i4", _LINKS),
-    ("link_nodes", "i4", _LINKS),
-    ("pool_slots", "i4", _POOLED),
-    ("pool_nodes", "i4", _POOLED),
+    link_slots: Array[Int32] = shape(_LINKS)
+    link_nodes: Array[Int32] = shape(_LINKS)
+    pool_slots: Array[Int32] = shape(_POOLED)
+    pool_nodes: Array[Int32] = shape(_POOLED)
     # Slides
-    ("slide_sample", "i4", SLIDES),
-    ("slide_rows", "i4", (SLIDES, FEATURES)),
-    ("slide_ends", "i4", (SLIDES, 2)),  # nodes
-    ("splits", "i4", SLIDES),
-    ("split_targets", "f4", (SLIDES, MAX_SPLITS)),
-)
-FILLED = layout(("samples", "i8"), ("nodes", "i8"), ("links", "i8"), ("pooled", "i8"), ("slides", "i8"))
+    slide_sample: Array[Int32] = shape(SLIDES)
+    slide_rows: Matrix[Int32] = shape(SLIDES, FEATURES)
+    slide_ends: Matrix[Int32] = shape(SLIDES, 2)  # nodes
+    splits: Array[Int32] = shape(SLIDES)
+    split_targets: Matrix[Float32] = shape(SLIDES, MAX_SPLITS)
+
+
+class Filled(Record):
+    samples: int
+    nodes: int
+    links: int
+    pooled: int
+    slides: int
 
 
 @kernel
-def pack(boards: Array, samples: Array, picks: Array, batch: Record) -> int:
+def pack(boards: Array[Board], samples: Array[Sample], picks: Array[int], batch: Batch) -> int:
     """Put the picked samples into a zeroed batch until it is full, and return how many went in."""
-    side = blank(SIDE)
-    land = blank(LAND)
-    seen = blank(GRAPH)
-    filled = blank(FILLED)
+    side = blank(Side)
+    land = blank(Land)
+    seen = blank(Graph)
+    filled = blank(Filled)
     start_batch(filled)
     for pick in picks:
         sample = samples[pick]
@@ -102,13 +112,13 @@ def pack(boards: Array, samples: Array, picks: Array, batch: Record) -> int:
 
 
 @inline
-def start_batch(filled: Record) -> None:
+def start_batch(filled: Filled) -> None:
     filled.samples = filled.nodes = filled.slides = 1
     filled.links = filled.pooled = 0
 
 
 @inline
-def has_room(board: Record, seen: Record, filled: Record) -> bool:
+def has_room(board: Board, seen: graph.Graph, filled: Filled) -> bool:
     return (
         filled.samples < SAMPLES
         and filled.nodes + seen.nodes <= NODES
@@ -119,7 +129,7 @@ def has_room(board: Record, seen: Record, filled: Record) -> bool:
 
 
 @compact
-def _total_target(sample: Record) -> int:
+def _total_target(sample: Sample) -> int:
     total = 0
     for move in range(MOST_MOVES):
         total += sample.policy_targets[move]
@@ -127,7 +137,7 @@ def _total_target(sample: Record) -> int:
 
 
 @compact
-def pack_graph(board: Record, state: Record, side: Record, seen: Record, filled: Record, batch: Record) -> None:
+def pack_graph(board: Board, state: State, side: Side, seen: graph.Graph, filled: Filled, batch: Batch) -> None:
     """The network's inputs."""
     number = filled.samples
     batch.is_sample[number] = 1
@@ -155,7 +165,7 @@ def pack_graph(board: Record, state: Record, side: Record, seen: Record, filled:
 
 @compact
 def _pack_prospects(
-    board: Record, sample: Record, side: Record, land: Record, seen: Record, filled: Record, batch: Record
+    board: Board, sample: Sample, side: Side, land: Land, seen: graph.Graph, filled: Filled, batch: Batch
 ) -> None:
     number = filled.samples
     batch.draw[number] = sample.draw
@@ -178,7 +188,7 @@ def _pack_prospects(
 
 
 @compact
-def _pack_placements(board: Record, sample: Record, seen: Record, filled: Record, batch: Record) -> None:
+def _pack_placements(board: Board, sample: Sample, seen: graph.Graph, filled: Filled, batch: Batch) -> None:
     total = _total_target(sample)
     move = 0
     for cell in each(board.border & sample.state.free):
@@ -190,9 +200,9 @@ def _pack_placements(board: Record, sample: Record, seen: Record, filled: Record
 
 @compact
 def _pack_slides(
-    board: Record, sample: Record, side: Record, land: Record, seen: Record, filled: Record, batch: Record
+    board: Board, sample: Sample, side: Side, land: Land, seen: graph.Graph, filled: Filled, batch: Batch
 ) -> None:
-    outlook = blank(policy.OUTLOOK)
+    outlook = blank(policy.Outlook)
     policy.look_out(board, side, land, as_int(sample.context), outlook)
     total = _total_target(sample)
     move = 0

@@ -4,22 +4,24 @@ import numpy as np
 
 from sheepsearch_kernels.contract import MAX_PLAYERS, OVER
 from sheepsearch_kernels.lowlevel.bits import NONE, ONE, as_int
-from sheepsearch_kernels.lowlevel.jit import Array, Pointer, Record, compact, kernel, layout
+from sheepsearch_kernels.lowlevel.jit import compact, kernel
 from sheepsearch_kernels.lowlevel.memory import assign, field_address, scratch
 from sheepsearch_kernels.lowlevel.random import random_below, random_fraction
+from sheepsearch_kernels.lowlevel.records import Array, Bits, Pointer, Record, Uint32
 from sheepsearch_kernels.search import mcts
-from sheepsearch_kernels.search.counters import COUNTERS
-from sheepsearch_kernels.search.tree import NARROW, NO_NODE, find_slot, span_of
+from sheepsearch_kernels.search.counters import Counters
+from sheepsearch_kernels.search.tree import NARROW, NO_NODE, Edge, Node, Space, Tree, find_slot, span_of
 
 from ..network.policy import MAX_SLIDE_MOVES
-from ..prospects import add_position, add_subtree
+from ..prospects import Prospects, add_position, add_subtree
 from ..rules import moves
+from ..rules.board import Board
 from ..rules.regions import bound_moves_left
 from ..solver import root
 from ..solver.bounds import hexes_in
-from ..solver.job import ALL_PRUNINGS, JOB
+from ..solver.job import ALL_PRUNINGS, Job
 from ..solver.transposition import BUCKET_WORDS, UNBOUNDED
-from .samples import TOP_TARGET
+from .samples import TOP_TARGET, Sample
 
 MAX_PLIES = MAX_PLAYERS * moves.MAX_SHEEP
 _SOLVED_FROM = 13  # moves left, with two players
@@ -34,12 +36,23 @@ _ONE_TRY = 0.9  # taken off each move's visits, for a single one says little
 _SLIDE_FOCUS = 3  # a move is picked by this power of its visits
 _PLACEMENT_FOCUS = 1.5
 
-TOOLS = layout(("tree", mcts.TREE), ("space", mcts.SPACE), ("job", JOB), ("counters", COUNTERS))
-PLY = layout(("is_exact", "?"), ("is_random", "?"))  # the position's result and leads; the move that was played
+
+class Tools(Record):
+    tree: Tree
+    space: Space
+    job: Job
+    counters: Counters
+
+
+class Ply(Record):
+    """The position's result and leads; the move that was played."""
+
+    is_exact: bool
+    is_random: bool
 
 
 @compact
-def _solve(board: Record, state: Record, tools: Record, entries: Array) -> tuple[bool, int, int]:
+def _solve(board: Board, state: moves.State, tools: Tools, entries: Array[Bits]) -> tuple[bool, int, int]:
     """Whether the mover's exact score was found in time, that score, and a move that gets it."""
     job = tools.job
     counters = tools.counters
@@ -68,7 +81,7 @@ def _solve(board: Record, state: Record, tools: Record, entries: Array) -> tuple
 
 
 @compact
-def _note_score(board: Record, state: Record, score: int, prospects: Record) -> None:
+def _note_score(board: Board, state: moves.State, score: int, prospects: Prospects) -> None:
     """The hexes and the owners stay the network's."""
     add_position(board, state, 1.0, prospects)
     prospects.draw = score == 0
@@ -80,7 +93,7 @@ def _note_score(board: Record, state: Record, score: int, prospects: Record) -> 
 
 
 @compact
-def _grow(board: Record, state: Record, tools: Record, nodes: Array, edges: Array) -> None:
+def _grow(board: Board, state: moves.State, tools: Tools, nodes: Array[Node], edges: Array[Edge]) -> None:
     """The tree is kept from move to move, unless it has no room for this root."""
     tree = tools.tree
     has_edges = tree.edges_used + MAX_SLIDE_MOVES < len(edges)
@@ -94,19 +107,26 @@ def _grow(board: Record, state: Record, tools: Record, nodes: Array, edges: Arra
 
 @compact
 def _search(
-    board: Record, state: Record, tools: Record, nodes: Array, edges: Array, codes: Pointer, targets: Pointer
+    board: Board,
+    state: moves.State,
+    tools: Tools,
+    nodes: Array[Node],
+    edges: Array[Edge],
+    codes: Pointer[Uint32],
+    targets: Pointer[float],
 ) -> None:
     """Note each move's visits."""
     _grow(board, state, tools, nodes, edges)
     first, end = span_of(nodes[tools.tree.root])
-    for edge in edges[first:end]:
+    for index in range(first, end):
+        edge = edges[index]
         for index in range(state.count):
             if codes[index] == edge.move:
                 targets[index] = max(0.0, edge.visits - _ONE_TRY)
 
 
 @compact
-def _choose(sample: Record, targets: Pointer, generator: Pointer) -> int:
+def _choose(sample: Sample, targets: Pointer[float], generator: Pointer[Bits]) -> int:
     """Note the policy's targets, and pick a move by them."""
     focus = _PLACEMENT_FOCUS if moves.is_placing(sample.state) else _SLIDE_FOCUS
     most = 0.0
@@ -120,12 +140,12 @@ def _choose(sample: Record, targets: Pointer, generator: Pointer) -> int:
             chosen = index
     if sample.state.count > 1:
         for index in range(sample.state.count):
-            sample.policy_targets[index] = TOP_TARGET * targets[index] / most + 0.5
+            sample.policy_targets[index] = as_int(TOP_TARGET * targets[index] / most + 0.5)
     return chosen
 
 
 @compact
-def _effort(state: Record, simulations: int, favourite: float) -> int:
+def _effort(state: moves.State, simulations: int, favourite: float) -> int:
     if moves.is_placing(state):
         return simulations * _HASTE
     return min(simulations // _HASTE if favourite > _LOPSIDED else simulations, _MOST_A_MOVE * state.count)
@@ -133,16 +153,16 @@ def _effort(state: Record, simulations: int, favourite: float) -> int:
 
 @kernel
 def play_game(
-    board: Record,
-    state: Record,
+    board: Board,
+    state: moves.State,
     simulations: int,
-    tools: Record,
-    nodes: Array,
-    edges: Array,
-    entries: Array,
-    samples: Array,
-    prospects: Array,
-    plies: Array,
+    tools: Tools,
+    nodes: Array[Node],
+    edges: Array[Edge],
+    entries: Array[Bits],
+    samples: Array[Sample],
+    prospects: Array[Prospects],
+    plies: Array[Ply],
 ) -> int:
     """Play `state` to the end, and return the number of plies. The arrays come zeroed.
 
@@ -189,7 +209,9 @@ def play_game(
 
 
 @kernel
-def best_move(board: Record, state: Record, simulations: int, tools: Record, nodes: Array, edges: Array) -> int:
+def best_move(
+    board: Board, state: moves.State, simulations: int, tools: Tools, nodes: Array[Node], edges: Array[Edge]
+) -> int:
     """As a search of so many simulations sees it, with nothing left to chance."""
     counters = tools.counters
     counters.nodes = 0

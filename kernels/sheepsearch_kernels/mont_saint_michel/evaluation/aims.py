@@ -6,50 +6,55 @@ import numpy as np
 
 from sheepsearch_kernels.contract import MAX_PLAYERS
 from sheepsearch_kernels.lowlevel.bits import as_int, each, lowest
-from sheepsearch_kernels.lowlevel.jit import Record, compact, inline, layout
+from sheepsearch_kernels.lowlevel.jit import compact, inline
 from sheepsearch_kernels.lowlevel.memory import assign
+from sheepsearch_kernels.lowlevel.records import Array, Record, shape
 from sheepsearch_kernels.lowlevel.shorts import MOST
 from sheepsearch_kernels.lowlevel.uint128 import Cells, first, rest
 
 from ..rules.board import ALL_SIDES, DIRECTIONS, OFFSETS, SHEEP
 from ..rules.secrets import look_alikes, total_odds
-from ..rules.state import team_of
-from .chart import CHART, GOAL_CELLS, JUMP_TOLL, PAWN_LANE, SHEEP_LANE, cost_of, draw_chart, gaps_in
-from .plans import SPREAD, SURVEY, Plan, best_plans, entrance_of, quicker_first, take_survey
+from ..rules.state import Rules, State, team_of
+from .chart import GOAL_CELLS, JUMP_TOLL, PAWN_LANE, SHEEP_LANE, Chart, cost_of, draw_chart, gaps_in
+from .plans import SPREAD, Plan, Survey, best_plans, entrance_of, quicker_first, take_survey
 
 OWN, LATER, RIVAL = range(3)  # whose an aim is. A partner's count as later ones.
 _LEAST_STAKE = 0.08
 
-_AIM = layout(
-    ("source", "i8"),  # the lane of where it starts
-    ("goal", "i8"),
-    ("origin", "i8"),  # the cell where it starts
-    ("cost", "i8"),
-    ("gaps", "i8"),
-    ("whose", "i8"),
-    ("stake", "f8"),  # how much it matters
-)
+
+class _Aim(Record):
+    source: int  # the lane of where it starts
+    goal: int
+    origin: int  # the cell where it starts
+    cost: int
+    gaps: int
+    whose: int
+    stake: float  # how much it matters
+
+
 _MOST_AIMS = (MAX_PLAYERS + 1) * DIRECTIONS
-# The first aim is the mover's plan.
-AIMS = layout(
-    ("chart", CHART),
-    ("survey", SURVEY),
-    ("of", _AIM, _MOST_AIMS),
-    ("count", "i8"),
-    ("threat", "i8"),  # the rivals' aim that matters most
-    ("lead", "f8"),  # the mover's in turns, over the nearest rival
-)
+
+
+class Aims(Record):
+    """The first aim is the mover's plan."""
+
+    chart: Chart
+    survey: Survey
+    of: Array[_Aim] = shape(_MOST_AIMS)
+    count: int
+    threat: int  # the rivals' aim that matters most
+    lead: float  # the mover's in turns, over the nearest rival
 
 
 @inline
-def chart_aims(rules: Record, state: Record, aims: Record) -> None:
+def chart_aims(rules: Rules, state: State, aims: Aims) -> None:
     """What `take_aims` needs, whatever the mover knows."""
     draw_chart(rules, state, aims.chart)
     take_survey(rules, state, aims.chart, aims.survey)
 
 
 @inline
-def _add(aims: Record, source: int, origin: int, goal: int, whose: int, stake: float) -> None:
+def _add(aims: Aims, source: int, origin: int, goal: int, whose: int, stake: float) -> None:
     aim = aims.of[aims.count]
     aims.count += 1
     aim.source = source
@@ -62,12 +67,12 @@ def _add(aims: Record, source: int, origin: int, goal: int, whose: int, stake: f
 
 
 @inline
-def _add_plan(state: Record, aims: Record, plan: Plan, whose: int, stake: float) -> None:
+def _add_plan(state: State, aims: Aims, plan: Plan, whose: int, stake: float) -> None:
     _add(aims, PAWN_LANE + plan.pawn, as_int(state.pawns[plan.pawn]), plan.goal, whose, stake)
 
 
 @inline
-def _add_own(rules: Record, state: Record, possible: int, aims: Record) -> float:
+def _add_own(rules: Rules, state: State, possible: int, aims: Aims) -> float:
     """The mover's plans, and the ways on from the sheep. Returns the turns of the best plan."""
     mover = as_int(state.turn)
     plan, other = quicker_first(best_plans(rules, aims.chart, aims.survey, mover, possible))
@@ -82,7 +87,7 @@ def _add_own(rules: Record, state: Record, possible: int, aims: Record) -> float
 
 
 @compact
-def take_aims(rules: Record, state: Record, possible: int, aims: Record) -> None:
+def take_aims(rules: Rules, state: State, possible: int, aims: Aims) -> None:
     """For a mover who holds these entrances possible."""
     mover = as_int(state.turn)
     aims.count = 0
@@ -119,13 +124,13 @@ def take_aims(rules: Record, state: Record, possible: int, aims: Record) -> None
 
 
 @inline
-def slack(chart: Record, aim: Record, cell: int) -> int:
+def slack(chart: Chart, aim: _Aim, cell: int) -> int:
     """How much more the route costs if it goes through this cell."""
     return cost_of(chart, cell, aim.source) + cost_of(chart, cell, aim.goal) - chart.tolls[cell] - aim.cost
 
 
 @inline
-def cost_through(chart: Record, aim: Record, cell: int, sides: int, menhirs: Cells) -> int:
+def cost_through(chart: Chart, aim: _Aim, cell: int, sides: int, menhirs: Cells) -> int:
     """Of the route through a cell that is open on these sides and may jump to `menhirs`, less the cell's own toll."""
     before = as_int(MOST)
     after = 0 if cell == GOAL_CELLS[aim.goal] else MOST

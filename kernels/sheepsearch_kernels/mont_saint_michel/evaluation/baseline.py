@@ -3,8 +3,9 @@
 import numpy as np
 
 from sheepsearch_kernels.lowlevel.bits import as_int, each
-from sheepsearch_kernels.lowlevel.jit import Array, Pointer, Record, compact, kernel
+from sheepsearch_kernels.lowlevel.jit import compact, kernel
 from sheepsearch_kernels.lowlevel.memory import clone, scratch
+from sheepsearch_kernels.lowlevel.records import Array, Pointer, Uint32
 from sheepsearch_kernels.lowlevel.uint128 import Cells, first, rest
 
 from ..rules.board import (
@@ -24,7 +25,7 @@ from ..rules.board import (
     union,
 )
 from ..rules.play import apply_move
-from ..rules.state import decode, is_single, paths_of
+from ..rules.state import Rules, State, decode, is_single, paths_of
 
 # A way's cost sums its cells, both ends included, over open borders and never through the Mont.
 _TILE_COST = 2
@@ -33,7 +34,7 @@ _FAR = 200  # the cost of a cell that no way leads to
 
 
 @compact
-def _spread(paths: Sides, start: Cells, wanted: Cells, costs: Pointer) -> None:
+def _spread(paths: Sides, start: Cells, wanted: Cells, costs: Pointer[int]) -> None:
     """Write the cost of the cheapest way from `start` to each wanted cell."""
     borders = avoiding(open_borders(paths), THE_MONT)
     laid = union(paths)
@@ -68,7 +69,7 @@ def _spread(paths: Sides, start: Cells, wanted: Cells, costs: Pointer) -> None:
 
 
 @kernel
-def measure_ways(rules: Record, view: Record, moves: Array, costs: Array) -> None:
+def measure_ways(rules: Rules, view: State, moves: Array[Uint32], costs: Array[int]) -> None:
     """Write the cost of the mover's way after each move: 0 for a win, and _FAR for any other entry."""
     knows = is_single(view.green)
     found = scratch(np.uint8, CELLS)

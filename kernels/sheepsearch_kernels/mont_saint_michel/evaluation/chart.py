@@ -13,8 +13,9 @@ Routes cross open borders, never cross the Mont, and may jump between menhirs.
 
 from sheepsearch_kernels.lowlevel import shorts
 from sheepsearch_kernels.lowlevel.bits import as_int
-from sheepsearch_kernels.lowlevel.jit import Pointer, Record, compact, inline, layout
+from sheepsearch_kernels.lowlevel.jit import compact, inline
 from sheepsearch_kernels.lowlevel.memory import address, advance
+from sheepsearch_kernels.lowlevel.records import Array, Bits, Float32, Pointer, Record, Uint16, shape
 from sheepsearch_kernels.lowlevel.shorts import MOST, WIDTH, Shorts, differ, least, plus
 from sheepsearch_kernels.lowlevel.uint128 import Cells, first, load, rest, store
 
@@ -35,7 +36,7 @@ from ..rules.board import (
     three_or_more,
     union,
 )
-from ..rules.state import paths_of
+from ..rules.state import Rules, State, paths_of
 
 SHEEP_LANE = DIRECTIONS
 GOALS = PAWN_LANE = 2 * DIRECTIONS
@@ -51,25 +52,30 @@ CROSSING_TOLL = EMPTY_TOLL + (12 << _GAP_BITS)  # one that needs four paths
 JUMP_TOLL = 25 << _GAP_BITS  # menhirs must be hit by an exact count
 _FURTHEST = 40 * TURN  # what a route counts as where there is none
 
-# What one roll from a cell gives, by goal. See rolls.py.
-ROLL_AHEAD = layout(("turns", "f4", GOALS), ("hits", "f4", GOALS))
-CHART = layout(
-    ("costs", "u2", CELLS * WIDTH),
-    ("rolls", ROLL_AHEAD, CELLS),
-    ("rolled", "u8", 2),  # the cells whose rolls have been worked out
-    ("tolls", "u2", CELLS),
-    ("east_walls", "u2", CELLS),  # MOST where the border is closed, else 0
-    ("south_walls", "u2", CELLS),
-)
+
+class RollAhead(Record):
+    """What one roll from a cell gives, by goal. See rolls.py."""
+
+    turns: Array[Float32] = shape(GOALS)
+    hits: Array[Float32] = shape(GOALS)
+
+
+class Chart(Record):
+    costs: Array[Uint16] = shape(CELLS * WIDTH)
+    rolls: Array[RollAhead] = shape(CELLS)
+    rolled: Array[Bits] = shape(2)  # the cells whose rolls have been worked out
+    tolls: Array[Uint16] = shape(CELLS)
+    east_walls: Array[Uint16] = shape(CELLS)  # MOST where the border is closed, else 0
+    south_walls: Array[Uint16] = shape(CELLS)
 
 
 @inline
-def costs_at(chart: Record, cell: int) -> Pointer:
+def costs_at(chart: Chart, cell: int) -> Pointer[int]:
     return advance(address(chart.costs), cell * WIDTH)
 
 
 @inline
-def cost_of(chart: Record, cell: int, lane: int) -> int:
+def cost_of(chart: Chart, cell: int, lane: int) -> int:
     return as_int(costs_at(chart, cell)[lane])
 
 
@@ -84,14 +90,14 @@ def gaps_in(cost: int) -> int:
 
 
 @inline
-def _mark(numbers: Pointer, cells: Cells, number: int) -> None:
+def _mark(numbers: Pointer[Uint16], cells: Cells, number: int) -> None:
     while cells:
         numbers[first(cells)] = number
         cells = rest(cells)
 
 
 @inline
-def _survey(state: Record, chart: Record) -> None:
+def _survey(state: State, chart: Chart) -> None:
     """Write the tolls and the walls."""
     paths = paths_of(state)
     borders = open_borders(paths)
@@ -111,14 +117,14 @@ def _survey(state: Record, chart: Record) -> None:
 
 
 @inline
-def _lowered(chart: Record, cell: int, offer: Shorts) -> Shorts:
+def _lowered(chart: Chart, cell: int, offer: Shorts) -> Shorts:
     costs = least(shorts.read(costs_at(chart, cell)), offer)
     shorts.write(costs_at(chart, cell), costs)
     return costs
 
 
 @inline
-def _sweep_row(chart: Record, start: int) -> None:
+def _sweep_row(chart: Chart, start: int) -> None:
     """Carry the costs east along a row, and back west."""
     tolls, walls = address(chart.tolls), address(chart.east_walls)
     costs = shorts.read(costs_at(chart, start))
@@ -129,7 +135,7 @@ def _sweep_row(chart: Record, start: int) -> None:
 
 
 @inline
-def _sweep(chart: Record, stride: int) -> bool:
+def _sweep(chart: Chart, stride: int) -> bool:
     """Carry the costs down the board if `stride` is SIZE, or up if it is -SIZE. Returns whether any fell."""
     tolls, walls = address(chart.tolls), address(chart.south_walls)
     start = SIZE if stride > 0 else CELLS - 2 * SIZE
@@ -148,7 +154,7 @@ def _sweep(chart: Record, stride: int) -> bool:
 
 
 @inline
-def least_among(chart: Record, cells: Cells) -> Shorts:
+def least_among(chart: Chart, cells: Cells) -> Shorts:
     """There is at least one cell."""
     costs = shorts.read(costs_at(chart, first(cells)))
     cells = rest(cells)
@@ -159,7 +165,7 @@ def least_among(chart: Record, cells: Cells) -> Shorts:
 
 
 @inline
-def _jump(chart: Record, menhirs: Cells) -> bool:
+def _jump(chart: Chart, menhirs: Cells) -> bool:
     """Carry the costs between menhirs. Returns whether any fell."""
     fell = False
     if rest(menhirs):
@@ -175,7 +181,7 @@ def _jump(chart: Record, menhirs: Cells) -> bool:
 
 
 @compact
-def draw_chart(rules: Record, state: Record, chart: Record) -> None:
+def draw_chart(rules: Rules, state: State, chart: Chart) -> None:
     """It holds for as long as the tiles stay, except for the lanes of the pawns."""
     _survey(state, chart)
     store(chart.rolled, NOWHERE)

@@ -9,20 +9,23 @@ from typing import NamedTuple
 import numpy as np
 
 from sheepsearch_kernels.lowlevel.bits import as_int, each
-from sheepsearch_kernels.lowlevel.jit import Pointer, Record, compact, inline, layout
+from sheepsearch_kernels.lowlevel.jit import compact, inline
 from sheepsearch_kernels.lowlevel.memory import scratch
+from sheepsearch_kernels.lowlevel.records import Array, Pointer, Record, shape
 
 from ..rules.board import DIRECTIONS, SHEEP
-from ..rules.state import MAX_PAWNS, is_single
-from .chart import SHEEP_LANE, cost_of
-from .rolls import JOURNEYS, roll_twice, turns_to_hit
+from ..rules.state import MAX_PAWNS, Rules, State, is_single
+from .chart import SHEEP_LANE, Chart, cost_of
+from .rolls import Journeys, roll_twice, turns_to_hit
 
 RETRY = 14.0  # turns from a red entrance, back by the corner, to the next try
 SPREAD = 6.5  # a lead of this many turns gives odds of e to 1
 RULED_OUT = 1e-5  # odds that stand for none
 _NEGLIGIBLE = 1e-3  # of the highest odds: a player makes no plan for an entrance with less
 
-SURVEY = layout(("of", JOURNEYS, MAX_PAWNS))
+
+class Survey(Record):
+    of: Array[Journeys] = shape(MAX_PAWNS)
 
 
 class Plan(NamedTuple):
@@ -39,13 +42,13 @@ def entrance_of(goal: int) -> int:
 
 
 @inline
-def take_survey(rules: Record, state: Record, chart: Record, survey: Record) -> None:
+def take_survey(rules: Rules, state: State, chart: Chart, survey: Survey) -> None:
     for pawn in range(rules.pawns):
         roll_twice(rules, state, chart, as_int(state.pawns[pawn]), survey.of[pawn])
 
 
 @inline
-def plausible(rules: Record, player: int, possible: int) -> int:
+def plausible(rules: Rules, player: int, possible: int) -> int:
     """Those of the possible entrances that the player takes seriously."""
     highest = 0.0
     for entrance in each(np.uint64(possible)):
@@ -56,7 +59,7 @@ def plausible(rules: Record, player: int, possible: int) -> int:
 
 
 @inline
-def _retries(odds: Pointer, entrances: int) -> float:
+def _retries(odds: Pointer[float], entrances: int) -> float:
     """How many of these prove red if the likeliest is tried first, times their total odds."""
     retries = 0.0
     for entrance in each(np.uint64(entrances)):
@@ -73,7 +76,7 @@ def _better(plan: Plan, turns: float, chance: float, if_green: float, if_red: fl
 
 
 @compact
-def best_plans(rules: Record, chart: Record, survey: Record, player: int, possible: int) -> tuple[Plan, Plan]:
+def best_plans(rules: Rules, chart: Chart, survey: Survey, player: int, possible: int) -> tuple[Plan, Plan]:
     """The best way to risk an entrance, and the best way to look first. Who knows the entrance has only the former."""
     odds = scratch(np.float64, DIRECTIONS)
     possible = plausible(rules, player, possible)

@@ -4,8 +4,9 @@ import numpy as np
 
 from sheepsearch_kernels.learning.networks import MOVE_INPUTS, move_logit, put
 from sheepsearch_kernels.lowlevel.bits import as_int, popcount
-from sheepsearch_kernels.lowlevel.jit import Pointer, Record, compact, inline
+from sheepsearch_kernels.lowlevel.jit import compact, inline
 from sheepsearch_kernels.lowlevel.memory import advance, scratch
+from sheepsearch_kernels.lowlevel.records import Float32, Pointer, Uint32
 from sheepsearch_kernels.lowlevel.uint128 import Cells, load
 
 from ..rules.board import (
@@ -22,8 +23,8 @@ from ..rules.board import (
     open_borders,
     sides_at,
 )
-from ..rules.state import WAVE, decode, paths_of
-from .aims import LATER, OWN, RIVAL, cost_through, slack
+from ..rules.state import WAVE, Rules, State, decode, paths_of
+from .aims import LATER, OWN, RIVAL, Aims, _Aim, cost_through, slack
 from .chart import CROSSING_TOLL, EMPTY_TOLL, GOAL_CELLS, TILE_TOLL, TURN
 from .plans import SPREAD
 
@@ -47,7 +48,7 @@ def _turns(cost: int) -> float:
 
 
 @inline
-def _near_goal(aim: Record, cell: int) -> float:
+def _near_goal(aim: _Aim, cell: int) -> float:
     return np.float64(_NEARNESS[cell, GOAL_CELLS[aim.goal]])
 
 
@@ -57,7 +58,7 @@ def _net(own: float, later: float, rival: float) -> float:
 
 
 @compact
-def _write_lift(state: Record, aims: Record, cell: int, row: Pointer) -> float:
+def _write_lift(state: State, aims: Aims, cell: int, row: Pointer[Float32]) -> float:
     """Returns a guess at the turns gained."""
     cuts = scratch(np.float64, _GROUPS)
     openings = scratch(np.float64, _GROUPS)
@@ -88,7 +89,7 @@ def _write_lift(state: Record, aims: Record, cell: int, row: Pointer) -> float:
 
 
 @inline
-def _put_surroundings(aim: Record, cell: int, row: Pointer) -> Pointer:
+def _put_surroundings(aim: _Aim, cell: int, row: Pointer[Float32]) -> Pointer[Float32]:
     """Beside a finished route, a tile changes which numbers hit."""
     is_ready = 1.0 / (1 + aim.gaps)
     row = put(row, 2 * is_ready * _near_goal(aim, cell))
@@ -96,7 +97,7 @@ def _put_surroundings(aim: Record, cell: int, row: Pointer) -> Pointer:
 
 
 @inline
-def _write_lay(state: Record, aims: Record, cell: int, tile: int, row: Pointer) -> float:
+def _write_lay(state: State, aims: Aims, cell: int, tile: int, row: Pointer[Float32]) -> float:
     """Returns a guess at the turns gained."""
     gains = scratch(np.float64, _GROUPS)
     harms = scratch(np.float64, _GROUPS)
@@ -140,7 +141,7 @@ def _write_lay(state: Record, aims: Record, cell: int, tile: int, row: Pointer) 
 
 
 @inline
-def _write_origin(state: Record, aims: Record, move: int, row: Pointer) -> float:
+def _write_origin(state: State, aims: Aims, move: int, row: Pointer[Float32]) -> float:
     action, _, origin, _ = decode(move)
     if action == WAVE:
         return _write_lift(state, aims, origin, advance(row, 1))
@@ -150,18 +151,20 @@ def _write_origin(state: Record, aims: Record, move: int, row: Pointer) -> float
 
 
 @compact
-def _write_destination(state: Record, aims: Record, move: int, lift_gain: float, row: Pointer) -> None:
+def _write_destination(state: State, aims: Aims, move: int, lift_gain: float, row: Pointer[Float32]) -> None:
     _, tile, _, destination = decode(move)
     row[0] = _LOGIT_A_TURN * (lift_gain + _write_lay(state, aims, destination, tile, advance(row, 1 + _LIFT_INPUTS)))
 
 
 @inline
-def write_move_row(state: Record, aims: Record, move: int, row: Pointer) -> None:
+def write_move_row(state: State, aims: Aims, move: int, row: Pointer[Float32]) -> None:
     _write_destination(state, aims, move, _write_origin(state, aims, move, row), row)
 
 
 @compact
-def write_logits(rules: Record, state: Record, aims: Record, moves: Pointer, count: int, logits: Pointer) -> None:
+def write_logits(
+    rules: Rules, state: State, aims: Aims, moves: Pointer[Uint32], count: int, logits: Pointer[Float32]
+) -> None:
     """Of lays, or of waves."""
     row = scratch(np.float32, MOVE_INPUTS)
     origin = -1

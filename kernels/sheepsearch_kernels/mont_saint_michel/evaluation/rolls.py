@@ -10,8 +10,9 @@ import numpy as np
 
 from sheepsearch_kernels.lowlevel import shorts
 from sheepsearch_kernels.lowlevel.bits import as_int
-from sheepsearch_kernels.lowlevel.jit import Record, compact, inline, layout
+from sheepsearch_kernels.lowlevel.jit import compact, inline
 from sheepsearch_kernels.lowlevel.memory import blank, scratch
+from sheepsearch_kernels.lowlevel.records import Array, Bits, Float32, Record, shape
 from sheepsearch_kernels.lowlevel.shorts import WIDTH
 from sheepsearch_kernels.lowlevel.uint128 import Cells, first, load, rest, store
 
@@ -28,25 +29,39 @@ from ..rules.board import (
     sides_at,
     union,
 )
-from ..rules.state import MAX_PIPS, paths_of
+from ..rules.state import MAX_PIPS, Rules, State, paths_of
 from ..rules.walks import onward, usable_exits
-from .chart import GOALS, SHEEP_LANE, cost_of, gaps_in, least_among, turns_in
+from .chart import GOALS, SHEEP_LANE, Chart, cost_of, gaps_in, least_among, turns_in
 
 TURNS_A_WALK = 1.25  # what quicksand loses on top of the turn itself is partly won back by waves
 _LANDING = 4.0  # turns to hit a goal, on top of the route
 _LEAST_WALKING = 1.8  # turns; it is no use to stand any nearer
 _SETBACK = 10.0  # turns lost by a walk that can only end in a wrong entrance
 
-# One number of the die: its share of the faces that show a number, where it can lead, and the goals that it can hit
-_THROW = layout(("ends", "u8", 2), ("hits", "i8"), ("share", "f4"), ("setback", "f4"))
-_THROWS = layout(("of", _THROW, MAX_PIPS), ("count", "i8"))
-# All is by goal.
-JOURNEYS = layout(
-    ("throws", _THROWS),
-    ("turns", "f4", GOALS),  # to hit it: the best estimate
-    ("rolling", "f4", GOALS),  # if the pawn starts with a roll, even where a gap had better be filled first
-    ("hits_in_two", "f4", GOALS),  # the chance, if both rolls show a number
-)
+
+class _Throw(Record):
+    """One number of the die: its share of the faces that show a number, where it leads, and the goals that it hits."""
+
+    ends: Array[Bits] = shape(2)
+    hits: int
+    share: Float32
+    setback: Float32
+
+
+class _Throws(Record):
+    of: Array[_Throw] = shape(MAX_PIPS)
+    count: int
+
+
+class Journeys(Record):
+    """All is by goal."""
+
+    throws: _Throws
+    turns: Array[Float32] = shape(GOALS)  # to hit it: the best estimate
+    rolling: Array[Float32] = shape(
+        GOALS
+    )  # if the pawn starts with a roll, even where a gap had better be filled first
+    hits_in_two: Array[Float32] = shape(GOALS)  # the chance, if both rolls show a number
 
 
 @inline
@@ -63,7 +78,7 @@ def _after_jumps(ends: Cells, menhirs: Cells) -> Cells:
 
 
 @compact
-def _list_throws(rules: Record, state: Record, origin: int, throws: Record) -> None:
+def _list_throws(rules: Rules, state: State, origin: int, throws: _Throws) -> None:
     paths = paths_of(state)
     last_exits = usable_exits(paths)
     exits = usable_exits(among(paths, ~THE_MONT))
@@ -93,7 +108,7 @@ def _list_throws(rules: Record, state: Record, origin: int, throws: Record) -> N
 
 
 @compact
-def _roll_once(rules: Record, state: Record, chart: Record, cell: int, throws: Record) -> None:
+def _roll_once(rules: Rules, state: State, chart: Chart, cell: int, throws: _Throws) -> None:
     """Fill in the chart's `rolls` for a cell. `throws` gets the cell's."""
     costs = scratch(np.uint16, WIDTH)
     turns = scratch(np.float32, GOALS)
@@ -122,8 +137,8 @@ def _unless_laying_is_better(rolling: float, cost: int) -> float:
 
 
 @compact
-def roll_twice(rules: Record, state: Record, chart: Record, origin: int, journeys: Record) -> None:
-    spare = blank(_THROWS)
+def roll_twice(rules: Rules, state: State, chart: Chart, origin: int, journeys: Journeys) -> None:
+    spare = blank(_Throws)
     turns = scratch(np.float32, GOALS)
     hits = scratch(np.float32, GOALS)
     _roll_once(rules, state, chart, origin, journeys.throws)
@@ -154,7 +169,7 @@ def roll_twice(rules: Record, state: Record, chart: Record, origin: int, journey
 
 
 @inline
-def chance_to_hit(journeys: Record, goals: int) -> float:
+def chance_to_hit(journeys: Journeys, goals: int) -> float:
     """That the next number hits one of these."""
     chance = 0.0
     for index in range(journeys.throws.count):

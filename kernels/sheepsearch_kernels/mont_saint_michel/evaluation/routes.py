@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sheepsearch_kernels.lowlevel.jit import Record, compact, inline
+from sheepsearch_kernels.lowlevel.jit import compact, inline
 from sheepsearch_kernels.lowlevel.memory import scratch
 from sheepsearch_kernels.lowlevel.uint128 import Cells, first, load, rest, size
 
@@ -24,9 +24,9 @@ from ..rules.board import (
     step,
     union,
 )
-from ..rules.state import UNSEEN, paths_of
+from ..rules.state import UNSEEN, Rules, State, paths_of
 from ..rules.walks import onward, usable_exits
-from .chart import GOAL_CELLS, JUMP_TOLL, SHEEP_LANE, cost_of
+from .chart import GOAL_CELLS, JUMP_TOLL, SHEEP_LANE, Chart, cost_of
 
 _TURNS_A_DRAW = 0.3  # waiting for a tile is cheap, since most draws come with a lay that was needed anyway
 
@@ -49,7 +49,7 @@ _FITTING_KINDS = np.array([[_fitting_kinds(needed, allowed) for allowed in _SIDE
 
 
 @inline
-def _cheapest(chart: Record, cells: Cells, goal: int, cell: int) -> int:
+def _cheapest(chart: Chart, cells: Cells, goal: int, cell: int) -> int:
     """The one of `cells` that is nearest to the goal, if that is nearer than `cell`."""
     while cells:
         cell = first(cells) if cost_of(chart, first(cells), goal) < cost_of(chart, cell, goal) else cell
@@ -58,7 +58,7 @@ def _cheapest(chart: Record, cells: Cells, goal: int, cell: int) -> int:
 
 
 @inline
-def _trace(state: Record, chart: Record, borders: Sides, cell: int, goal: int) -> tuple[Cells, bool]:
+def _trace(state: State, chart: Chart, borders: Sides, cell: int, goal: int) -> tuple[Cells, bool]:
     """The cells of the route, and whether it jumps."""
     menhirs = load(state.menhirs)
     way: Cells = NOWHERE
@@ -76,7 +76,7 @@ def _trace(state: Record, chart: Record, borders: Sides, cell: int, goal: int) -
 
 
 @inline
-def _waiting(rules: Record, state: Record, player: int, needed: Sides, allowed: Sides, gaps: Cells) -> float:
+def _waiting(rules: Rules, state: State, player: int, needed: Sides, allowed: Sides, gaps: Cells) -> float:
     hand = scratch(np.int64, KINDS)
     turns = 0.0
     tiles = 1  # one more that fits anywhere, so that no wait is endless
@@ -105,7 +105,7 @@ def _waiting(rules: Record, state: Record, player: int, needed: Sides, allowed: 
 
 
 @inline
-def _landings(rules: Record, finished: Sides, way: Cells, goal: int) -> tuple[float, int]:
+def _landings(rules: Rules, finished: Sides, way: Cells, goal: int) -> tuple[float, int]:
     """A walk is the same backwards, so these are found by walking from the goal."""
     exits = usable_exits(among(finished, ~THE_MONT))
     here = only(GOAL_CELLS[goal])
@@ -124,7 +124,7 @@ def _landings(rules: Record, finished: Sides, way: Cells, goal: int) -> tuple[fl
 
 
 @compact
-def study_route(rules: Record, state: Record, chart: Record, player: int, origin: int, goal: int) -> Route:
+def study_route(rules: Rules, state: State, chart: Chart, player: int, origin: int, goal: int) -> Route:
     paths = paths_of(state)
     laid = union(paths)
     borders = open_borders(paths)

@@ -11,15 +11,16 @@ import numpy as np
 from sheepsearch_kernels.contract import MAX_PLAYERS
 from sheepsearch_kernels.learning.networks import ALL_INPUTS, INPUTS, clear, put, win_shares
 from sheepsearch_kernels.lowlevel.bits import as_int, each, lowest, popcount
-from sheepsearch_kernels.lowlevel.jit import Pointer, Record, compact, inline
+from sheepsearch_kernels.lowlevel.jit import compact, inline
 from sheepsearch_kernels.lowlevel.memory import advance, blank, scratch
+from sheepsearch_kernels.lowlevel.records import Float32, Pointer
 from sheepsearch_kernels.lowlevel.uint128 import load, size
 
 from ..rules.board import CROSSING, DIRECTIONS, FORK, MENHIRS, SHEEP, union
 from ..rules.secrets import look_alikes, total_odds
-from ..rules.state import ALL_ENTRANCES, HAND_SIZE, QUICKSAND_FACE, UNSEEN, WAVE_FACE, WAVING, paths_of
-from .chart import SHEEP_LANE, cost_of, gaps_in, turns_in
-from .plans import SPREAD, SURVEY, Plan, best_plans, entrance_of, plausible, quicker_first, take_survey
+from ..rules.state import ALL_ENTRANCES, HAND_SIZE, QUICKSAND_FACE, UNSEEN, WAVE_FACE, WAVING, Rules, State, paths_of
+from .chart import SHEEP_LANE, Chart, cost_of, gaps_in, turns_in
+from .plans import SPREAD, Plan, Survey, best_plans, entrance_of, plausible, quicker_first, take_survey
 from .rolls import chance_to_hit, turns_to_hit
 from .routes import study_route
 
@@ -36,7 +37,7 @@ _IN_TIME = 0.7  # sets how fast the chance that anybody wins falls as the turn l
 
 
 @inline
-def _put_game(rules: Record, state: Record, row: Pointer) -> Pointer:
+def _put_game(rules: Rules, state: State, row: Pointer[Float32]) -> Pointer[Float32]:
     row = put(row, rules.players - 2)
     row = put(row, rules.teams)
     row = put(row, rules.pawns > rules.players)
@@ -48,7 +49,7 @@ def _put_game(rules: Record, state: Record, row: Pointer) -> Pointer:
 
 
 @inline
-def _wait(rules: Record, state: Record, player: int) -> float:
+def _wait(rules: Rules, state: State, player: int) -> float:
     """The turns that the player is behind in the order of play."""
     if state.phase == WAVING and state.turn == player:
         return 1 - _WAVE_GAIN
@@ -56,7 +57,7 @@ def _wait(rules: Record, state: Record, player: int) -> float:
 
 
 @inline
-def _put_player(rules: Record, state: Record, player: int, row: Pointer) -> Pointer:
+def _put_player(rules: Rules, state: State, player: int, row: Pointer[Float32]) -> Pointer[Float32]:
     hand = state.hands[player]
     row = put(row, state.turn == player)
     row = put(row, state.turn == player and state.phase == WAVING)
@@ -69,7 +70,9 @@ def _put_player(rules: Record, state: Record, player: int, row: Pointer) -> Poin
 
 
 @inline
-def _put_journey(state: Record, chart: Record, survey: Record, pawn: int, goal: int, row: Pointer) -> Pointer:
+def _put_journey(
+    state: State, chart: Chart, survey: Survey, pawn: int, goal: int, row: Pointer[Float32]
+) -> Pointer[Float32]:
     origin = as_int(state.pawns[pawn])
     journeys = survey.of[pawn]
     cost = cost_of(chart, origin, goal)
@@ -83,8 +86,15 @@ def _put_journey(state: Record, chart: Record, survey: Record, pawn: int, goal: 
 
 @inline
 def _put_plans(
-    rules: Record, state: Record, chart: Record, survey: Record, possible: int, plan: Plan, other: Plan, row: Pointer
-) -> Pointer:
+    rules: Rules,
+    state: State,
+    chart: Chart,
+    survey: Survey,
+    possible: int,
+    plan: Plan,
+    other: Plan,
+    row: Pointer[Float32],
+) -> Pointer[Float32]:
     origin = as_int(state.pawns[plan.pawn])
     route = study_route(rules, state, chart, plan.pawn % rules.players, origin, plan.goal)
     row = _put_journey(state, chart, survey, plan.pawn, plan.goal, row)
@@ -108,8 +118,8 @@ def _put_plans(
 
 @inline
 def _put_truth(
-    rules: Record, state: Record, chart: Record, survey: Record, green: int, plan: Plan, other: Plan, row: Pointer
-) -> Pointer:
+    rules: Rules, state: State, chart: Chart, survey: Survey, green: int, plan: Plan, other: Plan, row: Pointer[Float32]
+) -> Pointer[Float32]:
     pawn = plan.pawn
     twin = (pawn + rules.players) % rules.pawns
     nearer = twin if survey.of[twin].turns[green] < survey.of[pawn].turns[green] else pawn
@@ -129,9 +139,9 @@ def _put_truth(
 
 
 @compact
-def write_rows(rules: Record, state: Record, chart: Record, entrances: int, rows: Pointer) -> float:
+def write_rows(rules: Rules, state: State, chart: Chart, entrances: int, rows: Pointer[Float32]) -> float:
     """The players' rows for each of these entrances, ALL_INPUTS apart. Returns the turns that the quickest needs."""
-    survey = blank(SURVEY)
+    survey = blank(Survey)
     shared = scratch(np.float32, INPUTS)
     take_survey(rules, state, chart, survey)
     clear(shared, INPUTS)
@@ -162,7 +172,7 @@ def write_rows(rules: Record, state: Record, chart: Record, entrances: int, rows
 
 
 @compact
-def evaluate_values(rules: Record, state: Record, chart: Record, values: Pointer) -> None:
+def evaluate_values(rules: Rules, state: State, chart: Chart, values: Pointer[Float32]) -> None:
     """A player is to act or to wave."""
     rows = scratch(np.float32, ALL_ROWS)
     entrances = ALL_ENTRANCES & ~state.failed

@@ -9,7 +9,8 @@ while a path points into it. Only the rest need a flood.
 import numpy as np
 
 from sheepsearch_kernels.lowlevel.bits import each
-from sheepsearch_kernels.lowlevel.jit import Pointer, Record, compact, inline, kernel
+from sheepsearch_kernels.lowlevel.jit import compact, inline, kernel
+from sheepsearch_kernels.lowlevel.records import Pointer, Uint32
 from sheepsearch_kernels.lowlevel.uint128 import Cells, first, rest
 
 from .board import (
@@ -37,7 +38,7 @@ from .board import (
     towards,
     union,
 )
-from .state import DETAIL_SHIFT, paths_of
+from .state import DETAIL_SHIFT, State, paths_of
 
 
 @inline
@@ -94,7 +95,7 @@ def _blocks(borders: Sides, empty: Cells, pointed: Cells, joined: Cells, cell: i
 
 @compact
 def list_lays(
-    blocking: bool, paths: Sides, within: Cells, tiles: int, stem: int, barred: int, moves: Pointer, count: int
+    blocking: bool, paths: Sides, within: Cells, tiles: int, stem: int, barred: int, moves: Pointer[Uint32], count: int
 ) -> int:
     """Add the legal lays of these tiles on these cells to `moves`, and return the new count.
 
@@ -140,7 +141,7 @@ def list_lays(
 
 
 @kernel
-def blockage(state: Record) -> tuple[int, int]:
+def blockage(state: State) -> tuple[int, int]:
     """A dead cell that a path points into, and a cell that is cut off from a1. Past the board if there is none."""
     paths = paths_of(state)
     borders = open_borders(paths)

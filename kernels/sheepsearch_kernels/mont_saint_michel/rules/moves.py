@@ -5,7 +5,8 @@ import numpy as np
 from sheepsearch_kernels import contract
 from sheepsearch_kernels.contract import implements
 from sheepsearch_kernels.lowlevel.bits import as_int, popcount
-from sheepsearch_kernels.lowlevel.jit import Pointer, Record, compact, inline
+from sheepsearch_kernels.lowlevel.jit import compact, inline
+from sheepsearch_kernels.lowlevel.records import Pointer, Uint32
 from sheepsearch_kernels.lowlevel.uint128 import Cells, first, rest
 
 from .board import DIRECTIONS, EVERYWHERE, KIND_OF, KINDS, STARTING_TILES, TILES_OF_KIND, among, only, union
@@ -26,11 +27,12 @@ from .state import (
     REVEALING,
     ROLL,
     ROLLING,
-    STATE,
     UNSEEN,
     WALKING,
     WAVE,
     WAVE_FACE,
+    Rules,
+    State,
     decode,
     encode,
     paths_of,
@@ -40,7 +42,7 @@ from .walks import list_walks
 
 
 @inline
-def list_acts(rules: Record, state: Record, within: Cells, moves: Pointer) -> int:
+def list_acts(rules: Rules, state: State, within: Cells, moves: Pointer[Uint32]) -> int:
     """A roll, and then the lays on these cells of each tile that the mover may hold."""
     tiles = 0
     for kind in range(KINDS):
@@ -53,7 +55,7 @@ def list_acts(rules: Record, state: Record, within: Cells, moves: Pointer) -> in
 
 
 @inline
-def loose_tiles(rules: Record, state: Record) -> Cells:
+def loose_tiles(rules: Rules, state: State) -> Cells:
     loose = union(paths_of(state)) & ~STARTING_TILES
     for pawn in range(rules.pawns):
         loose &= ~only(as_int(state.pawns[pawn]))
@@ -61,7 +63,7 @@ def loose_tiles(rules: Record, state: Record) -> Cells:
 
 
 @compact
-def list_waves(rules: Record, state: Record, origins: Cells, within: Cells, moves: Pointer) -> int:
+def list_waves(rules: Rules, state: State, origins: Cells, within: Cells, moves: Pointer[Uint32]) -> int:
     """The waves that take a tile from one of `origins` to a cell `within`; there may be none."""
     count = as_int(0)
     while origins:
@@ -76,7 +78,7 @@ def list_waves(rules: Record, state: Record, origins: Cells, within: Cells, move
 
 
 @inline
-def _list_outcomes(rules: Record, state: Record, moves: Pointer) -> int:
+def _list_outcomes(rules: Rules, state: State, moves: Pointer[Uint32]) -> int:
     count = 0
     if state.phase == ROLLING:
         for face in range(1, WAVE_FACE + 1):
@@ -101,7 +103,7 @@ def _list_outcomes(rules: Record, state: Record, moves: Pointer) -> int:
 
 
 @compact
-def legal_moves(rules: Record, state: Record, moves: Pointer) -> int:
+def legal_moves(rules: Rules, state: State, moves: Pointer[Uint32]) -> int:
     if state.phase <= REVEALING:
         return _list_outcomes(rules, state, moves)
     if state.phase == ACTING:
@@ -115,13 +117,13 @@ def legal_moves(rules: Record, state: Record, moves: Pointer) -> int:
     return max(count, 1)
 
 
-@implements(contract.list_moves, STATE)
-def list_moves(rules: Record, state: Record, moves: Pointer) -> int:
+@implements(contract.list_moves, State)
+def list_moves(rules: Rules, state: State, moves: Pointer[Uint32]) -> int:
     return legal_moves(rules, state, moves)
 
 
-@implements(contract.weight, STATE)
-def weight(rules: Record, state: Record, move: int) -> int:
+@implements(contract.weight, State)
+def weight(rules: Rules, state: State, move: int) -> int:
     action, detail, _, _ = decode(move)
     if action == DIE:
         return as_int(rules.faces[detail])

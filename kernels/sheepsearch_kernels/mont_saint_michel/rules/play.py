@@ -5,7 +5,7 @@ import numpy as np
 from sheepsearch_kernels import contract
 from sheepsearch_kernels.contract import CHANCE, OVER, implements
 from sheepsearch_kernels.lowlevel.bits import as_int, lowest
-from sheepsearch_kernels.lowlevel.jit import Record, compact, inline
+from sheepsearch_kernels.lowlevel.jit import compact, inline
 
 from .board import DIRECTIONS, KIND_OF, KINDS, MONT, SHEEP
 from .state import (
@@ -25,13 +25,14 @@ from .state import (
     REVEALING,
     ROLL,
     ROLLING,
-    STATE,
     UNSEEN,
     WALK,
     WALKING,
     WAVE,
     WAVE_FACE,
     WAVING,
+    Rules,
+    State,
     decode,
     flip_tile,
     is_single,
@@ -41,23 +42,23 @@ from .state import (
 )
 
 
-@implements(contract.mover, STATE)
-def mover(rules: Record, state: Record) -> int:
+@implements(contract.mover, State)
+def mover(rules: Rules, state: State) -> int:
     return CHANCE if state.phase <= REVEALING else OVER if state.phase == ENDED else as_int(state.turn)
 
 
-@implements(contract.winners, STATE)
-def winners(rules: Record, state: Record) -> int:
+@implements(contract.winners, State)
+def winners(rules: Rules, state: State) -> int:
     return as_int(state.winners)
 
 
-@implements(contract.allies, STATE)
-def allies(rules: Record, state: Record, player: int) -> int:
+@implements(contract.allies, State)
+def allies(rules: Rules, state: State, player: int) -> int:
     return team_of(rules, player)
 
 
 @inline
-def drawer(rules: Record, state: Record) -> int:
+def drawer(rules: Rules, state: State) -> int:
     """Who draws next. In the deal it is the first who is short of tiles, or `rules.players` if nobody is."""
     if state.phase == DRAWING:
         return as_int(state.turn)
@@ -71,7 +72,7 @@ def drawer(rules: Record, state: Record) -> int:
 
 
 @inline
-def _end_turn(rules: Record, state: Record) -> None:
+def _end_turn(rules: Rules, state: State) -> None:
     state.turns += 1
     state.pips = 0
     state.sheep = 0
@@ -89,7 +90,7 @@ def _end_turn(rules: Record, state: Record) -> None:
 
 
 @inline
-def _resolve_entry(rules: Record, state: Record, entrance: int) -> None:
+def _resolve_entry(rules: Rules, state: State, entrance: int) -> None:
     """The mover has a pawn on the Mont, and the colour of this entrance is known."""
     if (state.green >> entrance) & 1:
         state.winners = team_of(rules, as_int(state.turn))
@@ -101,7 +102,7 @@ def _resolve_entry(rules: Record, state: Record, entrance: int) -> None:
 
 
 @inline
-def _awaits_colour(state: Record, sheep: int) -> bool:
+def _awaits_colour(state: State, sheep: int) -> bool:
     """Hand over to chance if the colour of one of these sheep is undecided, and return whether it is."""
     if not (sheep & state.green) or is_single(state.green):
         return False
@@ -112,7 +113,7 @@ def _awaits_colour(state: Record, sheep: int) -> bool:
 
 
 @inline
-def _walk(rules: Record, state: Record, entrance: int, origin: int, destination: int) -> bool:
+def _walk(rules: Rules, state: State, entrance: int, origin: int, destination: int) -> bool:
     """Returns whether the turn ends. It does not in a view that must learn a colour first."""
     state.pawns[pawn_on(rules, state, origin)] = destination
     shown = 1 << entrance if destination == MONT else 0
@@ -128,7 +129,7 @@ def _walk(rules: Record, state: Record, entrance: int, origin: int, destination:
 
 
 @inline
-def _reveal(rules: Record, state: Record, colour: int) -> None:
+def _reveal(rules: Rules, state: State, colour: int) -> None:
     if colour != UNSEEN:
         state.green &= 1 << state.sheep if colour == GREEN else ~(1 << state.sheep)
     if state.pawns[pawn_on(rules, state, MONT)] == MONT:
@@ -136,17 +137,17 @@ def _reveal(rules: Record, state: Record, colour: int) -> None:
 
 
 @inline
-def seen_by_any(state: Record) -> int:
+def seen_by_any(state: State) -> int:
     return state.seen[0] | state.seen[1] | state.seen[2] | state.seen[3]
 
 
 @inline
-def _go_on_dealing(rules: Record, state: Record) -> None:
+def _go_on_dealing(rules: Rules, state: State) -> None:
     state.phase = DEALING if state.bag and drawer(rules, state) < rules.players else ACTING
 
 
 @inline
-def _lay(state: Record, tile: int, destination: int) -> None:
+def _lay(state: State, tile: int, destination: int) -> None:
     flip_tile(state, destination, tile)
     kind = KIND_OF[tile]
     if not state.hands[state.turn, kind]:
@@ -156,7 +157,7 @@ def _lay(state: Record, tile: int, destination: int) -> None:
 
 
 @compact
-def apply_move(rules: Record, state: Record, move: int) -> None:
+def apply_move(rules: Rules, state: State, move: int) -> None:
     action, detail, origin, destination = decode(move)
     ends = True
     if action == LAY:
@@ -196,6 +197,6 @@ def apply_move(rules: Record, state: Record, move: int) -> None:
         _end_turn(rules, state)
 
 
-@implements(contract.play, STATE)
-def play(rules: Record, state: Record, move: int) -> None:
+@implements(contract.play, State)
+def play(rules: Rules, state: State, move: int) -> None:
     apply_move(rules, state, move)

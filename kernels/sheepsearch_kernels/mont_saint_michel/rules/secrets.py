@@ -11,19 +11,20 @@ import numpy as np
 
 from sheepsearch_kernels.contract import MAX_PLAYERS
 from sheepsearch_kernels.lowlevel.bits import NONE, as_int, each, mix
-from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, compact, inline
+from sheepsearch_kernels.lowlevel.jit import compact, inline
 from sheepsearch_kernels.lowlevel.memory import assign, words_of
 from sheepsearch_kernels.lowlevel.random import random_below, random_bits
+from sheepsearch_kernels.lowlevel.records import Bits, Pointer
 
 from .board import KINDS
-from .state import ALL_ENTRANCES, STATE, UNSEEN, is_single
+from .state import ALL_ENTRANCES, UNSEEN, Rules, State, is_single
 
-_STATE_WORDS = STATE.itemsize // 8
+_STATE_WORDS = State.dtype.itemsize // 8
 _HALF = np.uint64(32)
 
 
 @inline
-def knowledge(state: Record, player: int, green: int) -> int:
+def knowledge(state: State, player: int, green: int) -> int:
     """The entrances that the player holds possible, if those in `green` are what all know between them."""
     if is_single(green) and (green & state.seen[player]):
         return green
@@ -34,7 +35,7 @@ def knowledge(state: Record, player: int, green: int) -> int:
 
 
 @inline
-def look_alikes(state: Record, player: int, entrance: int) -> int:
+def look_alikes(state: State, player: int, entrance: int) -> int:
     """The entrances that the player holds possible if this one is green, by their looks alone."""
     if (state.seen[player] >> entrance) & 1:
         return 1 << entrance
@@ -42,7 +43,7 @@ def look_alikes(state: Record, player: int, entrance: int) -> int:
 
 
 @inline
-def total_odds(rules: Record, player: int, entrances: int) -> float:
+def total_odds(rules: Rules, player: int, entrances: int) -> float:
     total = 0.0
     for entrance in each(np.uint64(entrances)):
         total += rules.odds[player, entrance]
@@ -50,7 +51,7 @@ def total_odds(rules: Record, player: int, entrances: int) -> float:
 
 
 @compact
-def write_public(state: Record, shown: int, public: Record) -> None:
+def write_public(state: State, shown: int, public: State) -> None:
     """Copy what everybody has seen, and the hands of the players whose bits are in `shown`."""
     assign(public, state)
     public.green = 0
@@ -66,7 +67,7 @@ def write_public(state: Record, shown: int, public: Record) -> None:
 
 
 @inline
-def chance_to_hold(state: Record, player: int, kind: int) -> float:
+def chance_to_hold(state: State, player: int, kind: int) -> float:
     """That the player holds a tile of this kind."""
     if state.hands[player, kind]:
         return 1.0
@@ -78,7 +79,7 @@ def chance_to_hold(state: Record, player: int, kind: int) -> float:
 
 
 @compact
-def digest(state: Record) -> Bits:
+def digest(state: State) -> Bits:
     words = words_of(state)
     hashed = NONE
     for index in range(_STATE_WORDS):
@@ -87,7 +88,7 @@ def digest(state: Record) -> Bits:
 
 
 @inline
-def _kind_at(state: Record, place: int) -> int:
+def _kind_at(state: State, place: int) -> int:
     """The kind of a tile of the pool, which is counted in order of kind."""
     kind = 0
     while place >= state.pool[kind]:
@@ -97,7 +98,7 @@ def _kind_at(state: Record, place: int) -> int:
 
 
 @inline
-def _pool_size(state: Record) -> int:
+def _pool_size(state: State) -> int:
     size = 0
     for kind in range(KINDS):
         size += state.pool[kind]
@@ -105,7 +106,7 @@ def _pool_size(state: Record) -> int:
 
 
 @compact
-def deal_hands(rules: Record, state: Record, generator: Pointer) -> None:
+def deal_hands(rules: Rules, state: State, generator: Pointer[Bits]) -> None:
     for player in range(rules.players):
         while state.hands[player, UNSEEN] and not ((state.viewer >> player) & 1):
             kind = _kind_at(state, random_below(generator, _pool_size(state)))
@@ -116,7 +117,7 @@ def deal_hands(rules: Record, state: Record, generator: Pointer) -> None:
 
 
 @inline
-def next_in_bag(state: Record) -> int:
+def next_in_bag(state: State) -> int:
     """The kind of tile that is drawn next in this world."""
     luck = mix((np.uint64(state.shuffle) << _HALF) | np.uint64(state.bag)) >> _HALF
     return _kind_at(state, as_int((luck * np.uint64(_pool_size(state))) >> _HALF))

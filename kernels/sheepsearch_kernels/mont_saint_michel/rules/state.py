@@ -8,7 +8,8 @@ die or a colour. Sets of players and of entrances have a bit for each.
 
 from sheepsearch_kernels.contract import MAX_PLAYERS
 from sheepsearch_kernels.lowlevel.bits import as_int
-from sheepsearch_kernels.lowlevel.jit import Record, inline, layout
+from sheepsearch_kernels.lowlevel.jit import inline
+from sheepsearch_kernels.lowlevel.records import Array, Bits, Float32, Int8, Int16, Int32, Matrix, Record, Uint32, shape
 from sheepsearch_kernels.lowlevel.uint128 import load, store
 
 from .board import (
@@ -48,48 +49,48 @@ ORIGIN_SHIFT = 8
 _PART = (1 << 7) - 1
 NO_MOVE = -1  # the codes of moves are never negative
 
-RULES = layout(
-    ("players", "i8"),
-    ("pawns", "i8"),  # pawn p belongs to player p % players
-    ("turn_limit", "i8"),
-    ("networks", "u8"),  # the address of NETWORKS
-    ("face_count", "i8"),
-    ("number_count", "i8"),  # of the faces that show a number
-    ("most_pips", "i8"),
-    ("mean_pips", "f8"),
-    ("odds", "f4", (MAX_PLAYERS, DIRECTIONS)),  # each player's on each entrance, from what the others did
-    ("teams", "?"),
-    ("blocking", "?"),  # allowed
-    ("starts", "i1", MAX_PAWNS),
-    ("mix", "i1", KINDS),
-    ("faces", "i1", WAVE_FACE + 1),  # how many of the die's faces show each number, quicksand and a wave
-)
 
-STATE = layout(
-    ("north", "u8", 2),
-    ("east", "u8", 2),
-    ("south", "u8", 2),
-    ("west", "u8", 2),
-    ("menhirs", "u8", 2),
-    ("hands", "i1", (MAX_PLAYERS, KINDS + 1)),  # how many of each kind, and of UNSEEN
-    ("pawns", "i1", MAX_PAWNS),
-    ("seen", "i1", MAX_PLAYERS),
-    ("turns", "i4"),
-    ("bag", "i2"),  # how many tiles it holds
-    ("pool", "i1", KINDS),  # the kinds of those, and of the unseen tiles in hands
-    ("green", "i1"),  # the entrances that may be right
-    ("failed", "i1"),
-    ("phase", "i1"),
-    ("turn", "i1"),
-    ("skips", "i1"),
-    ("winners", "i1"),
-    ("pips", "i1"),  # while walking
-    ("sheep", "i1"),  # while revealing
+class Rules(Record):
+    players: int
+    pawns: int  # pawn p belongs to player p % players
+    turn_limit: int
+    networks: Bits  # the address of the Networks
+    face_count: int
+    number_count: int  # of the faces that show a number
+    most_pips: int
+    mean_pips: float
+    odds: Matrix[Float32] = shape(MAX_PLAYERS, DIRECTIONS)  # each player's on each entrance, from what the others did
+    teams: bool
+    blocking: bool  # allowed
+    starts: Array[Int8] = shape(MAX_PAWNS)
+    mix: Array[Int8] = shape(KINDS)
+    faces: Array[Int8] = shape(WAVE_FACE + 1)  # how many of the die's faces show each number, quicksand and a wave
+
+
+class State(Record):
+    north: Array[Bits] = shape(2)
+    east: Array[Bits] = shape(2)
+    south: Array[Bits] = shape(2)
+    west: Array[Bits] = shape(2)
+    menhirs: Array[Bits] = shape(2)
+    hands: Matrix[Int8] = shape(MAX_PLAYERS, KINDS + 1)  # how many of each kind, and of UNSEEN
+    pawns: Array[Int8] = shape(MAX_PAWNS)
+    seen: Array[Int8] = shape(MAX_PLAYERS)
+    turns: Int32
+    bag: Int16  # how many tiles it holds
+    pool: Array[Int8] = shape(KINDS)  # the kinds of those, and of the unseen tiles in hands
+    green: Int8  # the entrances that may be right
+    failed: Int8
+    phase: Int8
+    turn: Int8
+    skips: Int8
+    winners: Int8
+    pips: Int8  # while walking
+    sheep: Int8  # while revealing
     # For the search: see secrets.py
-    ("viewer", "i1"),  # the bit of the player whose view this is, or that this world was dealt from
-    ("dealt_from", "i1"),  # in a world, the `green` of that view
-    ("shuffle", "u4"),  # in a world, the order of the bag
-)
+    viewer: Int8  # the bit of the player whose view this is, or that this world was dealt from
+    dealt_from: Int8  # in a world, the `green` of that view
+    shuffle: Uint32  # in a world, the order of the bag
 
 
 @inline
@@ -103,17 +104,17 @@ def decode(move: int) -> tuple[int, int, int, int]:
 
 
 @inline
-def paths_of(state: Record) -> Sides:
+def paths_of(state: State) -> Sides:
     return load(state.north), load(state.east), load(state.south), load(state.west)
 
 
 @inline
-def tile_at(state: Record, cell: int) -> int:
+def tile_at(state: State, cell: int) -> int:
     return MENHIR_TILE if holds(load(state.menhirs), cell) else sides_at(paths_of(state), cell)
 
 
 @inline
-def flip_tile(state: Record, cell: int, tile: int) -> None:
+def flip_tile(state: State, cell: int, tile: int) -> None:
     """Put the tile on an empty cell, or take it off again."""
     here = only(cell)
     store(state.north, load(state.north) ^ (here if (tile >> NORTH) & 1 else NOWHERE))
@@ -129,12 +130,12 @@ def is_single(entrances: int) -> bool:
 
 
 @inline
-def team_of(rules: Record, player: int) -> int:
+def team_of(rules: Rules, player: int) -> int:
     return 0b0101 << (player & 1) if rules.teams else 1 << player
 
 
 @inline
-def pawn_on(rules: Record, state: Record, cell: int) -> int:
+def pawn_on(rules: Rules, state: State, cell: int) -> int:
     """The mover's first pawn on this cell, where one stands."""
     pawn = as_int(state.turn)
     return pawn if state.pawns[pawn] == cell else (pawn + rules.players) % MAX_PAWNS

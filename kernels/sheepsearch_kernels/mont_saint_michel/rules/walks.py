@@ -1,7 +1,8 @@
 """Walks of an exact length. All the ways that a pawn can go advance together, kept apart by where they came from."""
 
 from sheepsearch_kernels.lowlevel.bits import as_int
-from sheepsearch_kernels.lowlevel.jit import Pointer, Record, compact, inline
+from sheepsearch_kernels.lowlevel.jit import compact, inline
+from sheepsearch_kernels.lowlevel.records import Pointer, Uint32
 from sheepsearch_kernels.lowlevel.uint128 import first, load, rest
 
 from .board import (
@@ -19,7 +20,7 @@ from .board import (
     two_or_more,
     union,
 )
-from .state import ENTER, JUMP, WALK, encode, paths_of
+from .state import ENTER, JUMP, WALK, Rules, State, encode, paths_of
 
 
 @inline
@@ -49,7 +50,7 @@ def arrivals(paths: Sides, origin: int, pips: int) -> Sides:
 
 
 @compact
-def list_walks(rules: Record, state: Record, pips: int, moves: Pointer) -> int:
+def list_walks(rules: Rules, state: State, pips: int, moves: Pointer[Uint32]) -> int:
     """The mover's walks; there may be none."""
     count = 0
     menhirs = load(state.menhirs)

@@ -10,17 +10,18 @@ import numpy as np
 
 from sheepsearch_kernels.contract import MAX_PLAYERS
 from sheepsearch_kernels.lowlevel.bits import as_int, each, lowest
-from sheepsearch_kernels.lowlevel.jit import Pointer, Record, compact, inline, layout
+from sheepsearch_kernels.lowlevel.jit import compact, inline
 from sheepsearch_kernels.lowlevel.memory import address, advance, blank, scratch
+from sheepsearch_kernels.lowlevel.records import Array, Float32, Pointer, Record, Uint32, shape
 from sheepsearch_kernels.search.ordering import bring_heaviest_forward
 
-from ..evaluation.aims import AIMS, chart_aims, take_aims
+from ..evaluation.aims import Aims, chart_aims, take_aims
 from ..evaluation.policy import write_logits
 from ..evaluation.value import VALUES
 from ..rules.board import KIND_OF, KINDS
 from ..rules.moves import legal_moves
 from ..rules.secrets import chance_to_hold, look_alikes, total_odds
-from ..rules.state import ACTING, ALL_ENTRANCES, LAY, WALKING, decode
+from ..rules.state import ACTING, ALL_ENTRANCES, LAY, WALKING, Rules, State, decode
 
 MOST_CHOICES = 256  # no fewer than the walks that two pawns can have
 NO_TILE = KINDS  # as the kind that a choice needs
@@ -29,16 +30,16 @@ _LEAST_BELIEF = 0.03  # in a case that gets choices of its own
 _LEAST_WIDTH = 0.4  # of a case, as a share of the whole width
 _RARITY = 2.0  # logits off a lay whose tile the mover surely lacks
 
-CHOICES = layout(
-    ("values", "f4", MOST_CHOICES * VALUES),
-    ("moves", "u4", MOST_CHOICES),
-    ("holds", "f8", _NEEDS),  # the chance that the mover has each kind
-    ("count", "i8"),
-)
+
+class Choices(Record):
+    values: Array[Float32] = shape(MOST_CHOICES * VALUES)
+    moves: Array[Uint32] = shape(MOST_CHOICES)
+    holds: Array[float] = shape(_NEEDS)  # the chance that the mover has each kind
+    count: int
 
 
 @inline
-def values_of(choices: Record, index: int) -> Pointer:
+def values_of(choices: Choices, index: int) -> Pointer[Float32]:
     return advance(address(choices.values), index * VALUES)
 
 
@@ -49,17 +50,17 @@ def kind_needed(move: int) -> int:
 
 
 @inline
-def open_entrances(state: Record) -> int:
+def open_entrances(state: State) -> int:
     return ALL_ENTRANCES & ~state.failed
 
 
 @inline
-def first_case(state: Record, entrances: int) -> int:
+def first_case(state: State, entrances: int) -> int:
     return look_alikes(state, as_int(state.turn), lowest(np.uint64(entrances)))
 
 
 @inline
-def belief_in(beliefs: Pointer, entrances: int) -> float:
+def belief_in(beliefs: Pointer[float], entrances: int) -> float:
     total = 0.0
     for entrance in each(np.uint64(entrances)):
         total += beliefs[entrance]
@@ -67,7 +68,7 @@ def belief_in(beliefs: Pointer, entrances: int) -> float:
 
 
 @inline
-def merit(rules: Record, player: int, case: int, values: Pointer) -> float:
+def merit(rules: Rules, player: int, case: int, values: Pointer[Float32]) -> float:
     """The share that the player expects in this case."""
     total = 0.0
     for entrance in each(np.uint64(case)):
@@ -76,7 +77,7 @@ def merit(rules: Record, player: int, case: int, values: Pointer) -> float:
 
 
 @inline
-def add_choice(choices: Record, move: int) -> int:
+def add_choice(choices: Choices, move: int) -> int:
     """Returns its place, where it may have been already. A full list loses its last choice."""
     for index in range(choices.count):
         if choices.moves[index] == move:
@@ -87,7 +88,7 @@ def add_choice(choices: Record, move: int) -> int:
 
 
 @inline
-def list_unranked(rules: Record, state: Record, moves: Pointer) -> tuple[int, int]:
+def list_unranked(rules: Rules, state: State, moves: Pointer[Uint32]) -> tuple[int, int]:
     """List the legal moves. Returns how many come before the lays or waves, which the policy ranks, and the total."""
     count = legal_moves(rules, state, moves)
     return count if state.phase == WALKING or count == 1 else as_int(state.phase == ACTING), count
@@ -95,10 +96,16 @@ def list_unranked(rules: Record, state: Record, moves: Pointer) -> tuple[int, in
 
 @compact
 def pick_choices(
-    rules: Record, state: Record, beliefs: Pointer, width: int, moves: Pointer, logits: Pointer, choices: Record
+    rules: Rules,
+    state: State,
+    beliefs: Pointer[float],
+    width: int,
+    moves: Pointer[Uint32],
+    logits: Pointer[Float32],
+    choices: Choices,
 ) -> None:
     """A roll, every walk, and about `width` lays or waves. `beliefs` say how much each case matters."""
-    aims = blank(AIMS)
+    aims = blank(Aims)
     listed, count = list_unranked(rules, state, moves)
     choices.count = min(listed, MOST_CHOICES)
     for index in range(choices.count):
@@ -133,7 +140,9 @@ def pick_choices(
 
 
 @compact
-def find_plays(rules: Record, mover: int, case: int, choices: Record, merits: Pointer, plays: Pointer) -> int:
+def find_plays(
+    rules: Rules, mover: int, case: int, choices: Choices, merits: Pointer[float], plays: Pointer[float]
+) -> int:
     """Write each choice's merit in this case, and the chance that it is played. Returns the likeliest.
 
     The mover plays the best choice whose tile they hold. There must be one that needs no tile.
@@ -163,7 +172,7 @@ def find_plays(rules: Record, mover: int, case: int, choices: Record, merits: Po
 
 
 @compact
-def back_up(rules: Record, state: Record, choices: Record, values: Pointer) -> None:
+def back_up(rules: Rules, state: State, choices: Choices, values: Pointer[Float32]) -> None:
     """The values of the state, from those of its choices."""
     merits = scratch(np.float64, MOST_CHOICES)
     plays = scratch(np.float64, MOST_CHOICES)

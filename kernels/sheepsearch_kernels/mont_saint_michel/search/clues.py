@@ -10,17 +10,18 @@ import numpy as np
 
 from sheepsearch_kernels.contract import MAX_PLAYERS
 from sheepsearch_kernels.lowlevel.bits import as_int, each
-from sheepsearch_kernels.lowlevel.jit import Record, compact, inline, kernel, layout
+from sheepsearch_kernels.lowlevel.jit import compact, inline, kernel
 from sheepsearch_kernels.lowlevel.memory import address, blank, clone, scratch
-from sheepsearch_kernels.search.counters import COUNTERS
+from sheepsearch_kernels.lowlevel.records import Matrix, Record, shape
+from sheepsearch_kernels.search.counters import Counters
 
-from ..evaluation.chart import CHART, SHEEP_LANE, cost_of, draw_chart, gaps_in
+from ..evaluation.chart import SHEEP_LANE, Chart, cost_of, draw_chart, gaps_in
 from ..rules.board import CELLS, DIRECTIONS, KINDS, SHEEP
 from ..rules.secrets import write_public
-from ..rules.state import ENTER, WALKING, decode, is_single
+from ..rules.state import ENTER, WALKING, Rules, State, decode, is_single
 from .choices import (
-    CHOICES,
     NO_TILE,
+    Choices,
     add_choice,
     first_case,
     kind_needed,
@@ -30,10 +31,15 @@ from .choices import (
     values_of,
 )
 from .expectimax import Thread, glance
-from .root import unlimited
+from .root import Space, unlimited
 
-# `of` goes by how good the moves were. `slips` counts only the moves that nobody makes on purpose, and never fades.
-CLUES = layout(("of", "f8", (MAX_PLAYERS, DIRECTIONS)), ("slips", "f8", (MAX_PLAYERS, DIRECTIONS)))
+
+class Clues(Record):
+    """`of` goes by how good the moves were. `slips` counts only those that nobody makes on purpose, and never fades."""
+
+    of: Matrix[float] = shape(MAX_PLAYERS, DIRECTIONS)
+    slips: Matrix[float] = shape(MAX_PLAYERS, DIRECTIONS)
+
 
 # A player is careful or hasty. A move whose share has a logit lower by this much is then played 1/e as often.
 _TEMPERATURES = (0.03, 0.15)
@@ -57,7 +63,7 @@ def _logit(share: float) -> float:
 
 
 @compact
-def _likelihood(rules: Record, mover: int, case: int, choices: Record, played: int, temperature: float) -> float:
+def _likelihood(rules: Rules, mover: int, case: int, choices: Choices, played: int, temperature: float) -> float:
     """The chance of the choice that was played, over all the sets of kinds that the mover may have held."""
     weights = scratch(np.float64, _NEEDS)  # of all the choices that need each kind, where the played one has 1
     for kind in range(_NEEDS):
@@ -80,7 +86,7 @@ def _likelihood(rules: Record, mover: int, case: int, choices: Record, played: i
 
 
 @inline
-def _is_blunder(case: int, choices: Record, played: int) -> bool:
+def _is_blunder(case: int, choices: Choices, played: int) -> bool:
     """Whether a sure win was passed up, or an entrance that is known to be red was taken for one that may be green."""
     action, entrance, _, _ = decode(as_int(choices.moves[played]))
     is_entry = action == ENTER
@@ -94,7 +100,7 @@ def _is_blunder(case: int, choices: Record, played: int) -> bool:
 
 
 @inline
-def _is_detour(rules: Record, state: Record, case: int, choices: Record, played: int) -> bool:
+def _is_detour(rules: Rules, state: State, case: int, choices: Choices, played: int) -> bool:
     """Whether a player who knows the green sheep went to look at another, although some walk was better."""
     mover = as_int(state.turn)
     _, _, _, destination = decode(as_int(choices.moves[played]))
@@ -111,7 +117,7 @@ def _is_detour(rules: Record, state: Record, case: int, choices: Record, played:
 
 
 @inline
-def _rescale(state: Record, player: int, clues: Record) -> None:
+def _rescale(state: State, player: int, clues: Clues) -> None:
     highest = 0.0
     for entrance in each(np.uint64(open_entrances(state))):
         highest = max(highest, clues.of[player, entrance])
@@ -121,7 +127,7 @@ def _rescale(state: Record, player: int, clues: Record) -> None:
 
 
 @compact
-def learn_from(rules: Record, state: Record, choices: Record, played: int, clues: Record) -> None:
+def learn_from(rules: Rules, state: State, choices: Choices, played: int, clues: Clues) -> None:
     """Update the mover's clues by the choice that they played."""
     mover = as_int(state.turn)
     left = open_entrances(state)
@@ -142,7 +148,7 @@ def learn_from(rules: Record, state: Record, choices: Record, played: int, clues
 
 
 @inline
-def write_odds(clues: Record, rules: Record) -> None:
+def write_odds(clues: Clues, rules: Rules) -> None:
     for player in range(rules.players):
         for entrance in range(DIRECTIONS):
             odds = 1.0
@@ -152,32 +158,32 @@ def write_odds(clues: Record, rules: Record) -> None:
 
 
 @inline
-def has_cases(state: Record) -> bool:
+def has_cases(state: State) -> bool:
     """Whether the mover may know more than everybody does."""
     return first_case(state, open_entrances(state)) != open_entrances(state)
 
 
 @kernel
-def set_odds(clues: Record, rules: Record) -> None:
+def set_odds(clues: Clues, rules: Rules) -> None:
     write_odds(clues, rules)
 
 
 @kernel
-def observe(rules: Record, state: Record, move: int, space: Record, clues: Record) -> None:
+def observe(rules: Rules, state: State, move: int, space: Space, clues: Clues) -> None:
     """Update the clues by a player's move."""
     if not has_cases(state):
         return
     rules = clone(rules)
     public = blank(state)
-    chart = blank(CHART)
-    choices = blank(CHOICES)
+    chart = blank(Chart)
+    choices = blank(Choices)
     beliefs = scratch(np.float64, DIRECTIONS)
     write_odds(clues, rules)
     write_public(state, as_int(0), public)
     draw_chart(rules, public, chart)
     for entrance in range(DIRECTIONS):
         beliefs[entrance] = 1 / DIRECTIONS
-    thread = Thread(rules, unlimited(blank(COUNTERS)), beliefs, address(space.moves), address(space.logits))
+    thread = Thread(rules, unlimited(blank(Counters)), beliefs, address(space.moves), address(space.logits))
     pick_choices(rules, public, beliefs, as_int(_WIDTH), thread.moves, thread.logits, choices)
     played = add_choice(choices, move)
     glance(thread, public, chart, choices)
@@ -185,20 +191,20 @@ def observe(rules: Record, state: Record, move: int, space: Record, clues: Recor
 
 
 @inline
-def _nearest(rules: Record, state: Record, chart: Record, player: int, goal: int) -> int:
+def _nearest(rules: Rules, state: State, chart: Chart, player: int, goal: int) -> int:
     """The cost from the player's nearer pawn."""
     twin = (player + rules.players) % rules.pawns
     return min(cost_of(chart, as_int(state.pawns[player]), goal), cost_of(chart, as_int(state.pawns[twin]), goal))
 
 
 @kernel
-def read_board(rules: Record, state: Record, clues: Record) -> None:
+def read_board(rules: Rules, state: State, clues: Clues) -> None:
     """Guess the clues where the moves that led here are not known.
 
     Who has seen green builds to its gate, and who has seen red builds to another sheep or gate. So the guess goes by
     how many tiles each of those routes still lacks.
     """
-    chart = blank(CHART)
+    chart = blank(Chart)
     draw_chart(rules, state, chart)
     for player in range(rules.players):
         elsewhere = CELLS

@@ -10,11 +10,12 @@ import numpy as np
 from sheepsearch_kernels.contract import MAX_PLAYERS
 from sheepsearch_kernels.learning.networks import clear
 from sheepsearch_kernels.lowlevel.bits import as_int, each
-from sheepsearch_kernels.lowlevel.jit import Pointer, Record, compact, inline, routine
+from sheepsearch_kernels.lowlevel.jit import compact, inline, routine
 from sheepsearch_kernels.lowlevel.memory import blank, clone, scratch
-from sheepsearch_kernels.search.counters import count_node, is_stopped
+from sheepsearch_kernels.lowlevel.records import Float32, Pointer, Uint8, Uint32
+from sheepsearch_kernels.search.counters import Counters, count_node, is_stopped
 
-from ..evaluation.chart import CHART, draw_chart
+from ..evaluation.chart import Chart, draw_chart
 from ..evaluation.value import VALUES, evaluate_values
 from ..rules.board import DIRECTIONS
 from ..rules.play import apply_move
@@ -30,13 +31,15 @@ from ..rules.state import (
     WAVE,
     WAVE_FACE,
     WAVING,
+    Rules,
+    State,
     decode,
     encode,
     team_of,
 )
 from .choices import (
-    CHOICES,
     MOST_CHOICES,
+    Choices,
     back_up,
     belief_in,
     find_plays,
@@ -55,22 +58,22 @@ _CLOSE = 0.006  # a share; for each turn of depth, a choice this near to the bes
 class Thread(NamedTuple):
     """What all the nodes of one thread's search share."""
 
-    rules: Record
-    counters: Record
-    beliefs: Pointer  # the searching player's, by entrance
-    moves: Pointer  # scratch space
-    logits: Pointer
+    rules: Rules
+    counters: Counters
+    beliefs: Pointer[float]  # the searching player's, by entrance
+    moves: Pointer[Uint32]  # scratch space
+    logits: Pointer[Float32]
 
 
 @inline
-def award(rules: Record, player: int, entrance: int, values: Pointer) -> None:
+def award(rules: Rules, player: int, entrance: int, values: Pointer[Float32]) -> None:
     """The player wins if this entrance is green."""
     for other in range(rules.players):
         values[entrance * MAX_PLAYERS + other] = (team_of(rules, player) >> other) & 1
 
 
 @routine
-def weigh_move(thread: Thread, state: Record, chart: Record, move: int, depth: int, values: Pointer) -> None:
+def weigh_move(thread: Thread, state: State, chart: Chart, move: int, depth: int, values: Pointer[Float32]) -> None:
     """The values after a move, searched `depth` turns past the end of this one. `chart` is the state's."""
     rules = thread.rules
     action, detail, _, _ = decode(move)
@@ -79,7 +82,7 @@ def weigh_move(thread: Thread, state: Record, chart: Record, move: int, depth: i
     if child.phase == DRAWING:
         apply_move(rules, child, encode(DRAW, UNSEEN, 0, 0))
     if action <= WAVE:
-        chart = blank(CHART)
+        chart = blank(Chart)
         draw_chart(rules, child, chart)
     weigh(thread, child, chart, depth, values)
     if action == ENTER and not ((state.failed >> detail) & 1):
@@ -87,7 +90,7 @@ def weigh_move(thread: Thread, state: Record, chart: Record, move: int, depth: i
 
 
 @routine
-def weigh(thread: Thread, state: Record, chart: Record, depth: int, values: Pointer) -> None:
+def weigh(thread: Thread, state: State, chart: Chart, depth: int, values: Pointer[Float32]) -> None:
     """The values of a state. Above depth 0, they mean nothing once the search has been stopped."""
     rules = thread.rules
     count_node(thread.counters)
@@ -115,7 +118,7 @@ def weigh(thread: Thread, state: Record, chart: Record, depth: int, values: Poin
         return
 
     # Step 4. Judge the choices at a glance, and deepen those that may be played.
-    choices = blank(CHOICES)
+    choices = blank(Choices)
     width = depth * (_WAVES if state.phase == WAVING else _LAYS)
     pick_choices(rules, state, thread.beliefs, width, thread.moves, thread.logits, choices)
     if below == 0 or choices.count > 1:
@@ -126,14 +129,14 @@ def weigh(thread: Thread, state: Record, chart: Record, depth: int, values: Poin
 
 
 @inline
-def glance(thread: Thread, state: Record, chart: Record, choices: Record) -> None:
+def glance(thread: Thread, state: State, chart: Chart, choices: Choices) -> None:
     for index in range(choices.count):
         weigh_move(thread, state, chart, as_int(choices.moves[index]), as_int(0), values_of(choices, index))
 
 
 @compact
 def _mark_contenders(
-    thread: Thread, state: Record, choices: Record, depth: int, leaders: Pointer, marks: Pointer
+    thread: Thread, state: State, choices: Choices, depth: int, leaders: Pointer[int], marks: Pointer[Uint8]
 ) -> None:
     """Mark the choices to deepen, and note each entrance's likeliest choice in `leaders`."""
     merits = scratch(np.float64, MOST_CHOICES)
@@ -164,7 +167,7 @@ def _mark_contenders(
 
 
 @inline
-def _deepen(thread: Thread, state: Record, chart: Record, choices: Record, depth: int) -> None:
+def _deepen(thread: Thread, state: State, chart: Chart, choices: Choices, depth: int) -> None:
     """The choices that are not deepened shift as their leader does, so that all stay comparable."""
     if choices.count == 1:
         weigh_move(thread, state, chart, as_int(choices.moves[0]), depth, values_of(choices, 0))

@@ -4,13 +4,14 @@ import numpy as np
 
 from sheepsearch_kernels.contract import MAX_MOVES, MAX_PLAYERS
 from sheepsearch_kernels.lowlevel.bits import as_int
-from sheepsearch_kernels.lowlevel.jit import Array, Pointer, Record, compact, inline, kernel, layout
+from sheepsearch_kernels.lowlevel.jit import compact, inline, kernel
 from sheepsearch_kernels.lowlevel.memory import address, advance, atomic_add, blank, scratch
-from sheepsearch_kernels.search.counters import is_stopped
+from sheepsearch_kernels.lowlevel.records import Array, Float32, Pointer, Record, Uint32, shape
+from sheepsearch_kernels.search.counters import Counters, is_stopped
 from sheepsearch_kernels.search.ordering import sort_by_weight
 
-from ..evaluation.aims import AIMS, chart_aims, take_aims
-from ..evaluation.chart import CHART, draw_chart
+from ..evaluation.aims import Aims, chart_aims, take_aims
+from ..evaluation.chart import Chart, draw_chart
 from ..evaluation.policy import write_logits
 from ..evaluation.value import VALUES
 from ..rules.board import DIRECTIONS, MONT
@@ -25,32 +26,39 @@ from ..rules.state import (
     REVEAL,
     REVEALING,
     UNSEEN,
+    Rules,
+    State,
     encode,
     pawn_on,
 )
 from .choices import list_unranked
 from .expectimax import Thread, award, weigh, weigh_move
 
-SPACE = layout(("moves", "u4", 2 * MAX_MOVES), ("logits", "f4", MAX_MOVES))
-# One move at the root, or NO_MOVE for the root itself
-TASK = layout(
-    ("move", "i8"),
-    ("depth", "i8"),  # to which it has been searched, or -1
-    ("wanted", "i8"),  # the depth to search it to next
-    ("nodes", "i8"),
-    ("shares", "f8", MAX_PLAYERS),
-)
+
+class Space(Record):
+    moves: Array[Uint32] = shape(2 * MAX_MOVES)
+    logits: Array[Float32] = shape(MAX_MOVES)
+
+
+class Task(Record):
+    """One move at the root, or NO_MOVE for the root itself."""
+
+    move: int
+    depth: int  # to which it has been searched, or -1
+    wanted: int  # the depth to search it to next
+    nodes: int
+    shares: Array[float] = shape(MAX_PLAYERS)
 
 
 @inline
-def write_beliefs(rules: Record, player: int, possible: int, beliefs: Pointer) -> None:
+def write_beliefs(rules: Rules, player: int, possible: int, beliefs: Pointer[float]) -> None:
     total = total_odds(rules, player, possible)
     for entrance in range(DIRECTIONS):
         beliefs[entrance] = ((possible >> entrance) & 1) * rules.odds[player, entrance] / total
 
 
 @inline
-def unlimited(counters: Record) -> Record:
+def unlimited(counters: Counters) -> Counters:
     """Make these the counters of a search that nothing stops."""
     counters.stop = 0
     counters.nodes = 0
@@ -59,7 +67,7 @@ def unlimited(counters: Record) -> Record:
 
 
 @inline
-def _skip_secrets(rules: Record, public: Record) -> None:
+def _skip_secrets(rules: Rules, public: State) -> None:
     """Play the chance move that a public state does not show, if one is due."""
     if public.phase <= DEALING:
         public.phase = ACTING
@@ -70,11 +78,11 @@ def _skip_secrets(rules: Record, public: Record) -> None:
 
 
 @compact
-def expected_shares(thread: Thread, state: Record, player: int, move: int, depth: int, shares: Pointer) -> None:
+def expected_shares(thread: Thread, state: State, player: int, move: int, depth: int, shares: Pointer[float]) -> None:
     """Each player's, after a move or after NO_MOVE. It goes by this player's hand and by the thread's beliefs."""
     rules = thread.rules
     public = blank(state)
-    chart = blank(CHART)
+    chart = blank(Chart)
     values = scratch(np.float32, VALUES)
     write_public(state, 1 << player, public)
     _skip_secrets(rules, public)
@@ -92,10 +100,10 @@ def expected_shares(thread: Thread, state: Record, player: int, move: int, depth
 
 
 @compact
-def rank_moves(rules: Record, state: Record, possible: int, moves: Pointer, logits: Pointer) -> int:
+def rank_moves(rules: Rules, state: State, possible: int, moves: Pointer[Uint32], logits: Pointer[Float32]) -> int:
     """List all the legal moves with the policy's logits, the best first. A roll and the walks count as best."""
     public = blank(state)
-    aims = blank(AIMS)
+    aims = blank(Aims)
     write_public(state, 1 << state.turn, public)
     listed, count = list_unranked(rules, public, moves)
     if listed < count:
@@ -109,13 +117,20 @@ def rank_moves(rules: Record, state: Record, possible: int, moves: Pointer, logi
 
 
 @kernel
-def list_root(rules: Record, view: Record, space: Record) -> int:
+def list_root(rules: Rules, view: State, space: Space) -> int:
     return rank_moves(rules, view, as_int(view.green), address(space.moves), address(space.logits))
 
 
 @kernel
 def work_through(
-    rules: Record, view: Record, player: int, tasks: Array, order: Array, taken: Array, space: Record, counters: Record
+    rules: Rules,
+    view: State,
+    player: int,
+    tasks: Array[Task],
+    order: Array[int],
+    taken: Array[int],
+    space: Space,
+    counters: Counters,
 ) -> None:
     """Search the tasks that `order` names, until it is stopped. Threads share the count of those `taken`.
 

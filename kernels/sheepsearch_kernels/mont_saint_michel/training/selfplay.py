@@ -5,26 +5,27 @@ import numpy as np
 from sheepsearch_kernels import contract
 from sheepsearch_kernels.contract import MAX_PLAYERS
 from sheepsearch_kernels.learning.networks import ALL_INPUTS
-from sheepsearch_kernels.learning.samples import COMPARED, NO_MOVE, set_targets
+from sheepsearch_kernels.learning.samples import COMPARED, NO_MOVE, Comparison, Step, set_targets
 from sheepsearch_kernels.lowlevel.bits import as_int, lowest
-from sheepsearch_kernels.lowlevel.jit import Array, Pointer, Record, compact, inline, kernel
+from sheepsearch_kernels.lowlevel.jit import compact, inline, kernel
 from sheepsearch_kernels.lowlevel.memory import address, advance, assign, blank, clone, scratch
 from sheepsearch_kernels.lowlevel.random import random_below, random_fraction
-from sheepsearch_kernels.search.counters import COUNTERS
+from sheepsearch_kernels.lowlevel.records import Array, Bits, Float32, Pointer, Uint32
+from sheepsearch_kernels.search.counters import Counters
 from sheepsearch_kernels.search.ordering import swap
 
-from ..evaluation.aims import AIMS, chart_aims, take_aims
-from ..evaluation.chart import CHART, draw_chart
+from ..evaluation.aims import Aims, chart_aims, take_aims
+from ..evaluation.chart import Chart, draw_chart
 from ..evaluation.policy import write_move_row
 from ..evaluation.value import ALL_ROWS, VALUES, write_rows
 from ..rules.board import DIRECTIONS
 from ..rules.play import apply_move
 from ..rules.secrets import look_alikes, write_public
-from ..rules.state import ACTING, ENDED, ROLLING, WALKING, WAVING
-from ..search.choices import CHOICES, MOST_CHOICES, add_choice, find_plays, merit, pick_choices, values_of
-from ..search.clues import CLUES, has_cases, learn_from, write_odds
+from ..rules.state import ACTING, ENDED, ROLLING, WALKING, WAVING, Rules, State
+from ..search.choices import MOST_CHOICES, Choices, add_choice, find_plays, merit, pick_choices, values_of
+from ..search.clues import Clues, has_cases, learn_from, write_odds
 from ..search.expectimax import Thread, glance, weigh, weigh_move
-from ..search.root import SPACE, rank_moves, unlimited
+from ..search.root import Space, rank_moves, unlimited
 
 _LAYS, _WAVES = 7, 14
 _ODD_CHOICES = 0.04  # any of those that were judged
@@ -34,26 +35,28 @@ _TIPS = 0.15  # the share of games in which a player starts with a look at a she
 
 
 @inline
-def _green(state: Record) -> int:
+def _green(state: State) -> int:
     return lowest(np.uint64(state.green))
 
 
 @inline
-def _movers_case(state: Record) -> int:
+def _movers_case(state: State) -> int:
     return look_alikes(state, as_int(state.turn), _green(state))
 
 
 @inline
-def _take_truth(state: Record, values: Pointer, shares: Pointer) -> None:
+def _take_truth(state: State, values: Pointer[Float32], shares: Pointer[float]) -> None:
     for player in range(MAX_PLAYERS):
         shares[player] = values[_green(state) * MAX_PLAYERS + player]
 
 
 @compact
-def _compare(thread: Thread, state: Record, public: Record, chart: Record, generator: Pointer, lesson: Record) -> bool:
+def _compare(
+    thread: Thread, state: State, public: State, chart: Chart, generator: Pointer[Bits], lesson: Comparison
+) -> bool:
     """Half the moves are the policy's first, and half are taken at random. Returns whether there were any."""
     rules = thread.rules
-    aims = blank(AIMS)
+    aims = blank(Aims)
     values = scratch(np.float32, VALUES)
     chosen = scratch(np.uint32, COMPARED)
     case = _movers_case(state)
@@ -79,11 +82,11 @@ def _compare(thread: Thread, state: Record, public: Record, chart: Record, gener
 
 @compact
 def _decide(
-    thread: Thread, state: Record, public: Record, chart: Record, clues: Record, generator: Pointer, step: Record
+    thread: Thread, state: State, public: State, chart: Chart, clues: Clues, generator: Pointer[Bits], step: Step
 ) -> None:
     """Play one move, and note what was expected of the best and of the one played."""
     rules = thread.rules
-    choices = blank(CHOICES)
+    choices = blank(Choices)
     merits = scratch(np.float64, MOST_CHOICES)
     plays = scratch(np.float64, MOST_CHOICES)
     case = _movers_case(state)
@@ -109,7 +112,7 @@ def _decide(
 
 
 @inline
-def _note_rows(rules: Record, state: Record, chart: Record, viewer: int, step: Record) -> None:
+def _note_rows(rules: Rules, state: State, chart: Chart, viewer: int, step: Step) -> None:
     public = blank(state)
     rows = scratch(np.float32, ALL_ROWS)
     write_public(state, 1 << viewer, public)
@@ -119,13 +122,15 @@ def _note_rows(rules: Record, state: Record, chart: Record, viewer: int, step: R
 
 
 @inline
-def _play_chance(rules: Record, state: Record, moves: Pointer, generator: Pointer) -> None:
+def _play_chance(rules: Rules, state: State, moves: Pointer[Uint32], generator: Pointer[Bits]) -> None:
     while state.phase <= ROLLING:
         apply_move(rules, state, contract.random_move(rules, state, moves, generator))
 
 
 @inline
-def _begin(rules: Record, start: Record, state: Record, clues: Record, moves: Pointer, generator: Pointer) -> None:
+def _begin(
+    rules: Rules, start: State, state: State, clues: Clues, moves: Pointer[Uint32], generator: Pointer[Bits]
+) -> None:
     assign(state, start)
     _play_chance(rules, state, moves, generator)
     for player in range(MAX_PLAYERS):
@@ -138,19 +143,19 @@ def _begin(rules: Record, start: Record, state: Record, clues: Record, moves: Po
 
 
 @kernel
-def play_games(rules: Record, start: Record, steps: Array, lessons: Array, seed: int) -> int:
+def play_games(rules: Rules, start: State, steps: Array[Step], lessons: Array[Comparison], seed: int) -> int:
     """Fill `steps`, and return how many of the `lessons` were filled meanwhile."""
     rules = clone(rules)
-    space = blank(SPACE)
+    space = blank(Space)
     state = blank(start)
     public = blank(start)
-    chart = blank(CHART)
-    clues = blank(CLUES)
+    chart = blank(Chart)
+    clues = blank(Clues)
     values = scratch(np.float32, VALUES)
     generator = scratch(np.uint64, 1)
     generator[0] = seed
     beliefs = scratch(np.float64, DIRECTIONS)
-    thread = Thread(rules, unlimited(blank(COUNTERS)), beliefs, address(space.moves), address(space.logits))
+    thread = Thread(rules, unlimited(blank(Counters)), beliefs, address(space.moves), address(space.logits))
     _begin(rules, start, state, clues, thread.moves, generator)
     first = 0
     compared = 0

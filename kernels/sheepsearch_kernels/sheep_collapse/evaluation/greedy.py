@@ -4,12 +4,14 @@ import numpy as np
 
 from sheepsearch_kernels.contract import MAX_MOVES, MAX_PLAYERS
 from sheepsearch_kernels.lowlevel.bits import as_int
-from sheepsearch_kernels.lowlevel.jit import Pointer, Record, compact, inline, kernel
+from sheepsearch_kernels.lowlevel.jit import compact, inline, kernel
 from sheepsearch_kernels.lowlevel.memory import clone, scratch
+from sheepsearch_kernels.lowlevel.records import Float32, Pointer, Uint32
 from sheepsearch_kernels.search.ordering import bring_forward
 
+from ..rules.board import Rules
 from ..rules.moves import apply
-from ..rules.state import DAY
+from ..rules.state import DAY, State
 from .policy import weigh_moves, weigh_turns
 from .value import evaluate_shares
 
@@ -17,21 +19,21 @@ _WIDTH = 8
 
 
 @inline
-def weigh_choices(rules: Record, state: Record, moves: Pointer, weights: Pointer) -> int:
+def weigh_choices(rules: Rules, state: State, moves: Pointer[Uint32], weights: Pointer[Float32]) -> int:
     if state.phase == DAY:
         return weigh_turns(rules, state, moves, weights)
     return weigh_moves(rules, state, moves, weights)
 
 
 @inline
-def shares_after(rules: Record, state: Record, choice: int, breaks_ties: bool, shares: Pointer) -> None:
+def shares_after(rules: Rules, state: State, choice: int, breaks_ties: bool, shares: Pointer[float]) -> None:
     after = clone(state)
     apply(rules, after, choice)
     evaluate_shares(rules, after, breaks_ties, shares)
 
 
 @compact
-def best_of(rules: Record, state: Record, moves: Pointer, weights: Pointer, count: int) -> int:
+def best_of(rules: Rules, state: State, moves: Pointer[Uint32], weights: Pointer[Float32], count: int) -> int:
     shares = scratch(np.float64, MAX_PLAYERS)
     chosen = as_int(moves[0])
     most = -1.0
@@ -44,7 +46,7 @@ def best_of(rules: Record, state: Record, moves: Pointer, weights: Pointer, coun
 
 
 @kernel
-def greedy_choice(rules: Record, state: Record) -> int:
+def greedy_choice(rules: Rules, state: State) -> int:
     """For Python. A player is to move."""
     moves = scratch(np.uint32, MAX_MOVES)
     weights = scratch(np.float32, MAX_MOVES)

@@ -8,8 +8,9 @@ import numpy as np
 
 from sheepsearch_kernels.contract import MAX_PLAYERS
 from sheepsearch_kernels.lowlevel.bits import WORD_BITS, as_int, each, popcount
-from sheepsearch_kernels.lowlevel.jit import Pointer, Record, compact, inline, layout
+from sheepsearch_kernels.lowlevel.jit import compact, inline
 from sheepsearch_kernels.lowlevel.memory import blank, scratch
+from sheepsearch_kernels.lowlevel.records import Array, Int8, Int16, Pointer, Record, shape
 
 from ..rules.board import (
     ACTION_POINTS,
@@ -20,12 +21,13 @@ from ..rules.board import (
     NOBODY,
     ROUNDS,
     SPRINT_COST,
+    Rules,
     distances,
     nearest_on_base,
 )
 from ..rules.grid import WORDS
 from ..rules.reach import day_ap, most_steps, turn_ap
-from ..rules.state import DAY, OFF_BOARD
+from ..rules.state import DAY, OFF_BOARD, State
 
 HOME, ROAMING, SHOPPING = range(3)
 _MOST_BLOCKS = 32  # on a crowded board the others are overlooked
@@ -41,29 +43,44 @@ _TOUR_STATES = 1 << (_TOURED + _PLACE_BITS)
 _GAPS = 1 << (2 * _PLACE_BITS)
 _BLOCK_MERIT = 64  # above any number of steps
 
-_HAUL = layout(("blocks", "i8"), ("coins", "i8"), ("spare", "i8"))  # steps; under 0 if the sheep cannot get home
-_RUNNER = layout(
-    ("cell", "i8"),
-    ("steps", "i8"),
-    ("won", "i8"),  # blocks, in the race
-    ("lost", "i8"),  # blocks that it could have brought home, and that a rival won
-    ("lost_coins", "i8"),
-    ("hauls", _HAUL, 3),
-)
-DAY_AHEAD = layout(
-    ("of", _RUNNER, MAX_PLAYERS),
+
+class _Haul(Record):
+    """Steps; under 0 if the sheep cannot get home."""
+
+    blocks: int
+    coins: int
+    spare: int
+
+
+class _Runner(Record):
+    cell: int
+    steps: int
+    won: int  # blocks, in the race
+    lost: int  # blocks that it could have brought home, and that a rival won
+    lost_coins: int
+    hauls: Array[_Haul] = shape(3)
+
+
+class DayAhead(Record):
+    of: Array[_Runner] = shape(MAX_PLAYERS)
     # The items in anybody's reach: the blocks, and then the coins from the highest down
-    ("blocks", "i8"),
-    ("count", "i8"),
-    ("cells", "i2", _MOST_ITEMS),
-    ("values", "i1", _MOST_ITEMS),
-    ("winners", "i1", _MOST_ITEMS),  # or NOBODY
-)
-_ROUTE = layout(("stops", "i2", _MOST_STOPS), ("length", "i8"), ("spare", "i8"), ("player", "i8"), ("ends_home", "?"))
+    blocks: int
+    count: int
+    cells: Array[Int16] = shape(_MOST_ITEMS)
+    values: Array[Int8] = shape(_MOST_ITEMS)
+    winners: Array[Int8] = shape(_MOST_ITEMS)  # or NOBODY
+
+
+class _Route(Record):
+    stops: Array[Int16] = shape(_MOST_STOPS)
+    length: int
+    spare: int
+    player: int
+    ends_home: bool
 
 
 @compact
-def list_items(rules: Record, state: Record, day: Record) -> None:
+def list_items(rules: Rules, state: State, day: DayAhead) -> None:
     """Note where each sheep is and how far it can go, and the items that any can reach."""
     for player in range(rules.players):
         runner = day.of[player]
@@ -91,7 +108,7 @@ def list_items(rules: Record, state: Record, day: Record) -> None:
 
 
 @inline
-def _most_urgent(rules: Record, day: Record, player: int, cell: int, steps: int) -> int:
+def _most_urgent(rules: Rules, day: DayAhead, player: int, cell: int, steps: int) -> int:
     """The free block that is nearest to this sheep and to a rival, or NOBODY."""
     chosen, least = NOBODY, 3 * FAR
     row = distances(rules, cell)
@@ -109,7 +126,7 @@ def _most_urgent(rules: Record, day: Record, player: int, cell: int, steps: int)
 
 
 @compact
-def _race(rules: Record, state: Record, day: Record) -> None:
+def _race(rules: Rules, state: State, day: DayAhead) -> None:
     """Turn by turn. A sheep saves up its steps until they reach a block, so it never has to turn back."""
     cells = scratch(np.int64, MAX_PLAYERS)
     saved = scratch(np.int64, MAX_PLAYERS)
@@ -141,7 +158,7 @@ def _race(rules: Record, state: Record, day: Record) -> None:
 
 
 @inline
-def _share_out_coins(rules: Record, state: Record, day: Record) -> None:
+def _share_out_coins(rules: Rules, state: State, day: DayAhead) -> None:
     """A large coin goes to whoever can get to it in the earliest turn."""
     for item in range(day.blocks, day.count):
         if day.values[item] < _LEAST_CONTESTED:
@@ -158,7 +175,7 @@ def _share_out_coins(rules: Record, state: Record, day: Record) -> None:
 
 
 @inline
-def _insert(rules: Record, route: Record, cell: int, most_detour: int) -> bool:
+def _insert(rules: Rules, route: _Route, cell: int, most_detour: int) -> bool:
     """Add a stop where it costs the fewest steps, if those can be spared."""
     row = distances(rules, cell)
     last = as_int(route.stops[route.length - 1])
@@ -182,7 +199,7 @@ def _insert(rules: Record, route: Record, cell: int, most_detour: int) -> bool:
 
 
 @compact
-def _fill(rules: Record, day: Record, route: Record, items: Pointer, first: int, end: int, haul: Record) -> None:
+def _fill(rules: Rules, day: DayAhead, route: _Route, items: Pointer[int], first: int, end: int, haul: _Haul) -> None:
     """Try these items in order. A coin is worth a detour of two steps for each of its units."""
     for place in range(first, end):
         value = as_int(day.values[items[place]])
@@ -193,7 +210,7 @@ def _fill(rules: Record, day: Record, route: Record, items: Pointer, first: int,
 
 
 @compact
-def _tour(rules: Record, day: Record, player: int, items: Pointer, count: int) -> tuple[int, int]:
+def _tour(rules: Rules, day: DayAhead, player: int, items: Pointer[int], count: int) -> tuple[int, int]:
     """The orders that take the most of these blocks in the fewest steps: with the way home, and without it.
 
     An order has _PLACE_BITS for each stop, the last lowest, under _START. A state is the set taken, over the last stop.
@@ -240,7 +257,7 @@ def _tour(rules: Record, day: Record, player: int, items: Pointer, count: int) -
 
 
 @inline
-def _begin_route(rules: Record, day: Record, items: Pointer, order: int, route: Record, haul: Record) -> None:
+def _begin_route(rules: Rules, day: DayAhead, items: Pointer[int], order: int, route: _Route, haul: _Haul) -> None:
     """With the blocks of an order from `_tour`."""
     runner = day.of[route.player]
     blocks = 0
@@ -259,7 +276,7 @@ def _begin_route(rules: Record, day: Record, items: Pointer, order: int, route: 
 
 
 @inline
-def _list_own(rules: Record, day: Record, player: int, items: Pointer) -> tuple[int, int]:
+def _list_own(rules: Rules, day: DayAhead, player: int, items: Pointer[int]) -> tuple[int, int]:
     """The items in reach that no rival won, with the blocks nearest first. Returns how many blocks, and how many."""
     runner = day.of[player]
     row = distances(rules, runner.cell)
@@ -287,9 +304,9 @@ def _list_own(rules: Record, day: Record, player: int, items: Pointer) -> tuple[
 
 
 @compact
-def _find_hauls(rules: Record, day: Record, player: int) -> None:
+def _find_hauls(rules: Rules, day: DayAhead, player: int) -> None:
     items = scratch(np.int64, _MOST_ITEMS)
-    route = blank(_ROUTE)
+    route = blank(_Route)
     route.player = player
     hauls = day.of[player].hauls
     blocks, count = _list_own(rules, day, player, items)
@@ -307,7 +324,7 @@ def _find_hauls(rules: Record, day: Record, player: int) -> None:
 
 
 @compact
-def look_ahead(rules: Record, state: Record, day: Record) -> None:
+def look_ahead(rules: Rules, state: State, day: DayAhead) -> None:
     """In the placing or later. Once the rounds are over, every haul is empty."""
     list_items(rules, state, day)
     if state.phase > DAY:

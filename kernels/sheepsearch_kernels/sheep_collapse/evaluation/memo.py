@@ -9,29 +9,38 @@ import math
 
 import numpy as np
 
-from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, inline, layout
+from sheepsearch_kernels.lowlevel.bits import as_int
+from sheepsearch_kernels.lowlevel.jit import inline
 from sheepsearch_kernels.lowlevel.memory import address, advance, atomic_load, record_at
+from sheepsearch_kernels.lowlevel.records import Array, Bits, Pointer, Record, shape
+
+from ..rules.board import Rules
 
 _ENTRIES = 1 << 15
-MEMO = layout(("words", "u8", _ENTRIES))
+
+
+class Memo(Record):
+    words: Array[Bits] = shape(_ENTRIES)
+
+
 _CHECK = np.uint64(0xFFFFFFFF00000000)
 _PLACE = np.uint64(_ENTRIES - 1)
 
 
 @inline
-def _entry_for(rules: Record, key: Bits) -> Pointer:
-    return advance(address(record_at(MEMO, rules.memo).words), np.int64(key & _PLACE))
+def _entry_for(rules: Rules, key: Bits) -> Pointer[Bits]:
+    return advance(address(record_at(Memo, rules.memo).words), as_int(key & _PLACE))
 
 
 @inline
-def recall(rules: Record, key: Bits) -> float:
+def recall(rules: Rules, key: Bits) -> float:
     """NaN if it is not known."""
     word = atomic_load(_entry_for(rules, key))
     return math.nan if (word ^ key) & _CHECK else np.float64(np.uint32(word).view(np.float32))
 
 
 @inline
-def remember(rules: Record, key: Bits, number: float) -> float:
+def remember(rules: Rules, key: Bits, number: float) -> float:
     """Returns the number as it will be recalled."""
     rounded = np.float32(number)
     _entry_for(rules, key)[0] = (key & _CHECK) | np.uint64(np.float32(rounded).view(np.uint32))

@@ -13,13 +13,14 @@ import numpy as np
 
 from sheepsearch_kernels.learning.networks import clear
 from sheepsearch_kernels.lowlevel.bits import WORD_BITS, as_int, each, mix
-from sheepsearch_kernels.lowlevel.jit import Pointer, Record, compact, inline, kernel, layout
+from sheepsearch_kernels.lowlevel.jit import compact, inline, kernel
 from sheepsearch_kernels.lowlevel.memory import address, blank, scratch
+from sheepsearch_kernels.lowlevel.records import Float32, Matrix, Pointer, Record, shape
 
-from ..rules.board import BLOCK, FAR, OUTLOOK_GUARDS, OUTLOOK_NIGHTS, OUTLOOK_STURDY, OUTLOOK_THIN
+from ..rules.board import BLOCK, FAR, OUTLOOK_GUARDS, OUTLOOK_NIGHTS, OUTLOOK_STURDY, OUTLOOK_THIN, Rules
 from ..rules.grid import WORDS
 from ..rules.keys import packed, shop_word
-from ..rules.state import BUY, SCATTER, left_standing, site
+from ..rules.state import BUY, SCATTER, State, left_standing, site
 from .memo import recall, remember
 
 LEAN, PLENTY = range(2)
@@ -28,7 +29,12 @@ _THIN_BUILT = OUTLOOK_THIN + max(_DAILY_BLOCKS)
 _DAILY_COINS = 10
 _STURDY_BUILT = _THIN_BUILT // 2  # a house may be built past the edge of the table
 _RUBBLE = OUTLOOK_STURDY  # the row of damaged houses, by their blocks
-_HOUSES = layout(("worth", "f4", (_STURDY_BUILT, _THIN_BUILT, OUTLOOK_GUARDS)))
+
+
+class _Houses(Record):
+    worth: Matrix[Float32] = shape(_STURDY_BUILT, _THIN_BUILT, OUTLOOK_GUARDS)
+
+
 _STRANDED = 11  # steps from every base line: nobody is likely to fetch such a block
 _COIN_WORTH = 0.02
 _USEFUL_COINS = 32
@@ -47,7 +53,7 @@ class Future(NamedTuple):
 
 
 @inline
-def _look_up(rules: Record, season: int, nights: int, sturdy: int, thin: int, damaged: bool, guards: int) -> float:
+def _look_up(rules: Rules, season: int, nights: int, sturdy: int, thin: int, damaged: bool, guards: int) -> float:
     """Storeys beyond the table are taken to stay."""
     if damaged and nights:
         row = _RUBBLE
@@ -61,7 +67,7 @@ def _look_up(rules: Record, season: int, nights: int, sturdy: int, thin: int, da
 
 
 @compact
-def _face_night(rules: Record, season: int, nights: int, sturdy: int, thin: int, values: Pointer) -> None:
+def _face_night(rules: Rules, season: int, nights: int, sturdy: int, thin: int, values: Pointer[float]) -> None:
     """Write for each number of guards the worth of a house just built, with `nights` to come after this one."""
     guarded = scratch(np.float64, OUTLOOK_GUARDS)
     for guards in range(OUTLOOK_GUARDS):
@@ -81,9 +87,9 @@ def _face_night(rules: Record, season: int, nights: int, sturdy: int, thin: int,
 
 
 @compact
-def _add_day(rules: Record, season: int, nights: int, built: Record, daily: int, chance: float) -> None:
+def _add_day(rules: Rules, season: int, nights: int, built: _Houses, daily: int, chance: float) -> None:
     """Add to the table what each dawn's house is worth if the day brings so many blocks."""
-    dawn = blank(_HOUSES)
+    dawn = blank(_Houses)
     clear(address(dawn.worth), (OUTLOOK_STURDY + 1) * _THIN_BUILT * OUTLOOK_GUARDS)
     for sturdy in range(_STURDY_BUILT):
         for thin in range(OUTLOOK_THIN + daily):
@@ -105,9 +111,9 @@ def _add_day(rules: Record, season: int, nights: int, built: Record, daily: int,
 
 
 @compact
-def _fill_night(rules: Record, season: int, nights: int) -> None:
+def _fill_night(rules: Rules, season: int, nights: int) -> None:
     values = scratch(np.float64, OUTLOOK_GUARDS)
-    built = blank(_HOUSES)
+    built = blank(_Houses)
     for sturdy in range(_STURDY_BUILT):
         for thin in range(_THIN_BUILT):
             _face_night(rules, season, nights - 1, sturdy, thin, values)
@@ -121,7 +127,7 @@ def _fill_night(rules: Record, season: int, nights: int) -> None:
 
 
 @kernel
-def fill_outlook(rules: Record) -> None:
+def fill_outlook(rules: Rules) -> None:
     for season in (LEAN, PLENTY):
         for sturdy in range(OUTLOOK_STURDY):
             for thin in range(OUTLOOK_THIN):
@@ -132,13 +138,13 @@ def fill_outlook(rules: Record) -> None:
 
 
 @inline
-def _daily_blocks(rules: Record) -> int:
+def _daily_blocks(rules: Rules) -> int:
     """That all players gather between them."""
     return 2 * (rules.players + 3)
 
 
 @compact
-def future_of(rules: Record, state: Record) -> Future:
+def future_of(rules: Rules, state: State) -> Future:
     """The game goes on to its last day if a block is stranded, and else until the blocks are used up."""
     guards = 0
     for card in each(np.uint64(rules.guards)):
@@ -161,13 +167,13 @@ def future_of(rules: Record, state: Record) -> Future:
 
 
 @inline
-def plenty_of(rules: Record, future: Future) -> float:
+def plenty_of(rules: Rules, future: Future) -> float:
     """The share of the days to come that the supply will last."""
     return min(1.0, future.supply / (_daily_blocks(rules) * max(1, future.nights)))
 
 
 @compact
-def worth(rules: Record, future: Future, sturdy: int, thin: int, damaged: bool, coins: int) -> float:
+def worth(rules: Rules, future: Future, sturdy: int, thin: int, damaged: bool, coins: int) -> float:
     """The final storeys that a player can expect at dawn."""
     guards = min(future.guards / rules.players, (coins + _DAILY_COINS * future.nights) / (rules.guard_price + 1))
     fewer = min(as_int(guards), OUTLOOK_GUARDS - 2)
@@ -181,7 +187,7 @@ def worth(rules: Record, future: Future, sturdy: int, thin: int, damaged: bool, 
 
 
 @compact
-def _night_worth(rules: Record, future: Future, sturdy: int, thin: int, coins: int, stopped: int) -> float:
+def _night_worth(rules: Rules, future: Future, sturdy: int, thin: int, coins: int, stopped: int) -> float:
     total = 0.0
     unharmed = worth(rules, future, sturdy, thin, False, coins)
     for drawn in range(rules.wolf_cards):
@@ -199,7 +205,7 @@ def _night_worth(rules: Record, future: Future, sturdy: int, thin: int, coins: i
 
 @inline
 def _worth_with_card(
-    rules: Record, future: Future, sturdy: int, thin: int, coins: int, card: int, is_exposed: bool
+    rules: Rules, future: Future, sturdy: int, thin: int, coins: int, card: int, is_exposed: bool
 ) -> float:
     """After buying it."""
     later = Future(future.nights, future.supply, future.guards - ((rules.guards >> card) & 1), future.stranded)
@@ -209,7 +215,7 @@ def _worth_with_card(
 
 @compact
 def evening_worth(
-    rules: Record, state: Record, future: Future, player: int, blocks: int, coins: int, is_home: bool, is_exposed: bool
+    rules: Rules, state: State, future: Future, player: int, blocks: int, coins: int, is_home: bool, is_exposed: bool
 ) -> float:
     """The player's worth if they gather this much more today, and then build and buy as well as they still can."""
     sturdy, thin, loose = site(rules, state, player)

@@ -5,18 +5,19 @@ import numpy as np
 from sheepsearch_kernels.contract import LEAST_WEIGHT
 from sheepsearch_kernels.learning.networks import MOVE_INPUTS, clear, logits_to_weights, move_logit, put
 from sheepsearch_kernels.lowlevel.bits import NONE, as_int, mix
-from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, compact, inline
+from sheepsearch_kernels.lowlevel.jit import compact, inline
 from sheepsearch_kernels.lowlevel.memory import assign, blank, scratch
+from sheepsearch_kernels.lowlevel.records import Bits, Float32, Pointer, Uint32
 
-from ..rules.board import FAR, ROUNDS, SPRINTS, distances
+from ..rules.board import FAR, ROUNDS, SPRINTS, Rules, distances
 from ..rules.grid import WORDS, holds
 from ..rules.keys import packed
 from ..rules.moves import apply, legal_moves
 from ..rules.reach import day_ap, most_steps, turn_ap
-from ..rules.state import BUILD, PLACE, is_exposed, is_home
-from .hauls import DAY_AHEAD, list_items
+from ..rules.state import BUILD, PLACE, State, is_exposed, is_home
+from .hauls import DayAhead, list_items
 from .outlook import Future, evening_worth, future_of
-from .turns import TURNS, list_turns
+from .turns import Turns, list_turns
 from .value import last_shoo, stays_exposed, way_to_rival
 
 _SEEN = 512  # places in the table of results
@@ -29,7 +30,7 @@ _LEAST_OF_FEW = 0.05
 
 
 @inline
-def _result_of(state: Record, player: int) -> Bits:
+def _result_of(state: State, player: int) -> Bits:
     """A hash of what a turn can change."""
     sprints = as_int(state.sprints[player]) if day_ap(state, player) else 0
     key = packed(as_int(state.sheep[player]), as_int(state.wolf), sprints, 0)
@@ -39,7 +40,7 @@ def _result_of(state: Record, player: int) -> Bits:
 
 
 @inline
-def _put_blocks(rules: Record, state: Record, after: Record, day: Record, steps: int, row: Pointer) -> int:
+def _put_blocks(rules: Rules, state: State, after: State, day: DayAhead, steps: int, row: Pointer[Float32]) -> int:
     """Write how the blocks lie for the mover's next turns, and return the steps to the nearest."""
     player = as_int(state.turn)
     own = distances(rules, as_int(after.sheep[player]))
@@ -71,7 +72,7 @@ def _put_blocks(rules: Record, state: Record, after: Record, day: Record, steps:
 
 
 @inline
-def _coins_nearby(rules: Record, after: Record, day: Record, player: int, steps: int) -> float:
+def _coins_nearby(rules: Rules, after: State, day: DayAhead, player: int, steps: int) -> float:
     own = distances(rules, as_int(after.sheep[player]))
     total = 0
     for item in range(day.blocks, day.count if steps else 0):
@@ -83,7 +84,9 @@ def _coins_nearby(rules: Record, after: Record, day: Record, player: int, steps:
 
 
 @compact
-def write_turn_row(rules: Record, state: Record, after: Record, day: Record, future: Future, row: Pointer) -> None:
+def write_turn_row(
+    rules: Rules, state: State, after: State, day: DayAhead, future: Future, row: Pointer[Float32]
+) -> None:
     """The policy network's inputs for the turn that leads to `after`."""
     player = as_int(state.turn)
     steps = most_steps(day_ap(after, player), as_int(after.sprints[player]))
@@ -127,10 +130,10 @@ def write_turn_row(rules: Record, state: Record, after: Record, day: Record, fut
 
 
 @compact
-def weigh_turns(rules: Record, state: Record, moves: Pointer, weights: Pointer) -> int:
+def weigh_turns(rules: Rules, state: State, moves: Pointer[Uint32], weights: Pointer[Float32]) -> int:
     """Write the turns that have different results, and return how many."""
-    day = blank(DAY_AHEAD)
-    turns = blank(TURNS)
+    day = blank(DayAhead)
+    turns = blank(Turns)
     after = blank(state)
     row = scratch(np.float32, MOVE_INPUTS)
     seen = scratch(np.uint64, _SEEN)
@@ -158,7 +161,7 @@ def weigh_turns(rules: Record, state: Record, moves: Pointer, weights: Pointer) 
 
 
 @compact
-def weigh_moves(rules: Record, state: Record, moves: Pointer, weights: Pointer) -> int:
+def weigh_moves(rules: Rules, state: State, moves: Pointer[Uint32], weights: Pointer[Float32]) -> int:
     """Write the legal moves of the placing or of the evening, and return how many."""
     count = legal_moves(rules, state, moves)
     player = as_int(state.turn)

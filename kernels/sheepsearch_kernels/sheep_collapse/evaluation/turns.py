@@ -7,13 +7,16 @@ item that is out of reach, the way home, or a shoo towards a rival or away from 
 import numpy as np
 
 from sheepsearch_kernels.lowlevel.bits import as_int, each
-from sheepsearch_kernels.lowlevel.jit import Pointer, Record, compact, inline, layout
+from sheepsearch_kernels.lowlevel.jit import compact, inline
 from sheepsearch_kernels.lowlevel.memory import blank, clone, scratch
+from sheepsearch_kernels.lowlevel.records import Array, Pointer, Record, Uint32, shape
 
-from ..rules.board import FAR, NOBODY, ROUNDS, can_step, distances, nearest_on_base
+from ..rules.board import FAR, NOBODY, ROUNDS, Rules, can_step, distances, nearest_on_base
 from ..rules.grid import WAYS, holds
 from ..rules.moves import EMPTY_CHAIN, SHOO, THEN_END, apply, joined, step_code
 from ..rules.reach import most_steps
+from ..rules.state import State
+from .hauls import DayAhead
 from .walks import Walk, away_from_base, spell, stay, towards
 
 MOST_TURNS = 384
@@ -28,27 +31,35 @@ _STEP_MERITS = (1.2, 0.2)  # before the last round, and in it
 _HEADINGS = 2  # blocks that an errand may go on towards
 _WOLF_ALARM = 10  # steps from the mover's base line
 
-_ERRAND = layout(
-    ("stop", "i8"),
-    ("before", "i8"),  # the errand that this one extends
-    ("taken", "i8"),  # a bit for each near item
-    ("length", "i8"),
-    ("blocks", "i8"),
-    ("coins", "i8"),
-    ("is_kept", "?"),
-)
-_ERRANDS = layout(
-    ("of", _ERRAND, _MOST_ERRANDS),
-    ("count", "i8"),
-    ("near", "i8"),
-    ("items", "i8", _STOPS),  # their places in the day's list
-    ("cells", "i8", _STOPS),  # the start is the last
-)
-TURNS = layout(("codes", "u4", MOST_TURNS), ("count", "i8"), ("prefix", "i8"))  # a chain that comes before each
+
+class _Errand(Record):
+    stop: int
+    before: int  # the errand that this one extends
+    taken: int  # a bit for each near item
+    length: int
+    blocks: int
+    coins: int
+    is_kept: bool
+
+
+class _Errands(Record):
+    of: Array[_Errand] = shape(_MOST_ERRANDS)
+    count: int
+    near: int
+    items: Array[int] = shape(_STOPS)  # their places in the day's list
+    cells: Array[int] = shape(_STOPS)  # the start is the last
+
+
+class Turns(Record):
+    """A chain that comes before each."""
+
+    codes: Array[Uint32] = shape(MOST_TURNS)
+    count: int
+    prefix: int
 
 
 @inline
-def _list_near(rules: Record, state: Record, day: Record, steps: int, errands: Record) -> None:
+def _list_near(rules: Rules, state: State, day: DayAhead, steps: int, errands: _Errands) -> None:
     start = as_int(state.sheep[state.turn])
     errands.near = 0
     for item in range(day.count):
@@ -61,7 +72,7 @@ def _list_near(rules: Record, state: Record, day: Record, steps: int, errands: R
 
 
 @inline
-def _note_legs(rules: Record, errands: Record, passed: Pointer) -> None:
+def _note_legs(rules: Rules, errands: _Errands, passed: Pointer[int]) -> None:
     """For each leg, the other items that a shortest way can pass. It never hurts to take such an item first."""
     for origin in range(errands.near + 1):
         row = distances(rules, errands.cells[origin])
@@ -75,7 +86,7 @@ def _note_legs(rules: Record, errands: Record, passed: Pointer) -> None:
 
 
 @compact
-def _list_errands(rules: Record, state: Record, day: Record, steps: int, errands: Record) -> None:
+def _list_errands(rules: Rules, state: State, day: DayAhead, steps: int, errands: _Errands) -> None:
     """Breadth first, from the empty one."""
     passed = scratch(np.int64, _ALL_LEGS)
     _list_near(rules, state, day, steps, errands)
@@ -110,7 +121,7 @@ def _list_errands(rules: Record, state: Record, day: Record, steps: int, errands
 
 
 @inline
-def _is_known(errands: Record, first: int, end: int, stop: int, taken: int, length: int) -> bool:
+def _is_known(errands: _Errands, first: int, end: int, stop: int, taken: int, length: int) -> bool:
     for index in range(first, end):
         known = errands.of[index]
         if known.taken == taken and known.stop == stop and known.length <= length:
@@ -119,7 +130,7 @@ def _is_known(errands: Record, first: int, end: int, stop: int, taken: int, leng
 
 
 @inline
-def _keep_best(rules: Record, state: Record, errands: Record, steps: int, wants_coins: bool) -> None:
+def _keep_best(rules: Rules, state: State, errands: _Errands, steps: int, wants_coins: bool) -> None:
     """Coins are only of use at home. So in the last round, an errand that is kept for them must get there."""
     is_last = state.round == ROUNDS
     for _ in range(min(_KEPT_ERRANDS, errands.count)):
@@ -137,7 +148,7 @@ def _keep_best(rules: Record, state: Record, errands: Record, steps: int, wants_
 
 
 @inline
-def _walk_of(rules: Record, errands: Record, index: int) -> Walk:
+def _walk_of(rules: Rules, errands: _Errands, index: int) -> Walk:
     stops = scratch(np.int64, _STOPS)
     count = 0
     while index:
@@ -151,20 +162,20 @@ def _walk_of(rules: Record, errands: Record, index: int) -> Walk:
 
 
 @inline
-def _add(turns: Record, chain: int, ap: int) -> None:
+def _add(turns: Turns, chain: int, ap: int) -> None:
     if turns.count < MOST_TURNS:
         turns.codes[turns.count] = joined(turns.prefix, chain | (THEN_END if ap else 0))
         turns.count += 1
 
 
 @compact
-def _add_walk(rules: Record, state: Record, walk: Walk, sprints: int, turns: Record) -> None:
+def _add_walk(rules: Rules, state: State, walk: Walk, sprints: int, turns: Turns) -> None:
     spelling = spell(rules, as_int(state.sheep[state.turn]), walk, 0, as_int(state.ap), sprints)
     _add(turns, spelling.chain, spelling.ap)
 
 
 @compact
-def _add_shoos(rules: Record, state: Record, day: Record, walk: Walk, sprints: int, turns: Record) -> None:
+def _add_shoos(rules: Rules, state: State, day: DayAhead, walk: Walk, sprints: int, turns: Turns) -> None:
     """The sheep walks with some of the sprints, and the wolf gets what is left. Before the last round, no others."""
     player = as_int(state.turn)
     wolf = as_int(state.wolf)
@@ -187,7 +198,15 @@ def _add_shoos(rules: Record, state: Record, day: Record, walk: Walk, sprints: i
 
 @inline
 def _nearest_beyond(
-    rules: Record, day: Record, errands: Record, taken: int, walk: Walk, steps: int, first: int, end: int, barred: int
+    rules: Rules,
+    day: DayAhead,
+    errands: _Errands,
+    taken: int,
+    walk: Walk,
+    steps: int,
+    first: int,
+    end: int,
+    barred: int,
 ) -> int:
     """Of these items, the nearest one that the walk cannot get to in this turn; or NOBODY."""
     row = distances(rules, walk.end)
@@ -205,7 +224,7 @@ def _nearest_beyond(
 
 @compact
 def _add_headings(
-    rules: Record, state: Record, day: Record, errands: Record, index: int, walk: Walk, sprints: int, turns: Record
+    rules: Rules, state: State, day: DayAhead, errands: _Errands, index: int, walk: Walk, sprints: int, turns: Turns
 ) -> None:
     """Before the last round."""
     steps = most_steps(as_int(state.ap), sprints)
@@ -227,7 +246,7 @@ def _add_headings(
 
 
 @inline
-def _add_endings(rules: Record, state: Record, day: Record, walk: Walk, sprints: int, turns: Record) -> None:
+def _add_endings(rules: Rules, state: State, day: DayAhead, walk: Walk, sprints: int, turns: Turns) -> None:
     """In the last round."""
     player = as_int(state.turn)
     steps = most_steps(as_int(state.ap), sprints)
@@ -240,8 +259,8 @@ def _add_endings(rules: Record, state: Record, day: Record, walk: Walk, sprints:
 
 
 @compact
-def _add_turns(rules: Record, state: Record, day: Record, turns: Record) -> None:
-    errands = blank(_ERRANDS)
+def _add_turns(rules: Rules, state: State, day: DayAhead, turns: Turns) -> None:
+    errands = blank(_Errands)
     sprints = as_int(state.sprints[state.turn])
     steps = most_steps(as_int(state.ap), sprints)
     _list_errands(rules, state, day, steps, errands)
@@ -261,7 +280,7 @@ def _add_turns(rules: Record, state: Record, day: Record, turns: Record) -> None
 
 
 @compact
-def list_turns(rules: Record, state: Record, day: Record, turns: Record) -> None:
+def list_turns(rules: Rules, state: State, day: DayAhead, turns: Turns) -> None:
     """`day` has the items listed. Several turns may have the same result."""
     turns.count = 0
     turns.prefix = EMPTY_CHAIN

@@ -7,14 +7,15 @@ import numpy as np
 from sheepsearch_kernels.contract import MAX_PLAYERS, final_shares
 from sheepsearch_kernels.learning.networks import ALL_INPUTS, INPUTS, clear, put, win_shares
 from sheepsearch_kernels.lowlevel.bits import WORD_BITS, as_int, each
-from sheepsearch_kernels.lowlevel.jit import Pointer, Record, compact, inline, layout
+from sheepsearch_kernels.lowlevel.jit import compact, inline
 from sheepsearch_kernels.lowlevel.memory import advance, blank, clone, scratch
+from sheepsearch_kernels.lowlevel.records import Array, Float32, Pointer, Record, shape
 
-from ..rules.board import ACTION_POINTS, BLOCK, FAR, NO_CARD, NOBODY, ROUNDS, SPRINTS, TRAITS
+from ..rules.board import ACTION_POINTS, BLOCK, FAR, NO_CARD, NOBODY, ROUNDS, SPRINTS, TRAITS, Rules
 from ..rules.grid import WORDS
 from ..rules.reach import day_ap, most_steps
-from ..rules.state import BUILD, BUY, DAY, ENDED, NIGHT, SCATTER, is_last_day, site, spend_night
-from .hauls import DAY_AHEAD, HOME, ROAMING, SHOPPING, look_ahead
+from ..rules.state import BUILD, BUY, DAY, ENDED, NIGHT, SCATTER, State, is_last_day, site, spend_night
+from .hauls import HOME, ROAMING, SHOPPING, DayAhead, _Runner, look_ahead
 from .outlook import SPRINTS_WORTH, Future, evening_worth, future_of, plenty_of, worth
 
 _SPREAD, _SPREAD_A_NIGHT = 0.8, 1.0  # of the final storeys; the second grows with the root of the nights
@@ -26,13 +27,23 @@ _BLOCK_LEAD = 0.8  # storeys; in that lead a block also counts by itself, since 
 _UNREACHABLE = 3.0  # storeys off the worth of an aim that cannot be reached
 _NEAR = 8  # steps from a base line
 
-# What a player's house is worth under each aim of the day
-_STANDING = layout(("aims", "f8", 3), ("spared", "f8"), ("best", "f8"), ("storeys", "i8"), ("is_exposed", "?"))
-_STANDINGS = layout(("of", _STANDING, MAX_PLAYERS))
+
+class _Standing(Record):
+    """What a player's house is worth under each aim of the day."""
+
+    aims: Array[float] = shape(3)
+    spared: float
+    best: float
+    storeys: int
+    is_exposed: bool
+
+
+class _Standings(Record):
+    of: Array[_Standing] = shape(MAX_PLAYERS)
 
 
 @inline
-def stays_exposed(rules: Record, state: Record, player: int) -> bool:
+def stays_exposed(rules: Rules, state: State, player: int) -> bool:
     """Whether the wolf will hit the player at home. A rival who still has a turn shoos it off their base line."""
     host = as_int(rules.base_of[state.wolf])
     is_with_rival = host != NOBODY and host != player
@@ -40,7 +51,7 @@ def stays_exposed(rules: Record, state: Record, player: int) -> bool:
 
 
 @inline
-def way_to_rival(rules: Record, state: Record, player: int) -> int:
+def way_to_rival(rules: Rules, state: State, player: int) -> int:
     """The wolf's steps to the nearest rival's base line."""
     least = FAR
     for rival in range(rules.players):
@@ -50,7 +61,7 @@ def way_to_rival(rules: Record, state: Record, player: int) -> int:
 
 
 @inline
-def last_shoo(rules: Record, state: Record, player: int) -> int:
+def last_shoo(rules: Rules, state: State, player: int) -> int:
     """The most steps that a later player can shoo the wolf after this one's last turn."""
     most = 0
     for rival in range(player + 1, rules.players):
@@ -59,7 +70,7 @@ def last_shoo(rules: Record, state: Record, player: int) -> int:
 
 
 @inline
-def _stand_at_dawn(rules: Record, state: Record, future: Future, player: int, standing: Record) -> None:
+def _stand_at_dawn(rules: Rules, state: State, future: Future, player: int, standing: _Standing) -> None:
     sturdy = as_int(state.sturdy[player])
     thin = as_int(state.thin[player])
     standing.best = worth(
@@ -71,7 +82,9 @@ def _stand_at_dawn(rules: Record, state: Record, future: Future, player: int, st
 
 
 @inline
-def _stand_by_day(rules: Record, state: Record, future: Future, player: int, runner: Record, standing: Record) -> None:
+def _stand_by_day(
+    rules: Rules, state: State, future: Future, player: int, runner: _Runner, standing: _Standing
+) -> None:
     standing.is_exposed = stays_exposed(rules, state, player)
     roaming = runner.hauls[ROAMING]
     away = evening_worth(rules, state, future, player, roaming.blocks, roaming.coins, False, True)
@@ -91,7 +104,7 @@ def _stand_by_day(rules: Record, state: Record, future: Future, player: int, run
 
 
 @inline
-def _put_game(rules: Record, state: Record, future: Future, row: Pointer) -> Pointer:
+def _put_game(rules: Rules, state: State, future: Future, row: Pointer[Float32]) -> Pointer[Float32]:
     row = put(row, state.phase == SCATTER)
     row = put(row, state.phase >= BUILD)
     row = put(row, (state.round - 1) / (ROUNDS - 1))
@@ -112,7 +125,7 @@ def _put_game(rules: Record, state: Record, future: Future, row: Pointer) -> Poi
 
 
 @inline
-def _put_house(rules: Record, state: Record, player: int, row: Pointer) -> Pointer:
+def _put_house(rules: Rules, state: State, player: int, row: Pointer[Float32]) -> Pointer[Float32]:
     """Coins count only through the house's worth. Given them as an input, the network learns to throw them away."""
     sturdy, thin, loose = site(rules, state, player)
     row = put(row, min(sturdy, 40) / 10)
@@ -125,7 +138,7 @@ def _put_house(rules: Record, state: Record, player: int, row: Pointer) -> Point
 
 
 @inline
-def _put_leftovers(rules: Record, state: Record, player: int, row: Pointer) -> None:
+def _put_leftovers(rules: Rules, state: State, player: int, row: Pointer[Float32]) -> None:
     """The blocks that have lain overnight."""
     near = 0
     lying = 0
@@ -138,7 +151,9 @@ def _put_leftovers(rules: Record, state: Record, player: int, row: Pointer) -> N
 
 
 @inline
-def _put_day(rules: Record, state: Record, player: int, runner: Record, standing: Record, row: Pointer) -> Pointer:
+def _put_day(
+    rules: Rules, state: State, player: int, runner: _Runner, standing: _Standing, row: Pointer[Float32]
+) -> Pointer[Float32]:
     for aim in (HOME, ROAMING, SHOPPING):
         row = put(row, max(standing.aims[aim] - standing.best, -6.0) / 2)
         row = put(row, runner.hauls[aim].blocks / 4)
@@ -156,7 +171,9 @@ def _put_day(rules: Record, state: Record, player: int, runner: Record, standing
 
 
 @inline
-def _put_wolf(rules: Record, state: Record, player: int, runner: Record, standing: Record, row: Pointer) -> Pointer:
+def _put_wolf(
+    rules: Rules, state: State, player: int, runner: _Runner, standing: _Standing, row: Pointer[Float32]
+) -> Pointer[Float32]:
     to_own = as_int(rules.way_home[player, state.wolf])
     to_rival = way_to_rival(rules, state, player)
     slack = runner.steps - as_int(rules.way_home[player, runner.cell]) - to_rival
@@ -169,11 +186,11 @@ def _put_wolf(rules: Record, state: Record, player: int, runner: Record, standin
 
 
 @compact
-def write_rows(rules: Record, state: Record, rows: Pointer, leads: Pointer) -> None:
+def write_rows(rules: Rules, state: State, rows: Pointer[Float32], leads: Pointer[float]) -> None:
     """The network's inputs at dawn, by day or in the evening, and each player's lead in storeys."""
     future = future_of(rules, state)
-    day = blank(DAY_AHEAD)
-    standings = blank(_STANDINGS)
+    day = blank(DayAhead)
+    standings = blank(_Standings)
     if state.phase != SCATTER:
         look_ahead(rules, state, day)
     mean = 0.0
@@ -213,12 +230,12 @@ def write_rows(rules: Record, state: Record, rows: Pointer, leads: Pointer) -> N
 
 
 @inline
-def _blocks_held(rules: Record, state: Record, player: int) -> int:
+def _blocks_held(rules: Rules, state: State, player: int) -> int:
     return state.sturdy[player] * rules.sturdy_blocks + state.thin[player] + state.blocks[player]
 
 
 @inline
-def _most_share(rules: Record, state: Record, player: int, lead: float) -> float:
+def _most_share(rules: Rules, state: State, player: int, lead: float) -> float:
     """The network sees few hopeless games, and overrates them. This counts every block of the player's as a storey."""
     tallest = 0
     for rival in range(rules.players):
@@ -228,7 +245,7 @@ def _most_share(rules: Record, state: Record, player: int, lead: float) -> float
 
 
 @compact
-def _add_shares(rules: Record, state: Record, part: float, tie_break: float, shares: Pointer) -> None:
+def _add_shares(rules: Rules, state: State, part: float, tie_break: float, shares: Pointer[float]) -> None:
     rows = scratch(np.float32, ALL_INPUTS)
     leads = scratch(np.float64, MAX_PLAYERS)
     found = scratch(np.float64, MAX_PLAYERS)
@@ -256,7 +273,7 @@ def _add_shares(rules: Record, state: Record, part: float, tie_break: float, sha
 
 
 @compact
-def evaluate_shares(rules: Record, state: Record, breaks_ties: bool, shares: Pointer) -> None:
+def evaluate_shares(rules: Rules, state: State, breaks_ties: bool, shares: Pointer[float]) -> None:
     """At night it averages the dawns after each wolf card."""
     tie_break = _TIE_BREAK * breaks_ties
     for player in range(rules.players):

@@ -3,13 +3,15 @@
 from typing import NamedTuple
 
 from sheepsearch_kernels.lowlevel.bits import as_int
-from sheepsearch_kernels.lowlevel.jit import Pointer, Record, compact, inline
+from sheepsearch_kernels.lowlevel.jit import compact, inline
+from sheepsearch_kernels.lowlevel.records import Pointer, Uint8
 
 from ..rules.board import (
     SPRINT_COST,
     SPRINT_PATHS,
     SPRINT_STEPS,
     WAY_BITS,
+    Rules,
     can_sprint,
     can_step,
     distances,
@@ -47,12 +49,12 @@ def _step(walk: Walk, way: int) -> Walk:
 
 
 @inline
-def _descends(rules: Record, row: Pointer, cell: int, way: int) -> bool:
+def _descends(rules: Rules, row: Pointer[Uint8], cell: int, way: int) -> bool:
     return can_step(rules, cell, way) and row[cell + DELTA[way]] < row[cell]
 
 
 @compact
-def towards(rules: Record, walk: Walk, target: int, longest: int) -> Walk:
+def towards(rules: Rules, walk: Walk, target: int, longest: int) -> Walk:
     """Go on by a shortest way, along the longer side first. Straight sprints want it to turn as seldom as it can."""
     row = distances(rules, target)
     while walk.end != target and walk.length < longest:
@@ -68,7 +70,7 @@ def towards(rules: Record, walk: Walk, target: int, longest: int) -> Walk:
 
 
 @compact
-def away_from_base(rules: Record, player: int, cell: int, length: int) -> Walk:
+def away_from_base(rules: Rules, player: int, cell: int, length: int) -> Walk:
     walk = stay(cell)
     chosen = as_int(0)
     while walk.length < length:
@@ -85,7 +87,7 @@ def away_from_base(rules: Record, player: int, cell: int, length: int) -> Walk:
 
 
 @compact
-def spell(rules: Record, start: int, walk: Walk, shoo: int, ap: int, sprints: int) -> Spelling:
+def spell(rules: Rules, start: int, walk: Walk, shoo: int, ap: int, sprints: int) -> Spelling:
     """As much of the walk as the AP allow, sprinting wherever that is legal."""
     chain = as_int(EMPTY_CHAIN)
     cell = start

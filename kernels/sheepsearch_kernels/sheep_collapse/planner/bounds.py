@@ -3,48 +3,61 @@
 import numpy as np
 
 from sheepsearch_kernels.lowlevel.bits import NONE, WORD_BITS, as_int, each, mix
-from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, compact, inline, layout, routine
+from sheepsearch_kernels.lowlevel.jit import compact, inline, routine
 from sheepsearch_kernels.lowlevel.memory import address, advance
-from sheepsearch_kernels.search.counters import is_stopped
+from sheepsearch_kernels.lowlevel.records import (
+    Array,
+    Bits,
+    Int16,
+    Int32,
+    Matrix,
+    Pointer,
+    Record,
+    Uint8,
+    Uint32,
+    shape,
+)
+from sheepsearch_kernels.search.counters import Counters, is_stopped
 
-from ..rules.board import ACTION_POINTS, BLOCK, COIN_VALUE, FAR, ROUNDS, SPRINT_STEPS, SPRINTS, distances
+from ..rules.board import ACTION_POINTS, BLOCK, COIN_VALUE, FAR, ROUNDS, SPRINT_STEPS, SPRINTS, Rules, distances
 from ..rules.grid import CELLS, WORDS
 from ..rules.reach import REACH
+from ..rules.state import State
 
 BLOCKS_FIRST = 1000  # a block's worth, above all the coins that a day's steps can enter
 MAX_STEPS = ROUNDS * ACTION_POINTS + SPRINTS * SPRINT_STEPS
 FEW_PATHS, MANY_PATHS = 1 << 10, 1 << 14  # to remember; each must be cleared first
 _LEFT_MASK = np.uint64(0xFF)
 
-JOB = layout(
+
+class Job(Record):
     # The question
-    ("block_worth", "i8"),  # in coins
-    ("home", "?"),  # whether the route must end on the base line; cleared if none can
+    block_worth: int  # in coins
+    home: bool  # whether the route must end on the base line; cleared if none can
     # The answer
-    ("proven", "?"),
-    ("start", "i8"),
-    ("turns", "u4", ROUNDS),  # a code for each round that is left, under its number less one
+    proven: bool
+    start: int
+    turns: Array[Uint32] = shape(ROUNDS)  # a code for each round that is left, under its number less one
     # The best route so far: its stops, or its moves
-    ("value", "i8"),
-    ("left", "i8"),
-    ("length", "i8"),
-    ("route", "i4", MAX_STEPS + 1),
+    value: int
+    left: int
+    length: int
+    route: Array[Int32] = shape(MAX_STEPS + 1)
     # Working space
-    ("path", "i4", MAX_STEPS + 1),
-    ("worth", "i2", CELLS),  # of the listed items that the path has not taken
-    ("is_block", "u1", CELLS),
-    ("gap", "u1", CELLS),  # the fewest steps to this item from any other, or from the start
-    ("first", "u1", CELLS),  # the fewest steps that enter a cell from the start
-    ("last", "u1", CELLS),  # and that finish the route from it
-    ("lists", "i2", (2 * MAX_STEPS + 2) * CELLS),  # a stack of the items still in reach at each stop
-    ("slots", "i8"),
-    ("seen", "u8", MANY_PATHS),  # a path's hash, with what it had left in the lowest byte
-    ("reach", *REACH),
-)
+    path: Array[Int32] = shape(MAX_STEPS + 1)
+    worth: Array[Int16] = shape(CELLS)  # of the listed items that the path has not taken
+    is_block: Array[Uint8] = shape(CELLS)
+    gap: Array[Uint8] = shape(CELLS)  # the fewest steps to this item from any other, or from the start
+    first: Array[Uint8] = shape(CELLS)  # the fewest steps that enter a cell from the start
+    last: Array[Uint8] = shape(CELLS)  # and that finish the route from it
+    lists: Array[Int16] = shape((2 * MAX_STEPS + 2) * CELLS)  # a stack of the items still in reach at each stop
+    slots: int
+    seen: Array[Bits] = shape(MANY_PATHS)  # a path's hash, with what it had left in the lowest byte
+    reach: Matrix[Bits] = shape(*REACH)
 
 
 @inline
-def spend(counters: Record, job: Record, effort: int) -> bool:
+def spend(counters: Counters, job: Job, effort: int) -> bool:
     """Count the items looked at, and return whether to give up. There is always some route first."""
     counters.nodes += effort + 1
     if counters.nodes >= counters.node_limit:
@@ -53,7 +66,7 @@ def spend(counters: Record, job: Record, effort: int) -> bool:
 
 
 @compact
-def list_items(rules: Record, state: Record, job: Record, kinds: int, steps: int) -> int:
+def list_items(rules: Rules, state: State, job: Job, kinds: int, steps: int) -> int:
     """Start a search for the first `kinds` of item. The list is in order of worth for each step of the gap."""
     items = address(job.lists)
     count = 0
@@ -91,7 +104,7 @@ def with_item(taken: Bits, cell: int) -> Bits:
 
 
 @inline
-def is_repeat(job: Record, taken: Bits, place: int, left: int) -> bool:
+def is_repeat(job: Job, taken: Bits, place: int, left: int) -> bool:
     """Whether an earlier path had the same items and place, with as much left."""
     key = mix(taken ^ np.uint64(place + 1))
     slot = (key >> np.uint64(WORD_BITS // 2)) & np.uint64(job.slots - 1)
@@ -102,7 +115,7 @@ def is_repeat(job: Record, taken: Bits, place: int, left: int) -> bool:
 
 
 @inline
-def offer(job: Record, value: int, left: int, length: int) -> None:
+def offer(job: Job, value: int, left: int, length: int) -> None:
     """Keep the path if it is the best route so far. Of equal hauls the quicker is better."""
     if (value, left) > (job.value, job.left):
         job.value = value
@@ -114,7 +127,14 @@ def offer(job: Record, value: int, left: int, length: int) -> None:
 
 @routine
 def _can_gather(
-    rules: Record, job: Record, counters: Record, row: Pointer, steps: int, blocks: Pointer, count: int, wanted: int
+    rules: Rules,
+    job: Job,
+    counters: Counters,
+    row: Pointer[Uint8],
+    steps: int,
+    blocks: Pointer[Int16],
+    count: int,
+    wanted: int,
 ) -> bool:
     """Whether some route takes this many of the listed blocks. All are in reach, at the distances in `row`."""
     if wanted == 1 or spend(counters, job, count * (count // 4 + 1)):
@@ -136,7 +156,14 @@ def _can_gather(
 
 @compact
 def narrow(
-    rules: Record, job: Record, counters: Record, row: Pointer, steps: int, items: Pointer, count: int, value: int
+    rules: Rules,
+    job: Job,
+    counters: Counters,
+    row: Pointer[Uint8],
+    steps: int,
+    items: Pointer[Int16],
+    count: int,
+    value: int,
 ) -> int:
     """List after `items` those still in reach, and return how many: none if they cannot beat the best route.
 

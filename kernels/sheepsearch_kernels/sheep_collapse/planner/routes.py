@@ -7,9 +7,10 @@ depend on the walk's shape and on where the rounds end, so there it goes move by
 import numpy as np
 
 from sheepsearch_kernels.lowlevel.bits import NONE, WORD_BITS, as_int, each
-from sheepsearch_kernels.lowlevel.jit import Bits, Pointer, Record, compact, inline, kernel, routine
+from sheepsearch_kernels.lowlevel.jit import compact, inline, kernel, routine
 from sheepsearch_kernels.lowlevel.memory import address, advance, scratch
-from sheepsearch_kernels.search.counters import is_stopped
+from sheepsearch_kernels.lowlevel.records import Bits, Int16, Pointer, Uint8
+from sheepsearch_kernels.search.counters import Counters, is_stopped
 
 from ..rules.board import (
     ACTION_POINTS,
@@ -20,6 +21,7 @@ from ..rules.board import (
     SPRINT_COST,
     SPRINT_STEPS,
     WAY_BITS,
+    Rules,
     can_step,
     distances,
     way_at,
@@ -28,11 +30,12 @@ from ..rules.board import (
 from ..rules.grid import CELLS, COLUMNS, DELTA, WAYS, holds, load
 from ..rules.moves import EMPTY_CHAIN, PATH_SHIFT, SPRINT, THEN_END, joined, sprint_code, step_code
 from ..rules.reach import ap_left, fill_reach, fits_sprint, most_steps
-from ..rules.state import PLACE
+from ..rules.state import PLACE, State
 from .bounds import (
     FEW_PATHS,
     MANY_PATHS,
     MAX_STEPS,
+    Job,
     is_repeat,
     list_items,
     narrow,
@@ -47,17 +50,17 @@ _OUT_AND_BACK = 2  # the steps that enter the cell a sheep is on
 
 
 @inline
-def _is_start(rules: Record, state: Record, cell: int) -> bool:
+def _is_start(rules: Rules, state: State, cell: int) -> bool:
     return rules.base_of[cell] == state.turn if state.phase == PLACE else cell == state.sheep[state.turn]
 
 
 @inline
-def _steps_to_enter(rules: Record, start: int, cell: int) -> int:
+def _steps_to_enter(rules: Rules, start: int, cell: int) -> int:
     return _OUT_AND_BACK if start == cell else as_int(rules.distance[start, cell])
 
 
 @compact
-def _measure(rules: Record, state: Record, job: Record) -> None:
+def _measure(rules: Rules, state: State, job: Job) -> None:
     """Set up a search: the distances at both ends of a route, and no best so far."""
     way_home = address(rules.way_home[state.turn])
     for cell in range(CELLS):
@@ -77,7 +80,7 @@ def _measure(rules: Record, state: Record, job: Record) -> None:
 
 
 @inline
-def _is_behind_another(rules: Record, row: Pointer, items: Pointer, count: int, cell: int) -> bool:
+def _is_behind_another(rules: Rules, row: Pointer[Uint8], items: Pointer[Int16], count: int, cell: int) -> bool:
     """Whether a shortest way there takes another item, which it never hurts to take first."""
     onward = distances(rules, cell)
     for place in range(count):
@@ -88,10 +91,10 @@ def _is_behind_another(rules: Record, row: Pointer, items: Pointer, count: int, 
 
 @routine
 def _visit(
-    rules: Record,
-    job: Record,
-    counters: Record,
-    items: Pointer,
+    rules: Rules,
+    job: Job,
+    counters: Counters,
+    items: Pointer[Int16],
     count: int,
     depth: int,
     steps: int,
@@ -118,7 +121,7 @@ def _visit(
 
 
 @compact
-def _walk(rules: Record, state: Record, job: Record, ways: Pointer) -> int:
+def _walk(rules: Rules, state: State, job: Job, ways: Pointer[int]) -> int:
     """Choose the start, write the steps through the route's stops and on home, and return how many."""
     for start in range(CELLS * (job.length > 0)):
         if _is_start(rules, state, start) and _steps_to_enter(rules, start, job.route[0]) == job.first[job.route[0]]:
@@ -137,7 +140,7 @@ def _walk(rules: Record, state: Record, job: Record, ways: Pointer) -> int:
 
 
 @compact
-def _split_walk(rules: Record, state: Record, job: Record) -> bool:
+def _split_walk(rules: Rules, state: State, job: Job) -> bool:
     """Turn the route's stops into moves, sprinting as early as possible. False if the walk cannot be played.
 
     That happens only if it is one step short of the sprints that take all the AP, for a sprint is exactly four steps.
@@ -172,7 +175,7 @@ def _ap_after_sprint(ap: int) -> int:
 
 
 @compact
-def _plan_by_items(rules: Record, state: Record, job: Record, counters: Record) -> bool:
+def _plan_by_items(rules: Rules, state: State, job: Job, counters: Counters) -> bool:
     steps = most_steps(ap_left(state), as_int(state.sprints[state.turn]))
     job.home &= state.phase == PLACE or rules.way_home[state.turn, state.sheep[state.turn]] <= steps
     _measure(rules, state, job)
@@ -188,10 +191,10 @@ def _plan_by_items(rules: Record, state: Record, job: Record, counters: Record) 
 
 @routine
 def _move_on(
-    rules: Record,
-    job: Record,
-    counters: Record,
-    items: Pointer,
+    rules: Rules,
+    job: Job,
+    counters: Counters,
+    items: Pointer[Int16],
     count: int,
     depth: int,
     here: int,
@@ -237,7 +240,7 @@ def _move_on(
 
 
 @compact
-def _plan_by_moves(rules: Record, state: Record, job: Record, counters: Record) -> None:
+def _plan_by_moves(rules: Rules, state: State, job: Job, counters: Counters) -> None:
     ap = ap_left(state)
     sprints = as_int(state.sprints[state.turn])
     fill_reach(rules, load(rules.bases[state.turn]) if job.home else load(rules.ground), ap, job.reach)
@@ -259,7 +262,7 @@ def _plan_by_moves(rules: Record, state: Record, job: Record, counters: Record) 
 
 
 @inline
-def _deal_into_turns(state: Record, job: Record) -> None:
+def _deal_into_turns(state: State, job: Job) -> None:
     ap = as_int(state.ap)
     index = 0
     for round_ in range(state.round - 1, ROUNDS):
@@ -273,7 +276,7 @@ def _deal_into_turns(state: Record, job: Record) -> None:
 
 
 @kernel
-def plan_day(rules: Record, state: Record, job: Record, counters: Record) -> None:
+def plan_day(rules: Rules, state: State, job: Job, counters: Counters) -> None:
     """Answer the job, in `place` or `day`. If it is stopped, the route is the best found until then."""
     if rules.straight or not _plan_by_items(rules, state, job, counters):
         _plan_by_moves(rules, state, job, counters)

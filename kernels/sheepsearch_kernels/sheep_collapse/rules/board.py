@@ -4,8 +4,21 @@ import numpy as np
 
 from sheepsearch_kernels.contract import MAX_PLAYERS
 from sheepsearch_kernels.lowlevel.bits import NONE, ONE, WORD_BITS, as_int, bit, each
-from sheepsearch_kernels.lowlevel.jit import Pointer, Record, inline, kernel, layout
+from sheepsearch_kernels.lowlevel.jit import inline, kernel
 from sheepsearch_kernels.lowlevel.memory import address, advance
+from sheepsearch_kernels.lowlevel.records import (
+    Array,
+    Bits,
+    Float32,
+    Int8,
+    Int16,
+    Int32,
+    Matrix,
+    Pointer,
+    Record,
+    Uint8,
+    shape,
+)
 
 from .grid import CELLS, DELTA, WAYS, WORDS, either, holds, load, neighbours, only, word_of
 
@@ -39,41 +52,49 @@ OUTLOOK_STURDY = 20
 OUTLOOK_THIN = 60
 OUTLOOK_GUARDS = 7
 
-THREAT = layout(("count", "i2"), ("falls", "i2"), ("keeps", "i2"), ("percent", "i2"), ("scares", "?"), ("steals", "?"))
-RULES = layout(
+
+class Threat(Record):
+    count: Int16
+    falls: Int16
+    keeps: Int16
+    percent: Int16
+    scares: bool
+    steals: bool
+
+
+class Rules(Record):
     # Set by Python
-    ("players", "i8"),
-    ("days", "i8"),
-    ("straight", "?"),
-    ("sturdy_blocks", "i8"),
-    ("den", "i8"),  # where the wolf starts each day
-    ("ground", "u8", WORDS),  # all but the lots
-    ("areas", "u8", (AREAS, WORDS)),
-    ("bases", "u8", (MAX_PLAYERS, WORDS)),  # by player, not by corner
-    ("quota", "i2", QUOTAS),
-    ("wolf_cards", "i8"),  # how many kinds there are
-    ("shepherd_cards", "i8"),
-    ("deck", THREAT, MAX_WOLF_CARDS),
-    ("deck_size", "i8"),
-    ("price", "i2", MAX_SHEPHERD_CARDS + 1),
-    ("stops", "i4", MAX_SHEPHERD_CARDS + 1),  # a bit for each wolf card
+    players: int
+    days: int
+    straight: bool
+    sturdy_blocks: int
+    den: int  # where the wolf starts each day
+    ground: Array[Bits] = shape(WORDS)  # all but the lots
+    areas: Matrix[Bits] = shape(AREAS, WORDS)
+    bases: Matrix[Bits] = shape(MAX_PLAYERS, WORDS)  # by player, not by corner
+    quota: Array[Int16] = shape(QUOTAS)
+    wolf_cards: int  # how many kinds there are
+    shepherd_cards: int
+    deck: Array[Threat] = shape(MAX_WOLF_CARDS)
+    deck_size: int
+    price: Array[Int16] = shape(MAX_SHEPHERD_CARDS + 1)
+    stops: Array[Int32] = shape(MAX_SHEPHERD_CARDS + 1)  # a bit for each wolf card
     # Set by Python for the evaluation
-    ("guard", "i8"),  # the cheapest of the guards, which are the cards that protect a thin house well; or NO_CARD
-    ("guards", "i8"),  # a bit for each
-    ("guard_price", "f8"),  # their mean
-    ("traits", "f4", TRAITS),  # of the deck, as inputs of the network
-    ("networks", "u8"),  # their address
-    ("memo", "u8"),  # its address
-    ("salt", "u8"),  # keeps these rules' entries in the memo apart from others'
+    guard: int  # the cheapest of the guards, which are the cards that protect a thin house well; or NO_CARD
+    guards: int  # a bit for each
+    guard_price: float  # their mean
+    traits: Array[Float32] = shape(TRAITS)  # of the deck, as inputs of the network
+    networks: Bits  # their address
+    memo: Bits  # its address
+    salt: Bits  # keeps these rules' entries in the memo apart from others'
     # Set by `survey`
-    ("base_of", "i1", CELLS),  # the player whose base line this is, or NOBODY
-    ("exits", "u1", CELLS),  # a bit for each way
-    ("sprints", "u8", (CELLS, PATH_WORDS)),  # a bit for each legal path
-    ("distance", "u1", (CELLS, CELLS)),
-    ("way_home", "u1", (MAX_PLAYERS, CELLS)),  # the distance to the base line
+    base_of: Array[Int8] = shape(CELLS)  # the player whose base line this is, or NOBODY
+    exits: Array[Uint8] = shape(CELLS)  # a bit for each way
+    sprints: Matrix[Bits] = shape(CELLS, PATH_WORDS)  # a bit for each legal path
+    distance: Matrix[Uint8] = shape(CELLS, CELLS)
+    way_home: Matrix[Uint8] = shape(MAX_PLAYERS, CELLS)  # the distance to the base line
     # Set by `fill_outlook`
-    ("outlook", "f4", (OUTLOOK_SEASONS, OUTLOOK_NIGHTS, OUTLOOK_STURDY + 1, OUTLOOK_THIN, OUTLOOK_GUARDS)),
-)
+    outlook: Matrix[Float32] = shape(OUTLOOK_SEASONS, OUTLOOK_NIGHTS, OUTLOOK_STURDY + 1, OUTLOOK_THIN, OUTLOOK_GUARDS)
 
 
 @inline
@@ -82,17 +103,17 @@ def way_at(path: int, step: int) -> int:
 
 
 @inline
-def can_step(rules: Record, cell: int, way: int) -> bool:
+def can_step(rules: Rules, cell: int, way: int) -> bool:
     return ((rules.exits[cell] >> way) & 1) != 0
 
 
 @inline
-def can_sprint(rules: Record, cell: int, path: int) -> bool:
+def can_sprint(rules: Rules, cell: int, path: int) -> bool:
     return holds(rules.sprints[cell], path)
 
 
 @inline
-def way_down(rules: Record, distance: Pointer, cell: int) -> int:
+def way_down(rules: Rules, distance: Pointer[Uint8], cell: int) -> int:
     """The way to the neighbour with the least distance."""
     chosen = 0
     least = FAR + 1
@@ -104,19 +125,19 @@ def way_down(rules: Record, distance: Pointer, cell: int) -> int:
 
 
 @inline
-def distances(rules: Record, cell: int) -> Pointer:
+def distances(rules: Rules, cell: int) -> Pointer[Uint8]:
     return advance(address(rules.distance), cell * CELLS)
 
 
 @inline
-def nearest_on_base(rules: Record, player: int, cell: int) -> int:
+def nearest_on_base(rules: Rules, player: int, cell: int) -> int:
     while rules.way_home[player, cell]:
         cell += DELTA[way_down(rules, address(rules.way_home[player]), cell)]
     return cell
 
 
 @inline
-def _flood(rules: Record, start: int) -> None:
+def _flood(rules: Rules, start: int) -> None:
     reached = only(start)
     seen = (NONE, NONE, NONE, NONE, NONE)
     steps = 0
@@ -130,7 +151,7 @@ def _flood(rules: Record, start: int) -> None:
 
 
 @inline
-def _stays_on_ground(rules: Record, cell: int, path: int) -> bool:
+def _stays_on_ground(rules: Rules, cell: int, path: int) -> bool:
     for step in range(SPRINT_STEPS):
         if not can_step(rules, cell, way_at(path, step)):
             return False
@@ -139,7 +160,7 @@ def _stays_on_ground(rules: Record, cell: int, path: int) -> bool:
 
 
 @kernel
-def survey(rules: Record) -> None:
+def survey(rules: Rules) -> None:
     """Work out the tables. Python has filled `distance` and `way_home` with FAR, and `base_of` with NOBODY."""
     for cell in range(CELLS):
         if not holds(rules.ground, cell):

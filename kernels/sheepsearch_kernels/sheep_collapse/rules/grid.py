@@ -14,7 +14,8 @@ from typing import TypeAlias
 import numpy as np
 
 from sheepsearch_kernels.lowlevel.bits import NONE, WORD_BITS, bit, has
-from sheepsearch_kernels.lowlevel.jit import Array, Bits, inline
+from sheepsearch_kernels.lowlevel.jit import inline
+from sheepsearch_kernels.lowlevel.records import Array, Bits
 
 COLUMNS = 20
 ROWS = 13
@@ -34,12 +35,12 @@ def word_of(cell: int) -> Bits:
 
 
 @inline
-def holds(words: Array, cell: int) -> bool:
+def holds(words: Array[Bits], cell: int) -> bool:
     return has(words[word_of(cell)], cell)
 
 
 @inline
-def load(words: Array) -> Cells:
+def load(words: Array[Bits]) -> Cells:
     return words[0], words[1], words[2], words[3], words[4]
 
 

@@ -3,12 +3,13 @@
 import numpy as np
 
 from sheepsearch_kernels.lowlevel.bits import ONE, WORD_BITS, as_int, each, mix
-from sheepsearch_kernels.lowlevel.jit import Bits, Record, compact, inline
+from sheepsearch_kernels.lowlevel.jit import compact, inline
+from sheepsearch_kernels.lowlevel.records import Bits
 
-from .board import ACTION_POINTS, KINDS, MAX_SHEPHERD_CARDS, ROUNDS
+from .board import ACTION_POINTS, KINDS, MAX_SHEPHERD_CARDS, ROUNDS, Rules
 from .grid import WORDS
 from .reach import most_steps
-from .state import DAY, is_home, is_last_day
+from .state import DAY, State, is_home, is_last_day
 
 
 @inline
@@ -18,7 +19,7 @@ def packed(first: int, second: int, third: int, fourth: int) -> Bits:
 
 
 @inline
-def shop_word(state: Record) -> Bits:
+def shop_word(state: State) -> Bits:
     """A byte for each kind of card."""
     word = 0
     for card in range(MAX_SHEPHERD_CARDS):
@@ -27,7 +28,7 @@ def shop_word(state: Record) -> Bits:
 
 
 @inline
-def _is_in_reach(rules: Record, state: Record, cell: int) -> bool:
+def _is_in_reach(rules: Rules, state: State, cell: int) -> bool:
     """Whether a sheep may yet enter the cell, in the last round."""
     for player in range(state.turn, rules.players):
         steps = most_steps(as_int(state.ap) if player == state.turn else ACTION_POINTS, as_int(state.sprints[player]))
@@ -37,7 +38,7 @@ def _is_in_reach(rules: Record, state: Record, cell: int) -> bool:
 
 
 @compact
-def position_key(rules: Record, state: Record) -> Bits:
+def position_key(rules: Rules, state: State) -> Bits:
     is_evening = state.phase > DAY
     is_last_round = state.phase == DAY and state.round == ROUNDS
     is_last = state.phase >= DAY and is_last_day(rules, state)

@@ -13,10 +13,11 @@ import numpy as np
 from sheepsearch_kernels import contract
 from sheepsearch_kernels.contract import CHANCE, OVER, implements
 from sheepsearch_kernels.lowlevel.bits import WORD_BITS, as_int, each, highest, popcount, select_bit
-from sheepsearch_kernels.lowlevel.jit import Pointer, Record, compact, inline, kernel
+from sheepsearch_kernels.lowlevel.jit import compact, inline, kernel
 from sheepsearch_kernels.lowlevel.random import random_below
+from sheepsearch_kernels.lowlevel.records import Bits, Pointer, Uint32
 
-from .board import ACTION_POINTS, NO_CARD, PATH_WORDS, SPRINT_COST, SPRINT_STEPS, WAY_BITS, way_at
+from .board import ACTION_POINTS, NO_CARD, PATH_WORDS, SPRINT_COST, SPRINT_STEPS, WAY_BITS, Rules, way_at
 from .grid import DELTA, WORDS
 from .state import (
     BUILD,
@@ -26,7 +27,7 @@ from .state import (
     NIGHT,
     PLACE,
     SCATTER,
-    STATE,
+    State,
     build,
     buy,
     can_buy,
@@ -78,26 +79,26 @@ def first_action(code: int) -> int:
 
 
 @kernel
-def begin(rules: Record, state: Record) -> None:
+def begin(rules: Rules, state: State) -> None:
     """Finish a state that Python has written."""
     if state.phase == SCATTER:
         find_quota(rules, state)
 
 
-@implements(contract.mover, STATE)
-def mover(rules: Record, state: Record) -> int:
+@implements(contract.mover, State)
+def mover(rules: Rules, state: State) -> int:
     if SCATTER < state.phase < NIGHT:
         return as_int(state.turn)
     return OVER if state.phase == ENDED else CHANCE
 
 
 @inline
-def _may_sprint(state: Record) -> bool:
+def _may_sprint(state: State) -> bool:
     return state.ap >= SPRINT_COST and state.sprints[state.turn] > 0
 
 
 @inline
-def _list_actions(rules: Record, state: Record, moves: Pointer) -> int:
+def _list_actions(rules: Rules, state: State, moves: Pointer[Uint32]) -> int:
     count = 0
     for shoo in range(0, SHOO + 1, SHOO):
         cell = state.wolf if shoo else state.sheep[state.turn]
@@ -113,7 +114,7 @@ def _list_actions(rules: Record, state: Record, moves: Pointer) -> int:
 
 
 @compact
-def legal_moves(rules: Record, state: Record, moves: Pointer) -> int:
+def legal_moves(rules: Rules, state: State, moves: Pointer[Uint32]) -> int:
     if state.phase == DAY:
         return _list_actions(rules, state, moves)
     count = 0
@@ -140,13 +141,13 @@ def legal_moves(rules: Record, state: Record, moves: Pointer) -> int:
     return count
 
 
-@implements(contract.list_moves, STATE)
-def list_moves(rules: Record, state: Record, moves: Pointer) -> int:
+@implements(contract.list_moves, State)
+def list_moves(rules: Rules, state: State, moves: Pointer[Uint32]) -> int:
     return legal_moves(rules, state, moves)
 
 
 @inline
-def _count_for(rules: Record, state: Record, cell: int) -> int:
+def _count_for(rules: Rules, state: State, cell: int) -> int:
     """The steps and sprints of a piece on this cell."""
     count = popcount(rules.exits[cell])
     for word in range(PATH_WORDS * _may_sprint(state)):
@@ -155,27 +156,27 @@ def _count_for(rules: Record, state: Record, cell: int) -> int:
 
 
 @inline
-def _count_drops(rules: Record, state: Record) -> int:
+def _count_drops(rules: Rules, state: State) -> int:
     count = 0
     for word in range(WORDS):
         count += popcount(drop_cells(rules, state, word))
     return count
 
 
-@implements(contract.count_moves, STATE)
-def count_moves(rules: Record, state: Record, moves: Pointer) -> int:
+@implements(contract.count_moves, State)
+def count_moves(rules: Rules, state: State, moves: Pointer[Uint32]) -> int:
     if state.phase == DAY:
         return _count_for(rules, state, state.sheep[state.turn]) + _count_for(rules, state, state.wolf) + 1
     return _count_drops(rules, state) if state.phase == SCATTER else legal_moves(rules, state, moves)
 
 
-@implements(contract.weight, STATE)
-def weight(rules: Record, state: Record, move: int) -> int:
+@implements(contract.weight, State)
+def weight(rules: Rules, state: State, move: int) -> int:
     return as_int(rules.deck[move].count) if state.phase == NIGHT else 1
 
 
 @inline
-def _random_drop(rules: Record, state: Record, generator: Pointer) -> int:
+def _random_drop(rules: Rules, state: State, generator: Pointer[Bits]) -> int:
     pick = random_below(generator, _count_drops(rules, state))
     word = 0
     while pick >= popcount(drop_cells(rules, state, word)):
@@ -185,14 +186,14 @@ def _random_drop(rules: Record, state: Record, generator: Pointer) -> int:
 
 
 @compact
-def scatter(rules: Record, state: Record, generator: Pointer) -> None:
+def scatter(rules: Rules, state: State, generator: Pointer[Bits]) -> None:
     """Drop all the items that are missing."""
     while state.phase == SCATTER:
         drop(rules, state, _random_drop(rules, state, generator))
 
 
 @inline
-def _act(rules: Record, state: Record, code: int) -> None:
+def _act(rules: Rules, state: State, code: int) -> None:
     player = as_int(state.turn)
     chain = code & ~THEN_END
     while chain != EMPTY_CHAIN:
@@ -211,7 +212,7 @@ def _act(rules: Record, state: Record, code: int) -> None:
 
 
 @compact
-def apply(rules: Record, state: Record, move: int) -> None:
+def apply(rules: Rules, state: State, move: int) -> None:
     if state.phase == DAY:
         _act(rules, state, move)
     elif state.phase == SCATTER:
@@ -228,13 +229,13 @@ def apply(rules: Record, state: Record, move: int) -> None:
         pass_turn(rules, state)
 
 
-@implements(contract.play, STATE)
-def play(rules: Record, state: Record, move: int) -> None:
+@implements(contract.play, State)
+def play(rules: Rules, state: State, move: int) -> None:
     apply(rules, state, move)
 
 
-@implements(contract.winners, STATE)
-def winners(rules: Record, state: Record) -> int:
+@implements(contract.winners, State)
+def winners(rules: Rules, state: State) -> int:
     top = won = 0
     for player in range(rules.players):
         storeys = state.sturdy[player] + state.thin[player]

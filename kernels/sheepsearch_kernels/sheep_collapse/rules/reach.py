@@ -1,22 +1,23 @@
 """Where a sheep or the wolf can get with the AP and sprints left, for all cells at once."""
 
-from sheepsearch_kernels.lowlevel.jit import Array, Record, compact, inline
+from sheepsearch_kernels.lowlevel.jit import compact, inline
+from sheepsearch_kernels.lowlevel.records import Bits, Matrix
 
-from .board import ACTION_POINTS, ROUNDS, SPRINT_COST, SPRINT_STEPS, SPRINTS
+from .board import ACTION_POINTS, ROUNDS, SPRINT_COST, SPRINT_STEPS, SPRINTS, Rules
 from .grid import DELTA, WAYS, WORDS, Cells, both, either, load, neighbours, shifted
-from .state import DAY
+from .state import DAY, State
 
-REACH = ("u8", (ROUNDS * ACTION_POINTS + 1, SPRINTS + 1, WORDS))  # by the day's AP left, then sprints left
+REACH = ROUNDS * ACTION_POINTS + 1, SPRINTS + 1, WORDS  # a table's shape: by the day's AP left, then sprints left
 
 
 @inline
-def ap_left(state: Record) -> int:
+def ap_left(state: State) -> int:
     """The mover's, for the rest of the day."""
     return state.ap + (ROUNDS - state.round) * ACTION_POINTS
 
 
 @inline
-def turn_ap(state: Record, player: int) -> int:
+def turn_ap(state: State, player: int) -> int:
     """Any player's for their next turn of the day, or 0 if they have none left."""
     if state.phase > DAY or (state.phase == DAY and state.round == ROUNDS and player < state.turn):
         return 0
@@ -24,7 +25,7 @@ def turn_ap(state: Record, player: int) -> int:
 
 
 @inline
-def day_ap(state: Record, player: int) -> int:
+def day_ap(state: State, player: int) -> int:
     """And for the rest of the day."""
     if state.phase != DAY:
         return ROUNDS * turn_ap(state, player)
@@ -44,7 +45,7 @@ def most_steps(ap: int, sprints: int) -> int:
 
 
 @inline
-def _after_sprint(rules: Record, cells: Cells) -> Cells:
+def _after_sprint(rules: Rules, cells: Cells) -> Cells:
     ground = load(rules.ground)
     if not rules.straight:
         for _ in range(SPRINT_STEPS):
@@ -60,7 +61,7 @@ def _after_sprint(rules: Record, cells: Cells) -> Cells:
 
 
 @compact
-def fill_reach(rules: Record, goal: Cells, most_ap: int, reach: Array) -> None:
+def fill_reach(rules: Rules, goal: Cells, most_ap: int, reach: Matrix[Bits]) -> None:
     """Note in a REACH table the cells from which a piece can get to the goal.
 
     Every move can be made backwards, so within one turn they are also the cells that it can get to from there.

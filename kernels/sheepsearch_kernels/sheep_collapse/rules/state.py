@@ -2,7 +2,8 @@
 
 from sheepsearch_kernels.contract import MAX_PLAYERS
 from sheepsearch_kernels.lowlevel.bits import NONE, as_int, bit, has, popcount
-from sheepsearch_kernels.lowlevel.jit import Bits, Record, compact, inline, layout
+from sheepsearch_kernels.lowlevel.jit import compact, inline
+from sheepsearch_kernels.lowlevel.records import Array, Bits, Int8, Int16, Int32, Matrix, Record, shape
 
 from .board import (
     ACTION_POINTS,
@@ -16,37 +17,39 @@ from .board import (
     QUOTAS,
     ROUNDS,
     SPRINTS,
+    Rules,
+    Threat,
 )
 from .grid import WORDS, is_empty, load, word_of
 
 SCATTER, PLACE, DAY, BUILD, BUY, NIGHT, ENDED = range(7)
 OFF_BOARD = -1
 
-STATE = layout(
-    ("items", "u8", (KINDS, WORDS)),
-    ("filled", "u8", WORDS),  # the cells with an item of any kind
-    ("coins", "i4", MAX_PLAYERS),
-    ("sheep", "i2", MAX_PLAYERS),
-    ("blocks", "i2", MAX_PLAYERS),
-    ("sturdy", "i2", MAX_PLAYERS),
-    ("thin", "i2", MAX_PLAYERS),
-    ("wolf", "i2"),
-    ("supply", "i2"),
-    ("day", "i2"),
-    ("sprints", "i1", MAX_PLAYERS),
-    ("cards", "i1", MAX_PLAYERS),
-    ("shop", "i1", MAX_SHEPHERD_CARDS),
-    ("damaged", "i1"),  # a bit for each player
-    ("phase", "i1"),
-    ("round", "i1"),  # from 1
-    ("turn", "i1"),
-    ("ap", "i1"),
-    ("quota", "i1"),  # in a scatter, all before this one are met
-)
+
+class State(Record):
+    items: Matrix[Bits] = shape(KINDS, WORDS)
+    filled: Array[Bits] = shape(WORDS)  # the cells with an item of any kind
+    coins: Array[Int32] = shape(MAX_PLAYERS)
+    sheep: Array[Int16] = shape(MAX_PLAYERS)
+    blocks: Array[Int16] = shape(MAX_PLAYERS)
+    sturdy: Array[Int16] = shape(MAX_PLAYERS)
+    thin: Array[Int16] = shape(MAX_PLAYERS)
+    wolf: Int16
+    supply: Int16
+    day: Int16
+    sprints: Array[Int8] = shape(MAX_PLAYERS)
+    cards: Array[Int8] = shape(MAX_PLAYERS)
+    shop: Array[Int8] = shape(MAX_SHEPHERD_CARDS)
+    damaged: Int8  # a bit for each player
+    phase: Int8
+    round: Int8  # from 1
+    turn: Int8
+    ap: Int8
+    quota: Int8  # in a scatter, all before this one are met
 
 
 @inline
-def kind_at(state: Record, cell: int) -> int:
+def kind_at(state: State, cell: int) -> int:
     """The kind of the item that is there."""
     kind = 0
     for other in range(1, KINDS):
@@ -55,18 +58,18 @@ def kind_at(state: Record, cell: int) -> int:
 
 
 @inline
-def is_home(rules: Record, state: Record, player: int) -> bool:
+def is_home(rules: Rules, state: State, player: int) -> bool:
     return rules.base_of[state.sheep[player]] == player
 
 
 @inline
-def is_last_day(rules: Record, state: Record) -> bool:
+def is_last_day(rules: Rules, state: State) -> bool:
     """Whether the game ends tonight, whatever is played."""
     return state.day == rules.days or (state.supply == 0 and is_empty(load(state.items[BLOCK])))
 
 
 @inline
-def pass_turn(rules: Record, state: Record) -> None:
+def pass_turn(rules: Rules, state: State) -> None:
     state.ap = ACTION_POINTS
     state.turn += 1
     if state.turn == rules.players:
@@ -82,13 +85,13 @@ def pass_turn(rules: Record, state: Record) -> None:
 
 
 @inline
-def drop_cells(rules: Record, state: Record, word: int) -> Bits:
+def drop_cells(rules: Rules, state: State, word: int) -> Bits:
     """One word of the cells where the next item may fall."""
     return rules.areas[state.quota % AREAS, word] & ~state.filled[word]
 
 
 @compact
-def find_quota(rules: Record, state: Record) -> None:
+def find_quota(rules: Rules, state: State) -> None:
     """Move on to the first quota that wants an item and has room for one, or else to the placing."""
     while state.quota < QUOTAS:
         kind, area = divmod(as_int(state.quota), AREAS)
@@ -106,7 +109,7 @@ def find_quota(rules: Record, state: Record) -> None:
 
 
 @inline
-def drop(rules: Record, state: Record, cell: int) -> None:
+def drop(rules: Rules, state: State, cell: int) -> None:
     kind = state.quota // AREAS
     state.items[kind, word_of(cell)] |= bit(cell)
     state.filled[word_of(cell)] |= bit(cell)
@@ -118,7 +121,7 @@ def drop(rules: Record, state: Record, cell: int) -> None:
 
 
 @inline
-def enter(state: Record, player: int, cell: int) -> None:
+def enter(state: State, player: int, cell: int) -> None:
     """Move a sheep one step, and take the item there."""
     state.sheep[player] = cell
     word = word_of(cell)
@@ -134,7 +137,7 @@ def enter(state: Record, player: int, cell: int) -> None:
 
 
 @inline
-def site(rules: Record, state: Record, player: int) -> tuple[int, int, int]:
+def site(rules: Rules, state: State, player: int) -> tuple[int, int, int]:
     """The sturdy storeys, thin storeys and loose blocks that a player builds with, a damaged house taken down."""
     sturdy = as_int(state.sturdy[player])
     thin = as_int(state.thin[player])
@@ -145,13 +148,13 @@ def site(rules: Record, state: Record, player: int) -> tuple[int, int, int]:
 
 
 @inline
-def most_sturdy(rules: Record, state: Record, player: int) -> int:
+def most_sturdy(rules: Rules, state: State, player: int) -> int:
     _, thin, blocks = site(rules, state, player)
     return 0 if thin else blocks // rules.sturdy_blocks
 
 
 @inline
-def build(rules: Record, state: Record, player: int, added: int) -> None:
+def build(rules: Rules, state: State, player: int, added: int) -> None:
     sturdy, thin, blocks = site(rules, state, player)
     state.sturdy[player] = sturdy + added
     state.thin[player] = thin + blocks - added * rules.sturdy_blocks
@@ -160,14 +163,14 @@ def build(rules: Record, state: Record, player: int, added: int) -> None:
 
 
 @inline
-def can_buy(rules: Record, state: Record, player: int, card: int) -> bool:
+def can_buy(rules: Rules, state: State, player: int, card: int) -> bool:
     if card == NO_CARD:
         return True
     return state.shop[card] > 0 and state.coins[player] >= rules.price[card] and is_home(rules, state, player)
 
 
 @inline
-def buy(rules: Record, state: Record, player: int, card: int) -> None:
+def buy(rules: Rules, state: State, player: int, card: int) -> None:
     state.cards[player] = card
     if card != NO_CARD:
         state.shop[card] -= 1
@@ -175,21 +178,21 @@ def buy(rules: Record, state: Record, player: int, card: int) -> None:
 
 
 @inline
-def is_exposed(rules: Record, state: Record, player: int) -> bool:
+def is_exposed(rules: Rules, state: State, player: int) -> bool:
     """Whether the wolf hits this player from where it stands."""
     host = rules.base_of[state.wolf]
     return host == NOBODY or not (host != player and is_home(rules, state, player))
 
 
 @inline
-def left_standing(threat: Record, sturdy: int, thin: int) -> tuple[int, int]:
+def left_standing(threat: Threat, sturdy: int, thin: int) -> tuple[int, int]:
     """The sturdy and thin storeys of a house that this wolf card has hit."""
     thin = min(thin * (100 - threat.percent) // 100, as_int(threat.keeps))
     return max(0, sturdy - max(0, threat.falls - thin)), max(0, thin - threat.falls)
 
 
 @compact
-def spend_night(rules: Record, state: Record, drawn: int) -> None:
+def spend_night(rules: Rules, state: State, drawn: int) -> None:
     threat = rules.deck[drawn]
     for player in range(rules.players):
         state.sprints[player] = SPRINTS

@@ -4,20 +4,22 @@ import numpy as np
 
 from sheepsearch_kernels import contract
 from sheepsearch_kernels.contract import MAX_MOVES, MAX_PLAYERS
-from sheepsearch_kernels.learning.samples import COMPARED, NO_MOVE, set_targets
+from sheepsearch_kernels.learning.samples import COMPARED, NO_MOVE, Comparison, Step, set_targets
 from sheepsearch_kernels.lowlevel.bits import as_int
-from sheepsearch_kernels.lowlevel.jit import Array, Pointer, Record, compact, inline, kernel
+from sheepsearch_kernels.lowlevel.jit import compact, inline, kernel
 from sheepsearch_kernels.lowlevel.memory import address, assign, blank, clone, scratch
 from sheepsearch_kernels.lowlevel.random import random_below, random_fraction
+from sheepsearch_kernels.lowlevel.records import Array, Bits, Float32, Pointer, Uint32
 from sheepsearch_kernels.search.ordering import bring_forward, swap
 
 from ..evaluation.greedy import best_of, shares_after, weigh_choices
-from ..evaluation.hauls import DAY_AHEAD, list_items
+from ..evaluation.hauls import DayAhead, list_items
 from ..evaluation.outlook import future_of
 from ..evaluation.policy import write_turn_row
 from ..evaluation.value import evaluate_shares, write_rows
+from ..rules.board import Rules
 from ..rules.moves import apply, scatter
-from ..rules.state import DAY, ENDED, NIGHT, SCATTER, find_quota
+from ..rules.state import DAY, ENDED, NIGHT, SCATTER, State, find_quota
 from .starts import vary_day, vary_game
 
 _ODD_GAMES = 0.5  # the share that start from random houses on a random day
@@ -30,10 +32,16 @@ _COMPARISONS = 0.06  # of the turns
 
 @compact
 def _compare(
-    rules: Record, state: Record, moves: Pointer, weights: Pointer, count: int, generator: Pointer, lesson: Record
+    rules: Rules,
+    state: State,
+    moves: Pointer[Uint32],
+    weights: Pointer[Float32],
+    count: int,
+    generator: Pointer[Bits],
+    lesson: Comparison,
 ) -> None:
     """Half the turns are the policy's first, and half are taken at random."""
-    day = blank(DAY_AHEAD)
+    day = blank(DayAhead)
     shares = scratch(np.float64, MAX_PLAYERS)
     list_items(rules, state, day)
     for place in range(COMPARED):
@@ -52,7 +60,9 @@ def _compare(
 
 
 @inline
-def _choice_played(rules: Record, state: Record, moves: Pointer, count: int, best: int, generator: Pointer) -> int:
+def _choice_played(
+    rules: Rules, state: State, moves: Pointer[Uint32], count: int, best: int, generator: Pointer[Bits]
+) -> int:
     luck = random_fraction(generator)
     if luck < (_ODD_CHOICES if state.phase == DAY else _ODD_EVENINGS):
         return as_int(moves[random_below(generator, count)])
@@ -62,7 +72,7 @@ def _choice_played(rules: Record, state: Record, moves: Pointer, count: int, bes
 
 
 @kernel
-def play_games(rules: Record, start: Record, steps: Array, lessons: Array, seed: int) -> int:
+def play_games(rules: Rules, start: State, steps: Array[Step], lessons: Array[Comparison], seed: int) -> int:
     """Fill `steps`, and return how many of the `lessons` were filled meanwhile."""
     moves = scratch(np.uint32, MAX_MOVES)
     weights = scratch(np.float32, MAX_MOVES)

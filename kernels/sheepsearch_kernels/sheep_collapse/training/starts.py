@@ -3,13 +3,14 @@
 import numpy as np
 
 from sheepsearch_kernels.lowlevel.bits import as_int, bit, each
-from sheepsearch_kernels.lowlevel.jit import Pointer, Record, compact, inline
+from sheepsearch_kernels.lowlevel.jit import compact, inline
 from sheepsearch_kernels.lowlevel.random import random_below, random_fraction
+from sheepsearch_kernels.lowlevel.records import Bits, Pointer
 
-from ..rules.board import KINDS, ROUNDS, SPRINTS, nearest_on_base
+from ..rules.board import KINDS, ROUNDS, SPRINTS, Rules, nearest_on_base
 from ..rules.grid import CELLS, WORDS, holds
 from ..rules.moves import scatter
-from ..rules.state import DAY, find_quota
+from ..rules.state import DAY, State, find_quota
 
 _LEVEL_SPREAD = 6  # storeys between the houses
 _WIDE_SPREAD = 22
@@ -18,7 +19,7 @@ _MOST_COINS = 30
 
 
 @compact
-def vary_game(rules: Record, state: Record, generator: Pointer) -> None:
+def vary_game(rules: Rules, state: State, generator: Pointer[Bits]) -> None:
     """From the first dawn to some other, mostly with houses of much the same height."""
     state.day = 1 + random_below(generator, rules.days)
     state.supply = random_below(generator, state.supply + 1) if random_below(generator, 4) else 0
@@ -39,7 +40,7 @@ def vary_game(rules: Record, state: Record, generator: Pointer) -> None:
 
 
 @inline
-def _cell_near(rules: Record, player: int, farthest: int, generator: Pointer) -> int:
+def _cell_near(rules: Rules, player: int, farthest: int, generator: Pointer[Bits]) -> int:
     for _ in range(CELLS):
         cell = random_below(generator, CELLS)
         if holds(rules.ground, cell) and rules.way_home[player, cell] <= farthest:
@@ -48,7 +49,7 @@ def _cell_near(rules: Record, player: int, farthest: int, generator: Pointer) ->
 
 
 @compact
-def vary_day(rules: Record, state: Record, generator: Pointer) -> None:
+def vary_day(rules: Rules, state: State, generator: Pointer[Bits]) -> None:
     """From a dawn to some round of that day, with part of the items gone and the animals anywhere."""
     find_quota(rules, state)
     scatter(rules, state, generator)

@@ -11,11 +11,10 @@ from sheepsearch.engine.tables import scope_of
 from sheepsearch.errors import ContradictionError
 from sheepsearch.position import Position
 from sheepsearch_kernels.battle_sheep.solver import root, transposition
-from sheepsearch_kernels.battle_sheep.solver.job import ALL_PRUNINGS, JOB
-from sheepsearch_kernels.battle_sheep.solver.sharing import MARKS
-from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.lowlevel.jit import Record
-from sheepsearch_kernels.search.counters import COUNTERS
+from sheepsearch_kernels.battle_sheep.solver.job import ALL_PRUNINGS, Job
+from sheepsearch_kernels.battle_sheep.solver.sharing import Marks
+from sheepsearch_kernels.lowlevel import jit, records
+from sheepsearch_kernels.search.counters import Counters
 
 from ..game import BattleSheep
 from .table import BUCKET_BYTES, NODES_A_BYTE, Table
@@ -55,11 +54,11 @@ class Solver:
         self._prunings = prunings
         room = min(run.table_bytes(1 / NODES_A_BYTE, _NODES_A_SECOND), run.most_bytes * (1 - TOP_SHARE))
         self._most_bytes = int(room * _FULL_TABLE_SHARE)
-        self._board: Record = None
+        self._board: object = None
         self._scope: Hashable = None
         self._table = Table(0)
-        self._jobs = np.zeros(run.threads, JOB)  # kept, for what they remember of good moves
-        self._marks = np.zeros(1, MARKS)
+        self._jobs = np.zeros(run.threads, Job)  # kept, for what they remember of good moves
+        self._marks = np.zeros(1, Marks)
 
     def attempt(
         self, game: BattleSheep, target: int, budget: int, describe: Describe = dict, pooled: str | None = None
@@ -89,7 +88,7 @@ class Solver:
         return Outcome(None, None, self.run.nodes - nodes, self.run.seconds - seconds)
 
     def take_census(self, address: int) -> None:
-        """Of the first thread. The caller keeps the CENSUS alive."""
+        """Of the first thread. The caller keeps the Census alive."""
         self._jobs["census"][0] = address
 
     def _forget(self) -> None:
@@ -109,7 +108,7 @@ class Solver:
         kernel = root.attempt_two_player if game.players == 2 else root.attempt_paranoid
         jit.prepare(transposition.copy_entries, self._table.entries, self._table.entries)
         jit.prepare(transposition.age, self._table.entries)
-        jit.prepare(kernel, game.rules, game.state, jit.new(JOB), jit.new(COUNTERS), self._table.entries, 0)
+        jit.prepare(kernel, game.rules, game.state, records.new(Job), records.new(Counters), self._table.entries, 0)
         return partial(kernel, game.rules, game.state)
 
     def _choose_table(self, game: BattleSheep) -> None:
@@ -148,7 +147,7 @@ class Solver:
 
     def _search(
         self, kernel: Callable[..., None], target: int, budget: int, threads: int, describe: Describe = dict
-    ) -> Record:
+    ) -> Job:
         """A thread's job, a finished one if any. With no threads it is a quick try on this one."""
         all_counters, jobs = self.run.all_counters(self.share), self._jobs[: max(1, threads)]
         jobs["finished"], jobs["marks"] = False, 0

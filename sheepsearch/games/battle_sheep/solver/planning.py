@@ -7,7 +7,6 @@ import numpy as np
 from sheepsearch.engine.run import MAX_COUNT, Describe, Limits
 from sheepsearch_kernels.battle_sheep.solver import root
 from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.lowlevel.jit import Array
 
 from ..game import BattleSheep
 from ..prospects import prospects_of
@@ -63,11 +62,11 @@ def can_predict(game: BattleSheep) -> bool:
     return game.players == 2 and game.is_sliding and bool(game.turn.codes)
 
 
-def predict(game: BattleSheep, root_player: int, target: int, moves: list[str]) -> Array:
+def predict(game: BattleSheep, root_player: int, target: int, moves: list[str]) -> np.ndarray:
     """As the kernel `predict`, with the root player's chances."""
     is_root_players = game.turn.mover == root_player
     codes = np.array([game.moves[move] for move in moves], np.int64)
-    predictions = np.zeros((len(moves) + 1, 2), root.PREDICTION)
+    predictions = np.zeros((len(moves) + 1, 2), root.Prediction)
     arguments = game.rules, game.state, target if is_root_players else 1 - target, codes, predictions
     jit.prepare(root.predict, *arguments)
     root.predict(*arguments)

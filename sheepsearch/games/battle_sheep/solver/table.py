@@ -3,8 +3,7 @@
 import numpy as np
 
 from sheepsearch_kernels.battle_sheep.solver import transposition
-from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.lowlevel.jit import Array
+from sheepsearch_kernels.lowlevel import records
 
 BUCKET_BYTES = 8 * transposition.BUCKET_WORDS
 NODES_A_BYTE = 1 / 8  # a table is about full once it has seen this many
@@ -14,7 +13,7 @@ class Table:
     """For one board. It starts small, since fresh memory costs time."""
 
     def __init__(self, size: int) -> None:
-        self.entries: Array = jit.aligned_zeros(size // BUCKET_BYTES * BUCKET_BYTES).view(np.uint64)
+        self.entries: np.ndarray = records.aligned_zeros(size // BUCKET_BYTES * BUCKET_BYTES).view(np.uint64)
         self.nbytes = self.size = int(self.entries.nbytes)
         self.nodes_seen = 0  # since it was made or aged
 

@@ -4,7 +4,6 @@ import numpy as np
 
 from sheepsearch.learning.driver import Course, Training
 from sheepsearch_kernels.battle_sheep.network.forward import MAX_LAYERS
-from sheepsearch_kernels.lowlevel.jit import Array
 
 from ..weights import STORE
 from . import upgrade
@@ -29,7 +28,7 @@ class BattleSheepCourse(Course):
         parser.add_argument("--rounds", type=_rounds, default=14, help="of proofs")
         parser.add_argument("--layers", type=int, choices=range(1, MAX_LAYERS + 1), help="of the network")
 
-    def first_weights(self, options: argparse.Namespace) -> Array:
+    def first_weights(self, options: argparse.Namespace) -> np.ndarray:
         from .parameters import export, random_values, values_in
 
         if options.start is None:

@@ -10,7 +10,6 @@ from sheepsearch_kernels.battle_sheep.rules.board import EAST, MAX_HEXES, SOUTH_
 from sheepsearch_kernels.battle_sheep.rules.moves import MAX_SHEEP
 from sheepsearch_kernels.battle_sheep.rules.tiles import TILE_HEXES
 from sheepsearch_kernels.contract import MAX_PLAYERS
-from sheepsearch_kernels.lowlevel.jit import Array
 
 from ..game import BattleSheep
 from ..notation import ahead
@@ -62,7 +61,7 @@ _WAYS: list[tuple[Cost, int]] = [
 ]
 
 
-def fresh_board(learned: Array, players: int, generator: np.random.Generator) -> BattleSheep:
+def fresh_board(learned: np.ndarray, players: int, generator: np.random.Generator) -> BattleSheep:
     """A finished board with no stacks, whose evaluation uses these weights."""
     game = game_of(parse(f"battle-sheep players={players} {_size(players, generator)}"))
     assert isinstance(game, BattleSheep)

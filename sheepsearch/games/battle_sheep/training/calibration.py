@@ -4,7 +4,6 @@ import numpy as np
 
 from sheepsearch.game import Game
 from sheepsearch.learning.gate import play
-from sheepsearch_kernels.lowlevel.jit import Array
 
 from .boards import fresh_board
 from .searching import Player
@@ -12,12 +11,12 @@ from .searching import Player
 _POWERS = np.geomspace(0.5, 2, 57)  # those that are tried
 
 
-def forecasts(learned: Array, players: int, boards: int, simulations: int, seed: int) -> Array:
+def forecasts(learned: np.ndarray, players: int, boards: int, simulations: int, seed: int) -> np.ndarray:
     """For each position of some games, the players' chances as the search saw them, and their shares in the end."""
     generator = np.random.default_rng(seed)
     player = Player(learned, simulations)
     pairs = []
-    chances: list[Array] = []
+    chances: list[np.ndarray] = []
 
     def forecast(game: Game) -> None:
         chances.append(player.chances(game))
@@ -31,7 +30,7 @@ def forecasts(learned: Array, players: int, boards: int, simulations: int, seed:
     return np.array(pairs)
 
 
-def fitted_sharpness(pairs: Array) -> float:
+def fitted_sharpness(pairs: np.ndarray) -> float:
     """The power of the chances with the least squared error. A likelihood would heed little but the rare upsets."""
     chances, shares = pairs[:, 0], pairs[:, 1]
 

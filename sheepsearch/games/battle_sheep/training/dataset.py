@@ -5,39 +5,39 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sheepsearch_kernels.battle_sheep.rules.board import BOARD
-from sheepsearch_kernels.battle_sheep.training.proofs import LESSON
-from sheepsearch_kernels.battle_sheep.training.samples import BATCH, SAMPLE, SAMPLES, pack
-from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.lowlevel.jit import Array
+from sheepsearch_kernels.battle_sheep.rules.board import Board
+from sheepsearch_kernels.battle_sheep.training.proofs import Lesson
+from sheepsearch_kernels.battle_sheep.training.samples import SAMPLES, Batch, Sample, pack
+from sheepsearch_kernels.lowlevel import records
+from sheepsearch_kernels.lowlevel.records import Record
 
-Batch = dict[str, Array]  # the fields of a BATCH
+Columns = dict[str, np.ndarray]  # the fields of a batch
 
 
 class Packer(NamedTuple):
     """A kernel that packs samples, and the layout of its batches."""
 
     pack: Callable[..., int]
-    layout: np.dtype[np.void]
+    layout: type[Record]
 
 
-FOR_PLAY = Packer(pack, BATCH)
+FOR_PLAY = Packer(pack, Batch)
 
 
 class Dataset(NamedTuple):
     """All its boards are for one number of players."""
 
-    boards: Array
-    samples: Array
+    boards: np.ndarray
+    samples: np.ndarray
 
     @property
     def players(self) -> int:
         return int(self.boards["players"][0])
 
 
-def realigned(boards: Array, samples: Array) -> Dataset:
+def realigned(boards: np.ndarray, samples: np.ndarray) -> Dataset:
     """Of arrays from a file. A file forgets that records were aligned, and kernels would take them for other types."""
-    return Dataset(boards.view(BOARD), samples.view(LESSON if samples.dtype == LESSON else SAMPLE))
+    return Dataset(boards.view(Board), samples.view(Lesson if samples.dtype == Lesson else Sample))
 
 
 def some_of(dataset: Dataset, count: int, generator: np.random.Generator) -> Dataset:
@@ -54,14 +54,14 @@ def joined(parts: list[Dataset]) -> Dataset:
     return Dataset(boards, samples)
 
 
-def packed(dataset: Dataset, picks: Array, packer: Packer = FOR_PLAY) -> tuple[Batch, int]:
+def packed(dataset: Dataset, picks: np.ndarray, packer: Packer = FOR_PLAY) -> tuple[Columns, int]:
     """A batch of the first picks that fit, and their number."""
-    batch = jit.new(packer.layout)
+    batch = records.new(packer.layout)
     count = packer.pack(*dataset, picks, batch)
-    return {name: batch[name] for name in packer.layout.names or ()}, count
+    return {name: batch[name] for name in packer.layout.dtype.names or ()}, count
 
 
-def batches(dataset: Dataset, generator: np.random.Generator, packer: Packer) -> Iterator[Batch]:
+def batches(dataset: Dataset, generator: np.random.Generator, packer: Packer) -> Iterator[Columns]:
     """Without end. Each sample comes once before any comes again."""
     order = np.zeros(0, np.int64)
     while True:

@@ -8,9 +8,8 @@ import numpy as np
 import optax
 
 from sheepsearch.learning.learner import Learner
-from sheepsearch_kernels.lowlevel.jit import Array
 
-from .dataset import FOR_PLAY, Batch, Dataset, Packer, batches
+from .dataset import FOR_PLAY, Columns, Dataset, Packer, batches
 from .model import LOSS_WEIGHTS
 from .parameters import (
     OWN_MATRICES,
@@ -23,7 +22,7 @@ from .parameters import (
     values_of,
 )
 
-Losses = Callable[[Values, Batch, int], dict[str, Array]]
+Losses = Callable[[Values, Columns, int], dict[str, np.ndarray]]
 
 _WARM_UP = 20  # steps
 _TESTS = 30  # batches
@@ -55,7 +54,7 @@ class Fit:
     """Each step takes one batch from each of its datasets, so that all numbers of players count alike."""
 
     def __init__(self, values: Values, losses: Losses, packer: Packer = FOR_PLAY) -> None:
-        def loss(parameters: Parameters, by_players: dict[int, Batch]) -> Any:
+        def loss(parameters: Parameters, by_players: dict[int, Columns]) -> Any:
             values = values_of(parameters)
             found = [losses(values, batch, players) for players, batch in by_players.items()]
             return sum(LOSS_WEIGHTS[name] * each for named in found for name, each in named.items())

@@ -12,10 +12,9 @@ from sheepsearch_kernels.battle_sheep.network import forward, proving
 from sheepsearch_kernels.battle_sheep.network.graph import INPUTS, POOLS
 from sheepsearch_kernels.battle_sheep.rules.moves import MAX_SHEEP
 from sheepsearch_kernels.battle_sheep.training.samples import MAX_SPLITS, NODES, SAMPLES, SLIDES
-from sheepsearch_kernels.lowlevel.jit import Array
 from sheepsearch_kernels.lowlevel.vector import LANES
 
-from .dataset import Batch
+from .dataset import Columns
 from .parameters import TABLES, Values
 
 LOSS_WEIGHTS = {
@@ -38,24 +37,24 @@ _IMPOSSIBLE = -1e4  # a logit
 
 
 class Outputs(NamedTuple):
-    players: Array  # for each sample and seat
-    claims: Array  # for each node
-    splits: Array  # for each slide
+    players: jax.Array  # for each sample and seat
+    claims: jax.Array  # for each node
+    splits: jax.Array  # for each slide
 
 
-def _pick(rows: Array, indices: Array) -> Array:
+def _pick(rows: jax.Array, indices: jax.Array) -> jax.Array:
     return rows.at[indices].get(mode="promise_in_bounds")
 
 
-def _sum_rows(table: Array, indices: Array) -> Array:
+def _sum_rows(table: jax.Array, indices: jax.Array) -> jax.Array:
     return _pick(table, indices).sum(axis=-2)
 
 
-def _send(states: Array, nodes: Array, slots: Array, count: int) -> Array:
+def _send(states: jax.Array, nodes: jax.Array, slots: jax.Array, count: int) -> jax.Array:
     return segment_sum(_pick(states, nodes), slots, count, mode="promise_in_bounds")
 
 
-def think(values: Values, batch: Batch, players: int) -> Outputs:
+def think(values: Values, batch: Columns, players: int) -> Outputs:
     """It follows the formulas at the top of the kernels' `forward.py`."""
     matrices = {name: value[players - 2] for name, value in values.items() if name not in TABLES}
     rows = jnp.pad(values["rows"], [(0, 1), (0, 0)])  # for NO_ROW
@@ -79,7 +78,7 @@ def think(values: Values, batch: Batch, players: int) -> Outputs:
     return Outputs(summaries @ matrices["outputs"], states @ matrices["claims"], slides @ matrices["splits"])
 
 
-def think_quickly(values: Values, batch: Batch) -> tuple[Array, Array]:
+def think_quickly(values: Values, batch: Columns) -> tuple[jax.Array, jax.Array]:
     """The quick policy of proofs: the logits of each slide's splits, and each sample's logit of reaching its target."""
     shared = _pick(_sum_rows(values["quick_rows"], batch["position_rows"]), batch["slide_sample"])
     lanes = relu(shared + _sum_rows(values["quick_rows"], batch["slide_rows"])) @ values["quick_splits"][0]
@@ -88,7 +87,7 @@ def think_quickly(values: Values, batch: Batch) -> tuple[Array, Array]:
     return logits, segment_max(lanes[:, proving.REACHING], batch["slide_sample"], SAMPLES).clip(min=_IMPOSSIBLE)
 
 
-def proof_policy_losses(values: Values, batch: Batch, players: int) -> dict[str, Array]:
+def proof_policy_losses(values: Values, batch: Columns, players: int) -> dict[str, jax.Array]:
     logits, reaching = think_quickly(values, batch)
     return {
         "proof policy": _choice_loss(logits, batch["split_targets"], batch["slide_sample"]),
@@ -96,7 +95,7 @@ def proof_policy_losses(values: Values, batch: Batch, players: int) -> dict[str,
     }
 
 
-def proof_network_losses(values: Values, batch: Batch, players: int) -> dict[str, Array]:
+def proof_network_losses(values: Values, batch: Columns, players: int) -> dict[str, jax.Array]:
     seats = think(values, batch, players).players
     results = batch["chances"][:, :players]
     costs = (seats[..., [proving.COST_IF_REACHED, proving.COST_IF_MISSED]].sum(axis=1) * results).sum(axis=1)
@@ -106,15 +105,15 @@ def proof_network_losses(values: Values, batch: Batch, players: int) -> dict[str
     }
 
 
-def all_losses(values: Values, batch: Batch, players: int) -> dict[str, Array]:
+def all_losses(values: Values, batch: Columns, players: int) -> dict[str, jax.Array]:
     """Each is a sum over the batch's samples."""
     outputs = think(values, batch, players)
     seats = outputs.players
 
-    def total(losses: Array) -> Array:
+    def total(losses: jax.Array) -> jax.Array:
         return batch["is_sample"] @ losses
 
-    def error(lane: int, targets: Array) -> Array:
+    def error(lane: int, targets: jax.Array) -> jax.Array:
         errors = optax.huber_loss(seats[..., lane], targets[:, :players], delta=_LARGE_ERROR)
         return total(2 * errors.mean(axis=1))
 
@@ -133,18 +132,18 @@ def all_losses(values: Values, batch: Batch, players: int) -> dict[str, Array]:
     }
 
 
-def split_logits(lanes: Array, splits: Array) -> Array:
+def split_logits(lanes: jax.Array, splits: jax.Array) -> jax.Array:
     """For each slide and number of sheep that move, as in the kernels' `list_splits`."""
     staying = splits[:, None] - 1 - jnp.arange(MAX_SPLITS)
     logits = lanes[:, :MAX_SPLITS] + jnp.take_along_axis(lanes, MAX_SHEEP + staying.clip(0), axis=1)
     return jnp.where(staying >= 0, logits, _IMPOSSIBLE)
 
 
-def _slide_loss(lanes: Array, batch: Batch) -> Array:
+def _slide_loss(lanes: jax.Array, batch: Columns) -> jax.Array:
     return _choice_loss(split_logits(lanes, batch["splits"]), batch["split_targets"], batch["slide_sample"])
 
 
-def _choice_loss(logits: Array, targets: Array, sample_of: Array) -> Array:
+def _choice_loss(logits: jax.Array, targets: jax.Array, sample_of: jax.Array) -> jax.Array:
     """The cross-entropy of one softmax for each sample, over all of that sample's rows."""
     highest = segment_max(jax.lax.stop_gradient(logits).max(axis=1), sample_of, SAMPLES)
     logits -= highest[sample_of, None]

@@ -14,18 +14,19 @@ from sheepsearch_kernels.battle_sheep.network import graph, policy, proving
 from sheepsearch_kernels.battle_sheep.network.features import Tables
 from sheepsearch_kernels.battle_sheep.network.forward import (
     LAYER_SCALE,
-    MATRICES,
     PAIRED,
     PLAYER_COUNTS,
     SCALE,
+    Matrices,
+    Network,
 )
-from sheepsearch_kernels.lowlevel.jit import Array, Record
+from sheepsearch_kernels.battle_sheep.network.weights import Weights
 from sheepsearch_kernels.lowlevel.vector import LANE_MAX, LANE_MIN, LANES, MATRIX_SCALE
 
 from ..weights import HEAVIEST_LANE
 
 Parameters = dict[str, dict[str, Any]]  # by kind, which decides how they learn, and then by name
-Values = dict[str, Array]  # by name: whole tables, and matrices for each number of players
+Values = dict[str, np.ndarray]  # by name: whole tables, and matrices for each number of players
 
 OWN_ROWS, SHARED_ROWS, OWN_MATRICES, SHARED_MATRICES = "own rows", "shared rows", "own matrices", "shared matrices"
 TABLES = {"rows": graph.TABLES, "slide_rows": policy.TABLES, "quick": policy.TABLES, "quick_rows": proving.TABLES}
@@ -47,7 +48,7 @@ _LAYER_LIMIT = LANE_MAX / LAYER_SCALE
 
 
 @functools.cache
-def _gains(name: str) -> Array:
+def _gains(name: str) -> np.ndarray:
     return np.repeat(np.array(_GAINS[name], np.float32), LANES)[:, None]
 
 
@@ -61,7 +62,7 @@ def values_of(parameters: Parameters) -> Values:
     return values
 
 
-def _spread_out(shared: Array, tables: Tables) -> Array:
+def _spread_out(shared: np.ndarray, tables: Tables) -> np.ndarray:
     """Each row's sum of its three numbers' parts."""
     library = shared.__array_namespace__()  # NumPy or JAX, which is slow outside a compiled function
     blocks = []
@@ -71,7 +72,7 @@ def _spread_out(shared: Array, tables: Tables) -> Array:
     return library.concatenate(blocks)
 
 
-def _within_limit(matrix: Array) -> Array:
+def _within_limit(matrix: np.ndarray) -> np.ndarray:
     """A lane that could overflow in the kernel is scaled down."""
     heaviest = jnp.maximum(matrix.clip(min=0).sum(axis=-2), -matrix.clip(max=0).sum(axis=-2))
     return matrix * (_HEAVIEST / heaviest.clip(min=_HEAVIEST))[..., None, :]
@@ -90,7 +91,7 @@ def parameters_for(values: Values) -> Parameters:
     return parameters
 
 
-def _factored(table: Array, tables: Tables) -> tuple[Array, Array]:
+def _factored(table: np.ndarray, tables: Tables) -> tuple[np.ndarray, np.ndarray]:
     own = table.copy()
     shared = []
     for start, *ranges in tables:
@@ -102,37 +103,37 @@ def _factored(table: Array, tables: Tables) -> tuple[Array, Array]:
     return own, np.concatenate(shared)
 
 
-def _random_rows(tables: Tables, spread: float, generator: np.random.Generator) -> Array:
+def _random_rows(tables: Tables, spread: float, generator: np.random.Generator) -> np.ndarray:
     shared = generator.normal(0, spread, (sum(sum(table[1:]) for table in tables), LANES))
     return np.asarray(_spread_out(shared, tables), np.float32)
 
 
-def _random_matrix(name: str, shape: tuple[int, ...], generator: np.random.Generator) -> Array:
+def _random_matrix(name: str, shape: tuple[int, ...], generator: np.random.Generator) -> np.ndarray:
     return np.asarray(_gains(name) * generator.normal(0, 0.5 / np.sqrt(shape[-2]), shape), np.float32)
 
 
 def random_values(depth: int, generator: np.random.Generator) -> Values:
     values = {name: _random_rows(TABLES[name], spread, generator) for name, spread in _FIRST_SPREADS.items()}
-    for name in MATRICES.names or ():
-        shape = MATRICES[name].shape
+    for name in Matrices.dtype.names or ():
+        shape = Matrices.dtype[name].shape
         drawn = _random_matrix(name, shape if name == "layers" else shape[-2:], generator)
         values[name] = np.broadcast_to(drawn, (len(PLAYER_COUNTS), *shape)).copy()
     values["layers"] = values["layers"][:, :depth]
     return values
 
 
-def _unpaired(matrices: Array) -> Array:
+def _unpaired(matrices: np.ndarray) -> np.ndarray:
     paired = matrices.reshape(*matrices.shape[:-2], -1, LANES, 2)
     return paired.swapaxes(-1, -2).reshape(matrices.shape) / np.float32(MATRIX_SCALE)
 
 
-def _paired(values: Array) -> Array:
+def _paired(values: np.ndarray) -> np.ndarray:
     """For `transform`."""
     matrices = quantised(values, MATRIX_SCALE)
     return matrices.reshape(*matrices.shape[:-2], -1, 2, LANES).swapaxes(-1, -2).reshape(matrices.shape)
 
 
-def network_values(network: Record, depth: int, player_counts: int = len(PLAYER_COUNTS)) -> Values:
+def network_values(network: Network, depth: int, player_counts: int = len(PLAYER_COUNTS)) -> Values:
     """A layer beyond the weights' depth is zero, and so changes nothing at first."""
     matrices = network["matrices"][:player_counts]
     values = {name: network[name] / np.float32(SCALE) for name in ("rows", "slide_rows")}
@@ -140,7 +141,7 @@ def network_values(network: Record, depth: int, player_counts: int = len(PLAYER_
     return values | {"layers": matrices["layers"][:, :depth] / np.float32(LAYER_SCALE)}
 
 
-def export_network(values: Values, network: Record) -> None:
+def export_network(values: Values, network: Network) -> None:
     player_counts, depth = values["layers"].shape[:2]
     matrices = network["matrices"][:player_counts]
     network["depth"] = depth
@@ -152,17 +153,17 @@ def export_network(values: Values, network: Record) -> None:
         matrices[name] = _paired(values[name])
 
 
-def values_in(learned: Record, depth: int) -> Values:
+def values_in(learned: Weights, depth: int) -> Values:
     """Of the network and the quick policy for play."""
     return network_values(learned["network"], depth) | {"quick": learned["playing"] / np.float32(SCALE)}
 
 
-def export(values: Values, learned: Record) -> None:
+def export(values: Values, learned: Weights) -> None:
     export_network(values, learned["network"])
     learned["playing"] = quantised(values["quick"])
 
 
-def proof_policy_values(learned: Record) -> Values:
+def proof_policy_values(learned: Weights) -> Values:
     """Random ones, if it has learned nothing yet."""
     stored = learned["proving"]
     if stored["splits"].any():
@@ -174,10 +175,10 @@ def proof_policy_values(learned: Record) -> Values:
     }
 
 
-def export_proof_policy(values: Values, learned: Record) -> None:
+def export_proof_policy(values: Values, learned: Weights) -> None:
     learned["proving"]["rows"] = quantised(values["quick_rows"])
     learned["proving"]["splits"] = _paired(values["quick_splits"][0])
 
 
-def quantised(values: Array, scale: int = SCALE) -> Array:
+def quantised(values: np.ndarray, scale: int = SCALE) -> np.ndarray:
     return np.rint(np.asarray(values) * scale).clip(LANE_MIN, LANE_MAX).astype(np.int16)

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from sheepsearch_kernels.battle_sheep.rules.board import MAX_HEXES
-from sheepsearch_kernels.battle_sheep.rules.moves import HEX_SCORE
+from sheepsearch_kernels.battle_sheep.rules.board import MAX_HEXES, Board
+from sheepsearch_kernels.battle_sheep.rules.moves import HEX_SCORE, State
 from sheepsearch_kernels.battle_sheep.solver import root
-from sheepsearch_kernels.battle_sheep.solver.census import CENSUS
+from sheepsearch_kernels.battle_sheep.solver.census import Census
 from sheepsearch_kernels.battle_sheep.solver.job import ALL_PRUNINGS
 from sheepsearch_kernels.battle_sheep.solver.transposition import BUCKET_WORDS
 from sheepsearch_kernels.battle_sheep.training import proofs
-from sheepsearch_kernels.battle_sheep.training.proofs import LESSON
-from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.lowlevel.jit import Array, Record
+from sheepsearch_kernels.battle_sheep.training.proofs import Lesson
+from sheepsearch_kernels.lowlevel import records
+from sheepsearch_kernels.lowlevel.records import Record
 
 from .dataset import Dataset
 
@@ -35,14 +35,14 @@ def problems_in(games: Dataset) -> Dataset:
     return Dataset(games.boards, games.samples[is_open])
 
 
-def prove(learned: Array, problems: Dataset, limit: int, seed: int) -> list[Dataset]:
+def prove(learned: np.ndarray, problems: Dataset, limit: int, seed: int) -> list[Dataset]:
     """The lessons for the quick policy, and those for the network. Spoils the boards.
 
     No problem is searched for more than `limit` nodes.
     """
     generator = np.random.default_rng(seed)
-    census = np.zeros(1, CENSUS)
-    prover = jit.new(proofs.PROVER)
+    census = np.zeros(1, Census)
+    prover = records.new(proofs.Prover)
     prover["counters"]["random"] = census["random"] = seed
     prover["job"]["prunings"] = ALL_PRUNINGS
     prover["job"]["census"] = census.ctypes.data
@@ -72,7 +72,7 @@ def _target_for(problem: Record, generator: np.random.Generator) -> int:
     return expected + int(generator.choice(_OFFSETS))
 
 
-def _search(board: Record, state: Record, target: int, limit: int, prover: Record, entries: Array) -> None:
+def _search(board: Board, state: State, target: int, limit: int, prover: Record, entries: np.ndarray) -> None:
     job, counters = prover["job"], prover["counters"]
     job["buckets"], job["root_player"] = len(entries) // BUCKET_WORDS, state["turn"]
     counters["nodes"], counters["stop"], counters["node_limit"] = 0, 0, limit
@@ -80,13 +80,13 @@ def _search(board: Record, state: Record, target: int, limit: int, prover: Recor
     root.attempt_two_player(board, state, job, counters, entries, target)
 
 
-def _take_lessons(census: Record, board: int) -> Array:
-    lessons = np.zeros(census["kept"], LESSON)
+def _take_lessons(census: Record, board: int) -> np.ndarray:
+    lessons = np.zeros(census["kept"], Lesson)
     lessons["specimen"], lessons["board"] = census["specimens"][: len(lessons)], board
     census["kept"] = 0
     return lessons
 
 
-def _some_of(lessons: Array, least_free: int, generator: np.random.Generator) -> Array:
+def _some_of(lessons: np.ndarray, least_free: int, generator: np.random.Generator) -> np.ndarray:
     (large,) = np.nonzero(np.bitwise_count(lessons["specimen"]["free"]) >= least_free)
     return lessons[generator.permutation(large)[:_MOST_A_PROBLEM]]

@@ -5,10 +5,9 @@ import numpy as np
 from sheepsearch.game import Game
 from sheepsearch.learning import gate
 from sheepsearch_kernels.battle_sheep.training import selfplay
-from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.lowlevel.jit import Array
+from sheepsearch_kernels.lowlevel import records
 from sheepsearch_kernels.search import evaluation_cache, mcts
-from sheepsearch_kernels.search.tree import EDGE, NODE
+from sheepsearch_kernels.search.tree import Edge, Node
 
 from ..prospects import prospects_of
 from ..searchers import FOR_SHEEP
@@ -23,10 +22,10 @@ class Searcher:
 
     def __init__(self, simulations: int, seed: int) -> None:
         """`simulations` is the most that a game will make."""
-        self.tools = jit.new(selfplay.TOOLS)
-        self.nodes = np.zeros(simulations * _NODES_A_SIMULATION, NODE)
-        self.edges = np.zeros(simulations * _EDGES_A_SIMULATION, EDGE)
-        self._cache = jit.aligned_zeros(_CACHE_ENTRIES * evaluation_cache.ENTRY_BYTES)
+        self.tools = records.new(selfplay.Tools)
+        self.nodes = np.zeros(simulations * _NODES_A_SIMULATION, Node)
+        self.edges = np.zeros(simulations * _EDGES_A_SIMULATION, Edge)
+        self._cache = records.aligned_zeros(_CACHE_ENTRIES * evaluation_cache.ENTRY_BYTES)
         self.tools["counters"]["random"] = seed
         tree = self.tools["tree"]
         FOR_SHEEP.write_into(tree)
@@ -46,7 +45,7 @@ class Searcher:
 class Player(gate.Player):
     """It makes no random moves."""
 
-    def __init__(self, learned: Array, simulations: int) -> None:
+    def __init__(self, learned: np.ndarray, simulations: int) -> None:
         self._learned = learned
         self._simulations = simulations
         self.searcher = Searcher(selfplay.MAX_PLIES * simulations, seed=0)
@@ -60,7 +59,7 @@ class Player(gate.Player):
         game.rules["weights"] = self._learned.ctypes.data
         return selfplay.best_move(game.rules, game.state, self._simulations, *memory)
 
-    def chances(self, game: Game) -> Array:
+    def chances(self, game: Game) -> np.ndarray:
         """Of a position that follows the one that it last chose in."""
         prospects = prospects_of(game, self.searcher.nodes, self.searcher.edges)
         return prospects["chances"][: game.players].astype(float)

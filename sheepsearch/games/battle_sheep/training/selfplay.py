@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from sheepsearch_kernels.battle_sheep.prospects import PROSPECTS
+from sheepsearch_kernels.battle_sheep.prospects import Prospects
 from sheepsearch_kernels.battle_sheep.training import selfplay
-from sheepsearch_kernels.battle_sheep.training.samples import SAMPLE, TOP_TARGET
+from sheepsearch_kernels.battle_sheep.training.samples import TOP_TARGET, Sample
 from sheepsearch_kernels.battle_sheep.training.selfplay import MAX_PLIES
-from sheepsearch_kernels.lowlevel import jit
-from sheepsearch_kernels.lowlevel.jit import Array
+from sheepsearch_kernels.lowlevel import records
 
 from ..game import BattleSheep
 from .boards import fresh_board
@@ -22,7 +21,7 @@ _TABLE_WORDS = 1 << 13
 _EXACT = ["draw", "chances", "leads", "flock_leads"]  # what the solver gives
 
 
-def play(learned: Array, players: int, boards: int, simulations: int, trust: float, seed: int) -> Dataset:
+def play(learned: np.ndarray, players: int, boards: int, simulations: int, trust: float, seed: int) -> Dataset:
     """Some games on each of so many boards. `trust` is that of `looked_back`. Spoils the weights."""
     generator = np.random.default_rng(seed)
     matrices = learned["network"]["matrices"]
@@ -32,7 +31,7 @@ def play(learned: Array, players: int, boards: int, simulations: int, trust: flo
     for _ in range(boards):
         board = fresh_board(learned, players, generator)
         searcher.new_board()
-        games: list[Array] = []
+        games: list[np.ndarray] = []
         for _ in range(_GAMES_A_BOARD):
             start = _start(board, games[-1] if games else None, generator)
             games.append(_play_game(start, searcher, simulations, trust))
@@ -40,12 +39,12 @@ def play(learned: Array, players: int, boards: int, simulations: int, trust: flo
     return joined(parts)
 
 
-def _start(board: BattleSheep, last_game: Array | None, generator: np.random.Generator) -> BattleSheep:
+def _start(board: BattleSheep, last_game: np.ndarray | None, generator: np.random.Generator) -> BattleSheep:
     if last_game is not None and len(last_game) and generator.random() < _BRANCHES:
         early = last_game[: (len(last_game) + 1) // 2]
         doubts = 1.001 - early["chances"].max(axis=1).astype(float)
         close = early[generator.choice(len(early), p=doubts / doubts.sum())]
-        return BattleSheep(board.rules, jit.copy(close["state"]))
+        return BattleSheep(board.rules, records.copy(close["state"]))
     game = board
     is_careless = generator.random() < _CARELESS
     for _ in range(generator.integers(len(board.cells) // 2) if is_careless else 0):
@@ -54,14 +53,14 @@ def _start(board: BattleSheep, last_game: Array | None, generator: np.random.Gen
     return game
 
 
-def _play_game(start: BattleSheep, searcher: Searcher, simulations: int, trust: float) -> Array:
-    samples = np.zeros(MAX_PLIES, SAMPLE)
-    prospects = np.zeros(MAX_PLIES + 1, PROSPECTS)
-    plies = np.zeros(MAX_PLIES, selfplay.PLY)
+def _play_game(start: BattleSheep, searcher: Searcher, simulations: int, trust: float) -> np.ndarray:
+    samples = np.zeros(MAX_PLIES, Sample)
+    prospects = np.zeros(MAX_PLIES + 1, Prospects)
+    plies = np.zeros(MAX_PLIES, selfplay.Ply)
     entries = np.zeros(_TABLE_WORDS, np.uint64)
     searcher.new_game()
     memory = searcher.tools, searcher.nodes, searcher.edges, entries
-    length = selfplay.play_game(start.rules, jit.copy(start.state), simulations, *memory, samples, prospects, plies)
+    length = selfplay.play_game(start.rules, records.copy(start.state), simulations, *memory, samples, prospects, plies)
     targets = looked_back(prospects[: length + 1], plies[:length], trust)
     samples = samples[:length]
     samples["owners"] = np.rint(TOP_TARGET * targets["owners"])
@@ -70,7 +69,7 @@ def _play_game(start: BattleSheep, searcher: Searcher, simulations: int, trust: 
     return samples
 
 
-def looked_back(prospects: Array, plies: Array, trust: float) -> Array:
+def looked_back(prospects: np.ndarray, plies: np.ndarray, trust: float) -> np.ndarray:
     """Blend each ply's prospects with those that came later, as in TD(λ). `trust` is that λ.
 
     What followed a random move says nothing of the position before it, and what the solver gave stays as it is.

@@ -8,8 +8,7 @@ import numpy as np
 from sheepsearch.learning.driver import Samples, Stage, Task, Training, log
 from sheepsearch_kernels.battle_sheep.network.forward import PLAYER_COUNTS
 from sheepsearch_kernels.battle_sheep.training import lessons
-from sheepsearch_kernels.battle_sheep.training.samples import BATCH, SAMPLES
-from sheepsearch_kernels.lowlevel.jit import Array
+from sheepsearch_kernels.battle_sheep.training.samples import SAMPLES, Batch
 
 from . import calibration, model, proofs, tasks
 from .dataset import Dataset, Packer, joined, realigned, some_of
@@ -35,7 +34,7 @@ class _Stage(Stage):
     def joined(self, gathered: list[Samples]) -> Samples:
         return [joined(list(parts)) for parts in zip(*gathered, strict=True)]
 
-    def restored(self, arrays: list[Array]) -> Samples:
+    def restored(self, arrays: list[np.ndarray]) -> Samples:
         return [realigned(*pair) for pair in zip(arrays[::2], arrays[1::2], strict=True)]
 
     def oldest(self, step: int) -> int:
@@ -61,7 +60,7 @@ class Playing(_Stage):
     name = "playing"
     repeats = 5
 
-    def __init__(self, latest: Array) -> None:
+    def __init__(self, latest: np.ndarray) -> None:
         super().__init__(latest)
         self._fit = Fit(values_in(latest[0], int(latest["network"]["depth"][0])), model.all_losses)
 
@@ -77,7 +76,7 @@ class Playing(_Stage):
         self.teach(self._fit, recent, step, steps)
         export(self._fit.values, self.latest[0])
 
-    def edge(self, best: Array, step: int) -> float | None:
+    def edge(self, best: np.ndarray, step: int) -> float | None:
         if step == 1:  # the start may lack outputs
             return None
         return float(np.mean([tasks.challenge(self.latest, best, players, step) for players in PLAYER_COUNTS]))
@@ -89,14 +88,14 @@ class Proving(_Stage):
     name = "proving"
     repeats = 2
 
-    def __init__(self, latest: Array, games: Dataset) -> None:
+    def __init__(self, latest: np.ndarray, games: Dataset) -> None:
         super().__init__(latest)
         self._problems = proofs.problems_in(games)
         own = latest[0]["proving"]["network"]
         start = own if own["rows"].any() else latest[0]["network"]
         values = network_values(start, int(start["depth"]), player_counts=1)
-        self._network = Fit(values, model.proof_network_losses, Packer(lessons.pack_for_network, BATCH))
-        for_policy = Packer(lessons.pack_for_policy, lessons.QUICK_BATCH)
+        self._network = Fit(values, model.proof_network_losses, Packer(lessons.pack_for_network, Batch))
+        for_policy = Packer(lessons.pack_for_policy, lessons.QuickBatch)
         self._policy = Fit(proof_policy_values(latest[0]), model.proof_policy_losses, for_policy)
         self._export()
 
@@ -109,7 +108,7 @@ class Proving(_Stage):
             self.teach(fit, [[samples[place]] for samples in recent], step, steps)
         self._export()
 
-    def edge(self, best: Array, step: int) -> None:
+    def edge(self, best: np.ndarray, step: int) -> None:
         return None
 
     def _export(self) -> None:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from sheepsearch.learning import gate
-from sheepsearch_kernels.lowlevel.jit import Array
 
 from ..weights import STORE
 from . import calibration, proofs, selfplay
@@ -30,7 +29,7 @@ def prove(stored: bytes, problems: Dataset, step: int, seed: int) -> list[Datase
     return proofs.prove(STORE.from_bytes(stored), problems, min(_PROOF_NODES, _FIRST_PROOF_NODES * step**2), seed)
 
 
-def challenge(new: Array, old: Array, players: int, seed: int) -> float:
+def challenge(new: np.ndarray, old: np.ndarray, players: int, seed: int) -> float:
     """How far the new weights are above an even share. Each player has a tree of its own."""
     generator = np.random.default_rng(seed)
     challenger, *champions = (Player(each, _GATE_SIMULATIONS) for each in [new, *[old] * (players - 1)])
@@ -38,6 +37,6 @@ def challenge(new: Array, old: Array, players: int, seed: int) -> float:
     return float(np.mean([gate.edge(board, challenger, champions, seed) for board in boards]))
 
 
-def forecast(stored: bytes, players: int, seed: int) -> Array:
+def forecast(stored: bytes, players: int, seed: int) -> np.ndarray:
     boards = _CALIBRATION_BOARDS[players]
     return calibration.forecasts(STORE.from_bytes(stored), players, boards, _CALIBRATION_SIMULATIONS, seed)

@@ -6,7 +6,6 @@ import numpy as np
 
 from sheepsearch.learning.arrays import array_in, read_arrays
 from sheepsearch_kernels.battle_sheep.network import forward
-from sheepsearch_kernels.lowlevel.jit import Array
 from sheepsearch_kernels.lowlevel.vector import LANE_MAX, LANE_MIN, LANES, MATRIX_SCALE
 
 from .. import weights
@@ -16,7 +15,7 @@ _FIRST_LAYERS = 3
 _FIRST_NETWORK = np.dtype(
     [
         ("rows", "i2", (_FIRST_ROWS, LANES)),
-        ("slide_rows", forward.NETWORK["slide_rows"]),
+        ("slide_rows", forward.Network.dtype["slide_rows"]),
         ("layers", "i2", (_FIRST_LAYERS, 4 * LANES, LANES)),
         ("pooling", "i2", (4 * LANES, LANES)),
         ("summary", "i2", (LANES, LANES)),
@@ -27,7 +26,7 @@ _FIRST_NETWORK = np.dtype(
 )
 
 
-def load_any(path: Path) -> Array:
+def load_any(path: Path) -> np.ndarray:
     """Version 0.1.0 keeps its win chances and its policies for play. The rest is zero, and must be learned."""
     stored = read_arrays(path)
     if weights.FIRST_NETWORK not in stored:
@@ -50,7 +49,7 @@ def load_any(path: Path) -> Array:
     return learned
 
 
-def _unpaired(layers: Array) -> Array:
+def _unpaired(layers: np.ndarray) -> np.ndarray:
     """Version 0.1.0 kept its layers in the order and the units of the other matrices."""
     plain = layers.reshape(_FIRST_LAYERS, -1, LANES, 2).swapaxes(-1, -2).reshape(layers.shape)
     return (plain.astype(np.int32) * (forward.LAYER_SCALE // MATRIX_SCALE)).clip(LANE_MIN, LANE_MAX)
