@@ -1,7 +1,7 @@
 """The manual is true: its commands run, its Python examples hold, and its links and paths lead somewhere.
 
-Every line of a `sh` block is run, page by page, in an empty folder. A comment on the line above a block, which readers
-do not see, changes what happens to it:
+Every line of a `sh` block is run, page by page, in a folder with the files of `docs/examples`. A comment on the line
+above a block, which readers do not see, changes what happens to it:
 
     <!-- not run: REASON -->    The lines are not run. Those of sheepsearch must still have valid options.
     <!-- file: NAME -->         The block is saved as a file, for the commands that follow.
@@ -105,6 +105,7 @@ def check_printed(expected, printed):
 @pytest.mark.parametrize("page", PAGES)
 def test_shell_lines(cli, page):
     printed = ""
+    shutil.copytree(ROOT / "docs" / "examples", Path(), dirs_exist_ok=True)
     for block, following in itertools.pairwise([*blocks(page), Block("", "", "")]):
         lines = [line for line in block.text.splitlines() if block.language == "sh" and words_of(line)]
         match block.mark.partition(": "):

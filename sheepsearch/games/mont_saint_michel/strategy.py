@@ -65,7 +65,7 @@ class _WaryMcts(_Wary, Mcts[MontSaintMichel]):
 
 
 class MontSaintMichelStrategy(Strategy[MontSaintMichel]):
-    samples = ("mont-saint-michel hands=ILLTX,IIILL green=n seen=n,- moves=b1:ew,draw:I",)
+    samples = ("mont-saint-michel tiles=a2:ns hands=ILLTX,IIILL green=n seen=n,- moves=b1:ew,draw:I",)
     baselines = MappingProxyType({"walker": walker})
 
     def searchers(self, game: MontSaintMichel) -> Sequence[type[Searcher[Any]]]:
