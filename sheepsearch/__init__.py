@@ -27,6 +27,7 @@ from .results import (
     SpeedChange,
     Speeds,
     Verdict,
+    Verification,
     Visits,
 )
 from .text.examples import Example, examples
@@ -54,6 +55,7 @@ if TYPE_CHECKING:
     from .reviewing.judgements import ReviewedMove, Tally
     from .reviewing.report import Review
     from .reviewing.reviewer import review
+    from .verifying.verify import verify
 
 GAMES = registry.NAMES
 
@@ -98,6 +100,7 @@ __all__ = [
     "Speeds",
     "Tally",
     "Verdict",
+    "Verification",
     "Visits",
     "allot_time",
     "bench",
@@ -118,6 +121,7 @@ __all__ = [
     "read_softserve",
     "review",
     "solve",
+    "verify",
 ]
 
 _HOMES = {
@@ -152,6 +156,7 @@ _HOMES = {
     "ReviewedMove": "reviewing.judgements",
     "Tally": "reviewing.judgements",
     "review": "reviewing.reviewer",
+    "verify": "verifying.verify",
     "Sitting": "playing.sitting",
 }
 

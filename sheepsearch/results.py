@@ -73,6 +73,7 @@ class Verdict:
     flock_margin: int | None = None
     win_chance: float | None = None
     certain: bool = False  # false if `result` is unknown, or only stands for a win chance between 0 and 1
+    line: tuple[str, ...] = ()  # the move, and the play that answers it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,12 +81,26 @@ class Solution(Verdict):
     """The exact value of a position. If a limit ran out, the result is `unknown` and there is no move."""
 
     player: str
-    line: tuple[str, ...]
     line_complete: bool | None = None  # false if a limit ran out after the proof, and cut the line short
     candidates: tuple[Verdict, ...] | None = None
     margin_bounds: tuple[int, int] | None = None  # if a limit ran out: the least and the most that the margin can be
     refuted: tuple[str, ...] | None = None  # and the moves that are proven not to win
     horizon: int | None = None  # if a depth cut the game short: the turns that the answer is about
+    proof: str | None = None  # the proof file, if one was asked for and no limit ran out before it was written
+    nodes: int
+    seconds: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verification:
+    """Of a proof file. What it claims is for the player to move, and holds only if it is `valid`."""
+
+    valid: bool
+    position: str | None = None
+    result: Result | None = None
+    margin: int | None = None
+    flock_margin: int | None = None
+    error: str | None = None  # where it fails, and why
     nodes: int
     seconds: float
 

@@ -21,8 +21,10 @@ ROOT = Path(__file__).parent.parent
 OPENING = "battle-sheep seed=7"
 EXTRAS = {"openspiel": "pyspiel", "pettingzoo": "pettingzoo"}
 FILE_PLUMBING = {
-    f"sheepsearch.text.{name}"
-    for name in ("files.all_lines", "files.replace_file", "files.arriving_lines", "batches.split_positions")
+    "sheepsearch.text.files.all_lines",
+    "sheepsearch.text.files.arriving_lines",
+    "sheepsearch.text.batches.split_positions",
+    "sheepsearch_kernels.files.replace_file",
 }
 
 

@@ -87,6 +87,7 @@ class Engine:
         all_moves: bool = False,
         checkpoint: str | os.PathLike[str] | None = None,
         cluster: str | None = None,
+        proof: str | os.PathLike[str] | None = None,
         progress: OnProgress | None = None,
         stop: threading.Event | None = None,
         **limits: Unpack[LimitOptions],
@@ -95,8 +96,8 @@ class Engine:
         game = playable(position)
         game.require_full("solve")
         strategy = strategy_of(game)
-        path = Path(checkpoint) if checkpoint else None
-        options = SolveOptions(margin=margin, all_moves=all_moves, checkpoint=path, cluster=cluster)
+        kept, written = (Path(each) if each else None for each in (checkpoint, proof))
+        options = SolveOptions(margin=margin, all_moves=all_moves, checkpoint=kept, cluster=cluster, proof=written)
         check_options(game, options)
         with borrow(self, self._limits(limits, strategy.default_solve_time), progress, stop) as run:
             return strategy.solve(game, run, options)

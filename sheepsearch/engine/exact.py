@@ -6,18 +6,19 @@ from ..game import Game
 from ..results import Result, Solution, Verdict
 from ..text.cells import PLAYERS
 from .alphabeta import ExactAlphaBeta
-from .root_move import by_first_move
+from .root_move import RootMove, by_first_move
 from .run import Run
 from .searcher import Tuning
-from .spelling import is_whole
+from .spelling import is_whole, spell_line
 
 _DIGITS = 12  # hides the rounding in sums of probabilities
 
 
 def solve_by_alphabeta(game: Game, tuning: Tuning, run: Run, every_move: bool) -> Solution:
-    moves = ExactAlphaBeta(game, tuning, run).rank(MAX_MOVES if every_move else 1)
-    verdicts = [_verdict(move, each.win_chance) for move, each in by_first_move(moves).items()]
-    verdicts = verdicts or [Verdict(move, "unknown") for move in game.moves]
+    searcher = ExactAlphaBeta(game, tuning, run)
+    moves = searcher.rank(MAX_MOVES if every_move else 1)
+    verdicts = [_verdict(each, searcher if each is not moves[0] else None) for each in by_first_move(moves).values()]
+    verdicts = verdicts or [Verdict(move, "unknown", line=(move,)) for move in game.moves]
     line = moves[0].line if moves else ()
     return Solution(
         verdicts[0].move if moves else None,
@@ -33,6 +34,9 @@ def solve_by_alphabeta(game: Game, tuning: Tuning, run: Run, every_move: bool) -
     )
 
 
-def _verdict(move: str, chance: float) -> Verdict:
+def _verdict(move: RootMove, tracer: ExactAlphaBeta[Game] | None) -> Verdict:
+    """The first move comes with its line, and the others' are traced."""
+    line = spell_line(tracer.game, tracer.line_from(move.choice)) if tracer else move.line
+    chance = move.win_chance
     result: Result = "win" if chance == 1 else "loss" if chance == 0 else "draw"
-    return Verdict(move, result, win_chance=round(chance, _DIGITS), certain=chance in (0, 1))
+    return Verdict(move.move, result, win_chance=round(chance, _DIGITS), certain=chance in (0, 1), line=line)

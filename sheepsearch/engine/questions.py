@@ -46,6 +46,7 @@ def solve(
     all_moves: bool = False,
     checkpoint: str | os.PathLike[str] | None = None,
     cluster: str | None = None,
+    proof: str | os.PathLike[str] | None = None,
     progress: OnProgress | None = None,
     stop: threading.Event | None = None,
     **limits: Unpack[LimitOptions],
@@ -53,7 +54,7 @@ def solve(
     """The exact value for the player to move against all others, or `unknown` if a limit runs out.
 
     For a long proof, `checkpoint` is a file that keeps its finished parts, to go on from later, and
-    `cluster` is the address of a Dask scheduler to share them out.
+    `cluster` is the address of a Dask scheduler to share them out. `proof` is a file to write for `verify`.
     """
     with Engine(**limits) as engine:
         return engine.solve(
@@ -62,6 +63,7 @@ def solve(
             all_moves=all_moves,
             checkpoint=checkpoint,
             cluster=cluster,
+            proof=proof,
             progress=progress,
             stop=stop,
         )

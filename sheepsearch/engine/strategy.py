@@ -31,6 +31,7 @@ class SolveOptions:
     all_moves: bool = False
     checkpoint: Path | None = None
     cluster: str | None = None
+    proof: Path | None = None
 
 
 class Strategy(Generic[G]):
@@ -102,4 +103,6 @@ def check_options(game: Game, options: SolveOptions) -> None:
     for name, value in vars(options).items():
         if value and name not in strategy_of(game).solve_options:
             others = [each for each in registry.NAMES if name in strategy_named(each).solve_options]
-            raise IllegalError(f"{game.name} has no {name}s: they are for {', '.join(others)}")
+            raise IllegalError(
+                f"{game.name} has no {name.replace('proof', 'proof file')}s: they are for {', '.join(others)}"
+            )

@@ -117,10 +117,11 @@ def counts(question: Callable[..., Answer]) -> Command:
         rules_text = inputs.read_file(rules) if rules else None
         svg = settings.pop("svg", None)
         force = settings.pop("force", False)
-        if svg and batch:
-            raise click.UsageError("--svg draws one position, so it cannot go with --batch")
-        if svg:
-            outputs.claim(svg, force)
+        for option, path in (("--svg", svg), ("--proof", settings.get("proof"))):
+            if path and batch:
+                raise click.UsageError(f"{option} is for one position, so it cannot go with --batch")
+            if path:
+                outputs.claim(path, force)
         if not batch:
             ask(inputs.read_position(position, words, rules_text), settings, as_json, svg)
             return

@@ -14,6 +14,8 @@ from .shared import Answer, answers, as_data, limit_options
 if TYPE_CHECKING:
     from sheepsearch import Position
 
+_MOST_REPLIES = 4  # of each move's line, in the text
+
 
 @click.command()
 @answers
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 @click.option("--all", "all_moves", is_flag=True, help="Solve every move.")
 @click.option("--checkpoint", type=outputs.FILE, metavar="FILE", help="Keep finished parts here, and go on from them.")
 @click.option("--cluster", metavar="ADDRESS", help="Share the proof out through this Dask scheduler.")
+@click.option("--proof", type=outputs.FILE, metavar="FILE", help="Write a proof that `verify` can check.")
 def solve(position: "Position", status: Status, **settings: Any) -> Answer:
     """Prove what the player to move can force against all others. A limit that runs out gives "unknown".
 
@@ -30,6 +33,7 @@ def solve(position: "Position", status: Status, **settings: Any) -> Answer:
       sheepsearch solve endgame
       sheepsearch solve endgame --margin --all
       sheepsearch solve opening --time 2 --checkpoint proof.db
+      sheepsearch solve endgame --proof endgame.proof
     """
     estimate = ""
 
@@ -39,6 +43,8 @@ def solve(position: "Position", status: Status, **settings: Any) -> Answer:
         status.progress(now)
 
     found = sheepsearch.solve(position, progress=progress, stop=status.stop, **settings)
+    if settings["proof"] and not found.proof:
+        terminal.notice(f"The search ended before {settings['proof']} could be written.")
     return Answer(as_data(found), lambda: _text(position, found, estimate))
 
 
@@ -74,6 +80,9 @@ def _text(position: "Position", found: sheepsearch.Solution, estimate: str) -> s
         lines.append("")
         for candidate in found.candidates:
             without_article = _value(candidate).partition(" ")[2] or candidate.result
-            lines.append(f"  {candidate.move:<16} {without_article}")
+            answer = f"  then {' '.join(candidate.line[1:][:_MOST_REPLIES])}" if candidate.line[1:] else ""
+            lines.append(f"  {candidate.move:<16} {without_article:<4}{answer}".rstrip())
         lines.append("")
+    if found.proof:
+        lines.append(f"The proof is in {found.proof}. `sheepsearch verify` checks it.")
     return "\n".join([*lines, f"Searched {effort(found.nodes, found.seconds)}."])

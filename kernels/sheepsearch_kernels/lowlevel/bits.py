@@ -10,7 +10,7 @@ from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 
 from ..compiler.cache import processor
-from .jit import inline, intrinsic
+from .jit import inline, intrinsic, plain_form
 from .records import Bits
 
 NONE = np.uint64(0)
@@ -44,11 +44,13 @@ def has_feature(context: Any, feature: str) -> bool:
     return f"+{feature}" in processor(context.codegen())[2].split(",")
 
 
+@plain_form(lambda bits: int(bits).bit_count())
 @intrinsic
 def popcount(_: Any, bits: Any) -> Any:
     return types.int64(types.uint64), lambda context, builder, signature, values: builder.ctpop(values[0])
 
 
+@plain_form(lambda bits: (int(bits) & -int(bits) or 1 << WORD_BITS).bit_length() - 1)
 @intrinsic
 def lowest(_: Any, bits: Any) -> Any:
     """The index of the lowest set bit; 64 if there is none."""
@@ -169,6 +171,7 @@ class _EachModel(extending.models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, numba_type, _WORD.as_pointer())  # the bits still to visit
 
 
+@plain_form(lambda bits: [index for index in range(int(bits).bit_length()) if int(bits) >> index & 1])
 @intrinsic
 def each(_: Any, bits: Any) -> Any:
     """The indices of the set bits, lowest first."""

@@ -79,6 +79,22 @@ def intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
     return cast(Callable[..., Any], extending.intrinsic(prefer_literal=True)(definition))
 
 
+class _WithPlainForm(extending._Intrinsic):  # type: ignore[misc]
+    def __call__(self, *arguments: Any) -> Any:
+        return self.plain(*arguments)
+
+
+def plain_form(plain: Callable[..., Any]) -> Callable[[Any], Callable[..., Any]]:
+    """Lets plain Python call an intrinsic too."""
+
+    def attach(compiled: Any) -> Callable[..., Any]:
+        compiled.__class__ = _WithPlainForm
+        compiled.plain = plain
+        return cast(Callable[..., Any], compiled)
+
+    return attach
+
+
 def prepare(function: Callable[..., Any], *arguments: Any) -> None:
     """Compile or load a kernel for these arguments now, before worker threads need it."""
     dispatcher = cast(Any, function)

@@ -186,7 +186,7 @@ def _trace_line(rules: AnyRules, root: Record, job: Job, table: Pointer[Bits], m
     job.line_length = 0
     bound = EXACT
     while bound != MISS and _add_to_line(rules, state, job, move):
-        bound, move = _look_up(rules, state, job, table)
+        bound, move = _look_up(rules, state, job, table, job.exact)
 
 
 @inline
@@ -200,7 +200,7 @@ def _prove_line(thread: Thread, root: Record, move: int) -> None:
         search(thread, state, as_int(0), job.depth, ROOT_SIDE, -WIN, WIN)
         if is_stopped(counters):
             return
-        bound, move = _look_up(rules, state, job, table)
+        bound, move = _look_up(rules, state, job, table, False)
 
 
 @inline
@@ -213,8 +213,9 @@ def _add_to_line(rules: AnyRules, state: Record, job: Job, move: int) -> bool:
 
 
 @inline
-def _look_up(rules: AnyRules, state: Record, job: Job, table: Pointer[Bits]) -> tuple[int, int]:
+def _look_up(rules: AnyRules, state: Record, job: Job, table: Pointer[Bits], must_be_best: bool) -> tuple[int, int]:
     """The kind of bound that the table holds, and its move."""
     key = contract.key(rules, state) ^ job.salt
-    bound, _, move, _ = transposition.load(transposition.entry_for(table, job.entries, key), key)
-    return bound, move
+    bound, depth, move, value = transposition.load(transposition.entry_for(table, job.entries, key), key)
+    is_best = depth == transposition.TO_THE_END and (bound == EXACT or abs(value) == WIN)
+    return bound if is_best or not must_be_best else MISS, move

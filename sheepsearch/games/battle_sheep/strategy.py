@@ -53,7 +53,7 @@ class BattleSheepStrategy(Strategy[BattleSheep]):
         "battle-sheep sheep=2 tiles=2",
     )
     default_solve_time = None
-    solve_options = ("margin", "all_moves", "checkpoint", "cluster")
+    solve_options = ("margin", "all_moves", "checkpoint", "cluster", "proof")
     review_effort = 0.4  # each search builds on the tree and the proofs of the one before it
 
     def searchers(self, game: BattleSheep) -> Sequence[type[Searcher[Any]]]:

@@ -41,7 +41,7 @@ _POLICY_FOR_POOLS_FROM = 7
 _CHILD_PROBES_FROM = 7
 _PARTS_FROM = 8
 _SHARED_FROM = 14
-_NETWORK_FROM = 19
+NETWORK_FROM = 19
 
 _KILLERS_TO_PROBE = 2
 _CHILDREN_TO_PROBE = MOST_PROBES - _KILLERS_TO_PROBE
@@ -87,7 +87,7 @@ def expand(proof: Proof, node: Node) -> int:
     # Step 2. Try the moves.
     if best >= node.target:
         census.waste(job, census.useful_nodes(job, counters) - useful)
-        best, move, ending = _try_moves(proof, node)
+        best, move, ending = try_moves(proof, node)
 
     # Step 3. Keep what was found.
     census.count(job, node, ending)
@@ -123,7 +123,7 @@ def _keep(proof: Proof, node: Node, move: int, ending: int, nodes: int) -> None:
 
 
 @inline
-def _try_moves(proof: Proof, node: Node) -> Result:
+def try_moves(proof: Proof, node: Node) -> Result:
     board, job, counters, _ = proof
     depth = depth_of(node)
     ply = job.plies[np.uint64(node.ply)]
@@ -154,7 +154,7 @@ def _try_moves(proof: Proof, node: Node) -> Result:
         return node.target - 1, node.hint, census.GAVE_UP
 
     # Step 2c. If the proof will be large, ask the network. If not, probe the likeliest moves for a cutoff.
-    if depth >= _NETWORK_FROM and count > 1 and node.favoured != MOVER:
+    if depth >= NETWORK_FROM and count > 1 and node.favoured != MOVER:
         ordering.consult_network(proof, node, moves, scores, count)
     elif depth >= _CHILD_PROBES_FROM and not node.is_all_node:
         for place in range(min(count, _CHILDREN_TO_PROBE)):

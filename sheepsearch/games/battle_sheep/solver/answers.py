@@ -1,13 +1,16 @@
 """What `solve` gets from the solver."""
 
 import contextlib
-from dataclasses import asdict
+import os
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from pathlib import Path
 
 from sheepsearch.engine.run import Run
 from sheepsearch.engine.spelling import is_whole
 from sheepsearch.engine.strategy import SolveOptions
-from sheepsearch.errors import MalformedError
-from sheepsearch.results import Solution
+from sheepsearch.errors import IllegalError, MalformedError
+from sheepsearch.results import Solution, Verdict
 from sheepsearch.text.cells import PLAYERS
 from sheepsearch_kernels.battle_sheep.rules.moves import MAX_SHEEP
 
@@ -18,6 +21,8 @@ from .scores import Bounds, Scorer
 
 def solve(game: BattleSheep, run: Run, options: SolveOptions) -> Solution:
     margin, every_move = options.margin, options.all_moves
+    if options.proof:
+        _check_proof(game, options, options.proof)
     solver = Solver(run, game.turn.mover)
     if run.limits.depth and run.limits.depth < (game.moves_left if game.is_sliding else game.players * MAX_SHEEP):
         solver.share = 0.0  # a proof looks to the end of the game
@@ -25,19 +30,47 @@ def solve(game: BattleSheep, run: Run, options: SolveOptions) -> Solution:
         scorer = _scorer(game, solver, options, opened)
         bounds = scorer.narrow(game, Bounds(), margin)
         line = scorer.line(game, bounds, whole=True) if bounds.result != "unknown" else ()
-        by_move = scorer.score_moves(game, margin) if every_move else {}
-    unfinished = bounds.result == "unknown" or (margin and not bounds.is_exact)
+        verdict = bounds.verdict(line[0] if line else None, margin)
+        unfinished = bounds.result == "unknown" or (margin and not bounds.is_exact)
+        is_written = options.proof and not unfinished and _write_proof(options.proof, game, verdict, scorer)
+        candidates = tuple(_candidates(game, scorer, margin)) if every_move else None
     return Solution(
-        **asdict(bounds.verdict(line[0] if line else None, margin)),
+        **asdict(replace(verdict, line=line)),
         player=PLAYERS[game.turn.mover],
-        line=line,
         line_complete=is_whole(game, line) if line else None,
-        candidates=tuple(each.verdict(move, margin) for move, each in by_move.items()) if every_move else None,
+        candidates=candidates,
+        proof=str(options.proof) if is_written else None,
         margin_bounds=bounds.hexes if unfinished else None,
         refuted=bounds.refuted if unfinished else None,
         nodes=run.nodes,
         seconds=run.seconds,
     )
+
+
+def _candidates(game: BattleSheep, scorer: Scorer, margin: bool) -> Iterator[Verdict]:
+    for move, bounds in scorer.score_moves(game, margin).items():
+        line = (move,) if bounds.result == "unknown" else scorer.line(game, bounds, move, whole=True)
+        yield replace(bounds.verdict(move, margin), line=line)
+
+
+def _write_proof(path: Path, game: BattleSheep, verdict: Verdict, scorer: Scorer) -> bool:
+    from sheepsearch.verifying.claims import Claim
+
+    from .certificate import write_proof
+
+    return write_proof(path, Claim(name_of(game), verdict.result, verdict.margin, verdict.flock_margin), game, scorer)
+
+
+def _check_proof(game: BattleSheep, options: SolveOptions, path: Path) -> None:
+    """Before the search, which may be long."""
+    if game.players > 2:
+        raise IllegalError(f"proof files are for two players, and this game has {game.players}")
+    if options.checkpoint and os.path.realpath(options.checkpoint) == os.path.realpath(path):
+        raise MalformedError("the proof and the checkpoint must be two files")
+    if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113 - Path's raise for too long a name
+        raise MalformedError(f"cannot write {path}: a proof must be a plain file")
+    if not os.access(path.parent, os.W_OK | os.X_OK):
+        raise MalformedError(f"cannot write {path}: its folder does not exist, or is not writable")
 
 
 def _scorer(game: BattleSheep, solver: Solver, options: SolveOptions, opened: contextlib.ExitStack) -> Scorer:

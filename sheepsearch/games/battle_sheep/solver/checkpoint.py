@@ -10,6 +10,7 @@ from typing import Self
 
 from sheepsearch.errors import ContradictionError, IllegalError, MalformedError
 
+from .chapters import Chapter
 from .jobs import Outcome
 from .outcomes import Outcomes, Tested
 
@@ -35,6 +36,7 @@ _SCHEMA = (
     "CREATE TABLE jobs (position TEXT NOT NULL, target INTEGER NOT NULL, score INTEGER, move TEXT,"
     " nodes INTEGER NOT NULL, seconds REAL NOT NULL, checksum TEXT NOT NULL)",
 )
+_CHAPTERS = "CREATE TABLE IF NOT EXISTS chapters (key TEXT PRIMARY KEY, steps BLOB, kept INTEGER, later BLOB, checksum)"
 # The jobs whose checksums have been checked. SQLite keeps them in a temporary file, so they take no memory.
 _KNOWN = (
     "CREATE TEMPORARY TABLE known (position, target, score, move, nodes, seconds, is_doubted)",
@@ -90,6 +92,21 @@ class Checkpoint(Outcomes):
 
     def doubted(self, position: str) -> Sequence[Tested]:
         return self._rows(position, is_doubted=True) if self._has_doubts else ()
+
+    def chapter(self, key: str) -> Chapter | None:
+        """A damaged one is written again."""
+        with self._explained("cannot be read"):
+            if not self._database.execute("SELECT * FROM sqlite_master WHERE name = 'chapters'").fetchall():
+                return None
+            row = self._database.execute("SELECT * FROM chapters WHERE key = ?", (key,)).fetchone()
+        return Chapter(*row[1:-1]) if row and row[-1] == self._checksum(row[:-1], is_trusted=True) else None
+
+    def keep_chapter(self, key: str, chapter: Chapter) -> None:
+        row = key, chapter.steps, chapter.kept, chapter.later
+        with self._explained("cannot be written; when it can, the same command goes on from there"):
+            self._database.execute(_CHAPTERS)
+            checksum = self._checksum(row, is_trusted=True)
+            self._database.execute("INSERT OR REPLACE INTO chapters VALUES (?, ?, ?, ?, ?)", (*row, checksum))
 
     def _doubt_all(self) -> None:
         """For the next run, after a contradiction. Any of the bounds may be the false one."""

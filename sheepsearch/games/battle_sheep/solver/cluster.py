@@ -5,19 +5,21 @@ import hashlib
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any
 
-from sheepsearch.engine.run import Limits, Run
+from sheepsearch.engine.run import Describe, Limits, Run
 from sheepsearch.errors import MalformedError, quote
 from sheepsearch.position import game_of, parse
+from sheepsearch.verifying.rules import Table
 from sheepsearch.version import __version__
 from sheepsearch_kernels.compiler.cache import source_digest
 
 from .. import weights
 from ..game import BattleSheep
 from . import planning
+from .chapters import Chapter, Order, write_chapters
 from .dask_link import DaskLink, WorkersDiedError
 from .jobs import Outcome, Solver, name_of
 from .proof import Node, Proof
@@ -38,10 +40,8 @@ def this_build() -> str:
     return f"{__version__} (kernels {kernels}, weights {network})"
 
 
-def work(
-    build: str, position: str, root_player: int, target: int, pooled: str | None, budget: int, memory: int
-) -> Outcome:
-    """On a worker. Each of its threads keeps a table of its own from job to job."""
+def _on_worker(build: str, position: str, root_player: int, memory: int) -> tuple[Solver, BattleSheep]:
+    """Each of a worker's threads keeps a table of its own from job to job."""
     if build != this_build():
         raise MalformedError(f"it has sheepsearch {this_build()}, not {build}")
     if getattr(_worker, "settings", None) != (root_player, memory):
@@ -49,7 +49,20 @@ def work(
         _worker.settings = (root_player, memory)
     game = game_of(parse(position))
     assert isinstance(game, BattleSheep)
-    outcome = planning.run_job(_worker.solver, planning.Task(game, target, pooled), budget)
+    return _worker.solver, game
+
+
+def write_chapter(build: str, position: str, root_player: int, memory: int, table: Table, order: Order) -> Chapter:
+    written = write_chapters(*_on_worker(build, position, root_player, memory), table, [order])
+    assert written, "a worker has no limits"
+    return written[0]
+
+
+def work(
+    build: str, position: str, root_player: int, target: int, pooled: str | None, budget: int, memory: int
+) -> Outcome:
+    solver, game = _on_worker(build, position, root_player, memory)
+    outcome = planning.run_job(solver, planning.Task(game, target, pooled), budget)
     assert outcome, "a worker has no limits"
     return outcome
 
@@ -90,10 +103,37 @@ class Cluster:
             for job in running.values():
                 job.cancel()
 
+    @property
+    def room(self) -> int:
+        """For jobs. Even with no workers some go out, for an adaptive cluster starts workers only when it has work."""
+        return _JOBS_A_THREAD * (self._link.worker_threads or 1)
+
+    def write_chapters(
+        self, solver: Solver, game: BattleSheep, table: Table, orders: Sequence[Order], describe: Describe
+    ) -> list[Chapter] | None:
+        """Like the function of this name, but on the workers."""
+        shared = this_build(), name_of(game), solver.root_player, self._run.limits.memory, table
+        running = [self._link.submit(write_chapter, *shared, order) for order in orders]
+        try:
+            while wait(running, _POLL_SECONDS).not_done:
+                self._link.check()
+                self._report(describe)
+                if self._run.is_spent():
+                    return None
+        finally:
+            for job in running:
+                job.cancel()
+        chapters = []
+        for order, job in zip(orders, running, strict=True):
+            has_died = isinstance(job.exception(), WorkersDiedError)
+            written = write_chapters(solver, game, table, [order], describe) if has_died else [job.result()]
+            if written is None:
+                return None
+            chapters += written
+        return chapters
+
     def _hand_out(self, tree: Proof, running: dict[Node, Future[Outcome]]) -> None:
-        # Even with no workers some jobs go out, for an adaptive cluster starts workers only when it has work.
-        room = _JOBS_A_THREAD * (self._link.worker_threads or 1)
-        while len(running) < room and not self._run.is_spent():
+        while len(running) < self.room and not self._run.is_spent():
             node = next((job for job in tree.jobs() if job not in running), None)
             if node is None:
                 return

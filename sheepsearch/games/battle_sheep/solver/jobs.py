@@ -1,6 +1,7 @@
 """A job: testing one position's score against a target, within a budget of nodes, on this machine's threads."""
 
-from collections.abc import Callable, Hashable
+import contextlib
+from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -78,14 +79,36 @@ class Solver:
                     self._grow()
                 left = min(left, self._table.capacity) if self._can_grow else left
             job = self._search(kernel, target, left, threads, describe)
-            if self._jobs["contradicted"].any():
-                self._forget()
-                raise contradiction(name_of(game))
+            self._check(game)
             if job["finished"]:
                 move = game.move_name(int(job["move"])) if game.turn.codes else None
                 return Outcome(int(job["score"]), move, self.run.nodes - nodes, self.run.seconds - seconds)
             threads = self.run.threads
         return Outcome(None, None, self.run.nodes - nodes, self.run.seconds - seconds)
+
+    @contextlib.contextmanager
+    def lent(self, game: BattleSheep, nodes: int) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+        """The threads' jobs and counters, and the table, for a kernel that searches about so many nodes by itself."""
+        self._kernel_for(game)
+        while self._can_grow and (self._table.capacity < nodes or self._table.is_full):
+            self._grow()
+        self._table.age()
+        self._set_up(self._jobs)
+        all_counters = self.run.all_counters()
+        yield self._jobs, all_counters, self._table.entries
+        self._table.nodes_seen += int(all_counters["nodes"].sum())
+        self._check(game)
+
+    def _check(self, game: BattleSheep) -> None:
+        if self._jobs["contradicted"].any():
+            self._forget()
+            raise contradiction(name_of(game))
+
+    def _set_up(self, jobs: np.ndarray) -> None:
+        jobs["finished"], jobs["marks"] = False, 0
+        jobs["prunings"] = self._prunings
+        jobs["root_player"] = self.root_player
+        jobs["buckets"] = self._table.nbytes // BUCKET_BYTES
 
     def take_census(self, address: int) -> None:
         """Of the first thread. The caller keeps the Census alive."""
@@ -150,13 +173,10 @@ class Solver:
     ) -> Job:
         """A thread's job, a finished one if any. With no threads it is a quick try on this one."""
         all_counters, jobs = self.run.all_counters(self.share), self._jobs[: max(1, threads)]
-        jobs["finished"], jobs["marks"] = False, 0
+        self._set_up(jobs)
         all_counters["node_limit"] = np.minimum(
             all_counters["node_limit"], budget // threads + 1 if threads else min(budget, QUICK_NODES)
         )
-        jobs["prunings"] = self._prunings
-        jobs["root_player"] = self.root_player
-        jobs["buckets"] = self._table.nbytes // BUCKET_BYTES
 
         def search(thread: int) -> None:
             kernel(jobs[thread], all_counters[thread], self._table.entries, target)

@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
+from .chapters import Chapter
 from .jobs import Outcome, contradiction
 
 _MOST_POSITIONS = 2000
@@ -29,6 +30,13 @@ class Outcomes(ABC):
     def doubted(self, position: str) -> Sequence[Tested]:
         """Bounds that may be false. They may guide a proof, but nothing may rest on them."""
         return ()
+
+    def chapter(self, key: str) -> Chapter | None:
+        """Of a proof file. Only a checkpoint keeps them."""
+        return None
+
+    def keep_chapter(self, key: str, chapter: Chapter) -> None:  # noqa: B027
+        pass
 
     def recall(self, position: str, target: int) -> Outcome | None:
         """An outcome that settles this target, or else word that the position had to be split for it."""

@@ -82,8 +82,8 @@ class Scorer:
         self.run = solver.run
         self._has_checkpoint = checkpoint is not None
         self._tree_bytes = self.run.most_bytes * TOP_SHARE / 2  # the other half is for the outcomes
-        self._memory = checkpoint or RecentOutcomes.within(self._tree_bytes)
-        self._cluster = cluster
+        self.memory = checkpoint or RecentOutcomes.within(self._tree_bytes)
+        self.cluster = cluster
 
     def narrow(self, game: BattleSheep, bounds: Bounds, margin: bool) -> Bounds:
         """Tighten the bounds until the result, or with `margin` the score, is known, or until a limit runs out."""
@@ -131,14 +131,14 @@ class Scorer:
         """Whether to test for a win first. A checkpoint goes on with the test that it began."""
         if self._has_checkpoint:
             name = name_of(game)
-            for target, _ in [*self._memory.of(name), *self._memory.doubted(name)]:
+            for target, _ in [*self.memory.of(name), *self.memory.doubted(name)]:
                 return target >= WIN
         return planning.expects_win(self.solver, game)
 
     def _prove(self, game: BattleSheep, target: int, note: Note) -> Proof:
         """The proof's root has a score, unless a limit ran out first."""
-        is_kept = self._has_checkpoint or self._cluster or not game.is_sliding or game.moves_left >= _REMEMBERED_FROM
-        memory = self._memory if is_kept else None
+        is_kept = self._has_checkpoint or self.cluster or not game.is_sliding or game.moves_left >= _REMEMBERED_FROM
+        memory = self.memory if is_kept else None
         tree = Proof(game, self.solver.root_player, target, memory, self._tree_bytes, self.run.credit)
         estimator = Estimator(tree, self.run, self._has_checkpoint)
 
@@ -146,8 +146,8 @@ class Scorer:
             fields = estimator.progress()
             return fields | {"note": note(tree, fields)}
 
-        if self._cluster:
-            self._cluster.prove(tree, describe)
+        if self.cluster:
+            self.cluster.prove(tree, describe)
         else:
             self._run_jobs(tree, describe)
         return tree
@@ -177,12 +177,12 @@ class Scorer:
             may_avoid_loss = bounds.upper >= DRAW
             holds_lower = is_root_players if bounds.is_exact else may_avoid_loss
             target = bounds.lower if holds_lower else bounds.upper + 1
-            score, move = self._answer(game, target, whole)
+            score, move = self.answer(game, target, whole)
             if score is not None and (score >= target) != holds_lower:
                 raise contradiction(name_of(game))
         return tuple(moves)
 
-    def _answer(self, game: BattleSheep, target: int, at_any_cost: bool) -> tuple[int | None, str | None]:
+    def answer(self, game: BattleSheep, target: int, at_any_cost: bool) -> tuple[int | None, str | None]:
         """A bound that settles the target, and its move. A checkpoint keeps them, to give the same line again."""
         if game.is_sliding and not self._has_checkpoint:
             outcome = self.solver.attempt(game, target, _LINE_NODES)
