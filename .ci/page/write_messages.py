@@ -12,6 +12,7 @@ from sheepsearch.board.messages import KINDS, About
 TARGET = Path(__file__).parents[2] / "cli/sheepsearch_cli/board/page/messages.d.ts"
 HEADING = "// What the server sends. It is made from `sheepsearch/board/messages.py`, which says what each field means."
 PLAIN = {inspect.IntType: "number", inspect.FloatType: "number", inspect.StrType: "string", inspect.BoolType: "boolean"}
+PLAIN[inspect.BytesType] = "string"  # in Base64
 
 interfaces: dict[str, str] = {}
 

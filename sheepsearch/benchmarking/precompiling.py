@@ -8,6 +8,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import IO
 
 from sheepsearch_kernels.compiler import cache, workers
@@ -19,8 +20,9 @@ from ..engine.batch import evaluate
 from ..engine.engine import Engine
 from ..engine.questions import perft
 from ..engine.strategy import strategy_named
-from ..errors import EngineError, MalformedError
+from ..errors import EngineError, IllegalError, MalformedError
 from ..position import Position, game_of, parse
+from ..verifying.verify import verify
 from .bench import play_randomly
 
 _NODES = 30
@@ -126,10 +128,17 @@ def _solve(position: Position) -> None:
         engine.solve(position)
 
 
+def _write_and_check_proof(position: Position) -> None:
+    with tempfile.TemporaryDirectory() as folder, Engine(threads=1) as engine:
+        with contextlib.suppress(IllegalError):  # most kinds of game have no proof files
+            engine.solve(position, proof=Path(folder, "proof"))
+        verify(Path(folder, "proof"))
+
+
 def _play_baselines(position: Position) -> None:
     game = game_of(position)
     for baseline in strategy_named(position.game).baselines.values():
         baseline(game.view(game.turn.mover), random.Random(0))
 
 
-_STEPS = (_search_by_mcts, _search_by_alphabeta, _solve, _count_and_evaluate, _play_baselines)
+_STEPS = (_search_by_mcts, _search_by_alphabeta, _solve, _write_and_check_proof, _count_and_evaluate, _play_baselines)

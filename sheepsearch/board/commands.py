@@ -171,6 +171,10 @@ class Solve(Command):
     pass
 
 
+class WriteProof(Command):
+    pass
+
+
 class Review(Command):
     pass
 
@@ -197,6 +201,6 @@ AnyCommand = (
     | (Forget | Restore | Rename | More)
     | (Stamp | Set | Act | Rules | Undo | Finish | Cancel)
     | (Play | Type | Randomise | Ask | Go | TakeBack | Promote | Delete | Seat | Look | Weigh | Preview)
-    | (Solve | Review | Stop | Retry | Reveal | Download)
+    | (Solve | WriteProof | Review | Stop | Retry | Reveal | Download)
 )
-NotInRetry = Randomise | Ask | TakeBack | Promote | Delete | Undo | Seat | Look | Solve | Review
+NotInRetry = Randomise | Ask | TakeBack | Promote | Delete | Undo | Seat | Look | Solve | WriteProof | Review

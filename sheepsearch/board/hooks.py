@@ -55,6 +55,10 @@ class BoardHooks(Scenery[G]):
         """Arguments for `solve`. Each step takes longer than the last, and tells more."""
         return [{}]
 
+    def has_proof_files(self, game: G) -> bool:
+        """Whether `solve` can write one. The board then also keeps the answer to each reply."""
+        return False
+
 
 def board_hooks(game: str) -> BoardHooks[Any]:
     kind: type[BoardHooks[Any]] | None = registry.part(game, "board_hooks", BoardHooks)

@@ -8,10 +8,11 @@ from msgspec.structs import asdict, replace
 
 from ..engine.engine import Engine
 from ..errors import IllegalError
+from ..position import game_of
 from ..reviewing.reviewer import review
 from . import showing, solving
 from .findings import findings_of, keep_review
-from .messages import Reviewing, Solving
+from .messages import ProofFile, Reviewing, Solving
 from .scheduler import Job, Urgency
 from .stored import Findings, Proof
 from .study import Study
@@ -47,10 +48,32 @@ class LongWork:
         proof = Solving(node.id, is_running=True)
         self._start(token, partial(solving.solve, node.position, proof, report), partial(take, replace(proof)))
 
+    def write_proof(self) -> None:
+        node, token = self._study.cursor, object()
+        kept = self._study.proof_at(node)
+        if not (kept and self._study.hooks.has_proof_files(game_of(node.position))):
+            raise IllegalError("only a solved position of Battle Sheep for two players has a proof file")
+
+        def show(proof: Solving | None) -> None:
+            if self._wanted is token:
+                self._latest = proof
+                self.show_proof()
+
+        def report(proof: Solving) -> None:
+            self._tab.post(partial(show, replace(proof)))
+
+        def work(engine: Engine, stop: threading.Event) -> None:
+            if data := solving.proof_file(node.position, proof, report, engine, stop):
+                self._tab.send("proof_file", ProofFile(data))
+            self._tab.post(partial(show, None))
+
+        proof = replace(Solving(**asdict(kept)), is_running=True, progress="Writing the proof file")
+        self._start(token, work, partial(show, replace(proof)))
+
     def _keep_proof(self, found: Solving) -> bool:
         """Unless the study has one that says as much. A second try starts with less than the first one ended with."""
         kept = self._study.proofs.get(found.node)
-        if not found.verdict or (kept and kept.steps >= found.steps):
+        if not found.verdict or (kept and (kept.steps, len(kept.answers)) >= (found.steps, len(found.answers))):
             return False
         self._study.proofs[found.node] = Proof(*(getattr(found, name) for name in Proof.__struct_fields__))
         return True

@@ -109,6 +109,7 @@ class Shown(Struct):
     can_ask_engine: bool  # to make the next move
     no_advice: str | None  # why there is none
     no_proof: str | None
+    has_proof_files: bool
 
 
 class Retry(Struct):
@@ -202,6 +203,10 @@ class Solving(stored.Proof):
     share_done: float | None = None  # an estimate
 
 
+class ProofFile(Struct):
+    data: bytes  # in Base64
+
+
 class Reviewing(Struct):
     done: int
     total: int
@@ -230,6 +235,7 @@ KINDS: dict[str, Any] = {
     "tree": Tree,
     "download": Download,
     "proof": Solving | None,
+    "proof_file": ProofFile,
     "reviewing": Reviewing | None,
     "advice": About[Advice],
     "effort": About[Effort],

@@ -52,6 +52,7 @@ def shown(study: Study) -> Shown:
         can_ask_engine=study.can_ask_engine(),
         no_advice=why_no_advice(study),
         no_proof=why_no_proof(study),
+        has_proof_files=hooks.has_proof_files(game_of(node.position)),
     )
 
 

@@ -1,18 +1,24 @@
-"""The Solve button."""
+"""The Solve button, and the proof file of what it has proved."""
 
+import tempfile
 import threading
 from collections.abc import Callable
+from pathlib import Path
 
 from ..engine.engine import Engine
+from ..errors import IllegalError
 from ..position import Position, game_of
-from ..results import Progress, Solution
+from ..results import Progress, Result, Solution
 from ..text.words import counted
 from .advice import MAX_LINE
 from .hooks import board_hooks
 from .messages import Solving
+from .stored import Answer
+from .study import SHARES
 
 MAX_SECONDS = 3600.0  # for each step
-_SHARES = {"win": 1.0, "draw": 0.5, "loss": 0.0}
+MAX_FILE_BYTES = 100_000_000
+_OPPOSITES: dict[Result, Result] = {"win": "loss", "draw": "draw", "loss": "win"}
 
 
 def solve(
@@ -29,7 +35,8 @@ def solve(
         proof.share_done = now.share_done
         report(proof)
 
-    for step in board_hooks(position.game).solving_steps(game_of(position)):
+    hooks = board_hooks(position.game)
+    for step in hooks.solving_steps(game_of(position)):
         found = engine.solve(position, time=MAX_SECONDS, progress=progress, stop=stop, **step)
         nodes, seconds = nodes + found.nodes, seconds + found.seconds
         proof.progress = effort(0, 0)
@@ -42,15 +49,52 @@ def solve(
             proof.chance, proof.lead = _sure_chance(position, found), found.margin
             proof.steps += 1
         report(proof)
+        if hooks.has_proof_files(game_of(position)) and not stop.is_set():
+            proof.answers = proof.answers | _answers(position, found, engine, stop)
+            report(proof)
         if stop.is_set() or ("depth" in step and (found.horizon is None or found.win_chance == 1)):
             break
     proof.is_running = False
     report(proof)
 
 
+def _answers(position: Position, found: Solution, engine: Engine, stop: threading.Event) -> dict[str, Answer]:
+    """To each move of a player who is lost, and otherwise to each reply to the proof's move."""
+    first = () if found.result == "loss" else found.line[:1]
+    position = position.play(*first)
+    if position.turn is None or (first and position.turn == found.player):
+        return {}
+    answers = {}
+    for reply in engine.solve(position, all_moves=True, time=MAX_SECONDS, stop=stop).candidates or ():
+        if reply.certain and reply.line[1:]:
+            moves_again = position.play(reply.line[0]).turn == position.turn
+            result = reply.result if moves_again else _OPPOSITES[reply.result]
+            answers[" ".join([*first, reply.line[0]])] = Answer(result, list(reply.line[1:][:MAX_LINE]))
+    return answers
+
+
+def proof_file(
+    position: Position, proof: Solving, report: Callable[[Solving], None], engine: Engine, stop: threading.Event
+) -> bytes | None:
+    """For all that the proof says. None if it is stopped."""
+
+    def progress(now: Progress) -> None:
+        proof.progress = f"Writing the proof file: {now.nodes:,} positions in {now.seconds:.1f} s"
+        report(proof)
+
+    with tempfile.TemporaryDirectory() as folder:
+        path, margin = Path(folder, "proof"), proof.lead is not None
+        found = engine.solve(position, margin=margin, proof=path, time=MAX_SECONDS, progress=progress, stop=stop)
+        if stop.is_set():
+            return None
+        if not found.proof or path.stat().st_size > MAX_FILE_BYTES:
+            raise IllegalError("this proof is too large for the board: write it with `sheepsearch solve --proof`")
+        return path.read_bytes()
+
+
 def _sure_chance(position: Position, found: Solution) -> float | None:
     """The mover's, if advice can rest on it. Advice knows no secrets, and lets several rivals play for themselves."""
-    chance = _SHARES[found.result] if found.win_chance is None else found.win_chance
+    chance = SHARES[found.result] if found.win_chance is None else found.win_chance
     return None if game_of(position).has_secrets or (position.sides > 2 and chance < 1) else chance
 
 

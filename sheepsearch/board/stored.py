@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct, field
 
 from ..errors import MalformedError
+from ..results import Result
 from .editor import Draft
 
 VERSION = 2
@@ -43,6 +44,13 @@ class Findings(Struct):
     verdict: str
 
 
+class Answer(Struct):
+    """What a proof says of the position after a reply, for the player who is then to move."""
+
+    result: Result
+    line: list[str]
+
+
 class Proof(Struct):
     node: int
     verdict: str = ""  # what is proven; empty until something is
@@ -51,6 +59,7 @@ class Proof(Struct):
     chance: float | None = None  # the mover's, if the proof settles it however the others play
     lead: int | None = None
     steps: int = 0  # that have finished. Each proves more than the last.
+    answers: dict[str, Answer] = field(default_factory=dict)  # by the moves that lead there
 
 
 class Change(NamedTuple):

@@ -22,6 +22,9 @@ from .hooks import board_hooks
 from .stored import VERSION, Change, Document, Findings, Game, Mode, Move, Proof
 from .tree import CHANCE, Node, Tree, check_size
 
+SHARES = {"win": 1.0, "draw": 0.5, "loss": 0.0}
+_ANSWERED_MOVES = 2  # a proof's own move, and the reply
+
 
 def is_full(position: Position) -> bool:
     """Whether it holds every secret."""
@@ -130,8 +133,16 @@ class Study:
         return Document(VERSION, title=self.hooks.title, summary=summary, game=self.stored())
 
     def proof_at(self, node: Node) -> Proof | None:
-        """A proof rests on every secret."""
-        return None if self.hides else self.proofs.get(node.id)
+        """Its own, or the answer that one before it holds. A proof rests on every secret."""
+        if self.hides or node.id in self.proofs:
+            return None if self.hides else self.proofs[node.id]
+        path = node.path()[-_ANSWERED_MOVES - 1 :]
+        for place, solved in enumerate(path):
+            moves = " ".join(each.move for each in path[place + 1 :])
+            if solved.id in self.proofs and (answer := self.proofs[solved.id].answers.get(moves)):
+                verdict = f"Proven: a {answer.result} for {node.position.turn}."
+                return Proof(node.id, verdict, answer.line, "From the proof before it", SHARES[answer.result])
+        return None
 
     # ---- Seats and viewers
 

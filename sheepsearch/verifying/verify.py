@@ -25,7 +25,8 @@ from .rules import ProofError, Table
 
 SAME = "same"
 
-_MAX_HEADING = 100_000  # bytes
+_MAX_FILE = 10**12  # bytes
+_MAX_HEADING = 100_000
 _MAX_LINE = 100
 _CHAPTER = re.compile(r"chapter ([0-9]{1,9}) ([0-9]{1,9}) ([0-9]{1,9})")
 _SMALL_CHAPTER = 10_000  # bytes, up to which another thread would not pay
@@ -45,7 +46,7 @@ def verify(
 ) -> Verification:
     """Check a proof that `solve` wrote. Any other file is not `valid`, and the `error` says where and why.
 
-    `memory` is in MiB. `plain` runs the checker with no compiler, which is a thousand times as slow.
+    `memory` is in MiB. `plain` runs the checker with no compiler, which is far slower.
     """
     for name, value, most in (
         ("memory", memory, _MAX_MEMORY),
@@ -99,11 +100,13 @@ class _Check:
         return "".join(f"{part}, " for part in parts if part)
 
     def read(self, file: BinaryIO) -> None:
+        self._file, self._size = file, os.fstat(file.fileno()).st_size
+        if self._size > _MAX_FILE:
+            raise ProofError(f"it is past the limit of {_MAX_FILE:,} bytes")
         self.claim = Claim.read(file.readline(_MAX_HEADING).decode("latin-1"))
         table = Table.read(self.claim.position)
         if not table.moves():
             raise ProofError("the player whose turn it is has no move")
-        self._file, self._size = file, os.fstat(file.fileno()).st_size
         self._body = gzip.GzipFile(fileobj=file)
         for prover, least_score in self.claim.goals(table.turn):
             self._goal = f"in the strategy for {'AB'[prover]}"
@@ -199,8 +202,8 @@ class _Check:
     def _report(self, more_nodes: int = 0) -> None:
         if self._stop and self._stop.is_set():
             raise ProofError("the check was stopped")
-        if self._progress and self.seconds >= self._next_report:
+        if self._progress and self._size and self.seconds >= self._next_report:  # a pipe has no size
             self._next_report = self.seconds + _REPORT_SECONDS
-            share = min(1.0, self._file.tell() / max(1, self._size))
+            share = min(1.0, self._file.tell() / self._size)
             note = f"{share:.0%} of the file read"
             self._progress(Progress(self.nodes + int(more_nodes), self.seconds, note=note, share_done=share))

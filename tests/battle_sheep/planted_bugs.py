@@ -1,16 +1,26 @@
 """Show that the soundness check can fail: `python -m tests.battle_sheep.planted_bugs [NAME...]`
 
-Each bug is planted in a copy of the kernels. The tests' own small sample must then find it.
+Each bug is planted in a copy of the kernels. The tests' own small sample must then find it. And when the solver
+claims a false score, `verify` must refuse the proof file that is written for it.
 """
 
+import contextlib
+import itertools
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import sheepsearch_kernels
+from sheepsearch.errors import ContradictionError
+from sheepsearch.games.battle_sheep.game import BattleSheep
+from sheepsearch.verifying.rules import HEX_SCORE
+
+from . import soundness
+from .sketches import ORIENTATIONS, plain_score
 
 # The file in the solver's folder, and the text to replace
 BUGS = {
@@ -37,6 +47,7 @@ for name in soundness.SAMPLE:
     print(name, flush=True)
     soundness.check_sample(name, 0)
 """
+FALSE_PROOF = "from tests.battle_sheep.planted_bugs import false_proof; false_proof()"
 KERNELS = Path(sheepsearch_kernels.__file__).parent
 
 
@@ -51,25 +62,49 @@ def source_with(name):
     return path, text
 
 
-def finder_of(name):
-    """The kind of position that shows the bug, or None."""
+def false_proof():
+    """With the bug in place. Print what `verify` says of the first false claim that gets as far as a file."""
+    for name in soundness.SAMPLE:
+        kind = soundness.KINDS[name]
+        if kind.players > 2 or name == soundness.HUGE:
+            continue
+        referee = soundness.referee if name == soundness.LARGE else plain_score
+        for sketch, score in itertools.islice(soundness.scored(kind, 0, referee), 3 * soundness.SAMPLE[name]):
+            for game in (BattleSheep(*sketch.set_up(each)) for each in ORIENTATIONS):
+                with contextlib.suppress(ContradictionError):  # the solver's own guard came first
+                    if soundness.whole_solver(game, game.turn.mover, None).lower == score:
+                        continue
+                    found = soundness.verification_of(game)
+                    if found and HEX_SCORE * found.margin + found.flock_margin != score:
+                        assert not found.valid, found
+                        print(found.error.partition(": ")[2])
+                        return
+
+
+def run_with(name, *programs):
     with tempfile.TemporaryDirectory() as folder:
         copy = shutil.copytree(KERNELS, Path(folder, KERNELS.name))
         path, text = source_with(name)
         (copy / path).write_text(text, encoding="utf-8")
-        environment = os.environ | {"PYTHONPATH": folder}
-        done = subprocess.run([sys.executable, "-c", SAMPLE], env=environment, capture_output=True, text=True)
-    if not done.returncode:
-        return None
-    last_words = done.stderr.splitlines()[-1]
-    assert "battle-sheep board=" in last_words, done.stderr
-    return done.stdout.splitlines()[-1]
+        run = partial(subprocess.run, env=os.environ | {"PYTHONPATH": folder}, capture_output=True, text=True)
+        return [run([sys.executable, "-c", program]) for program in programs]
+
+
+def findings(name):
+    """The kind of position that shows the bug, and the refusal of a false proof. Each is empty if there is none."""
+    sample, proof = run_with(name, SAMPLE, FALSE_PROOF)
+    assert not proof.returncode, proof.stderr
+    if not sample.returncode:
+        return "", proof.stdout.strip()
+    assert "battle-sheep board=" in sample.stderr.splitlines()[-1], sample.stderr
+    return sample.stdout.splitlines()[-1], proof.stdout.strip()
 
 
 if __name__ == "__main__":
     missed = 0
     for bug in sys.argv[1:] or BUGS:
-        kind = finder_of(bug)
-        missed += kind is None
-        print(f"{bug}: {f'found in the kind {kind}' if kind else 'MISSED'}", flush=True)
+        kind, refusal = findings(bug)
+        missed += not (kind and refusal)
+        print(f"{bug}: {f'found in the kind {kind}' if kind else 'MISSED'}")
+        print(f"  verify: {refusal or 'NO FALSE PROOF WAS WRITTEN'}", flush=True)
     sys.exit(missed)

@@ -3,20 +3,26 @@
 python -m tests.battle_sheep.soundness 30000
 
 The positions are of several kinds, each of which works some prunings harder than the others do. Each is solved in all
-twelve orientations, for those number the hexes differently.
+twelve orientations, for those number the hexes differently. Some of each kind, and all the huge ones, also get a proof
+file, which `verify` must accept.
 """
 
 import itertools
 import sys
+import tempfile
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 
 import numpy as np
 
+import sheepsearch
 from sheepsearch.engine.run import MAX_COUNT, Limits, Run
 from sheepsearch.games.battle_sheep.game import BattleSheep
+from sheepsearch.games.battle_sheep.solver.certificate import write_into
 from sheepsearch.games.battle_sheep.solver.jobs import Solver, name_of
 from sheepsearch.games.battle_sheep.solver.scores import Bounds, Scorer
+from sheepsearch.verifying.claims import Claim
 from sheepsearch_kernels.battle_sheep.solver import root
 from sheepsearch_kernels.battle_sheep.solver.job import ALL_PRUNINGS, CEILINGS, SURE_MOVES, TABLE, Job
 from sheepsearch_kernels.cores import all_cores
@@ -42,6 +48,7 @@ KINDS = {
 # Positions of each kind in the tests' sample. A long run repeats it with other seeds.
 SAMPLE = {"cramped": 500, "pools": 500, "parts": 200, "level hexes": 400, "zugzwang": 1000, "open boards": 150}
 SAMPLE |= {"three players": 200, "four players": 200, LARGE: 15, HUGE: 10}
+CERTIFIED = 30  # of each sample
 REFEREE_NODES = 1_000_000
 HUGE_NODES = 1_000_000  # a few positions of this size would take hours
 
@@ -78,34 +85,57 @@ def compare(kind, count, seed, prunings=ALL_PRUNINGS, orientations=ORIENTATIONS)
             assert solved_score(board, state, prunings, entries) == score, name_of(BattleSheep(board, state))
 
 
+def referee(board, state):
+    """The solver for three players, which has no waits, pools or network."""
+    entries = np.empty(1 << 20, np.uint64)
+    return solved_score(board, state, TABLE | CEILINGS | SURE_MOVES, entries, root.attempt_paranoid, REFEREE_NODES)
+
+
 def compare_large(count, seed):
-    """The whole solver on two threads, with the one for three players, which has no waits, pools or network."""
-    entries = np.zeros(1 << 20, np.uint64)
-
-    def referee(board, state):
-        return solved_score(board, state, TABLE | CEILINGS | SURE_MOVES, entries, root.attempt_paranoid, REFEREE_NODES)
-
+    """The whole solver on two threads, with the referee."""
     for sketch, score in itertools.islice(scored(KINDS[LARGE], seed, referee), count):
         for game in (BattleSheep(*sketch.set_up(each)) for each in ORIENTATIONS):
-            assert whole_solver(game, game.turn.mover, MAX_COUNT)[0] == score, name_of(game)
+            assert whole_solver(game, game.turn.mover, MAX_COUNT).lower == score, name_of(game)
 
 
 def compare_huge(count, seed):
     """Beyond any plainer search. The best move must keep the score, when the position after it is solved afresh."""
     for sketch, orientation in zip(sketches(KINDS[HUGE], seed), itertools.cycle(ORIENTATIONS)):
         game = BattleSheep(*sketch.set_up(orientation))
-        score, move = whole_solver(game, game.turn.mover, HUGE_NODES)
-        if score is not None:
-            assert whole_solver(game.play(move)[1], game.turn.mover, MAX_COUNT)[0] == score, name_of(game)
+        bounds = whole_solver(game, game.turn.mover, HUGE_NODES)
+        if bounds.is_exact:
+            after = whole_solver(game.play(bounds.move)[1], game.turn.mover, MAX_COUNT)
+            assert after.lower == bounds.lower, name_of(game)
             if not (count := count - 1):
                 return
 
 
+def scorer_for(root_player, nodes=None):
+    return Scorer(Solver(Run(Limits(nodes=nodes, threads=2, memory=16)), root_player))
+
+
 def whole_solver(game, root_player, nodes):
-    """The score, or None if it takes more nodes, and the best move."""
-    run = Run(Limits(nodes=nodes, threads=2, memory=16))
-    bounds = Scorer(Solver(run, root_player)).narrow(game, Bounds(), margin=True)
-    return bounds.lower if bounds.is_exact else None, bounds.move
+    """The bounds on the score that it finds within so many nodes."""
+    return scorer_for(root_player, nodes).narrow(game, Bounds(), margin=True)
+
+
+def verification_of(game, nodes=HUGE_NODES):
+    """Of a proof file for the margins that the solver claims, true or not. None if the search takes more nodes."""
+    bounds = whole_solver(game, game.turn.mover, nodes)
+    if not bounds.is_exact:
+        return None
+    verdict = bounds.verdict(None, margin=True)
+    claim = Claim(name_of(game), verdict.result, verdict.margin, verdict.flock_margin)
+    with tempfile.TemporaryDirectory() as folder:
+        with Path(folder, "proof").open("wb") as file:
+            write_into(file, claim, game, scorer_for(game.turn.mover))
+        return sheepsearch.verify(Path(folder, "proof"))
+
+
+def certify(kind, count, seed):
+    games = (BattleSheep(*each.set_up(turn)) for each, turn in zip(sketches(kind, seed), itertools.cycle(ORIENTATIONS)))
+    for found in itertools.islice(filter(None, map(verification_of, games)), count):
+        assert found.valid, f"{found.position}: {found.error}"
 
 
 def check_sample(name, seed):
@@ -116,6 +146,8 @@ def check_sample(name, seed):
         compare_huge(SAMPLE[name], seed)
     else:
         compare(KINDS[name], SAMPLE[name], seed)
+    if KINDS[name].players == 2:
+        certify(KINDS[name], min(CERTIFIED, SAMPLE[name]), seed)
     return name
 
 

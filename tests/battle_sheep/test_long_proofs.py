@@ -187,7 +187,8 @@ def test_a_cluster_finishes_the_proof_when_a_worker_dies(position, tmp_path, mon
         monkeypatch.setattr(proof.Proof, "finish", finish_and_kill)
         try:
             client.wait_for_workers(2, timeout=60)
-            found = sheepsearch.solve(position, cluster=cluster.scheduler_address, memory=16, time=120)
+            address, path = cluster.scheduler_address, tmp_path / "a.proof"
+            found = sheepsearch.solve(position, cluster=address, proof=path, memory=16, time=120)
             assert workers[0].wait(5) == -signal.SIGKILL
         finally:
             for worker in workers:
@@ -195,3 +196,4 @@ def test_a_cluster_finishes_the_proof_when_a_worker_dies(position, tmp_path, mon
                 worker.wait()
     assert found.result == CASE["result"]
     assert len(finished) > 16
+    assert sheepsearch.verify(path).valid

@@ -6,6 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+import sheepsearch
 from sheepsearch import parse
 
 from .cases import BATTLE_SHEEP, MONT_SAINT_MICHEL, SHEEP_COLLAPSE, each_game
@@ -53,6 +54,27 @@ def test_solve_proves_and_proven_values_stand_out(user, case):
     user.wait_for_advice()
     expect(user.find(".line .worth.proven").first).to_have_text(re.compile(r"Win|=\d+%"))
     expect(user.find(".advice .label.proven").first).to_be_attached()
+
+
+def test_a_solved_position_answers_any_reply_and_gives_its_proof(user, tmp_path):
+    position = parse(BATTLE_SHEEP.ending)
+    user.open(BATTLE_SHEEP.ending)
+    user.press("Solve")
+    with user.page.expect_download() as coming:
+        user.press("Download the proof")
+    found = sheepsearch.verify(coming.value.path())
+    assert found.valid and (found.position, found.result) == (str(position), "win") and found.margin is not None
+    first = user.find(".proof .first").inner_text()
+    for move in (first, position.play(first).moves()[-1]):
+        user.page.get_by_label("Type a move").fill(move)
+        user.key("Enter")
+        position = position.play(move)
+    expect(user.find(".proof.settled")).to_contain_text("From the proof before it")
+    expect(user.find(".proof.settled")).to_contain_text(f"a win for {found.position[-1]}")
+    answer = user.find(".proof .first").inner_text()
+    assert answer in [
+        each.move for each in sheepsearch.solve(position, all_moves=True).candidates if each.result == "win"
+    ]
 
 
 def test_a_long_proof_shows_progress_and_stops(user):

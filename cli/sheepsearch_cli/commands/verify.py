@@ -19,7 +19,7 @@ from .shared import json_option, threads_option
 @click.argument("file", type=click.Path(readable=False))
 @click.option("--memory", type=int, default=256, show_default=True, metavar="MIB", help="The most memory to use.")
 @threads_option
-@click.option("--plain", is_flag=True, help="Run the checker as plain Python, which is a thousand times as slow.")
+@click.option("--plain", is_flag=True, help="Run the checker as plain Python, which is far slower.")
 @json_option
 def verify(file: str, as_json: bool, **settings: Any) -> None:
     """Check a proof that `solve --proof` wrote. The exit status is 0 only if it holds.

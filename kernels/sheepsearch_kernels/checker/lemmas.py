@@ -195,16 +195,22 @@ def take_land(pasture: Pasture, position: Position, land: Land) -> None:
 
 
 @inline
+def give_filled_land(pasture: Pasture, position: Position, land: Land) -> None:
+    """A pool with a sheep for each hex of its room gets all of it that the prover cannot reach."""
+    filled = NONE
+    for slot in range(position.sides[DEFENDER].count):
+        room = land.rooms[DEFENDER, slot]
+        filled |= room & ~land.reach[PROVER] if position.sides[DEFENDER].spares[slot] == popcount(room) else NONE
+    if filled:
+        give_land(pasture, position, land, filled, popcount(filled))
+
+
+@inline
 def settle(pasture: Pasture, position: Position, land: Land) -> None:
-    """What is done after every move. A pool with a sheep for each hex of its room gets what the prover cannot reach."""
+    """What is done before every step."""
     survey(pasture, position, land)
     if position.is_pooled and position.free & ~land.reach[PROVER]:
-        filled = NONE
-        for slot in range(position.sides[DEFENDER].count):
-            room = land.rooms[DEFENDER, slot]
-            filled |= room & ~land.reach[PROVER] if position.sides[DEFENDER].spares[slot] == popcount(room) else NONE
-        if filled:
-            give_land(pasture, position, land, filled, popcount(filled))
+        give_filled_land(pasture, position, land)
         give_closed_land(pasture, position, land)
     if position.free & ~land.reach[DEFENDER]:
         take_land(pasture, position, land)

@@ -60,6 +60,9 @@ class BattleSheepBoardHooks(BattleSheepScenery, BoardHooks[BattleSheep]):
     def solving_steps(self, game: BattleSheep) -> Iterable[dict[str, Any]]:
         return [{}, {"margin": True}] if game.players == 2 else [{}]
 
+    def has_proof_files(self, game: BattleSheep) -> bool:
+        return game.players == 2
+
 
 def _renamed(game: BattleSheep, move: str) -> str:
     """In the names that the hexes have after it. A tile may shift them all."""

@@ -107,6 +107,7 @@ function effortText() {
 function proofView(proof, shown) {
   const isHere = proof.node === shown.node;
   const hasLine = isHere && proof.line.length > 0;
+  const hasFile = isHere && shown.has_proof_files && proof.verdict !== "" && !proof.is_running;
   const share = proof.share_done === null ? {} : { value: proof.share_done };
   return h(
     "div.proof",
@@ -119,6 +120,7 @@ function proofView(proof, shown) {
     proof.is_running && h("progress", { key: proof.share_done === null, "aria-label": "Solving", ...share }),
     hasLine && h("div.heading", {}, movesView("proof", proof.line, 1), watchButton("proof", proof.line)),
     h("small", {}, proof.progress),
+    hasFile && button("Download the proof", () => send("writeproof")),
     !isHere && button("Go to that position", () => send("go", { to: proof.node })),
   );
 }

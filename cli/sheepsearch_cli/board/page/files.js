@@ -64,10 +64,10 @@ export function fileButton(label, take) {
   return h("label.button", {}, label, h("input.unseen", { type: "file", onchange }));
 }
 
-/** @param {string} name @param {string} text */
-export function saveFile(name, text) {
+/** @param {string} name @param {BlobPart} content */
+export function saveFile(name, content) {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  link.href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   link.download = name;
   link.click();
   setTimeout(URL.revokeObjectURL, KEEP_MILLISECONDS, link.href);

@@ -186,6 +186,7 @@ export interface Shown {
   can_ask_engine: boolean;
   no_advice: string | null;
   no_proof: string | null;
+  has_proof_files: boolean;
 }
 
 export interface Retry {
@@ -247,6 +248,11 @@ export interface Download {
   text: string;
 }
 
+export interface Answer {
+  result: "draw" | "loss" | "unknown" | "win";
+  line: string[];
+}
+
 export interface Solving {
   node: number;
   verdict: string;
@@ -255,8 +261,13 @@ export interface Solving {
   chance: number | null;
   lead: number | null;
   steps: number;
+  answers: Record<string, Answer>;
   is_running: boolean;
   share_done: number | null;
+}
+
+export interface ProofFile {
+  data: string;
 }
 
 export interface Reviewing {
@@ -322,6 +333,7 @@ export type Message =
   | { kind: "tree"; data: Tree }
   | { kind: "download"; data: Download }
   | { kind: "proof"; data: Solving | null }
+  | { kind: "proof_file"; data: ProofFile }
   | { kind: "reviewing"; data: Reviewing | null }
   | { kind: "advice"; data: { at: number; data: Advice } }
   | { kind: "effort"; data: { at: number; data: Effort } }

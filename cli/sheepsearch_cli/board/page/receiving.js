@@ -9,7 +9,7 @@ import { cancelEntry, entry, resetEntry } from "./entry.js";
 import { notify, refuse } from "./notices.js";
 import { prefersAdvice } from "./preferences.js";
 import { stopPreview, takeFrames } from "./preview.js";
-import { takeDownload } from "./sharing.js";
+import { takeDownload, takeProofFile } from "./sharing.js";
 import { reportWatching, send, wantAdvice } from "./socket.js";
 import { openGame, state } from "./state.js";
 
@@ -93,6 +93,8 @@ export function receive(message) {
       return;
     case "undoable":
       return notify({ words: message.data, undo: () => send("undo") });
+    case "proof_file":
+      return takeProofFile(message.data);
     case "download":
       return takeDownload(message.data);
     default:

@@ -1,6 +1,6 @@
 // Taking a game away: as a record, a picture, a link or a position line.
 
-/** @import { Download, Shown } from "./messages.js" */
+/** @import { Download, ProofFile, Shown } from "./messages.js" */
 import { addressOf } from "./address.js";
 import { openDialog } from "./dialog.js";
 import { saveFile } from "./files.js";
@@ -20,6 +20,12 @@ function ask(kind) {
 export function takeDownload({ kind, text }) {
   if (kind === "link") link = `${location.origin}/${addressOf("open", text)}`;
   else saveFile(`${openGame()?.shown.game}.${kind === "svg" ? "svg" : "txt"}`, text);
+}
+
+/** @param {ProofFile} file */
+export function takeProofFile({ data }) {
+  const bytes = Uint8Array.from(atob(data), (character) => character.charCodeAt(0));
+  saveFile(`${openGame()?.shown.game}.proof`, bytes);
 }
 
 /** @param {string} label @param {string} value */

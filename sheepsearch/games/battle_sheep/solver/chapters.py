@@ -59,10 +59,11 @@ def write_chapters(
     """One on each thread. `game` and `table` give the board. None if a limit ran out."""
     run, pasture = solver.run, table.pasture()
     with solver.lent(game, max(order.nodes for order in orders)) as (jobs, all_counters, entries):
+        own = jobs[0], all_counters[0], entries
+        jit.prepare(certifying.note_result, game.rules, game.state, *own, 0, 0)
         for order in orders:
             for note in order.notes:
                 noted = game_of(parse(note.position))
-                own = jobs[0], all_counters[0], entries
                 certifying.note_result(game.rules, noted.state, *own, order.least_score, noted.moves[note.move])
         desks = [_Desk(order, run.most_bytes // len(orders)) for order in orders]
         arguments = [
