@@ -1,6 +1,6 @@
 """Each lemma of the checker, alone, against brute force on every small board.
 
-python -m tests.battle_sheep.lemmas 7     every board of up to seven hexes, with up to three stacks of up to four sheep
+python -m tests.battle_sheep.lemmas 6     every board of up to six hexes, with up to three stacks of up to four sheep
 """
 
 import itertools

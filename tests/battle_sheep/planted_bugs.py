@@ -14,10 +14,12 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 import sheepsearch_kernels
 from sheepsearch.errors import ContradictionError
 from sheepsearch.games.battle_sheep.game import BattleSheep
-from sheepsearch.verifying.rules import HEX_SCORE
+from sheepsearch_kernels.battle_sheep.solver.job import ALL_PRUNINGS
 
 from . import soundness
 from .sketches import ORIENTATIONS, plain_score
@@ -48,6 +50,7 @@ for name in soundness.SAMPLE:
     soundness.check_sample(name, 0)
 """
 FALSE_PROOF = "from tests.battle_sheep.planted_bugs import false_proof; false_proof()"
+SEEDS = 5  # samples in which to look for a false claim
 KERNELS = Path(sheepsearch_kernels.__file__).parent
 
 
@@ -62,23 +65,34 @@ def source_with(name):
     return path, text
 
 
+def false_claims(name, seed):
+    """Small positions, each with a score that the solver gives and plain search does not."""
+    entries, scored = np.zeros(1024, np.uint64), soundness.scored(soundness.KINDS[name], seed, plain_score)
+    for sketch, score in itertools.islice(scored, soundness.SAMPLE[name]):
+        for board, state in map(sketch.set_up, ORIENTATIONS):
+            with contextlib.suppress(AssertionError):  # the solver's own guard came first
+                if (claimed := soundness.solved_score(board, state, ALL_PRUNINGS, entries)) != score:
+                    yield BattleSheep(board, state), claimed
+
+
+def refusals():
+    for seed, (index, (name, kind)) in itertools.product(range(SEEDS), enumerate(soundness.KINDS.items())):
+        if name in (soundness.LARGE, soundness.HUGE):
+            with contextlib.suppress(ContradictionError):
+                checked = itertools.islice(soundness.verifications(kind, [seed, index]), soundness.SAMPLE[name])
+                yield from (found for found in checked if not found.valid)
+        elif kind.players == 2:
+            for game, claimed in false_claims(name, [seed, index]):
+                with contextlib.suppress(ContradictionError):
+                    found = soundness.verification_of(game, claimed)
+                    assert not found.valid, found
+                    yield found
+
+
 def false_proof():
-    """With the bug in place. Print what `verify` says of the first false claim that gets as far as a file."""
-    for name in soundness.SAMPLE:
-        kind = soundness.KINDS[name]
-        if kind.players > 2 or name == soundness.HUGE:
-            continue
-        referee = soundness.referee if name == soundness.LARGE else plain_score
-        for sketch, score in itertools.islice(soundness.scored(kind, 0, referee), 3 * soundness.SAMPLE[name]):
-            for game in (BattleSheep(*sketch.set_up(each)) for each in ORIENTATIONS):
-                with contextlib.suppress(ContradictionError):  # the solver's own guard came first
-                    if soundness.whole_solver(game, game.turn.mover, None).lower == score:
-                        continue
-                    found = soundness.verification_of(game)
-                    if found and HEX_SCORE * found.margin + found.flock_margin != score:
-                        assert not found.valid, found
-                        print(found.error.partition(": ")[2])
-                        return
+    """With the bug in place. Print why `verify` refuses the first false claim that gets as far as a file."""
+    for found in itertools.islice(refusals(), 1):
+        print(found.error.partition(": ")[2])
 
 
 def run_with(name, *programs):

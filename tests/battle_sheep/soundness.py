@@ -119,12 +119,9 @@ def whole_solver(game, root_player, nodes):
     return scorer_for(root_player, nodes).narrow(game, Bounds(), margin=True)
 
 
-def verification_of(game, nodes=HUGE_NODES):
-    """Of a proof file for the margins that the solver claims, true or not. None if the search takes more nodes."""
-    bounds = whole_solver(game, game.turn.mover, nodes)
-    if not bounds.is_exact:
-        return None
-    verdict = bounds.verdict(None, margin=True)
+def verification_of(game, score):
+    """Of the proof file that is written for this score, true or not."""
+    verdict = Bounds(score, score).verdict(None, margin=True)
     claim = Claim(name_of(game), verdict.result, verdict.margin, verdict.flock_margin)
     with tempfile.TemporaryDirectory() as folder:
         with Path(folder, "proof").open("wb") as file:
@@ -132,9 +129,17 @@ def verification_of(game, nodes=HUGE_NODES):
         return sheepsearch.verify(Path(folder, "proof"))
 
 
+def verifications(kind, seed):
+    """Of the whole solver's claims, without end."""
+    for sketch, orientation in zip(sketches(kind, seed), itertools.cycle(ORIENTATIONS)):
+        game = BattleSheep(*sketch.set_up(orientation))
+        bounds = whole_solver(game, game.turn.mover, HUGE_NODES)
+        if bounds.is_exact:
+            yield verification_of(game, bounds.lower)
+
+
 def certify(kind, count, seed):
-    games = (BattleSheep(*each.set_up(turn)) for each, turn in zip(sketches(kind, seed), itertools.cycle(ORIENTATIONS)))
-    for found in itertools.islice(filter(None, map(verification_of, games)), count):
+    for found in itertools.islice(verifications(kind, seed), count):
         assert found.valid, f"{found.position}: {found.error}"
 
 
