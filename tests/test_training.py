@@ -151,6 +151,8 @@ def test_a_training_from_nothing_learns_and_goes_on_after_an_interruption(monkey
     monkeypatch.setattr(driver, "ProcessPoolExecutor", lambda *_: ThreadPoolExecutor(1))
     monkeypatch.setattr(stages, "PLAYER_COUNTS", range(2, 3))
     monkeypatch.setattr(stages, "_PROBLEMS", 40)
+    monkeypatch.setattr(stages, "_PROBLEM_BOARDS", 3)
+    monkeypatch.setattr(tasks, "_PROOF_NODES", 10_000)
     for name, small in {"BOARDS": 30, "_SIMULATIONS": 30, "_GATE_BOARDS": 4, "_CALIBRATION_BOARDS": 40}.items():
         monkeypatch.setattr(tasks, name, {2: small})
     monkeypatch.setattr(tasks, "_CALIBRATION_SIMULATIONS", 20)

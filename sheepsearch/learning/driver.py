@@ -137,6 +137,7 @@ class Course(ABC):
 
     title: ClassVar[str]
     generations: ClassVar[int]  # by default
+    least_generations: ClassVar[int] = 1
     store: ClassVar[WeightStore]
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:  # noqa: B027 - most have none of their own
@@ -157,8 +158,8 @@ class Course(ABC):
         parser.add_argument("--start", type=Path, metavar="FILE", help="weights to start from, in place of random ones")
         self.add_options(parser)
         options = parser.parse_args(arguments)
-        if options.generations < 1:
-            parser.error("it takes at least 1 generation")
+        if options.generations < self.least_generations:
+            parser.error(f"--generations must be at least {self.least_generations}")
         try:
             self._work(options)
         except (ModuleNotFoundError, MalformedError, OSError) as error:

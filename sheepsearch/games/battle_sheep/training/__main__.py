@@ -22,10 +22,11 @@ class BattleSheepCourse(Course):
 
     title = "Battle Sheep"
     generations = 40
+    least_generations = 0  # which leaves the playing network as it is
     store = STORE
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
-        parser.add_argument("--rounds", type=_rounds, default=14, help="of proofs")
+        parser.add_argument("--rounds", type=_rounds, default=6, help="of proofs")
         parser.add_argument("--layers", type=int, choices=range(1, MAX_LAYERS + 1), help="of the network")
 
     def first_weights(self, options: argparse.Namespace) -> np.ndarray:
@@ -42,13 +43,12 @@ class BattleSheepCourse(Course):
     def train(self, training: Training, options: argparse.Namespace) -> None:
         from .stages import Playing, Proving, calibrate
 
-        playing = Playing(training.latest(Playing.name))
-        training.run(playing, options.generations)
-        games_of_two = training.samples(playing, training.steps_done(playing.name))[0]
-        proving = Proving(training.latest(Proving.name), games_of_two)
+        training.run(Playing(training.latest(Playing.name)), options.generations)
+        proving = Proving(training.latest(Proving.name))
         training.keep(proving.latest)
         training.run(proving, options.rounds)
-        calibrate(training, effort=(options.generations + 1) // 2)
+        if options.generations:
+            calibrate(training, effort=(options.generations + 1) // 2)
 
 
 if __name__ == "__main__":

@@ -50,7 +50,7 @@ def _harm(game: BattleSheep, player: int) -> float:
 
 
 # Each tile is the least costly of so many random ones. The first ways lay at random.
-_WAYS: list[tuple[Cost, int]] = [
+WAYS: list[tuple[Cost, int]] = [
     *[(spread, 1)] * 4,
     (spread, 2),
     (spread, 3),
@@ -59,14 +59,17 @@ _WAYS: list[tuple[Cost, int]] = [
     (_lack_of_holes, 4),
     (_harm, 6),
 ]
+COMPACT_WAYS: list[tuple[Cost, int]] = [(spread, tries) for tries in (1, 2, 3, 4, 6, 12)]  # where proofs are dear
 
 
-def fresh_board(learned: np.ndarray, players: int, generator: np.random.Generator) -> BattleSheep:
+def fresh_board(
+    learned: np.ndarray, players: int, generator: np.random.Generator, ways: list[tuple[Cost, int]] = WAYS
+) -> BattleSheep:
     """A finished board with no stacks, whose evaluation uses these weights."""
     game = game_of(parse(f"battle-sheep players={players} {_size(players, generator)}"))
     assert isinstance(game, BattleSheep)
     game.state["board"]["weights"] = learned.ctypes.data
-    cost, tries = _WAYS[generator.integers(len(_WAYS))]
+    cost, tries = ways[generator.integers(len(ways))]
     while game.tiles_left:
         mover = game.turn.mover
         codes = game.turn.codes

@@ -15,7 +15,7 @@ from sheepsearch_kernels.lowlevel.records import Record
 
 from .dataset import Dataset
 
-_FREE_HEXES = range(10, 29)  # of a problem
+_FREE_HEXES = range(16, 31)  # of a problem
 _MARGINS = 0.5  # the share of the proofs that are about the expected score, which makes any game a close one
 _OFFSETS = [-HEX_SCORE // 2, HEX_SCORE // 2, -HEX_SCORE, HEX_SCORE, -2, -1, -1, 0, 0, 1, 1, 2, 2, 3]  # from that score
 _NODES_A_BUCKET = 16
@@ -25,7 +25,7 @@ _THINNING = 1.5  # for each further move
 _CHEAP_NODES = 20  # a larger proof is less likely to have its moves measured, for that takes longer
 _LEAST_FOR_POLICY = 4  # free hexes
 _LEAST_FOR_NETWORK = 15
-_MOST_A_PROBLEM = 300  # lessons of each kind, for those of one problem are much alike
+_MOST_A_PROBLEM = 600  # lessons of each kind, for those of one problem are much alike
 
 
 def problems_in(games: Dataset) -> Dataset:

@@ -9,7 +9,7 @@ from sheepsearch_kernels.battle_sheep.training.selfplay import MAX_PLIES
 from sheepsearch_kernels.lowlevel import records
 
 from ..game import BattleSheep
-from .boards import fresh_board
+from .boards import WAYS, Cost, fresh_board
 from .dataset import Dataset, joined
 from .searching import Searcher
 
@@ -21,7 +21,15 @@ _TABLE_WORDS = 1 << 13
 _EXACT = ["draw", "chances", "leads", "flock_leads"]  # what the solver gives
 
 
-def play(learned: np.ndarray, players: int, boards: int, simulations: int, trust: float, seed: int) -> Dataset:
+def play(
+    learned: np.ndarray,
+    players: int,
+    boards: int,
+    simulations: int,
+    trust: float,
+    seed: int,
+    ways: list[tuple[Cost, int]] = WAYS,
+) -> Dataset:
     """Some games on each of so many boards. `trust` is that of `looked_back`. Spoils the weights."""
     generator = np.random.default_rng(seed)
     matrices = learned["network"]["matrices"]
@@ -29,7 +37,7 @@ def play(learned: np.ndarray, players: int, boards: int, simulations: int, trust
     searcher = Searcher(MAX_PLIES * simulations, seed)
     parts = []
     for _ in range(boards):
-        board = fresh_board(learned, players, generator)
+        board = fresh_board(learned, players, generator, ways)
         searcher.new_board()
         games: list[np.ndarray] = []
         for _ in range(_GAMES_A_BOARD):

@@ -10,23 +10,23 @@ from sheepsearch_kernels.battle_sheep.network.forward import PLAYER_COUNTS
 from sheepsearch_kernels.battle_sheep.training import lessons
 from sheepsearch_kernels.battle_sheep.training.samples import SAMPLES, Batch
 
-from . import calibration, model, proofs, tasks
-from .dataset import Dataset, Packer, joined, realigned, some_of
+from . import calibration, model, tasks
+from .dataset import Packer, joined, realigned
 from .fitting import Fit
 from .parameters import export, export_network, export_proof_policy, network_values, proof_policy_values, values_in
 
 _TASKS = 2  # in the first step
 _MORE_TASKS = 0.5  # in each later one
 _KEPT = 0.4  # the share of the steps so far whose samples are still learned from
-_RATES = 0.004, 0.001  # of the first step and of the last
 _TRUST = 0.75  # in what came later in a game
 _BLIND_STEPS = 2  # are played with the first weights, whose estimates may mean nothing
-_PROBLEMS = 1000  # that one task chooses from
+_PROBLEMS, _PROBLEM_BOARDS = 500, 100  # of one task
 _TASK_BITS = 20  # of a seed, under the step
 
 
 class _Stage(Stage):
     repeats: ClassVar[int]  # how often a sample is learned from, on average
+    rates: ClassVar[tuple[float, float]]  # of the first step and of the last
 
     def seeds(self, step: int) -> list[int]:
         return [(step << _TASK_BITS) | task for task in range(_TASKS + int(_MORE_TASKS * (step - 1)))]
@@ -50,7 +50,7 @@ class _Stage(Stage):
         count = self.repeats * len(fresh[0].samples)
         if step == steps:  # the last step goes over all its samples once more
             count += len(datasets[0].samples)
-        rate = float(np.interp(step, [1, max(2, steps)], _RATES))
+        rate = float(np.interp(step, [1, max(2, steps)], self.rates))
         fit.learn(datasets, 1 + count // SAMPLES, rate, np.random.default_rng(step))
 
 
@@ -59,6 +59,7 @@ class Playing(_Stage):
 
     name = "playing"
     repeats = 5
+    rates = 0.004, 0.001
 
     def __init__(self, latest: np.ndarray) -> None:
         super().__init__(latest)
@@ -87,10 +88,10 @@ class Proving(_Stage):
 
     name = "proving"
     repeats = 2
+    rates = 0.002, 0.0004
 
-    def __init__(self, latest: np.ndarray, games: Dataset) -> None:
+    def __init__(self, latest: np.ndarray) -> None:
         super().__init__(latest)
-        self._problems = proofs.problems_in(games)
         own = latest[0]["proving"]["network"]
         start = own if own["rows"].any() else latest[0]["network"]
         values = network_values(start, int(start["depth"]), player_counts=1)
@@ -100,8 +101,7 @@ class Proving(_Stage):
         self._export()
 
     def tasks(self, best: bytes, step: int) -> list[Task]:
-        some = {seed: some_of(self._problems, _PROBLEMS, np.random.default_rng(seed)) for seed in self.seeds(step)}
-        return [partial(tasks.prove, best, problems, step, seed) for seed, problems in some.items()]
+        return [partial(tasks.prove, best, _PROBLEM_BOARDS, _PROBLEMS, _TRUST, seed) for seed in self.seeds(step)]
 
     def learn(self, recent: list[Samples], step: int, steps: int) -> None:
         for place, fit in enumerate((self._policy, self._network)):

@@ -6,8 +6,8 @@ from sheepsearch.learning import gate
 
 from ..weights import STORE
 from . import calibration, proofs, selfplay
-from .boards import fresh_board
-from .dataset import Dataset
+from .boards import COMPACT_WAYS, fresh_board
+from .dataset import Dataset, some_of
 from .searching import Player
 
 # For each number of players. Those boards give about the same number of samples.
@@ -17,16 +17,19 @@ _GATE_SIMULATIONS = 60
 _GATE_BOARDS = {2: 60, 3: 36, 4: 24}
 _CALIBRATION_SIMULATIONS = 1000
 _CALIBRATION_BOARDS = {2: 100, 3: 40, 4: 40}  # few games of two are ever in doubt
-_FIRST_PROOF_NODES = 10_000  # for a problem. It grows with each round, as the solver gets better.
-_PROOF_NODES = 250_000
+_PROBLEM_SIMULATIONS = 150
+_PROOF_NODES = 2_000_000  # for a problem
 
 
 def play(stored: bytes, players: int, trust: float, seed: int) -> list[Dataset]:
     return [selfplay.play(STORE.from_bytes(stored), players, BOARDS[players], _SIMULATIONS[players], trust, seed)]
 
 
-def prove(stored: bytes, problems: Dataset, step: int, seed: int) -> list[Dataset]:
-    return proofs.prove(STORE.from_bytes(stored), problems, min(_PROOF_NODES, _FIRST_PROOF_NODES * step**2), seed)
+def prove(stored: bytes, boards: int, count: int, trust: float, seed: int) -> list[Dataset]:
+    """So many positions from games on fresh boards, most of which are compact."""
+    games = selfplay.play(STORE.from_bytes(stored), 2, boards, _PROBLEM_SIMULATIONS, trust, seed, COMPACT_WAYS)
+    problems = some_of(proofs.problems_in(games), count, np.random.default_rng(seed))
+    return proofs.prove(STORE.from_bytes(stored), problems, _PROOF_NODES, seed)
 
 
 def challenge(new: np.ndarray, old: np.ndarray, players: int, seed: int) -> float:
