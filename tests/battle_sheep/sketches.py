@@ -39,6 +39,7 @@ class Kind(NamedTuple):
     moves_left: range = range(4, 11)
     is_level: bool = False  # both players could end with the same number of hexes
     is_zugzwang: bool = False  # the mover would do better by passing
+    is_paired: bool = False  # two such positions lie side by side
 
 
 class Sketch(NamedTuple):
@@ -197,11 +198,24 @@ def with_waiting_moves(generator, sketch):
     return Sketch(np.vstack([sketch.hexes, islands]), 2, 1 - sketch.turn)
 
 
+def side_by_side(generator, one, other):
+    """Either player may have either role in the second."""
+    hexes = other.hexes.copy()
+    hexes[:, ROW] += one.hexes[:, ROW].max() + 2 - hexes[:, ROW].min()
+    hexes[:, OWNER] ^= generator.integers(2)
+    return Sketch(np.vstack([one.hexes, hexes]), 2, int(generator.integers(2)))
+
+
 def sketches(kind, seed):
     """Without end."""
     generator = np.random.default_rng(seed)
     if not kind.is_zugzwang:
         yield from (sketch for sketch in scattered(generator, kind) if is_of_kind(sketch, kind))
+    if kind.is_paired:
+        pairs = (
+            side_by_side(generator, *pair) for pair in zip(bred(generator, kind), bred(generator, kind), strict=True)
+        )
+        yield from (sketch for sketch in pairs if flocks_of(sketch).max() <= moves.MAX_SHEEP)
     for sketch in bred(generator, kind):
         yield sketch
         waiting = with_waiting_moves(generator, sketch)

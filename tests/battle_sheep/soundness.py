@@ -31,7 +31,7 @@ from sheepsearch_kernels.search.counters import Counters
 
 from .sketches import ORIENTATIONS, Kind, plain_score, sketches
 
-LARGE, HUGE = "large", "huge"
+LARGE, HUGE, PAIRED = "large", "huge", "zugzwangs in parts"
 KINDS = {
     "cramped": Kind(),
     "pools": Kind(hexes=range(9, 18), free=range(6, 10), heights=(1, 1, 1, 3, 4, 5, 6, 8), moves_left=range(6, 11)),
@@ -44,10 +44,11 @@ KINDS = {
     # Threads share a node from 14 moves left, and the proof network orders its moves from 19.
     LARGE: Kind(hexes=range(26, 36), free=range(18, 26), heights=(1, 2, 3, 4, 5, 7), moves_left=range(16, 23)),
     HUGE: Kind(hexes=range(27, 33), free=range(21, 25), heights=(3, 4, 5, 6), moves_left=range(20, 23)),
+    PAIRED: Kind(hexes=range(7, 12), heights=(1, 2, 2, 3), moves_left=range(4, 7), is_zugzwang=True, is_paired=True),
 }
 # Positions of each kind in the tests' sample. A long run repeats it with other seeds.
 SAMPLE = {"cramped": 500, "pools": 500, "parts": 200, "level hexes": 400, "zugzwang": 1000, "open boards": 150}
-SAMPLE |= {"three players": 200, "four players": 200, LARGE: 15, HUGE: 10}
+SAMPLE |= {PAIRED: 300, "three players": 200, "four players": 200, LARGE: 15, HUGE: 10}
 CERTIFIED = 30  # of each sample
 REFEREE_NODES = 1_000_000
 HUGE_NODES = 1_000_000  # a few positions of this size would take hours
