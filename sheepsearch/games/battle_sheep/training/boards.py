@@ -27,6 +27,12 @@ def spread(game: BattleSheep, player: int) -> float:
     return sum(max(axis) - min(axis) for axis in (columns, rows, diagonals))
 
 
+def looseness(game: BattleSheep, player: int) -> float:
+    """Minus the pairs of hexes that touch."""
+    cells = set(game.cells)
+    return -sum(ahead(cell, way) in cells for cell in cells for way in (EAST, SOUTH_EAST, SOUTH_WEST))
+
+
 def holes(game: BattleSheep) -> int:
     """In a joined pasture, by Euler's formula for its hexes, pairs of neighbours and triangles."""
     cells = set(game.cells)
@@ -59,7 +65,7 @@ WAYS: list[tuple[Cost, int]] = [
     (_lack_of_holes, 4),
     (_harm, 6),
 ]
-COMPACT_WAYS: list[tuple[Cost, int]] = [(spread, tries) for tries in (1, 2, 3, 4, 6, 12)]  # where proofs are dear
+COMPACT_WAYS: list[tuple[Cost, int]] = [(looseness, tries) for tries in (1, 3, 6, 8, 12, 24)]  # where proofs are dear
 
 
 def fresh_board(
