@@ -19,6 +19,7 @@ STEPS = ((0, 1), (1, 0), (1, -1), (0, -1), (-1, 0), (-1, 1))  # clockwise from e
 TILES = (((0, 0), (0, 1), (1, 0), (1, 1)), ((0, 1), (1, 0), (1, 1), (2, 0)), ((0, 1), (0, 2), (1, 0), (1, 1)))
 _TILE_CORNER = 3  # the top row and the left column while tiles remain
 _MAX_SIDE = 256  # of a board, in rows and in columns
+_MAX_TURNED_SIDE = 100
 _LINE = re.compile(
     r"battle-sheep(?: board=(?P<board>(?:[-./]|[1-9][0-9]?[AB])+))?(?: tiles=(?P<tiles>[0-9]{1,2}))?"
     r"(?: sheep=(?P<sheep>[0-9]{1,2}))? turn=(?P<turn>[AB])"
@@ -130,13 +131,20 @@ class Table:
                     stacks = {**self.stacks, origin: (owner, sheep - going), end: (owner, going)}
                     yield f"{name_of(origin)}-{name_of(end)}:{going}", replace(self.passed(), stacks=stacks)
 
-    def shape(self) -> tuple[int, ...]:
-        """Of a table with no stacks. It is the same for all twelve images, and differs for any other table."""
+    def least_image(self) -> Self:
+        """Of the twelve that turning and mirroring give. A table with stacks, or a very wide one, stays as it is."""
+        corner = _TILE_CORNER if self.tiles else 0
+        if self.stacks or any(max(cell) >= corner + _MAX_TURNED_SIDE for cell in self.hexes):
+            return self
         images, cells = [], list(self.hexes)
         for _ in STEPS:
             cells = [(row + column, -row) for row, column in cells]  # a sixth of a turn
-            images += [sorted(_shifted(cells, 0)), sorted(_shifted(((column, row) for row, column in cells), 0))]
-        return self.tiles, self.turn, *(number for cell in min(images) for number in cell)
+            images += [sorted(_shifted(cells, corner)), sorted(_shifted((cell[::-1] for cell in cells), corner))]
+        return replace(self, hexes=frozenset(min(images)))
+
+    def key(self) -> str:
+        """Of a table with no stacks. No other table has the same."""
+        return f"{self.tiles} {self.turn} {''.join(map(name_of, sorted(self.hexes)))}"
 
     def pasture(self) -> Pasture:
         """Hexes are numbered in reading order."""

@@ -88,7 +88,7 @@ class _Check:
         self._goal = ""
         self._moves: list[str] = []
         self._chapter = 0  # the number of the one in hand, under those moves
-        self._proved: set[bytes] = set()  # the shapes of tables with no stacks
+        self._proved: set[str] = set()  # the keys of tables with no stacks
 
     @property
     def seconds(self) -> float:
@@ -134,8 +134,8 @@ class _Check:
             self._check_table(table.passed(), prover, least_score)
             return
         line = self._line()
-        shape = None if table.stacks else repr(table.shape()).encode()
-        if line == SAME and shape in self._proved:
+        key = None if table.stacks else table.key()
+        if line == SAME and key in self._proved:
             return
         if table.turn == prover and line not in moves:
             raise ProofError(f"{quote(line)} is not a legal move")
@@ -143,10 +143,10 @@ class _Check:
             if (self._line() if number else line) != move:
                 raise ProofError(f"the move {move} is not answered")
             self._moves.append(move)
-            self._check_table(moves[move], prover, least_score)
+            self._check_table(moves[move].least_image(), prover, least_score)
             self._moves.pop()
-        if shape:
-            self._proved.add(shape)
+        if key:
+            self._proved.add(key)
             self._need(0)
 
     def _check_chapters(self, table: Table, first: Position) -> None:

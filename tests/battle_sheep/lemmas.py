@@ -184,7 +184,7 @@ def boards(most_hexes):
             for down, right in STEPS
             if (row + down, column + right) not in each.hexes
         )
-        found = list({table.shape(): table for table in map(table_of, grown)}.values())
+        found = list({table.key(): table for table in (table_of(each).least_image() for each in grown)}.values())
         yield from found
 
 

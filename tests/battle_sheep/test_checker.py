@@ -7,8 +7,11 @@ import numpy as np
 import pytest
 
 import sheepsearch
+from sheepsearch.engine.run import Limits, Run
 from sheepsearch.games.battle_sheep.game import BattleSheep
-from sheepsearch.games.battle_sheep.solver.jobs import name_of
+from sheepsearch.games.battle_sheep.solver import planning
+from sheepsearch.games.battle_sheep.solver.jobs import Solver, name_of
+from sheepsearch.position import game_of
 from sheepsearch.verifying.rules import Table
 from sheepsearch_kernels.checker.positions import DEFENDER, PROVER
 
@@ -65,8 +68,19 @@ def test_the_checkers_moves_are_the_twins_in_a_whole_game(seed):
     assert not table.moves() and not table.passed().moves()
 
 
-def test_only_images_of_a_table_share_its_shape():
+def test_only_images_of_a_table_share_its_least_image():
     cells = sketches.random_cells(np.random.default_rng(0), 12)
-    images = [lemmas.table_of(map(tuple, (cells @ each).tolist())) for each in sketches.ORIENTATIONS]
-    assert len({table.shape() for table in images}) == 1
-    assert lemmas.table_of(map(tuple, cells[1:].tolist())).shape() != images[0].shape()
+    images = [lemmas.table_of(map(tuple, (cells @ each).tolist())).least_image() for each in sketches.ORIENTATIONS]
+    assert len({table.key() for table in images}) == 1
+    assert lemmas.table_of(map(tuple, cells[1:].tolist())).least_image().key() != images[0].key()
+
+
+@pytest.mark.parametrize("start", ["tiles=5", "board=../-.-. tiles=3", f"board=.{'-' * 95}./. tiles=3"])
+def test_the_solver_keeps_one_tile_for_each_of_the_checkers_images(start):
+    generator, game = random.Random(0), game_of(sheepsearch.parse(f"battle-sheep {start}"))
+    while game.tiles_left:
+        images = {move: table.least_image() for move, table in Table.read(name_of(game)).moves().items()}
+        assert images == {move: Table.read(name_of(game.image_after(code))) for move, code in game.moves.items()}
+        plan = planning.make_plan(Solver(Run(Limits()), 0), game, planning.WIN)
+        assert sorted(images[move].key() for move in plan) == sorted({table.key() for table in images.values()})
+        game = game.image_after(generator.choice(game.turn.codes))

@@ -15,7 +15,7 @@ from sheepsearch.text.fields import Fields
 from sheepsearch.text.lines import Line
 from sheepsearch.text.rulebook import Table
 from sheepsearch_kernels.battle_sheep import hooks  # noqa: F401
-from sheepsearch_kernels.battle_sheep.rules import moves, regions, tiles
+from sheepsearch_kernels.battle_sheep.rules import images, moves, regions, tiles
 from sheepsearch_kernels.contract import OVER
 from sheepsearch_kernels.lowlevel import records
 
@@ -93,7 +93,10 @@ class BattleSheep(Game):
 
     @property
     def moves_left(self) -> int:
-        """At most, once all stacks are placed."""
+        """At most."""
+        if not self.is_sliding:
+            free = len(self.cells) + tiles.TILE_HEXES * self.tiles_left if self.tiles_left else self.most_moves_left
+            return min(free or 0, self.players * int(self.rules["sheep"]))
         return regions.moves_left(self.rules, self.state)
 
     @property
@@ -114,9 +117,19 @@ class BattleSheep(Game):
 
     def after(self, code: int) -> Self:
         game = super().after(code)
-        if self.tiles_left == 1:  # go on with the small state
-            return type(self)(records.copy(game.state["board"]), records.copy(game.state["flocks"]))
-        return game
+        return game._with_small_state() if self.tiles_left == 1 else game
+
+    def image_after(self, code: int) -> Self:
+        """Like `after`, but a tile leaves the least image of its table, which has the same value."""
+        if not self.tiles_left:
+            return self.after(code)
+        game = type(self)(self.rules, records.copy(self.state))
+        images.lay_and_turn(game.state, code)
+        return game if game.tiles_left else game._with_small_state()
+
+    def _with_small_state(self) -> Self:
+        """After the last tile."""
+        return type(self)(records.copy(self.state["board"]), records.copy(self.state["flocks"]))
 
     @property
     def phase(self) -> str:

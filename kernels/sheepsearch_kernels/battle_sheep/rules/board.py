@@ -31,7 +31,7 @@ from sheepsearch_kernels.lowlevel.bits import (
 from sheepsearch_kernels.lowlevel.jit import compact, inline, kernel, routine
 from sheepsearch_kernels.lowlevel.memory import address, blank
 from sheepsearch_kernels.lowlevel.records import Array, Bits, Int16, Matrix, Record, Uint8, shape
-from sheepsearch_kernels.lowlevel.words import load_words, meeting
+from sheepsearch_kernels.lowlevel.words import WORDS, load_words, meeting
 
 from . import grid
 
@@ -194,6 +194,9 @@ def fill_in(board: Board, count: int) -> None:
         board.hexes |= bit(cell)
         board.around[cell] = NONE
         board.lines[cell] = NONE
+        for way in range(WORDS):  # vectors read the unused places too
+            board.next_to[cell, way] = board.paths[cell, way] = board.rays[cell, way] = NONE
+            board.beside[cell, way] = 0
 
     # A step keeps hexes in order, so one pass finds all the neighbours in a direction.
     for direction in range(DIRECTIONS):
@@ -201,7 +204,6 @@ def fill_in(board: Board, count: int) -> None:
         other = 0
         for cell in range(count):
             board.beside[cell, direction] = MAX_HEXES
-            board.next_to[cell, direction] = NONE
             wanted = _place(board, cell) + ROW_STEP[direction] * _ROW_SPAN + COLUMN_STEP[direction]
             while other < count - 1 and _place(board, other) < wanted:
                 other += 1

@@ -89,6 +89,14 @@ def is_placing(state: State) -> bool:
 
 
 @inline
+def has_only_slides(board: Board, state: State) -> bool:
+    for player in range(board.players):
+        if state.own[player] == NONE:
+            return not board.border & state.free
+    return True
+
+
+@inline
 def _count(board: Board, state: State) -> int:
     if is_placing(state):
         return popcount(board.border & state.free)

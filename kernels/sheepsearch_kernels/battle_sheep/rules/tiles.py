@@ -12,8 +12,8 @@ import numpy as np
 from sheepsearch_kernels import contract
 from sheepsearch_kernels.contract import MAX_PLAYERS, implements
 from sheepsearch_kernels.lowlevel.bits import NONE, WORD_BITS, each, mix
-from sheepsearch_kernels.lowlevel.jit import inline, routine
-from sheepsearch_kernels.lowlevel.memory import blank, scratch
+from sheepsearch_kernels.lowlevel.jit import compact, inline, routine
+from sheepsearch_kernels.lowlevel.memory import address, assign, blank, scratch
 from sheepsearch_kernels.lowlevel.records import Bits, Pointer, Record, Uint32
 
 from . import grid, moves
@@ -28,6 +28,7 @@ SHAPES = (
 )
 INSET = 3  # while tiles remain, the pasture starts in column d and row 4
 TILE_FLAG = 1 << 31
+_COLUMNS, _ROWS = np.array(SHAPES).transpose(2, 0, 1).copy()
 _COORDINATE_BITS = 9
 _COORDINATE_MASK = (1 << _COORDINATE_BITS) - 1
 
@@ -77,36 +78,36 @@ def list_tiles(state: State, codes: Pointer[Uint32]) -> int:
 
 
 @inline
-def _insert(state: State, column: int, row: int) -> None:
-    """Add a hex, keeping them in order of row, then column."""
-    columns = state.board.column
-    rows = state.board.row
-    assert state.count < MAX_HEXES
-    cell = state.count
-    while cell and (rows[cell - 1] > row or (rows[cell - 1] == row and columns[cell - 1] > column)):
-        columns[cell] = columns[cell - 1]
-        rows[cell] = rows[cell - 1]
+def add_tile(state: State, child: State, move: int) -> None:
+    """Write all that counts while tiles remain into `child`, which may be the state itself."""
+    shape, left, top = decode(move)
+    assert state.count + TILE_HEXES <= MAX_HEXES
+    corner = INSET if state.tiles > 1 else 0
+    across, down = corner - min(left, INSET), corner - min(top, INSET)
+    columns, rows = address(state.board.column), address(state.board.row)
+    new_columns, new_rows = address(child.board.column), address(child.board.row)
+
+    # Merge the tile's hexes with the others, from the last in reading order to the first.
+    cell = state.count - 1
+    for index in range(TILE_HEXES - 1, -1, -1):
+        column, row = left + _COLUMNS[shape, index], top + _ROWS[shape, index]
+        while cell >= 0 and encode(0, columns[cell], rows[cell]) > encode(0, column, row):
+            new_columns[cell + index + 1], new_rows[cell + index + 1] = columns[cell] + across, rows[cell] + down
+            cell -= 1
+        new_columns[cell + index + 1], new_rows[cell + index + 1] = column + across, row + down
+    while cell >= 0:
+        new_columns[cell], new_rows[cell] = columns[cell] + across, rows[cell] + down
         cell -= 1
-    columns[cell] = column
-    rows[cell] = row
-    state.count += 1
+
+    players = state.board.players
+    child.board.players, child.board.sheep, child.board.weights = players, state.board.sheep, state.board.weights
+    child.count = state.count + TILE_HEXES
+    child.tiles = state.tiles - 1
+    child.turn = state.turn + 1 if state.turn + 1 < players else 0
 
 
-@inline
-def _shift_to(state: State, corner: int) -> None:
-    columns = state.board.column
-    rows = state.board.row
-    left = columns[0]
-    top = rows[0]
-    for cell in range(state.count):
-        left = min(left, columns[cell])
-    for cell in range(state.count):
-        columns[cell] += corner - left
-        rows[cell] += corner - top
-
-
-@inline
-def _open_pasture(state: State) -> None:
+@compact
+def open_pasture(state: State) -> None:
     fill_in(state.board, state.count)
     flocks = state.flocks
     for cell in range(MAX_HEXES):
@@ -121,14 +122,9 @@ def _open_pasture(state: State) -> None:
 
 @routine
 def lay(state: State, move: int) -> None:
-    shape, left, top = decode(move)
-    for column, row in SHAPES[shape]:
-        _insert(state, left + column, top + row)
-    state.tiles -= 1
-    state.turn = (state.turn + 1) % state.board.players
-    _shift_to(state, INSET if state.tiles else 0)
+    add_tile(state, state, move)
     if not state.tiles:
-        _open_pasture(state)
+        open_pasture(state)
 
 
 @implements(contract.mover, State)
@@ -147,6 +143,18 @@ def play(rules: Board, state: State, move: int) -> None:
         lay(state, move)
     else:
         moves.play(state.board, state.flocks, move)
+
+
+@implements(contract.play_into, State)
+def play_into(rules: Board, state: State, child: State, move: int) -> None:
+    """Most of a state is the board's tables, which are not used before the last tile."""
+    if state.tiles:
+        add_tile(state, child, move)
+        if not child.tiles:
+            open_pasture(child)
+    else:
+        assign(child, state)
+        moves.play(child.board, child.flocks, move)
 
 
 @implements(contract.winners, State)

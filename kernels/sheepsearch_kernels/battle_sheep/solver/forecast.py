@@ -5,6 +5,7 @@ import math
 from sheepsearch_kernels.lowlevel.bits import NONE, each, popcount
 from sheepsearch_kernels.lowlevel.jit import compact, inline
 from sheepsearch_kernels.lowlevel.memory import address, blank
+from sheepsearch_kernels.lowlevel.records import Record
 from sheepsearch_kernels.lowlevel.words import union
 
 from ..network import forward, graph
@@ -21,6 +22,13 @@ from .node import ALL_SLOTS, ME, RIVAL, Node, access, groups_of, holding, spare_
 from .policy import mode_of, slack_class
 
 Forecast = tuple[float, float, float]  # the logit of reaching the target, and the log of the nodes if so and if not
+
+
+class Prediction(Record):
+    """The chance that a player reaches the target, and the nodes that it takes to find out."""
+
+    chance: float
+    nodes: float
 
 
 @inline

@@ -6,7 +6,7 @@ from sheepsearch_kernels.contract import OVER
 from sheepsearch_kernels.lowlevel.bits import NONE, as_int, mix, popcount
 from sheepsearch_kernels.lowlevel.jit import compact, inline, kernel
 from sheepsearch_kernels.lowlevel.memory import address, blank, scratch
-from sheepsearch_kernels.lowlevel.records import Array, Bits, Record, Uint32
+from sheepsearch_kernels.lowlevel.records import Array, Bits, Uint32
 from sheepsearch_kernels.search.counters import Counters, is_stopped
 
 from ..network.policy import MAX_SLIDE_MOVES
@@ -16,17 +16,10 @@ from ..rules.moves import HEX_SCORE
 from . import children, killers, ordering, paranoid, policy, two_player
 from .analysis import UNSETTLED, Proof
 from .bounds import aim_at
-from .forecast import chance_of, forecast, nodes_of
+from .forecast import Prediction, chance_of, forecast, nodes_of
 from .job import ALL_PRUNINGS, TABLE, Job
 from .node import ME, RIVAL, Node, holding, start_from
 from .transposition import BUCKET_WORDS
-
-
-class Prediction(Record):
-    """The chance that the mover reaches the target, and the nodes that it takes to find out."""
-
-    chance: float
-    nodes: float
 
 
 @kernel

@@ -12,7 +12,6 @@ from sheepsearch.engine.strategy import SolveOptions
 from sheepsearch.errors import IllegalError, MalformedError
 from sheepsearch.results import Solution, Verdict
 from sheepsearch.text.cells import PLAYERS
-from sheepsearch_kernels.battle_sheep.rules.moves import MAX_SHEEP
 
 from ..game import BattleSheep
 from .jobs import Solver, name_of
@@ -24,7 +23,7 @@ def solve(game: BattleSheep, run: Run, options: SolveOptions) -> Solution:
     if options.proof:
         _check_proof(game, options, options.proof)
     solver = Solver(run, game.turn.mover)
-    if run.limits.depth and run.limits.depth < (game.moves_left if game.is_sliding else game.players * MAX_SHEEP):
+    if run.limits.depth and run.limits.depth < game.moves_left:
         solver.share = 0.0  # a proof looks to the end of the game
     with contextlib.ExitStack() as opened:
         scorer = _scorer(game, solver, options, opened)

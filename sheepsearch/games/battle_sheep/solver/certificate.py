@@ -22,8 +22,8 @@ from .scores import Scorer
 
 _COMPRESSION = 6
 _WORTH_KEEPING = 10_000  # bytes of a chapter, for a checkpoint
-_SHAPE_BYTES = 1000  # that the checker allows for each table that it remembers
-_SHAPES_SHARE = 1 / 4  # of the memory
+_KEY_BYTES = 1000  # that the checker allows for each table that it remembers
+_KEYS_SHARE = 1 / 4  # of the memory
 
 
 class _SpentError(Exception):
@@ -62,7 +62,7 @@ class _Strategy:
         self._body, self._scorer, self._prover, self._least_score = body, scorer, prover, least_score
         self._is_root_players = prover == scorer.solver.root_player
         self._target = least_score if self._is_root_players else 1 - least_score  # in the solver's terms
-        self._proved: set[tuple[int, ...]] = set()
+        self._proved: set[str] = set()
         self.holds = True
 
     def _say(self, line: str) -> None:
@@ -85,15 +85,15 @@ class _Strategy:
         if not moves:
             self.write(game, table.passed())
             return
-        shape = None if table.stacks else table.shape()
-        if shape in self._proved:
+        key = None if table.stacks else table.key()
+        if key in self._proved:
             self._say(SAME)
             return
         for move in [self._answer(game)] if table.turn == self._prover else moves:
             self._say(move)
-            self.write(game.after(game.moves[move]), moves[move])
-        if shape and _SHAPE_BYTES * len(self._proved) < _SHAPES_SHARE * self._scorer.run.most_bytes:
-            self._proved.add(shape)
+            self.write(game.image_after(game.moves[move]), moves[move].least_image())
+        if key and _KEY_BYTES * len(self._proved) < _KEYS_SHARE * self._scorer.run.most_bytes:
+            self._proved.add(key)
 
     def _answer(self, game: BattleSheep) -> str:
         score, move = self._scorer.answer(game, self._target, at_any_cost=True)

@@ -11,7 +11,7 @@ from sheepsearch.engine.run import Describe, Run
 from sheepsearch.engine.tables import scope_of
 from sheepsearch.errors import ContradictionError
 from sheepsearch.position import Position
-from sheepsearch_kernels.battle_sheep.solver import root, transposition
+from sheepsearch_kernels.battle_sheep.solver import placing, root, transposition
 from sheepsearch_kernels.battle_sheep.solver.job import ALL_PRUNINGS, Job
 from sheepsearch_kernels.battle_sheep.solver.sharing import Marks
 from sheepsearch_kernels.lowlevel import jit, records
@@ -24,7 +24,7 @@ QUICK_NODES = 1000  # tried on the calling thread, for starting others takes abo
 TOP_SHARE = 1 / 16  # of the memory, for the tree above the jobs and for what it remembers
 
 _TABLE_GROWTH = 4
-_LEAST_BUCKET_BITS = 6
+_LEAST_BUCKET_BITS, _MOST_FIRST_BUCKET_BITS = 6, 14
 _MOVES_WITHOUT_TABLE = 7  # each further move that is left doubles the first table
 _NODES_A_SECOND = 5e6  # at the very most
 _FULL_TABLE_SHARE = 7 / 8  # of the other memory; the rest is for planning, or for the old table while it grows
@@ -39,6 +39,11 @@ class Outcome(NamedTuple):
 
 def name_of(game: BattleSheep) -> str:
     return str(Position(game, None))
+
+
+def is_job(game: BattleSheep) -> bool:
+    """Whether a kernel can search it to the end."""
+    return game.is_sliding or not game.turn.codes or (game.players == 2 and not game.tiles_left)
 
 
 def contradiction(position: str) -> ContradictionError:
@@ -64,7 +69,7 @@ class Solver:
     def attempt(
         self, game: BattleSheep, target: int, budget: int, describe: Describe = dict, pooled: str | None = None
     ) -> Outcome:
-        """For a finished game, or one with only slides left.
+        """For a position that `is_job`.
 
         With a `pooled` move it tries only the pool of that slide. Then a score that is good for the mover is a guess.
         """
@@ -129,6 +134,8 @@ class Solver:
             self._board = game.rules
             self._choose_table(game)
         kernel = root.attempt_two_player if game.players == 2 else root.attempt_paranoid
+        if game.turn.codes and not game.is_sliding:
+            kernel = placing.attempt
         jit.prepare(transposition.copy_entries, self._table.entries, self._table.entries)
         jit.prepare(transposition.age, self._table.entries)
         jit.prepare(kernel, game.rules, game.state, records.new(Job), records.new(Counters), self._table.entries, 0)
@@ -140,7 +147,8 @@ class Solver:
         if scope == self._scope:
             return
         self._scope = scope
-        size = self._fitted(BUCKET_BYTES << max(_LEAST_BUCKET_BITS, game.moves_left - _MOVES_WITHOUT_TABLE))
+        bits = min(max(_LEAST_BUCKET_BITS, game.moves_left - _MOVES_WITHOUT_TABLE), _MOST_FIRST_BUCKET_BITS)
+        size = self._fitted(BUCKET_BYTES << bits)
         self._table = Table(0)  # the old table goes first
         self._use(self.run.tables.fetch(Table, scope, size, self.run.most_bytes, Table))
 

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from .chapters import Chapter
 from .jobs import Outcome, contradiction
 
-_MOST_POSITIONS = 2000
-_POSITION_BYTES = 2000  # with a plan, roughly
+_OUTCOME_BYTES = 450  # beside its texts
 
 Tested = tuple[int, Outcome]  # with the target
 
@@ -54,21 +53,25 @@ class Outcomes(ABC):
         return next((each[1] for each in self.doubted(position) if _settles(each, target)), None)
 
 
-class RecentOutcomes(Outcomes):
-    """The latest outcomes, in memory. A checkpoint keeps them all."""
+class DearOutcomes(Outcomes):
+    """In memory. When that is full, the half that took the least work is forgotten. A checkpoint keeps them all."""
 
-    def __init__(self, most_positions: int = _MOST_POSITIONS) -> None:
-        self._most_positions = most_positions
+    def __init__(self, most_bytes: float) -> None:
+        self._most_bytes = most_bytes
+        self._bytes = 0
         self._jobs: dict[str, list[Tested]] = {}
-
-    @classmethod
-    def within(cls, most_bytes: float) -> "RecentOutcomes":
-        return cls(min(_MOST_POSITIONS, int(most_bytes / _POSITION_BYTES)))
 
     def of(self, position: str) -> Sequence[Tested]:
         return self._jobs.get(position, ())
 
     def keep(self, position: str, target: int, outcome: Outcome) -> None:
-        self._jobs[position] = [*self._jobs.pop(position, ()), (target, outcome)]
-        if len(self._jobs) > self._most_positions:
-            del self._jobs[next(iter(self._jobs))]
+        self._jobs.setdefault(position, []).append((target, outcome))
+        self._bytes += _bytes_of(position, outcome)
+        while self._bytes > self._most_bytes:
+            by_work = sorted(self._jobs.items(), key=lambda item: -max(each.nodes for _, each in item[1]))
+            self._jobs = dict(by_work[: len(by_work) // 2])
+            self._bytes = sum(_bytes_of(name, each) for name, tested in self._jobs.items() for _, each in tested)
+
+
+def _bytes_of(position: str, outcome: Outcome) -> int:
+    return _OUTCOME_BYTES + len(position) + len(outcome.move or "")

@@ -1,17 +1,19 @@
 """Looking ahead at the top of a proof: which positions are too large for a job, and which of their moves will work."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from sheepsearch.engine.run import MAX_COUNT, Describe, Limits
-from sheepsearch_kernels.battle_sheep.solver import root
-from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.battle_sheep.solver import laying, placing, root
+from sheepsearch_kernels.battle_sheep.solver.forecast import Prediction
+from sheepsearch_kernels.lowlevel import jit, records
 
 from ..game import BattleSheep
 from ..prospects import prospects_of
 from ..searchers import FOR_SHEEP, ScoredMcts
-from .jobs import QUICK_NODES, Outcome, Solver
+from .jobs import QUICK_NODES, Outcome, Solver, is_job
 
 JOB_NODES = 2_000_000  # for each thread that works on it
 WIN, DRAW = 1, 0  # the least scores for them
@@ -27,9 +29,11 @@ _HOPELESS = 0.1  # below this chance all moves will have to be refuted, in whate
 _MOVES_LEFT, _SIMULATIONS, _GROWTH = 20, 1500, 1.5
 _MOST_SIMULATIONS = 1 / 10  # of a job's nodes, so that planning takes no longer than a job
 _MEASURED = 4  # moves whose chances are read from the search
+_PASTURE_NODES = 2000  # would take as long as it takes to start a pasture's job
 _SMALL_BOARD = 24  # hexes, up to which any starting stack will do
 
-# A position's moves, the most promising first. Each has the chance that the root player then reaches the target.
+# A position's moves, the most promising first. Each has the chance that the root player then reaches the target,
+# or NaN if nothing tells the moves apart.
 Plan = dict[str, float]
 
 
@@ -46,7 +50,7 @@ def run_job(solver: Solver, task: Task, job_nodes: int, describe: Describe = dic
     nodes, seconds = run.nodes, run.seconds
     budget = job_nodes * run.threads
     outcome = Outcome(None, None, 0, 0.0)
-    if game.is_sliding or not game.turn.codes:
+    if is_job(game):
         if not pooled:
             budget = min(budget, _nodes_to_try(game, solver.root_player, target, job_nodes) or budget)
         outcome = solver.attempt(game, target, budget, describe, pooled)
@@ -66,7 +70,7 @@ def predict(game: BattleSheep, root_player: int, target: int, moves: list[str]) 
     """As the kernel `predict`, with the root player's chances."""
     is_root_players = game.turn.mover == root_player
     codes = np.array([game.moves[move] for move in moves], np.int64)
-    predictions = np.zeros((len(moves) + 1, 2), root.Prediction)
+    predictions = np.zeros((len(moves) + 1, 2), Prediction)
     arguments = game.rules, game.state, target if is_root_players else 1 - target, codes, predictions
     jit.prepare(root.predict, *arguments)
     root.predict(*arguments)
@@ -78,10 +82,18 @@ def predict(game: BattleSheep, root_player: int, target: int, moves: list[str]) 
     return predictions
 
 
+def expect(game: BattleSheep, player: int, target: int) -> tuple[float, float]:
+    """For two players, after the tiles: the chance that this one reaches the target, and the nodes to find out."""
+    prediction = records.new(Prediction)
+    jit.prepare(placing.predict, game.rules, game.state, player, target, prediction)
+    placing.predict(game.rules, game.state, player, target, prediction)
+    return float(prediction["chance"]), float(prediction["nodes"])
+
+
 def _nodes_to_try(game: BattleSheep, root_player: int, target: int, job_nodes: int) -> int | None:
     """For a position that is likely to be too large for a job, a few nodes in case it is not. For any other, None."""
     if not can_predict(game):
-        return None
+        return None if game.is_sliding or game.moves_left < _DOUBTFUL_MOVES_LEFT else 1 + int(_SHORT_TRY * job_nodes)
     if predict(game, root_player, target, [])["nodes"][-1, 0] > _LARGE * job_nodes:
         return QUICK_NODES
     return 1 + int(_SHORT_TRY * job_nodes) if game.moves_left >= _DOUBTFUL_MOVES_LEFT else None
@@ -90,7 +102,7 @@ def _nodes_to_try(game: BattleSheep, root_player: int, target: int, job_nodes: i
 def expects_win(solver: Solver, game: BattleSheep) -> bool:
     """Guess whether the root player wins: by the network in a small proof, and else by a short try and then MCTS."""
     if not can_predict(game):
-        return False
+        return game.players == 2 and not game.tiles_left and expect(game, solver.root_player, WIN)[0] > 1 / 2
     nodes = _nodes_to_try(game, solver.root_player, WIN, JOB_NODES)
     if nodes is None:
         return predict(game, solver.root_player, WIN, [])["chance"][-1, 0] > 1 / 2
@@ -101,14 +113,34 @@ def expects_win(solver: Solver, game: BattleSheep) -> bool:
 
 
 def make_plan(solver: Solver, game: BattleSheep, target: int) -> Plan:
-    """A wrong first move this high in a proof costs dearly, so MCTS picks it. A small set-up gets an empty plan."""
-    if game.tiles_left or (not game.is_sliding and len(game.cells) <= _SMALL_BOARD):
+    """A wrong first move this high in a proof costs dearly, so MCTS picks it."""
+    if game.tiles_left:
+        return _plan_tiles(game, solver.root_player, target)
+    if not game.is_sliding and game.players > 2 and len(game.cells) <= _SMALL_BOARD:
         return {}
     plan = _search(solver, game, target, _QUICK_SIMULATIONS)
     chance = next(iter(plan.values()))
     if (chance if game.turn.mover == solver.root_player else 1 - chance) > _HOPELESS:
         plan = _search(solver, game, target, int(_SIMULATIONS * _GROWTH ** (game.moves_left - _MOVES_LEFT)))
     return plan
+
+
+def _plan_tiles(game: BattleSheep, root_player: int, target: int) -> Plan:
+    """One tile for each different table. The loosest come first, but the last tile's pastures can be predicted."""
+    layings = np.zeros(len(game.turn.codes), laying.Laying)
+    jit.prepare(laying.list_layings, game.state, layings)
+    layings = layings[: laying.list_layings(game.state, layings)]
+    if game.tiles_left > 1 or game.players > 2:
+        order = np.argsort(layings["contacts"], kind="stable")
+        return dict.fromkeys(map(game.move_name, layings["move"][order].tolist()), math.nan)
+    is_root_players = game.turn.mover == root_player
+    predictions = np.zeros(len(layings), Prediction)
+    arguments = game.state, layings, target if is_root_players else 1 - target, predictions
+    jit.prepare(laying.predict_pastures, *arguments)
+    laying.predict_pastures(*arguments)
+    order = np.argsort(-predictions["chance"] / (predictions["nodes"] + _PASTURE_NODES), kind="stable")
+    chances = predictions["chance"] if is_root_players else 1 - predictions["chance"]
+    return dict(zip(map(game.move_name, layings["move"][order].tolist()), chances[order].tolist(), strict=True))
 
 
 def _search(solver: Solver, game: BattleSheep, target: int, simulations: int) -> Plan:

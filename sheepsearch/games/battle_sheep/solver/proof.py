@@ -49,7 +49,7 @@ class Node:
             return self.kept_game
         assert self.parent
         before = self.parent.game
-        return before if self.splits else before.after(before.moves[self.move])
+        return before if self.splits else before.image_after(before.moves[self.move])
 
     @property
     def name(self) -> str:
@@ -112,8 +112,9 @@ class Proof:
         return self._for_mover(node, node.chance) < _LIKELY
 
     def resume(self, node: Node) -> bool:
-        """Split a job by the plan that was made for it earlier. False if there is none, and the job must be run."""
-        known = self._memory.recall(node.name, self.target) if self._memory and node.was_split else None
+        """Take what is known of a job, such as an earlier plan. False if nothing is, and the job must be run."""
+        may_be_known = node.was_split or (node.parent and node.parent.game.tiles_left)  # by other orders of tiles
+        known = self._memory.recall(node.name, self.target) if self._memory and may_be_known else None
         if known:
             self._take_in(node, known)
         return known is not None
@@ -183,9 +184,10 @@ class Proof:
             node.score, node.best = outcome.score, outcome.move
 
     def _split(self, node: Node, plan: planning.Plan) -> None:
-        """With no plan, each move is expected to end as the position itself was."""
+        """With no chance of its own, a move is expected to end as the position itself was."""
         game = node.kept_game = node.game
-        plan = plan or dict.fromkeys(game.moves, node.chance)
+        plan = plan or dict.fromkeys(game.moves, math.nan)
+        plan = {move: node.chance if math.isnan(chance) else chance for move, chance in plan.items()}
         moves = sorted(plan, key=lambda move: move != node.best)
         node.children = [Node(node, move, plan[move], planning.JOB_NODES) for move in moves]
         self._bytes_left -= node.nbytes

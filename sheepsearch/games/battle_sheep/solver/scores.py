@@ -14,7 +14,7 @@ from ..game import BattleSheep
 from . import planning
 from .estimates import Estimator, in_words
 from .jobs import TOP_SHARE, Solver, contradiction, name_of
-from .outcomes import Outcomes, RecentOutcomes
+from .outcomes import DearOutcomes, Outcomes
 from .planning import DRAW, WIN
 from .proof import Proof
 
@@ -82,7 +82,7 @@ class Scorer:
         self.run = solver.run
         self._has_checkpoint = checkpoint is not None
         self._tree_bytes = self.run.most_bytes * TOP_SHARE / 2  # the other half is for the outcomes
-        self.memory = checkpoint or RecentOutcomes.within(self._tree_bytes)
+        self.memory = checkpoint or DearOutcomes(self._tree_bytes)
         self.cluster = cluster
 
     def narrow(self, game: BattleSheep, bounds: Bounds, margin: bool) -> Bounds:
