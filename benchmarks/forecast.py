@@ -21,7 +21,7 @@ import sheepsearch
 from sheepsearch.engine.run import MAX_COUNT, Limits, Run
 from sheepsearch.games.battle_sheep.game import BattleSheep
 from sheepsearch.games.battle_sheep.solver.jobs import Outcome, Solver
-from sheepsearch.games.battle_sheep.solver.outcomes import RecentOutcomes
+from sheepsearch.games.battle_sheep.solver.outcomes import DearOutcomes
 from sheepsearch.games.battle_sheep.solver.planning import JOB_NODES, Task
 from sheepsearch.games.battle_sheep.solver.proof import Node, Proof
 from sheepsearch.position import game_of
@@ -35,7 +35,7 @@ class Replay:
     """Of the test of one target."""
 
     def __init__(self, game: BattleSheep, target: int, jobs: dict[str, Outcome], is_reached: bool, cores: int) -> None:
-        self.proof = Proof(game, game.turn.mover, target, RecentOutcomes(most_positions=len(jobs) * 100))
+        self.proof = Proof(game, game.turn.mover, target, DearOutcomes(math.inf))
         self.seconds = 0.0
         self.wasted_seconds = 0.0
         self.finished: list[tuple[Task, Outcome]] = []

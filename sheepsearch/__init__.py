@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from .engine.clock import allot_time
     from .engine.engine import Engine
     from .engine.questions import best, perft, solve
+    from .engine.solving_batch import SolveBatch
     from .games.battle_sheep.contents import BattleSheepContents, Hex
     from .games.battle_sheep.formats import Softserve, read_softserve
     from .games.mont_saint_michel.contents import BayCell, MontSaintMichelContents
@@ -95,6 +96,7 @@ __all__ = [
     "Sitting",
     "Softserve",
     "Solution",
+    "SolveBatch",
     "Speed",
     "SpeedChange",
     "Speeds",
@@ -138,6 +140,7 @@ _HOMES = {
     "load_benchmark": "benchmarking.saved",
     "precompile": "benchmarking.precompiling",
     "Engine": "engine.engine",
+    "SolveBatch": "engine.solving_batch",
     "evaluate": "engine.batch",
     "BattleSheepContents": "games.battle_sheep.contents",
     "Hex": "games.battle_sheep.contents",

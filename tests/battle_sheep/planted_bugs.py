@@ -65,28 +65,31 @@ def source_with(name):
     return path, text
 
 
+def claimed_score(name, game):
+    if name == soundness.LARGE:
+        return soundness.whole_solver(game, game.turn.mover, None).lower
+    return soundness.solved_score(game.rules, game.state, ALL_PRUNINGS, np.zeros(1024, np.uint64))
+
+
 def false_claims(name, seed):
-    """Small positions, each with a score that the solver gives and plain search does not."""
-    entries, scored = np.zeros(1024, np.uint64), soundness.scored(soundness.KINDS[name], seed, plain_score)
-    for sketch, score in itertools.islice(scored, soundness.SAMPLE[name]):
-        for board, state in map(sketch.set_up, ORIENTATIONS):
-            with contextlib.suppress(AssertionError):  # the solver's own guard came first
-                if (claimed := soundness.solved_score(board, state, ALL_PRUNINGS, entries)) != score:
-                    yield BattleSheep(board, state), claimed
+    """Positions, each with a score that the solver gives and a plainer search does not."""
+    referee = soundness.referee if name == soundness.LARGE else plain_score
+    for sketch, score in itertools.islice(
+        soundness.scored(soundness.KINDS[name], seed, referee), soundness.SAMPLE[name]
+    ):
+        for game in (BattleSheep(*sketch.set_up(each)) for each in ORIENTATIONS):
+            with contextlib.suppress(AssertionError, ContradictionError):  # the solver's own guard came first
+                if (claimed := claimed_score(name, game)) != score:
+                    yield game, claimed
 
 
 def refusals():
     for seed, (index, (name, kind)) in itertools.product(range(SEEDS), enumerate(soundness.KINDS.items())):
-        if name in (soundness.LARGE, soundness.HUGE):
+        for game, claimed in false_claims(name, [seed, index]) if kind.players == 2 and name != soundness.HUGE else ():
             with contextlib.suppress(ContradictionError):
-                checked = itertools.islice(soundness.verifications(kind, [seed, index]), soundness.SAMPLE[name])
-                yield from (found for found in checked if not found.valid)
-        elif kind.players == 2:
-            for game, claimed in false_claims(name, [seed, index]):
-                with contextlib.suppress(ContradictionError):
-                    found = soundness.verification_of(game, claimed)
-                    assert not found.valid, found
-                    yield found
+                found = soundness.verification_of(game, claimed)
+                assert not found.valid, found
+                yield found
 
 
 def false_proof():

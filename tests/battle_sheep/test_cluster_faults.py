@@ -15,7 +15,8 @@ from tests.conftest import suite
 
 distributed = pytest.importorskip("distributed")
 
-from sheepsearch.games.battle_sheep.solver import cluster, dask_link  # noqa: E402
+from sheepsearch.engine import dask_link  # noqa: E402
+from sheepsearch.games.battle_sheep.solver import cluster  # noqa: E402
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals")
 

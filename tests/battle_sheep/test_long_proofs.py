@@ -13,6 +13,7 @@ from functools import partial
 import pytest
 
 import sheepsearch
+from sheepsearch.engine import checkpoint_file
 from sheepsearch.games.battle_sheep.solver import checkpoint, planning, proof
 from sheepsearch.games.battle_sheep.solver.jobs import Outcome
 from tests.conftest import SUITES, suite
@@ -141,7 +142,7 @@ def test_a_bad_checkpoint_is_refused_and_left_alone(position, half_done, damage,
 @pytest.mark.parametrize("lock", ["EXCLUSIVE", "IMMEDIATE"], ids=["against reading", "against writing"])
 @pytest.mark.parametrize("is_new", [False, True])
 def test_a_locked_checkpoint_is_said_to_be_in_use(position, half_done, monkeypatch, lock, is_new):
-    monkeypatch.setattr(checkpoint, "LOCK_SECONDS", 0.01)
+    monkeypatch.setattr(checkpoint_file, "LOCK_SECONDS", 0.01)
     path = half_done.with_name("new.db") if is_new else half_done
     with contextlib.closing(sqlite3.connect(path)) as other:
         other.execute(f"BEGIN {lock}")

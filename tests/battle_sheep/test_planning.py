@@ -9,7 +9,7 @@ import sheepsearch
 from sheepsearch.engine.run import Limits, Run
 from sheepsearch.games.battle_sheep.solver import estimates, planning
 from sheepsearch.games.battle_sheep.solver.jobs import Outcome, Solver
-from sheepsearch.games.battle_sheep.solver.outcomes import RecentOutcomes
+from sheepsearch.games.battle_sheep.solver.outcomes import DearOutcomes
 from sheepsearch.games.battle_sheep.solver.proof import Proof
 from sheepsearch.position import game_of
 from tests.conftest import suite
@@ -67,7 +67,7 @@ def test_small_jobs_give_the_same_result(case, threads, monkeypatch):
 
 def test_a_pool_settles_its_splits_only_if_it_fails():
     game = game_of(sheepsearch.parse(suite("battle-sheep-hard")[2]["position"]))  # a loss
-    proof = Proof(game, 0, planning.DRAW, RecentOutcomes())
+    proof = Proof(game, 0, planning.DRAW, DearOutcomes(10**6))
     proof.finish(proof.root, Outcome(None, planning.write_plan(dict.fromkeys(game.moves, 0.0)), 0, 0.1))
     failing, reaching, *_ = (node for node in dict.fromkeys(proof.jobs()) if node.splits)
     proof.finish(failing, Outcome(-48, failing.move, 10, 0.1))
@@ -113,8 +113,8 @@ def test_times_are_rounded(seconds, words):
     assert estimates.in_words(seconds) == words
 
 
-def test_without_a_checkpoint_only_the_latest_jobs_are_remembered():
-    memory, outcome = RecentOutcomes(most_positions=2), Outcome(5, None, 1, 0.1)
-    for position in "abc":
-        memory.keep(position, 1, outcome)
-    assert [memory.recall(position, 1) for position in "abc"] == [None, outcome, outcome]
+def test_without_a_checkpoint_only_the_dearest_jobs_are_remembered():
+    memory = DearOutcomes(most_bytes=1500)
+    for position, nodes in zip("abcd", (30, 10, 40, 20), strict=True):
+        memory.keep(position, 1, Outcome(5, None, nodes, 0.1))
+    assert [position for position in "abcd" if memory.recall(position, 1)] == ["a", "c"]

@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from sheepsearch import Position
 
 Command = Callable[..., Any]
+# Given the positions' texts, how to parse one, and the options. It returns the exit status.
+RunBatch = Callable[[Iterable[str], Callable[[str], "Position"], dict[str, Any]], int]
 
 
 class Answer(NamedTuple):
@@ -76,29 +78,33 @@ _svg_options = options(
 )
 
 
-def answers(question: Callable[..., Answer]) -> Command:
+def answers(question: Callable[..., Answer], run_batch: RunBatch | None = None) -> Command:
     """Make a command of `question(position, status, **options)`, whose answer can be drawn."""
-    return _svg_options(counts(question))
+    return _svg_options(counts(question, run_batch))
+
+
+def with_action(data: dict[str, Any], position: "Position") -> dict[str, Any]:
+    """With Softserve's name for the move, if the position came from there."""
+    action = position.action(data["move"]) if data.get("move") else None
+    return {**data, "action": action} if action else data
 
 
 def _print_answer(answer: Answer, position: "Position", as_json: bool) -> None:
-    move = answer.data.get("move")
-    action = position.action(move) if move else None
+    data = with_action(answer.data, position)
     if as_json:
-        data = {**answer.data, "action": action} if action else answer.data
         click.echo(json.dumps(data))
         return
     text = answer.text()
-    if action:
-        text += f"\nSoftserve: {action}"
+    if "action" in data:
+        text += f"\nSoftserve: {data['action']}"
     if answer.verbatim:
         click.echo(text)
     else:
         terminal.say(text)
 
 
-def counts(question: Callable[..., Answer]) -> Command:
-    """Like `answers`, for a question that has no picture."""
+def counts(question: Callable[..., Answer], run_batch: RunBatch | None = None) -> Command:
+    """Like `answers`, for a question that has no picture. Without `run_batch`, a batch is asked one by one."""
 
     def ask(position: "Position", settings: dict[str, Any], as_json: bool, svg: Path | None = None) -> None:
         with Status() as status:
@@ -108,6 +114,16 @@ def counts(question: Callable[..., Answer]) -> Command:
             outputs.write(svg, illustrate(answer.drawn or position, answer.data) + "\n")
         if status.stop.is_set():
             raise click.exceptions.Exit(INTERRUPTED)
+
+    def ask_each(texts: Iterable[str], parse: Callable[[str], "Position"], settings: dict[str, Any]) -> int:
+        status = 0
+        for text in texts:
+            try:
+                ask(parse(text), settings, as_json=True)
+            except (InputError, EngineError) as error:
+                click.echo(json.dumps({"error": str(error)}))
+                status = max(status, BAD_INPUT if isinstance(error, InputError) else FAILED)
+        return status
 
     @options(position_arguments, json_option, _batch_option)
     @functools.wraps(question)
@@ -125,14 +141,8 @@ def counts(question: Callable[..., Answer]) -> Command:
         if not batch:
             ask(inputs.read_position(position, words, rules_text), settings, as_json, svg)
             return
-        status = 0
-        for text in inputs.batch_lines(position):
-            try:
-                ask(inputs.parse(text, words, rules_text), settings, as_json=True)
-            except (InputError, EngineError) as error:
-                click.echo(json.dumps({"error": str(error)}))
-                status = max(status, BAD_INPUT if isinstance(error, InputError) else FAILED)
-        if status:
+        parse = functools.partial(inputs.parse, words=words, rules=rules_text)
+        if status := (run_batch or ask_each)(inputs.batch_lines(position), parse, settings):
             raise click.exceptions.Exit(status)
 
     return command

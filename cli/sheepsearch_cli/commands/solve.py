@@ -1,5 +1,6 @@
 """The solve command."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -10,6 +11,7 @@ from ..console import outputs, terminal
 from ..console.phrases import counted, effort
 from ..console.terminal import Status
 from .shared import Answer, answers, as_data, limit_options
+from .solve_batch import solve_batch
 
 if TYPE_CHECKING:
     from sheepsearch import Position
@@ -18,14 +20,15 @@ _MOST_REPLIES = 4  # of each move's line, in the text
 
 
 @click.command()
-@answers
+@partial(answers, run_batch=solve_batch)
 @limit_options
 @click.option("--margin", is_flag=True, help="Also find the final margins of Battle Sheep.")
 @click.option("--all", "all_moves", is_flag=True, help="Solve every move.")
 @click.option("--checkpoint", type=outputs.FILE, metavar="FILE", help="Keep finished parts here, and go on from them.")
 @click.option("--cluster", metavar="ADDRESS", help="Share the proof out through this Dask scheduler.")
 @click.option("--proof", type=outputs.FILE, metavar="FILE", help="Write a proof that `verify` can check.")
-def solve(position: "Position", status: Status, **settings: Any) -> Answer:
+@click.option("--parallel", type=int, metavar="N", help="With --batch, solve so many positions at once.")
+def solve(position: "Position", status: Status, parallel: int | None, **settings: Any) -> Answer:
     """Prove what the player to move can force against all others. A limit that runs out gives "unknown".
 
     \b
@@ -35,6 +38,8 @@ def solve(position: "Position", status: Status, **settings: Any) -> Answer:
       sheepsearch solve opening --time 2 --checkpoint proof.db
       sheepsearch solve endgame --proof endgame.proof
     """
+    if parallel is not None:
+        raise click.UsageError("--parallel needs --batch; one position uses --threads")
     estimate = ""
 
     def progress(now: sheepsearch.Progress) -> None:

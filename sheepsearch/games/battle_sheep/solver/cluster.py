@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any
 
+from sheepsearch.engine.dask_link import DaskLink, WorkersDiedError
 from sheepsearch.engine.run import Describe, Limits, Run
 from sheepsearch.errors import MalformedError, quote
 from sheepsearch.position import game_of, parse
@@ -20,7 +21,6 @@ from .. import weights
 from ..game import BattleSheep
 from . import planning
 from .chapters import Chapter, Order, write_chapters
-from .dask_link import DaskLink, WorkersDiedError
 from .jobs import Outcome, Solver, name_of
 from .proof import Node, Proof
 
@@ -74,7 +74,6 @@ class Cluster:
         self._solver = solver
         self._run = solver.run
         self._link = DaskLink(address)
-        self._had_workers = True
 
     def close(self) -> None:
         self._link.close()
@@ -164,10 +163,5 @@ class Cluster:
             tree.finish(node, outcome)
 
     def _report(self, describe: Callable[[], dict[str, Any]]) -> None:
-        has_workers = bool(self._link.worker_threads)
-        if self._had_workers and not has_workers:
-            _log.warning(
-                "The cluster has no workers. Waiting for one; start it with: dask worker %s", self._link.address
-            )
-        self._had_workers = has_workers
-        self._run.report(describe if has_workers else lambda: {"note": "waiting for a worker"})
+        self._link.tell_of_workers()
+        self._run.report(describe if self._link.worker_threads else lambda: {"note": "waiting for a worker"})

@@ -13,8 +13,8 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
-from sheepsearch.errors import ContradictionError, MalformedError, quote
-from sheepsearch.extras import needing
+from ..errors import ContradictionError, MalformedError, quote
+from ..extras import needing
 
 with needing("cluster"):
     import distributed
@@ -37,6 +37,7 @@ class DaskLink:
     def __init__(self, address: str) -> None:
         self.address = address
         self.worker_threads: int | None = None  # None until the scheduler has answered
+        self._had_workers = True
         self._client: Any = None
         self._failure: str | None = None
         self._closing = asyncio.Event()
@@ -48,6 +49,14 @@ class DaskLink:
         """Raise `MalformedError` if the scheduler was never reached, or is lost."""
         if self._failure:
             raise MalformedError(self._failure)
+
+    def tell_of_workers(self) -> None:
+        """Warn once each time that there are none left."""
+        had_workers, self._had_workers = self._had_workers, bool(self.worker_threads)
+        if had_workers and not self._had_workers:
+            logging.getLogger("sheepsearch.cluster").warning(
+                "The cluster has no workers. Waiting for one; start it with: dask worker %s", self.address
+            )
 
     def submit(self, function: Callable[..., Result], *arguments: object) -> Future[Result]:
         """Call the function on a worker, once `worker_threads` is known. Cancelling the future withdraws the job."""
