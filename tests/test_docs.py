@@ -99,7 +99,11 @@ def check_options(line):
 def check_printed(expected, printed):
     remaining = iter(line.rstrip() for line in printed.splitlines())
     for line in expected.splitlines():
-        assert line == "..." or line in remaining, f"{line!r} is not where it should be in:\n{printed}"
+        start = line.removesuffix("...")
+        is_found = (
+            line in remaining if start == line else not start or any(each.startswith(start) for each in remaining)
+        )
+        assert is_found, f"{line!r} is not where it should be in:\n{printed}"
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -18,6 +18,8 @@ DESKTOP = {"viewport": {"width": 1360, "height": 860}}
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
 # In milliseconds. On a first run, a step may have to wait for the compiler.
 PATIENCE = int(os.environ.get("BOARD_TEST_PATIENCE", 120_000))
+# What the browser logs, by the moment at which a test takes the server away
+SERVER_GONE = ("WebSocket", "ERR_CONNECTION", "ERR_SOCKET_NOT_CONNECTED")
 
 # A shell's background job ignores Ctrl-C, and so would a server that it starts.
 _HEEDING = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)} if os.name == "posix" else {}
@@ -84,7 +86,7 @@ class User:
         self.messages.append(json.loads(text))
 
     def _hear(self, kind: str, text: str) -> None:
-        if kind == "error" and not ("WebSocket" in text or "ERR_CONNECTION" in text):  # some tests take the server away
+        if kind == "error" and not any(words in text for words in SERVER_GONE):
             self.errors.append(text)
 
     def last(self, kind: str) -> dict:

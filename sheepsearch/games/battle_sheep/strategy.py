@@ -19,10 +19,11 @@ from .game import BattleSheep
 from .prospects import prospects_of, sharpened
 from .searchers import FOR_SHEEP, FOR_TILES, ScoredMcts
 
-# `best` tries the solver with up to _REACH + log2(its nodes) moves left.
+# `best` always tries the solver with up to _REACH + log2(its nodes) moves left.
 _SOLVER_SPEED = 1.5e6  # nodes a second, roughly
 _REACH = 4
 _REACH_LOST_TO_A_RIVAL = 3
+_CHEAP = 1 / 12  # of its nodes. Earlier, a proof must be predicted to take no more, for many take several times that.
 
 
 class _Solving(Searcher[BattleSheep]):
@@ -30,20 +31,20 @@ class _Solving(Searcher[BattleSheep]):
     is_exact = True
 
     def rank(self, top: int) -> list[RootMove]:
-        if not (self.game.is_sliding and self.game.moves_left <= self._reach()):
+        game, limits = self.game, self.run.limits
+        if game.tiles_left or game.moves_left > (limits.depth or math.inf):
             return []
-        from .solver.settling import settle  # late, for most searches never need it
+        nodes = min(limits.nodes or math.inf, (limits.time or math.inf) * _SOLVER_SPEED * self.run.threads)
+        reach = _REACH + math.log2(nodes) - _REACH_LOST_TO_A_RIVAL * (game.players - 2)
+        is_early = not game.is_sliding or game.moves_left > reach
+        if is_early and game.players > 2:
+            return []
+        from .solver import planning, settling  # late, for many searches never need them
 
+        if is_early and planning.nodes_for_result(game) > _CHEAP * nodes:
+            return []
         self.is_proven = True
-        return settle(self, top)
-
-    def _reach(self) -> float:
-        """The most moves left at which the solver is worth a try."""
-        limits = self.run.limits
-        nodes_in_time = (limits.time or math.inf) * _SOLVER_SPEED * self.run.threads
-        nodes = min(limits.nodes or math.inf, nodes_in_time)
-        reach = _REACH + math.log2(nodes) - _REACH_LOST_TO_A_RIVAL * (self.game.players - 2)
-        return min(reach, limits.depth or math.inf)
+        return settling.settle(self, top, is_early)
 
 
 class BattleSheepStrategy(Strategy[BattleSheep]):
@@ -51,6 +52,7 @@ class BattleSheepStrategy(Strategy[BattleSheep]):
         "battle-sheep board=3A../.../..3B",
         "battle-sheep board=3A../3C../..3B",
         "battle-sheep sheep=2 tiles=2",
+        "battle-sheep sheep=2 board=../..",
     )
     default_solve_time = None
     solve_options = ("margin", "all_moves", "checkpoint", "cluster", "proof")

@@ -57,7 +57,7 @@ class Solver:
     def __init__(self, run: Run, root_player: int, prunings: int = ALL_PRUNINGS) -> None:
         self.run, self.root_player = run, root_player
         self.share = 1.0  # of the run's limits, at which jobs stop
-        self._prunings = prunings
+        self.prunings = prunings
         room = min(run.table_bytes(1 / NODES_A_BYTE, _NODES_A_SECOND), run.most_bytes * (1 - TOP_SHARE))
         self._most_bytes = int(room * _FULL_TABLE_SHARE)
         self._board: object = None
@@ -111,7 +111,7 @@ class Solver:
 
     def _set_up(self, jobs: np.ndarray) -> None:
         jobs["finished"], jobs["marks"] = False, 0
-        jobs["prunings"] = self._prunings
+        jobs["prunings"] = self.prunings
         jobs["root_player"] = self.root_player
         jobs["buckets"] = self._table.nbytes // BUCKET_BYTES
 

@@ -8,6 +8,7 @@ import numpy as np
 from sheepsearch.engine.run import MAX_COUNT, Describe, Limits
 from sheepsearch_kernels.battle_sheep.solver import laying, placing, root
 from sheepsearch_kernels.battle_sheep.solver.forecast import Prediction
+from sheepsearch_kernels.battle_sheep.solver.job import IMAGES
 from sheepsearch_kernels.lowlevel import jit, records
 
 from ..game import BattleSheep
@@ -90,6 +91,13 @@ def expect(game: BattleSheep, player: int, target: int) -> tuple[float, float]:
     return float(prediction["chance"]), float(prediction["nodes"])
 
 
+def nodes_for_result(game: BattleSheep) -> float:
+    """What a proof of the mover's result is expected to take. A second test is needed unless the first decides."""
+    win_chance, win_nodes = expect(game, game.turn.mover, WIN)
+    draw_chance, draw_nodes = expect(game, game.turn.mover, DRAW)
+    return win_nodes + (1 - win_chance) * draw_nodes if win_chance > 1 / 2 else draw_nodes + draw_chance * win_nodes
+
+
 def _nodes_to_try(game: BattleSheep, root_player: int, target: int, job_nodes: int) -> int | None:
     """For a position that is likely to be too large for a job, a few nodes in case it is not. For any other, None."""
     if not can_predict(game):
@@ -115,7 +123,7 @@ def expects_win(solver: Solver, game: BattleSheep) -> bool:
 def make_plan(solver: Solver, game: BattleSheep, target: int) -> Plan:
     """A wrong first move this high in a proof costs dearly, so MCTS picks it."""
     if game.tiles_left:
-        return _plan_tiles(game, solver.root_player, target)
+        return _plan_tiles(game, solver.root_player, target) if solver.prunings & IMAGES else {}
     if not game.is_sliding and game.players > 2 and len(game.cells) <= _SMALL_BOARD:
         return {}
     plan = _search(solver, game, target, _QUICK_SIMULATIONS)

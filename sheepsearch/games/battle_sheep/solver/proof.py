@@ -41,6 +41,7 @@ class Node:
     pool: "Node | None" = None  # a job that is tried first, for all the splits of this move's slide
     splits: "list[Node]" = field(default_factory=list)  # if this is such a job
     was_split: bool = False  # earlier, so that its plan can be recalled
+    takes_images: bool = True  # whether a tile leads to the least image of its table
     kept_game: BattleSheep | None = None  # while it is split. The others are too many to keep a position each.
 
     @property
@@ -49,7 +50,9 @@ class Node:
             return self.kept_game
         assert self.parent
         before = self.parent.game
-        return before if self.splits else before.image_after(before.moves[self.move])
+        if self.splits:
+            return before
+        return (before.image_after if self.takes_images else before.after)(before.moves[self.move])
 
     @property
     def name(self) -> str:
@@ -83,8 +86,9 @@ class Proof:
         memory: Outcomes | None,
         most_bytes: float = math.inf,
         count: Callable[[int], None] = lambda _: None,
+        takes_images: bool = True,
     ) -> None:
-        self.root = Node(None, "", _FIRST_GUESS, planning.JOB_NODES, kept_game=game)
+        self.root = Node(None, "", _FIRST_GUESS, planning.JOB_NODES, takes_images=takes_images, kept_game=game)
         self.root_player = root_player
         self.target = target
         self._memory = memory
@@ -189,7 +193,9 @@ class Proof:
         plan = plan or dict.fromkeys(game.moves, math.nan)
         plan = {move: node.chance if math.isnan(chance) else chance for move, chance in plan.items()}
         moves = sorted(plan, key=lambda move: move != node.best)
-        node.children = [Node(node, move, plan[move], planning.JOB_NODES) for move in moves]
+        node.children = [
+            Node(node, move, plan[move], planning.JOB_NODES, takes_images=node.takes_images) for move in moves
+        ]
         self._bytes_left -= node.nbytes
         self._count(len(moves))
         pools = self._predict(node, node.children) if planning.can_predict(game) else []

@@ -9,6 +9,7 @@ from sheepsearch.engine.run import Describe
 from sheepsearch.results import Result, Verdict
 from sheepsearch_kernels.battle_sheep.rules.moves import HEX_SCORE, MAX_SHEEP
 from sheepsearch_kernels.battle_sheep.solver.bounds import hexes_in
+from sheepsearch_kernels.battle_sheep.solver.job import IMAGES
 
 from ..game import BattleSheep
 from . import planning
@@ -139,7 +140,8 @@ class Scorer:
         """The proof's root has a score, unless a limit ran out first."""
         is_kept = self._has_checkpoint or self.cluster or not game.is_sliding or game.moves_left >= _REMEMBERED_FROM
         memory = self.memory if is_kept else None
-        tree = Proof(game, self.solver.root_player, target, memory, self._tree_bytes, self.run.credit)
+        takes_images = bool(self.solver.prunings & IMAGES)
+        tree = Proof(game, self.solver.root_player, target, memory, self._tree_bytes, self.run.credit, takes_images)
         estimator = Estimator(tree, self.run, self._has_checkpoint)
 
         def describe() -> dict[str, Any]:

@@ -13,22 +13,23 @@ from .scores import Bounds, Scorer
 
 _SHARES = {"win": 1.0, "draw": 0.5, "loss": 0.0}
 _RESULT_SHARE, _MARGIN_SHARE = 0.4, 0.8  # of the limits
+_EARLY_SHARE = 0.3  # for both. The margin is seldom in reach then, and so MCTS must still estimate it.
 _EQUAL_NODES = 1000  # to show that one more move is as good as the best
 
 
-def settle(searcher: Searcher[BattleSheep], top: int) -> list[RootMove]:
+def settle(searcher: Searcher[BattleSheep], top: int, is_early: bool) -> list[RootMove]:
     """The result if it comes quickly, and then the move that takes the most hexes.
 
     With three or four players only a win counts: the others need not join forces to make the mover lose.
     """
     game = searcher.game
     solver = Solver(searcher.run, game.turn.mover)
-    scorer, solver.share = Scorer(solver), _RESULT_SHARE
+    scorer, solver.share = Scorer(solver), _EARLY_SHARE if is_early else _RESULT_SHARE
     bounds = scorer.narrow(game, Bounds(), False)
     if bounds.result == "unknown" or (game.players > 2 and bounds.result != "win"):
         return []
     by_move = scorer.score_moves(game, False) if top > 1 else {move: Bounds() for move in game.moves}
-    solver.share = _MARGIN_SHARE
+    solver.share = _EARLY_SHARE if is_early else _MARGIN_SHARE
     scorer.narrow(game, bounds, True)
     assert bounds.move
     del by_move[bounds.move]
