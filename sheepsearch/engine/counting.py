@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from sheepsearch_kernels.contract import MAX_MOVES
-from sheepsearch_kernels.lowlevel import jit
+from sheepsearch_kernels.lowlevel import jit, records
 from sheepsearch_kernels.search import perft
 from sheepsearch_kernels.search.counters import Counters
 
@@ -16,13 +16,18 @@ from .run import Run
 
 _JOBS_A_THREAD = 16
 _LEAST_JOB_DEPTH = 2
+_FEW_LEAVES = 10_000
+_MOST_QUICK_DEPTH = 3  # a deeper tree can take long without reaching a leaf, and must stay interruptible
 
 Job = tuple[str, Game, int]  # the first move that leads to it, a position, and the depth left
 
 
 def count(game: Game, run: Run, depth: int, divide: bool, bulk: bool) -> Perft:
+    buffers = [np.empty((depth + 1) * MAX_MOVES, np.uint32) for _ in range(run.threads)]
+    is_shallow = depth <= _MOST_QUICK_DEPTH and not divide
+    if is_shallow and (leaves := _count_if_few(game, buffers[0], depth, bulk)) is not None:
+        return Perft(leaves, run.seconds, None, True)
     all_counters = run.all_counters()
-    buffers = [np.empty((depth + 1) * MAX_MOVES, np.uint32) for _ in all_counters]
     jobs: deque[Job] = deque([("", game, depth)])
     if divide and depth:
         jobs = deque(_split(jobs[0]))
@@ -42,7 +47,6 @@ def count(game: Game, run: Run, depth: int, divide: bool, bulk: bool) -> Perft:
             except IndexError:
                 return
             done.append((move, perft.perft(start.rules, start.state, moves, left, bulk, counters)))
-            counters["nodes"] += done[-1][1]
 
     tasks = [partial(work, counters, moves) for counters, moves in zip(all_counters, buffers, strict=True)]
     run.together(tasks, lambda: {"note": f"{len(done)} of {len(jobs)} branches"})
@@ -50,6 +54,15 @@ def count(game: Game, run: Run, depth: int, divide: bool, bulk: bool) -> Perft:
         counts[move] = counts.get(move, 0) + leaves
     by_move = counts if depth else {}
     return Perft(sum(counts.values()), run.seconds, by_move if divide else None, not run.interrupted)
+
+
+def _count_if_few(game: Game, moves: np.ndarray, depth: int, bulk: bool) -> int | None:
+    """On the calling thread, for starting another takes about as long."""
+    counters = records.new(Counters)
+    counters["node_limit"] = _FEW_LEAVES
+    jit.prepare(perft.perft, game.rules, game.state, moves, depth, bulk, counters)
+    leaves = perft.perft(game.rules, game.state, moves, depth, bulk, counters)
+    return None if counters["stop"] else leaves
 
 
 def _split(job: Job) -> list[Job]:

@@ -30,6 +30,34 @@ def least(_: Any, left: Any, right: Any) -> Any:
 
 
 @intrinsic
+def most(_: Any, left: Any, right: Any) -> Any:
+    """The higher number in each lane."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.select(builder.icmp_unsigned(">", *values), *values)
+
+    return _SHORTS(_SHORTS, _SHORTS), emit
+
+
+@intrinsic
+def filled(_: Any, number: Any) -> Any:
+    return _SHORTS(types.uint16), lambda context, builder, signature, values: broadcast(builder, _VECTOR, values[0])
+
+
+@intrinsic
+def bytes_of(_: Any, shorts: Any) -> Any:
+    """The low and the high byte of each lane. MOST stands for no number, and gives zeros."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        is_blank = builder.icmp_unsigned("==", values[0], _VECTOR([MOST] * WIDTH))
+        numbers = builder.select(is_blank, _VECTOR(None), values[0])
+        halves = builder.and_(numbers, _VECTOR([0xFF] * WIDTH)), builder.lshr(numbers, _VECTOR([8] * WIDTH))
+        return context.make_tuple(builder, signature.return_type, halves)
+
+    return types.UniTuple(_SHORTS, 2)(_SHORTS), emit
+
+
+@intrinsic
 def plus(_: Any, shorts: Any, number: Any) -> Any:
     """Add a number to each lane. A sum stops at MOST."""
 

@@ -11,10 +11,11 @@ import numpy as np
 
 from sheepsearch_kernels import contract
 from sheepsearch_kernels.contract import MAX_PLAYERS, implements
-from sheepsearch_kernels.lowlevel.bits import NONE, WORD_BITS, each, mix
+from sheepsearch_kernels.lowlevel import shorts
+from sheepsearch_kernels.lowlevel.bits import NONE, WORD_BITS, as_int, each, mix
 from sheepsearch_kernels.lowlevel.jit import compact, inline, routine
-from sheepsearch_kernels.lowlevel.memory import address, assign, blank, scratch
-from sheepsearch_kernels.lowlevel.records import Bits, Pointer, Record, Uint32
+from sheepsearch_kernels.lowlevel.memory import address, advance, assign, blank, keep, scratch
+from sheepsearch_kernels.lowlevel.records import Bits, Pointer, Record, Uint16, Uint32
 
 from . import grid, moves
 from .board import MAX_HEXES, Board, fill_in
@@ -28,7 +29,9 @@ SHAPES = (
 )
 INSET = 3  # while tiles remain, the pasture starts in column d and row 4
 TILE_FLAG = 1 << 31
-_COLUMNS, _ROWS = np.array(SHAPES).transpose(2, 0, 1).copy()
+_SHAPE_PLACES = np.array(SHAPES) @ (1, grid.MAX_SIDE)
+_PLACES = TILE_HEXES + MAX_HEXES
+_RECIPROCAL_BITS = 32
 _COORDINATE_BITS = 9
 _COORDINATE_MASK = (1 << _COORDINATE_BITS) - 1
 
@@ -63,6 +66,7 @@ def list_tiles(state: State, codes: Pointer[Uint32]) -> int:
     shore = grid.cleared(plan, scratch(np.uint64, PLANE_WORDS))
     for word in range(plan.words):
         shore[word] = grid.beside(plan, pasture, word * WORD_BITS)
+    reciprocal = (1 << _RECIPROCAL_BITS) // plan.stride + 1  # a product is much faster than a division
     count = 0
     for shape in range(len(SHAPES)):
         for start in range(0, plan.words * WORD_BITS, WORD_BITS):
@@ -71,39 +75,65 @@ def list_tiles(state: State, codes: Pointer[Uint32]) -> int:
                 covering |= grid.window(pasture, start + row * plan.stride + column)
                 touching |= grid.window(shore, start + row * plan.stride + column)
             for offset in each(touching & ~covering):
-                row, column = divmod(start + offset, plan.stride)
+                row = ((start + offset) * reciprocal) >> _RECIPROCAL_BITS
+                column = start + offset - row * plan.stride
                 codes[count] = encode(shape, column - grid.MARGIN, row - grid.MARGIN)
                 count += 1
     return count
 
 
 @inline
-def add_tile(state: State, child: State, move: int) -> None:
-    """Write all that counts while tiles remain into `child`, which may be the state itself."""
-    shape, left, top = decode(move)
-    assert state.count + TILE_HEXES <= MAX_HEXES
-    corner = INSET if state.tiles > 1 else 0
-    across, down = corner - min(left, INSET), corner - min(top, INSET)
-    columns, rows = address(state.board.column), address(state.board.row)
-    new_columns, new_rows = address(child.board.column), address(child.board.row)
+def _place(column: int, row: int) -> int:
+    """Places rise in reading order."""
+    return row * grid.MAX_SIDE + column
 
-    # Merge the tile's hexes with the others, from the last in reading order to the first.
-    cell = state.count - 1
-    for index in range(TILE_HEXES - 1, -1, -1):
-        column, row = left + _COLUMNS[shape, index], top + _ROWS[shape, index]
-        while cell >= 0 and encode(0, columns[cell], rows[cell]) > encode(0, column, row):
-            new_columns[cell + index + 1], new_rows[cell + index + 1] = columns[cell] + across, rows[cell] + down
-            cell -= 1
-        new_columns[cell + index + 1], new_rows[cell + index + 1] = column + across, row + down
-    while cell >= 0:
-        new_columns[cell], new_rows[cell] = columns[cell] + across, rows[cell] + down
-        cell -= 1
+
+@inline
+def _list_places(state: State, places: Pointer[Uint16]) -> None:
+    """The hexes, with the lowest possible place before them, once for each hex of a tile, and the highest after."""
+    for start in range(0, MAX_HEXES, shorts.WIDTH):
+        shorts.write(advance(places, TILE_HEXES + start), shorts.filled(np.uint16(shorts.MOST)))
+    for index in range(TILE_HEXES):
+        places[index] = 0
+    for cell in range(state.count):
+        places[TILE_HEXES + cell] = _place(state.board.column[cell], state.board.row[cell])
+
+
+@inline
+def _merge_tile(state: State, places: Pointer[Uint16], child: State, move: int) -> None:
+    shape, left, top = decode(move)
+    count = state.count + TILE_HEXES
+    assert count <= MAX_HEXES
+    shift = np.uint16(_place(INSET - min(left, INSET), INSET - min(top, INSET)))
+    columns, rows = address(child.board.column), address(child.board.row)
+
+    # A merge with no branches: the n-th place is the highest of min(old[n - i], tile[i]), where tile[4] is endless.
+    for start in range(0, count, shorts.WIDTH):
+        merged = shorts.read(advance(places, start))
+        for index in range(TILE_HEXES):
+            old = shorts.read(advance(places, start + TILE_HEXES - index))
+            new = shorts.filled(np.uint16(_place(left, top) + _SHAPE_PLACES[shape, index]))
+            merged = shorts.most(merged, shorts.least(old, new))
+        new_columns, new_rows = shorts.bytes_of(shorts.plus(merged, shift))
+        shorts.write(advance(columns, start), new_columns)
+        shorts.write(advance(rows, start), new_rows)
 
     players = state.board.players
     child.board.players, child.board.sheep, child.board.weights = players, state.board.sheep, state.board.weights
-    child.count = state.count + TILE_HEXES
+    child.count = count
     child.tiles = state.tiles - 1
     child.turn = state.turn + 1 if state.turn + 1 < players else 0
+    for cell in range(0 if child.tiles else count):
+        columns[cell] -= INSET
+        rows[cell] -= INSET
+
+
+@inline
+def add_tile(state: State, child: State, move: int) -> None:
+    """Write all that counts while tiles remain into `child`, which may be the state itself."""
+    places = scratch(np.uint16, _PLACES)
+    _list_places(state, places)
+    _merge_tile(state, places, child, move)
 
 
 @compact
@@ -155,6 +185,20 @@ def play_into(rules: Board, state: State, child: State, move: int) -> None:
     else:
         assign(child, state)
         moves.play(child.board, child.flocks, move)
+
+
+@implements(contract.play_each, State)
+def play_each(rules: Board, state: State, codes: Pointer[Uint32]) -> int:
+    if state.tiles <= 1:
+        return contract.play_listed(rules, state, codes)
+    places = scratch(np.uint16, _PLACES)
+    _list_places(state, places)
+    count = list_tiles(state, codes)
+    for index in range(count):
+        child = blank(state)
+        _merge_tile(state, places, child, as_int(codes[index]))
+        keep(child)
+    return count
 
 
 @implements(contract.winners, State)
