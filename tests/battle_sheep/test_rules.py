@@ -12,7 +12,7 @@ ODD_BOARDS = [
     "board=" + "/".join("." * 64) + " players=4",
     "board=" + "." * 56 + " tiles=2 turn=B",
     "board=.." + "-" * 90 + "../" + "/" * 80 + "... tiles=3 players=3 sheep=5",
-    "board=." + "/" * 199 + "-" * 199 + ". tiles=4 sheep=2",  # as wide and high as a board may be
+    "board=." + "/" * 196 + "-" * 196 + ". tiles=4 sheep=2",  # as wide and high as a board may be
     "board=---..../--.---./-.----./.--.--./.----./.---./.... sheep=3",  # an island in a hole has no border
     "board=-2A./.-./.3B players=4 sheep=4",
     "board=. players=3",
