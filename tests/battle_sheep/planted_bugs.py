@@ -41,7 +41,11 @@ BUGS = {
         "two_player.py",
         {"    elif depth >= _CHILD": "        count = min(count, 3)\n    elif depth >= _CHILD"},
     ),
-    "a thread guesses": ("two_player.py", {" and not look_again(proof, node):": " and node.ply < 0:"}),
+    "a thread guesses": ("two_player.py", {" if look_again(proof, node) else expand(proof, node)": ""}),
+    "a narrow pass is believed": (
+        "two_player.py",
+        {"if best >= node.target or is_stopped(proof.counters):": "if True:"},
+    ),
 }
 SAMPLE = """
 from tests.battle_sheep import soundness

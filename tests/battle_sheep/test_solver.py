@@ -114,7 +114,8 @@ def test_proofs_that_the_judge_orders_agree_without_the_deeper_prunings():
     entries = np.zeros(1 << 18, np.uint64)
     for game in map(game_of, middle_games(17)):
         basic = soundness.solved_score(game.rules, game.state, job.TABLE | job.CEILINGS | job.SURE_MOVES, entries)
-        assert soundness.solved_score(game.rules, game.state, job.ALL_PRUNINGS, entries) == basic
+        for prunings in (job.ALL_PRUNINGS, job.ALL_PRUNINGS ^ job.NARROW_PASS, job.ALL_PRUNINGS ^ job.POOLS):
+            assert soundness.solved_score(game.rules, game.state, prunings, entries) == basic
 
 
 @jit.kernel

@@ -233,5 +233,24 @@ def store(proof: Proof, node: Node, move: int, nodes: int) -> None:
 
 
 @inline
+def _guess_key(node: Node) -> Key:
+    """Guesses have keys of their own, so that none is ever taken for a bound."""
+    return transposition.absorb(key_in(node.full_key), np.uint64(4 * (node.target + UNBOUNDED) + node.narrowed - OTHER))
+
+
+@inline
+def has_guess(proof: Proof, node: Node) -> bool:
+    """Whether the narrowed player has failed here before."""
+    key = _guess_key(node)
+    return transposition.narrow(_bucket(proof, key), key, -UNBOUNDED, UNBOUNDED, NO_MOVE)[0] == 0
+
+
+@inline
+def store_guess(proof: Proof, node: Node, nodes: int) -> None:
+    key = _guess_key(node)
+    transposition.store(_bucket(proof, key), key, 0, 0, NO_MOVE, nodes)
+
+
+@inline
 def _bucket(proof: Proof, key: Key) -> Pointer[Bits]:
     return transposition.bucket_for(proof.table, proof.job.buckets, key)

@@ -458,7 +458,7 @@ def _set_node(board: Board, position: Position, ply: int, node: Node) -> int:
             held.spares |= np.uint64(side.spares[slot] if is_live else 0) << np.uint64(8 * slot)
         if position.flocks_count:
             grow_flock(board, held, held.hexes)
-    node.favoured = NOBODY
+    node.favoured = node.narrowed = NOBODY
     if position.is_pooled:
         node.favoured = OTHER if position.mover == PROVER else MOVER
     node.ply = ply

@@ -9,8 +9,10 @@ from .killers import Ply
 from .node import PLIES
 
 # The prunings, each of which can be turned off
-TABLE, CEILINGS, SURE_MOVES, FLOCK_BOUNDS, SET_ASIDE, PARTS, POOLS, IMAGES = (1 << flag for flag in range(8))
-ALL_PRUNINGS = (1 << 8) - 1
+TABLE, CEILINGS, SURE_MOVES, FLOCK_BOUNDS, SET_ASIDE, PARTS, POOLS, NARROW_PASS, IMAGES = (
+    1 << flag for flag in range(9)
+)
+ALL_PRUNINGS = (1 << 9) - 1
 
 FLOCK_SPAN = MAX_SHEEP  # no lead in flocks is greater
 LAST = -(2.0**29)  # the score of a move that should be tried last

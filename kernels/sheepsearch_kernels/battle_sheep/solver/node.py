@@ -81,6 +81,7 @@ class Node(Record):
     ply: int  # counts round, below PLIES
     is_all_node: bool  # an expected all-node: a guess that every move will fail
     flocks_count: bool
+    narrowed: Int32  # who tries only their likeliest moves, so that a result that is bad for them is a guess
     # What `analysis.analyse` finds
     target: int  # for the rest of the game
     gained: int  # the score for land that was set aside
@@ -166,6 +167,7 @@ def start_from(board: Board, state: State, node: Node) -> None:
             stacks ^= lowest_bit(stacks)
         grow_flock(board, held, held.hexes)
     node.favoured = NOBODY
+    node.narrowed = NOBODY
     node.ply = -popcount(state.free) % PLIES
     node.is_all_node = False
     node.flocks_count = True
@@ -254,6 +256,7 @@ def follow(board: Board, node: Node, child: Node, move: int, is_pooled: bool) ->
     assign(holding(child, ME), holding(node, RIVAL))
     assign(moved, holding(node, ME))
     child.favoured = OTHER if is_pooled else -node.favoured
+    child.narrowed = NOBODY
     child.ply = (node.ply + 1) & (PLIES - 1)
     child.is_all_node = not node.is_all_node
     child.flocks_count = node.flocks_count

@@ -35,7 +35,7 @@ def consult_network(proof: Proof, node: Node, moves: Pointer[Uint32], scores: Po
     """Guess whether all moves will fail. Then look into the likeliest moves: the larger the proof, the more of them."""
     census.begin(proof.job, node, census.NETWORK)
     logit, cost_if_reached, _ = forecast(proof.board, node)
-    if not node.favoured:
+    if not node.favoured and node.narrowed != MOVER:
         node.is_all_node = logit < 0
     width = min(count, as_int(_WIDTH * math.exp(cost_if_reached / 2)))
     for place in range(width):

@@ -8,7 +8,7 @@ from sheepsearch_kernels.lowlevel.words import meeting, union
 
 from ..rules.board import Board
 from .bounds import most_moves
-from .node import ENDLESS_WAITS, ME, RIVAL, Node, give_up_groups, holding, rooms_of
+from .node import ENDLESS_WAITS, ME, NOBODY, RIVAL, Node, give_up_groups, holding, rooms_of
 
 
 @inline
@@ -33,6 +33,7 @@ def likely_lead(node: Node, part: Bits) -> int:
 def isolate(board: Board, node: Node, part: Bits, alone: Node) -> None:
     """Write a part as a game of its own, in which the mover may pass at will."""
     assign(alone, node)
+    alone.narrowed = NOBODY
     for who in range(2):
         give_up_groups(board, alone, who, meeting(rooms_of(alone, who), ~part))
     holding(alone, ME).waits = ENDLESS_WAITS

@@ -12,15 +12,28 @@ from sheepsearch_kernels.search.ordering import bring_forward, put_first
 from ..network.policy import MAX_SLIDE_MOVES, SCALE
 from ..rules.moves import HEX_SCORE, decode
 from . import census, killers, ordering, parts, policy, sharing
-from .analysis import UNSETTLED, Proof, analyse, check_node, key_in, look_again, score_of, store, uses_table
+from .analysis import (
+    UNSETTLED,
+    Proof,
+    analyse,
+    check_node,
+    has_guess,
+    key_in,
+    look_again,
+    score_of,
+    store,
+    store_guess,
+    uses_table,
+)
 from .bounds import depth_of, hexes_in, lead_of, slack_of
 from .children import MOST_PROBES, Children, analyse_move, child_at, clear, place_of, probe
-from .job import FLOCK_SPAN, LAST, PARTS, POOLS, Job
+from .job import FLOCK_SPAN, LAST, NARROW_PASS, PARTS, POOLS, Job
 from .node import (
     ALL_SLOTS,
     ENDLESS_WAITS,
     ME,
     MOVER,
+    NOBODY,
     OTHER,
     RIVAL,
     WAIT,
@@ -40,14 +53,17 @@ _POOLS_FROM = 6
 _POLICY_FOR_POOLS_FROM = 7
 _CHILD_PROBES_FROM = 7
 _PARTS_FROM = 8
+_NARROWED_FROM = 10
 _SHARED_FROM = 14
+_NARROW_PASS_FROM = 16
 NETWORK_FROM = 19
 
 _KILLERS_TO_PROBE = 2
 _CHILDREN_TO_PROBE = MOST_PROBES - _KILLERS_TO_PROBE
-# Pools that prove nothing must fail cheaply. So against them, one move is tried for each of these that the quick
-# policy's logit of success is above.
+# Pools that prove nothing must fail cheaply, and so must a narrow pass. So there, one move is tried for each of these
+# that the quick policy's logit of success is above.
 _HOPES = (-1.5 * SCALE, -0.5 * SCALE, 1.0 * SCALE, 2.5 * SCALE)
+_NARROW_PASS_TRIES = 6  # in the position where the pass starts
 _PLAIN_HOPE = 2 * SCALE  # where the policy is not asked
 
 Result = tuple[int, int, int]  # a bound, the move that reaches the target if one does, and how the search ended
@@ -58,7 +74,8 @@ def search(proof: Proof, node: Node, target: int) -> int:
     """Test whether the mover's score reaches `target`.
 
     A result at or above the target is a lower bound on the true score, and one below it is an upper bound. It means
-    nothing once the search has been stopped. Where a player is favoured, a result that is good for them is a guess.
+    nothing once the search has been stopped. It is a guess if it is good for a favoured player, or bad for a narrowed
+    one.
     """
     score = analyse(proof, node, target)
     return expand(proof, node) if score == UNSETTLED else score
@@ -74,6 +91,12 @@ def expand(proof: Proof, node: Node) -> int:
     census.count_expansion(job, node)
     if node.favoured:  # pools are tried in the hope that all their moves fail
         node.is_all_node = node.favoured == MOVER
+
+    if depth_of(node) < _NARROWED_FROM:
+        node.narrowed = NOBODY
+    if node.narrowed and uses_table(job, node) and has_guess(proof, node):
+        return _guessed_score(node)
+    node.is_all_node &= node.narrowed != MOVER
 
     is_shared = sharing.can_enter(job) and depth_of(node) >= _SHARED_FROM
     if is_shared:
@@ -91,12 +114,25 @@ def expand(proof: Proof, node: Node) -> int:
 
     # Step 3. Keep what was found.
     census.count(job, node, ending)
-    if not is_stopped(counters):
+    is_guess = node.narrowed == (OTHER if best >= node.target else MOVER)
+    if is_guess and uses_table(job, node) and not is_stopped(counters):
+        store_guess(proof, node, counters.nodes - nodes_before)
+    if not (is_guess or is_stopped(counters)):
         _tighten(proof, node, best)
-    if not is_stopped(counters):
+    if not (is_guess or is_stopped(counters)):
         _keep(proof, node, move, ending, counters.nodes - nodes_before)
-    if is_shared and sharing.leave(job, counters) and not look_again(proof, node):
-        return expand(proof, node)
+    if is_shared and sharing.leave(job, counters):
+        return score_of(node) if look_again(proof, node) else expand(proof, node)
+    return _guessed_score(node) if is_guess else score_of(node)
+
+
+@inline
+def _guessed_score(node: Node) -> int:
+    """As if the narrowed player had been proven to fail. The node must not be stored after this."""
+    if node.narrowed == MOVER:
+        node.upper = node.target - 1
+    else:
+        node.lower = node.target
     return score_of(node)
 
 
@@ -149,7 +185,7 @@ def try_moves(proof: Proof, node: Node) -> Result:
     else:
         count, hope = policy.list_moves(board, node, moves, scores), _PLAIN_HOPE
     census.begin(job, node, census.MOVES)
-    tries = _tries_for(hope) if node.favoured == OTHER else MAX_SLIDE_MOVES
+    tries = _tries_for(hope) if node.favoured == OTHER or node.narrowed == MOVER else MAX_SLIDE_MOVES
     if tries == 0:
         return node.target - 1, node.hint, census.GAVE_UP
 
@@ -208,7 +244,32 @@ def search_moves(
     count: int,
     tries: int,
 ) -> Result:
-    """Until one reaches the target. If none does, the move is the one with the highest bound."""
+    """Until one reaches the target. If none does, the move is the one with the highest bound.
+
+    To refute a wrong move costs as much as to prove a right one. So a mover who is expected to succeed first gets a
+    narrow pass, in which they try only their likeliest moves, here and below, and a failure is not proven.
+    """
+    is_hopeful = not (node.favoured or node.narrowed or node.is_all_node)
+    if is_hopeful and depth_of(node) >= _NARROW_PASS_FROM and (proof.job.prunings & NARROW_PASS):
+        node.narrowed = MOVER
+        best, move, ending = _search_in_turn(proof, node, children, moves, scores, count, _NARROW_PASS_TRIES)
+        node.narrowed = NOBODY
+        if best >= node.target or is_stopped(proof.counters):
+            return best, move, ending
+        clear(children)  # their bounds are guesses now
+    return _search_in_turn(proof, node, children, moves, scores, count, tries)
+
+
+@inline
+def _search_in_turn(
+    proof: Proof,
+    node: Node,
+    children: Children,
+    moves: Pointer[Uint32],
+    scores: Pointer[Float32],
+    count: int,
+    tries: int,
+) -> Result:
     _, job, counters, _ = proof
     is_shared = sharing.has_company(job) and depth_of(node) >= _SHARED_FROM
     key = key_in(node.full_key)
@@ -218,7 +279,7 @@ def search_moves(
     while place < count:
         if place == tries:
             return node.target - 1, NO_MOVE, census.GAVE_UP
-        node.is_all_node |= place > 0 and not node.favoured
+        node.is_all_node |= place > 0 and not node.favoured and node.narrowed != MOVER
         spent = census.useful_nodes(job, counters) - useful
         may_part = node.is_all_node and place > 0  # the first move is the likeliest to prove the guess wrong
         move = sharing.next_move(job, is_shared, may_part, key, moves, scores, place, count)
@@ -245,6 +306,7 @@ def _search_move(proof: Proof, node: Node, children: Children, move: int) -> int
     child = child_at(children, place)
     score = UNSETTLED if place < children.count else analyse_move(proof, node, child, move, node.favoured == MOVER)
     if score == UNSETTLED:
+        child.narrowed = -node.narrowed
         score = (0 if move == WAIT else HEX_SCORE) - expand(proof, child)
         census.begin(proof.job, node, census.MOVES)
     return score

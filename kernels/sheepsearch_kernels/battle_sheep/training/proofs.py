@@ -20,7 +20,7 @@ from ..solver.analysis import UNSETTLED, Proof, analyse
 from ..solver.bounds import aim_at
 from ..solver.census import Census, Specimen
 from ..solver.job import Job
-from ..solver.node import MOVER, Node, follow, holding, survey
+from ..solver.node import MOVER, NOBODY, Node, follow, holding, survey
 from ..solver.transposition import BUCKET_WORDS
 from .samples import MOST_MOVES, TOP_TARGET
 
@@ -54,6 +54,7 @@ def restore(board: Board, specimen: Specimen, node: Node) -> None:
     for who in range(2):
         assign(holding(node, who), specimen.holdings[who])
     node.favoured = specimen.favoured
+    node.narrowed = NOBODY
     node.ply = 0
     node.is_all_node = False
     survey(board, node, specimen.free)

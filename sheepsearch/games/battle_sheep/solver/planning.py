@@ -19,15 +19,15 @@ from .jobs import QUICK_NODES, Outcome, Solver, is_job
 JOB_NODES = 2_000_000  # for each thread that works on it
 WIN, DRAW = 1, 0  # the least scores for them
 
-_LARGE = 0.25  # of a job's nodes. A position that is predicted to take more is split without a try.
+_LARGE = 0.1  # of a job's nodes. A position that is predicted to take more is split without a try.
 # The network learns only from proofs that finish soon. Beyond so many moves left, each makes its sizes so much too low.
 _KNOWN_MOVES_LEFT, _UNKNOWN_GROWTH = 24, 2.6
 _DOUBTFUL_MOVES_LEFT = 28  # from which a position that is predicted to be small gets only a short try
 _SHORT_TRY = 0.05  # of a job's nodes
-_QUICK_SIMULATIONS = 1000
+_QUICK_SIMULATIONS = 300
 _HOPELESS = 0.1  # below this chance all moves will have to be refuted, in whatever order
 # A position with so many moves left gets so many simulations, and more for each further move.
-_MOVES_LEFT, _SIMULATIONS, _GROWTH = 20, 1500, 1.5
+_MOVES_LEFT, _SIMULATIONS, _GROWTH = 20, 700, 1.5
 _MOST_SIMULATIONS = 1 / 10  # of a job's nodes, so that planning takes no longer than a job
 _MEASURED = 4  # moves whose chances are read from the search
 _PASTURE_NODES = 2000  # would take as long as it takes to start a pasture's job
