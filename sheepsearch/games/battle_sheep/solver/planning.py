@@ -123,7 +123,7 @@ def expects_win(solver: Solver, game: BattleSheep) -> bool:
 def make_plan(solver: Solver, game: BattleSheep, target: int) -> Plan:
     """A wrong first move this high in a proof costs dearly, so MCTS picks it."""
     if game.tiles_left:
-        return _plan_tiles(game, solver.root_player, target) if solver.prunings & IMAGES else {}
+        return plan_tiles(game, solver.root_player, target) if solver.prunings & IMAGES else {}
     if not game.is_sliding and game.players > 2 and len(game.cells) <= _SMALL_BOARD:
         return {}
     plan = _search(solver, game, target, _QUICK_SIMULATIONS)
@@ -133,7 +133,7 @@ def make_plan(solver: Solver, game: BattleSheep, target: int) -> Plan:
     return plan
 
 
-def _plan_tiles(game: BattleSheep, root_player: int, target: int) -> Plan:
+def plan_tiles(game: BattleSheep, root_player: int, target: int) -> Plan:
     """One tile for each different table. The loosest come first, but the last tile's pastures can be predicted."""
     layings = np.zeros(len(game.turn.codes), laying.Laying)
     jit.prepare(laying.list_layings, game.state, layings)
