@@ -55,7 +55,6 @@ _CHILD_PROBES_FROM = 7
 _PARTS_FROM = 8
 _NARROWED_FROM = 10
 _SHARED_FROM = 14
-_NARROW_PASS_FROM = 16
 NETWORK_FROM = 19
 
 _KILLERS_TO_PROBE = 2
@@ -250,7 +249,7 @@ def search_moves(
     narrow pass, in which they try only their likeliest moves, here and below, and a failure is not proven.
     """
     is_hopeful = not (node.favoured or node.narrowed or node.is_all_node)
-    if is_hopeful and depth_of(node) >= _NARROW_PASS_FROM and (proof.job.prunings & NARROW_PASS):
+    if is_hopeful and depth_of(node) >= NETWORK_FROM and (proof.job.prunings & NARROW_PASS):
         node.narrowed = MOVER
         best, move, ending = _search_in_turn(proof, node, children, moves, scores, count, _NARROW_PASS_TRIES)
         node.narrowed = NOBODY

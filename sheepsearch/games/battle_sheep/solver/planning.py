@@ -19,7 +19,7 @@ from .jobs import QUICK_NODES, Outcome, Solver, is_job
 JOB_NODES = 2_000_000  # for each thread that works on it
 WIN, DRAW = 1, 0  # the least scores for them
 
-_LARGE = 0.1  # of a job's nodes. A position that is predicted to take more is split without a try.
+_LARGE = 0.25  # of a job's nodes. A position that is predicted to take more is split without a try.
 # The network learns only from proofs that finish soon. Beyond so many moves left, each makes its sizes so much too low.
 _KNOWN_MOVES_LEFT, _UNKNOWN_GROWTH = 24, 2.6
 _DOUBTFUL_MOVES_LEFT = 28  # from which a position that is predicted to be small gets only a short try
