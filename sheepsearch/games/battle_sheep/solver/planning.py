@@ -31,6 +31,10 @@ _MOVES_LEFT, _SIMULATIONS, _GROWTH = 20, 700, 1.5
 _MOST_SIMULATIONS = 1 / 10  # of a job's nodes, so that planning takes no longer than a job
 _MEASURED = 4  # moves whose chances are read from the search
 _PASTURE_NODES = 2000  # would take as long as it takes to start a pasture's job
+_PREDICTION_NODES = 200  # would take as long as it takes to predict a pasture
+_PASTURES_AT_ONCE = 16
+_PATIENCE = 2  # it looks for a better tile until that has taken half as long as the best one's proof will
+_LIKELY = 0.5
 _SMALL_BOARD = 24  # hexes, up to which any starting stack will do
 
 # A position's moves, the most promising first. Each has the chance that the root player then reaches the target,
@@ -123,7 +127,8 @@ def expects_win(solver: Solver, game: BattleSheep) -> bool:
 def make_plan(solver: Solver, game: BattleSheep, target: int) -> Plan:
     """A wrong first move this high in a proof costs dearly, so MCTS picks it."""
     if game.tiles_left:
-        return plan_tiles(game, solver.root_player, target) if solver.prunings & IMAGES else {}
+        plan = plan_tiles(game, solver.root_player, target) if solver.prunings & IMAGES else {}
+        return _by_last_tiles(solver, game, target, list(plan)) if game.tiles_left == game.players == 2 else plan
     if not game.is_sliding and game.players > 2 and len(game.cells) <= _SMALL_BOARD:
         return {}
     plan = _search(solver, game, target, _QUICK_SIMULATIONS)
@@ -135,20 +140,62 @@ def make_plan(solver: Solver, game: BattleSheep, target: int) -> Plan:
 
 def plan_tiles(game: BattleSheep, root_player: int, target: int) -> Plan:
     """One tile for each different table. The loosest come first, but the last tile's pastures can be predicted."""
-    layings = np.zeros(len(game.turn.codes), laying.Laying)
-    jit.prepare(laying.list_layings, game.state, layings)
-    layings = layings[: laying.list_layings(game.state, layings)]
+    layings = _layings(game)
     if game.tiles_left > 1 or game.players > 2:
         order = np.argsort(layings["contacts"], kind="stable")
         return dict.fromkeys(map(game.move_name, layings["move"][order].tolist()), math.nan)
-    is_root_players = game.turn.mover == root_player
+    predictions = _predict_pastures(game, layings, root_player, target)
+    order = np.argsort(-predictions["chance"] / predictions["nodes"], kind="stable")
+    chances = predictions["chance"] if game.turn.mover == root_player else 1 - predictions["chance"]
+    return dict(zip(map(game.move_name, layings["move"][order].tolist()), chances[order].tolist(), strict=True))
+
+
+def _layings(game: BattleSheep) -> np.ndarray:
+    layings = np.zeros(len(game.turn.codes), laying.Laying)
+    jit.prepare(laying.list_layings, game.state, layings)
+    return layings[: laying.list_layings(game.state, layings)]
+
+
+def _predict_pastures(game: BattleSheep, layings: np.ndarray, root_player: int, target: int) -> np.ndarray:
+    """For the player who lays the last tile."""
     predictions = np.zeros(len(layings), Prediction)
-    arguments = game.state, layings, target if is_root_players else 1 - target, predictions
+    arguments = game.state, layings, target if game.turn.mover == root_player else 1 - target, predictions
     jit.prepare(laying.predict_pastures, *arguments)
     laying.predict_pastures(*arguments)
-    order = np.argsort(-predictions["chance"] / (predictions["nodes"] + _PASTURE_NODES), kind="stable")
-    chances = predictions["chance"] if is_root_players else 1 - predictions["chance"]
-    return dict(zip(map(game.move_name, layings["move"][order].tolist()), chances[order].tolist(), strict=True))
+    predictions["nodes"] += _PASTURE_NODES
+    return predictions
+
+
+def _by_last_tiles(solver: Solver, game: BattleSheep, target: int, moves: list[str]) -> Plan:
+    """Rank the last tile but one by the pastures that can follow it, until looking on would not pay."""
+    chances = dict.fromkeys(moves, _LIKELY)
+    promises = dict.fromkeys(moves, 0.0)  # a tile that was not looked into stands before the hopeless ones
+    looked, cheapest = 0, math.inf
+    for move in moves:
+        if cheapest < _PATIENCE * looked * _PREDICTION_NODES or solver.run.is_spent(solver.share):
+            break
+        chance, nodes, count = _predict_table(game.image_after(game.moves[move]), solver.root_player, target)
+        chances[move] = chance
+        promises[move] = chance / nodes if chance >= _HOPELESS else chance - 1
+        looked += count
+        solver.run.credit(count)
+        if chance > _LIKELY:
+            cheapest = min(cheapest, nodes)
+    is_root_players = game.turn.mover == solver.root_player
+    ranked = sorted(moves, key=promises.__getitem__, reverse=True)
+    return {move: chances[move] if is_root_players else 1 - chances[move] for move in ranked}
+
+
+def _predict_table(game: BattleSheep, root_player: int, target: int) -> tuple[float, float, int]:
+    """The chance that every last tile fails, the nodes to prove that, and how many were looked at to tell."""
+    layings = _layings(game)
+    chance, nodes, count = 1.0, 0.0, 0
+    while count < len(layings) and chance >= _HOPELESS:
+        pastures = _predict_pastures(game, layings[count : count + _PASTURES_AT_ONCE], root_player, target)
+        chance = min(chance, 1 - float(pastures["chance"].max()))
+        nodes += float(pastures["nodes"].sum())
+        count += len(pastures)
+    return chance, nodes, count
 
 
 def _search(solver: Solver, game: BattleSheep, target: int, simulations: int) -> Plan:
