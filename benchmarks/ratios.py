@@ -83,6 +83,12 @@ def close() -> None:
     compare("close suite", [(partial(_solve, case), partial(_solve, case, 2)) for case in suite("close")], 1)
 
 
+def pastures() -> None:
+    """The same for the compact pastures whose results are known"""
+    cases = [case for case in suite("pastures") if case["result"] != "unknown"]
+    compare("pastures suite", [(partial(_solve, case), partial(_solve, case, 2)) for case in cases], 1)
+
+
 def threads() -> None:
     """The time with one thread over the time with two"""
     some = openings(2)[:4]
@@ -126,7 +132,7 @@ def start() -> None:
         print(f"  --time {limit} took at most {worst / limit - 1:.1%} more")
 
 
-SECTIONS = {section.__name__: section for section in (start, moves, endgames, threads, hard, close)}
+SECTIONS = {section.__name__: section for section in (start, moves, endgames, threads, hard, close, pastures)}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or SECTIONS:
