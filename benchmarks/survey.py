@@ -58,7 +58,7 @@ def survey_pastures(count: int, nodes: int) -> None:
     answers = solve_all(pastures, nodes)
     cuts = np.array([largest_cut(pasture) for pasture in pastures])
     results = np.array([found.result for found in answers])
-    for least, most in ((0, 3), (4, 7), (8, 11), (12, 15), (0, 15)):
+    for least, most in ((0, 3), (4, 7), (8, 11), (12, 14), (15, 15), (0, 15)):
         found = Counter(results[(least <= cuts) & (cuts <= most)].tolist())
         print(
             f"One hex cuts off {least} to {most}: {found.total()},",

@@ -18,7 +18,7 @@ from .node import MOVER, Node, follow
 
 _AHEAD = 2.0**16  # keeps the moves that were looked into before all others
 _SETTLED = 2.0**20
-_WIDTH = 0.45  # the moves to look into, over the square root of the nodes that the proof is expected to take
+_WIDTH = 0.33  # the moves to look into, over the square root of the nodes that the proof is expected to take
 # What these count for, against the killers' bonus
 _TRUST_IN_POLICY = 0.4
 _TRUST_IN_NETWORK = 2.5 * SCALE

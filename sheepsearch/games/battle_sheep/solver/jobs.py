@@ -24,7 +24,8 @@ QUICK_NODES = 1000  # tried on the calling thread, for starting others takes abo
 TOP_SHARE = 1 / 16  # of the memory, for the tree above the jobs and for what it remembers
 
 _TABLE_GROWTH = 4
-_LEAST_BUCKET_BITS, _MOST_FIRST_BUCKET_BITS = 6, 14
+_LEAST_BUCKET_BITS, _MOST_FIRST_BUCKET_BITS = 6, 17
+_PASTURE_BUCKET_BITS = 14  # at most, before the stacks. A proof from the tiles starts a table for each of its pastures.
 _MOVES_WITHOUT_TABLE = 7  # each further move that is left doubles the first table
 _NODES_A_SECOND = 5e6  # at the very most
 _FULL_TABLE_SHARE = 7 / 8  # of the other memory; the rest is for planning, or for the old table while it grows
@@ -147,7 +148,8 @@ class Solver:
         if scope == self._scope:
             return
         self._scope = scope
-        bits = min(max(_LEAST_BUCKET_BITS, game.moves_left - _MOVES_WITHOUT_TABLE), _MOST_FIRST_BUCKET_BITS)
+        most_bits = _MOST_FIRST_BUCKET_BITS if game.is_sliding else _PASTURE_BUCKET_BITS
+        bits = min(max(_LEAST_BUCKET_BITS, game.moves_left - _MOVES_WITHOUT_TABLE), most_bits)
         size = self._fitted(BUCKET_BYTES << bits)
         self._table = Table(0)  # the old table goes first
         self._use(self.run.tables.fetch(Table, scope, size, self.run.most_bytes, Table))
