@@ -124,7 +124,7 @@ def test_a_disabled_compiler_is_named():
     assert result.stderr.startswith("Error: NUMBA_DISABLE_JIT") and result.stderr.count("\n") == 1
 
 
-@pytest.mark.parametrize("arguments", [["perft", "battle-sheep", "--depth=3"], ["match", FORCED, "random", "random"]])
+@pytest.mark.parametrize("arguments", [["perft", "battle-sheep", "--depth=4"], ["match", FORCED, "random", "random"]])
 def test_a_thread_that_cannot_start(cli, arguments):
     previous = threading.stack_size(1 << 60)  # more than any machine can map
     try:

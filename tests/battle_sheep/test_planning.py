@@ -65,7 +65,8 @@ def test_small_jobs_give_the_same_result(case, threads, monkeypatch):
     assert sheepsearch.solve(sheepsearch.parse(case["position"]), threads=threads).result == case["result"]
 
 
-def test_a_pool_settles_its_splits_only_if_it_fails():
+def test_a_pool_settles_its_splits_only_if_it_fails(monkeypatch):
+    monkeypatch.setattr(f"{Proof.__module__}._POOL_CHANCE", 2)  # whatever the network expects
     game = game_of(sheepsearch.parse(suite("battle-sheep-hard")[2]["position"]))  # a loss
     proof = Proof(game, 0, planning.DRAW, DearOutcomes(10**6))
     proof.finish(proof.root, Outcome(None, planning.write_plan(dict.fromkeys(game.moves, 0.0)), 0, 0.1))

@@ -16,7 +16,11 @@ from tests.conftest import suite
 from . import soundness, twin
 from .twin import Twin
 
-CHEAP_PASTURE = "battle-sheep seed=7000"
+
+def cheap_pasture():
+    """The first that is predicted to have a small proof."""
+    pastures = (sheepsearch.parse(f"battle-sheep seed={seed}") for seed in range(7000, 7100))
+    return sheepsearch.parse(str(next(each for each in pastures if planning.nodes_for_result(game_of(each)) < 500)))
 
 
 def laid(tiles, sheep, count, seed):
@@ -65,7 +69,7 @@ def test_images_change_no_score(tiles, count, seed):
 
 
 def test_best_proves_a_cheap_pasture_before_the_stacks():
-    position = sheepsearch.parse(CHEAP_PASTURE)
+    position = cheap_pasture()
     found = sheepsearch.best(position, nodes=50_000, threads=1)
     assert (found.proven, found.win_chance) == (True, 1)
     assert sheepsearch.solve(position.play(found.move)).result == "loss"
@@ -78,11 +82,11 @@ def test_best_spends_nothing_on_a_dear_pasture(monkeypatch):
 
 
 def test_a_depth_that_cannot_reach_the_end_gets_no_proof():
-    assert not sheepsearch.best(sheepsearch.parse(CHEAP_PASTURE), depth=2, threads=1).proven
+    assert not sheepsearch.best(cheap_pasture(), depth=2, threads=1).proven
 
 
 def test_a_review_names_the_first_move_that_has_a_cheap_proof():
-    position = sheepsearch.parse(str(sheepsearch.parse(CHEAP_PASTURE)))
+    position = cheap_pasture()
     for _ in range(4):
         position = position.play(sheepsearch.solve(position, threads=1).move)
     found = sheepsearch.review(position, nodes=20_000, threads=1)

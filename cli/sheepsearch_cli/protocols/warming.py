@@ -12,6 +12,7 @@ _NODES = 1000
 def warm_up(with_depth: bool) -> None:
     """Compile or load all that a game needs, by playing quick ones: tiles, stacks, slides and the solved end."""
     with sheepsearch.Engine(nodes=_NODES, threads=1) as engine:
+        engine.solve(sheepsearch.parse(f"{GAME} sheep=3 board=.../.."))  # `best` may prove a pasture before the stacks
         for start in (GAME, sheepsearch.examples()["endgame"].text):
             position = sheepsearch.parse(start)
             while position.turn:

@@ -18,6 +18,7 @@ from . import endings, reasons
 from .game import BattleSheep
 from .prospects import prospects_of, sharpened
 from .searchers import FOR_SHEEP, FOR_TILES, ScoredMcts
+from .solver import planning, settling
 
 # `best` always tries the solver with up to _REACH + log2(its nodes) moves left.
 _SOLVER_SPEED = 1.5e6  # nodes a second, roughly
@@ -39,8 +40,6 @@ class _Solving(Searcher[BattleSheep]):
         is_early = not game.is_sliding or game.moves_left > reach
         if is_early and game.players > 2:
             return []
-        from .solver import planning, settling  # late, for many searches never need them
-
         if is_early and planning.nodes_for_result(game) > _CHEAP * nodes:
             return []
         self.is_proven = True

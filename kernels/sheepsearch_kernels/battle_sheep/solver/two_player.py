@@ -94,6 +94,7 @@ def expand(proof: Proof, node: Node) -> int:
     if depth_of(node) < _NARROWED_FROM:
         node.narrowed = NOBODY
     if node.narrowed and uses_table(job, node) and has_guess(proof, node):
+        census.count(job, node, census.BY_TABLE)
         return _guessed_score(node)
     node.is_all_node &= node.narrowed != MOVER
 
