@@ -11,6 +11,7 @@ import pytest
 
 import sheepsearch
 from sheepsearch.engine import solving_batch
+from sheepsearch_kernels.cores import all_cores
 from tests.conftest import suite
 
 CASES = [case for case in suite("battle-sheep-endgames") if case["free"] <= 16][::-4]
@@ -57,7 +58,7 @@ def test_a_checkpoint_keeps_an_unknown_only_for_the_same_limits(cli, monkeypatch
     assert len(solved) == len(LINES) + 2
 
 
-@pytest.mark.skipif(sheepsearch.SolveBatch(parallel=2).parallel < 2, reason="needs two cores")
+@pytest.mark.skipif(all_cores() < 2, reason="needs two cores")
 def test_a_killed_batch_loses_only_the_positions_in_hand(tmp_path):
     (tmp_path / "in.txt").write_text(f"{ENDLESS}\n{TEXT}")
     command = [

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import sheepsearch
+from sheepsearch.engine.run import MAX_COUNT, Limits, Run
 from sheepsearch.games.battle_sheep.searchers import ScoredMcts
 from sheepsearch.games.battle_sheep.solver import jobs, planning, proof, scores, settling
 from sheepsearch.position import game_of
@@ -116,6 +117,16 @@ def test_proofs_that_the_judge_orders_agree_without_the_deeper_prunings():
         basic = soundness.solved_score(game.rules, game.state, job.TABLE | job.CEILINGS | job.SURE_MOVES, entries)
         for prunings in (job.ALL_PRUNINGS, job.ALL_PRUNINGS ^ job.NARROW_PASS, job.ALL_PRUNINGS ^ job.POOLS):
             assert soundness.solved_score(game.rules, game.state, prunings, entries) == basic
+
+
+def test_narrow_passes_change_the_work_but_not_the_result():
+    game = game_of(sheepsearch.parse(suite("battle-sheep-hard")[0]["position"]))
+    narrow, full = (
+        jobs.Solver(Run(Limits(threads=1)), game.turn.mover, prunings).attempt(game, planning.WIN, MAX_COUNT)
+        for prunings in (job.ALL_PRUNINGS, job.ALL_PRUNINGS ^ job.NARROW_PASS)
+    )
+    assert narrow.nodes != full.nodes
+    assert (narrow.score >= planning.WIN) == (full.score >= planning.WIN)
 
 
 @jit.kernel
