@@ -7,7 +7,7 @@ from typing import Any
 from llvmlite import binding as llvm
 from numba.core import compiler
 
-from . import cache, workers
+from . import cache, unboxing, workers
 from .backend import OBJECT_FILES, is_copied, link_in
 from .frontend import Library, Pipeline
 from .units import Helper, Unit
@@ -48,6 +48,7 @@ class KernelPipeline(Pipeline):
     def __init__(self, *arguments: Any, **settings: Any) -> None:
         workers.start()  # first, so that they get ready while Numba does
         super().__init__(*arguments, **settings)
+        unboxing.install()
 
     def compile_extra(self, function: Any) -> Any:
         self.state.library = _KernelLibrary(cache.title_of(function))

@@ -6,15 +6,16 @@ unit is not in the cache afterwards, the caller compiles it. A worker ends once 
 
 import atexit
 import contextlib
+import faulthandler
 import gc
 import importlib
 import math
 import os
 import pickle
-import selectors
-import signal
+import queue
 import subprocess
 import sys
+import threading
 from collections import deque
 from collections.abc import Iterable
 from subprocess import DEVNULL, PIPE
@@ -31,7 +32,6 @@ from .units import Unit
 
 most_workers = 3  # more would wait for the linker, and each takes about 150 MB
 _IDLE_SECONDS = 10
-_PIPE_BYTES = 1 << 20  # so that sending many jobs need not wait
 _JOBS_IN_HAND = 3  # so that a worker need not wait while we compile one ourselves
 _OBJECTS_A_COLLECTION = 200_000
 _PACKAGE_NAME = __name__.partition(".")[0]
@@ -54,53 +54,60 @@ class _Job(NamedTuple):
 
 
 class _Worker:
-    """It writes a byte when it is first ready, and one for each job that it has finished."""
+    """It writes a byte when it is first ready, and one for each job that it has finished.
+
+    A thread waits on each of its pipes, since Windows cannot poll them.
+    """
 
     def __init__(self) -> None:
         command = [sys.executable, "-c", _START, *map(str, sys.path)]
-        self.process = subprocess.Popen(
-            command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, bufsize=0, pipesize=_PIPE_BYTES
-        )
+        self.process = subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, bufsize=0)
         self.is_ready = False
-        self.is_alive = True
         self.in_hand: deque[_Job] = deque()
-
-    def fileno(self) -> int:
-        assert self.process.stdout
-        return self.process.stdout.fileno()
+        self._unsent: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        try:
+            for work in (self._write, self._read):
+                threading.Thread(target=work, name="sheepsearch-compiler", daemon=True).start()
+        except RuntimeError:
+            self._end()
+            raise
 
     def send(self, job: _Job) -> None:
-        assert self.process.stdin
         modules = [name for name in list(sys.modules) if name.startswith(_PACKAGE_NAME)]  # they supply the hooks
         self.in_hand.append(job)
         _ever_sent.add(job)
-        with contextlib.suppress(OSError):  # `collect` will find that it has died
-            self.process.stdin.write(pickle.dumps((modules, job)))
+        self._unsent.put(pickle.dumps((modules, job)))
 
-    def collect(self) -> None:
-        """Read one answer, which must have come. If it has died, it has nothing in hand any more."""
-        if not os.read(self.fileno(), 1):
-            self.end()
-        elif self.is_ready:
-            self.in_hand.popleft()
-        self.is_ready = self.is_alive
+    def _write(self) -> None:
+        assert self.process.stdin
+        with contextlib.suppress(OSError), self.process.stdin as pipe:  # `_read` will find that it has died
+            while message := self._unsent.get():
+                pipe.write(message)
 
-    def end(self) -> None:
-        self.is_alive = False
-        self.in_hand.clear()
-        with contextlib.suppress(OSError), self.process:
-            self.process.kill()
+    def _read(self) -> None:
+        assert self.process.stdout
+        with self.process.stdout as pipe:
+            while pipe.read(1):
+                _answers.put((self, True))
+        self._end()
+        _answers.put((self, False))
+
+    def _end(self) -> None:
+        self._unsent.put(b"")
+        self.process.kill()
+        self.process.wait()
 
 
 _workers: list[_Worker] = []
+_answers: queue.SimpleQueue[tuple[_Worker, bool]] = queue.SimpleQueue()  # False if the worker has ended
 _ever_sent: set[_Job] = set()  # none is sent twice, in case the workers cannot write to the cache
 
 
 def start() -> None:
-    """Have a worker for each spare core. One takes about a second to get ready. Windows cannot poll their pipes."""
+    """Have a worker for each spare core. One takes about a second to get ready."""
     _collect(wait=False)
-    with contextlib.suppress(OSError):  # the machine has no process to spare
-        while os.name == "posix" and len(_workers) < min(all_cores() - 1, most_workers):
+    with contextlib.suppress(OSError, RuntimeError):  # the machine has no process or thread to spare
+        while len(_workers) < min(all_cores() - 1, most_workers):
             _workers.append(_Worker())
 
 
@@ -163,16 +170,13 @@ def _share_out(jobs: list[_Job], most_in_hand: int) -> None:
 
 def _collect(wait: bool) -> None:
     """Take all the answers that have come. With `wait`, take at least one."""
-    while _workers:
-        with selectors.DefaultSelector() as selector:
-            for worker in _workers:
-                selector.register(worker, selectors.EVENT_READ, worker)
-            answered = selector.select(None if wait else 0)
-        if not answered:
-            return
-        for key, _ in answered:
-            key.data.collect()
-        _workers[:] = [worker for worker in _workers if worker.is_alive]
+    while _workers and (wait or not _answers.empty()):
+        worker, is_alive = _answers.get()
+        if not is_alive:
+            _workers.remove(worker)
+        elif worker.is_ready:
+            worker.in_hand.popleft()
+        worker.is_ready = True
         wait = False
 
 
@@ -182,16 +186,16 @@ def collect_less_often() -> None:
 
 
 def serve() -> None:
-    """The worker's side. It ends when its input does, or by the alarm."""
+    """The worker's side. It ends when its input does, or when it has waited too long."""
     global most_workers
     most_workers = 0
     collect_less_often()
     cpu_target.target_context.refresh()
     while True:
         os.write(sys.stdout.fileno(), b".")
-        signal.alarm(_IDLE_SECONDS)
+        faulthandler.dump_traceback_later(_IDLE_SECONDS, exit=True)  # an alarm that every platform has
         modules, job = pickle.load(sys.stdin.buffer)
-        signal.alarm(0)
+        faulthandler.cancel_dump_traceback_later()
         for name in modules:
             importlib.import_module(name)
         job.run()
@@ -200,8 +204,15 @@ def serve() -> None:
 @atexit.register
 def _end_workers() -> None:
     for worker in _workers:
-        worker.end()
+        worker.process.kill()
+
+
+def _forget_workers() -> None:
+    """They are the parent's."""
+    global _answers
+    _workers.clear()
+    _answers = queue.SimpleQueue()
 
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_workers.clear)
+    os.register_at_fork(after_in_child=_forget_workers)
