@@ -23,7 +23,7 @@ PARTS: dict[str, list[Edit]] = {
     "with all parts": [],
     "without workers": [("compiler/workers.py", "most_workers = 3", "most_workers = 0")],
     "without remembered types": [("compiler/frontend.py", "self.state.typingctx = shortcuts.typing_context()", "")],
-    "without inline min and max": [("compiler/frontend.py", "shortcuts.InlineMinMax,", "")],
+    "without inline min and max": [("compiler/passes.py", "shortcuts.inline_min_and_max,", "")],
 }
 EVALUATIONS: list[Edit] = [
     ("battle_sheep/network/graph.py", "min(2, popcount(exits", "min(1, popcount(exits"),

@@ -109,7 +109,8 @@ def add_position(board: Board, state: moves.State, weight: float, prospects: Pro
 @inline
 def _belief(edge: Edge, best: Edge) -> float:
     """How much an edge counts beside the most visited one."""
-    return (edge.visits / best.visits) ** 2
+    share = edge.visits / best.visits
+    return share * share
 
 
 @routine

@@ -1,10 +1,10 @@
-"""From a unit's Python to LLVM bitcode, with only those of Numba's passes that kernels need."""
+"""From a unit's Python to LLVM bitcode."""
 
 import os
 from typing import Any, NamedTuple
 
 from llvmlite import binding as llvm
-from numba.core import codegen, compiler, compiler_machinery, typed_passes, untyped_passes
+from numba.core import codegen, compiler
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
@@ -17,19 +17,6 @@ from .units import Unit, declared_type, inlining_of
 # No reference counts, no division checks and no GIL.
 OPTIONS = {"_nrt": False, "error_model": "numpy", "nogil": True, "no_cfunc_wrapper": True, "boundscheck": IS_CHECKED}
 
-_PASSES = (
-    untyped_passes.TranslateByteCode,
-    untyped_passes.FixupArgs,
-    shortcuts.InlineMinMax,
-    untyped_passes.IRProcessing,
-    untyped_passes.GenericRewrites,  # constant indices into tuples
-    untyped_passes.ReconstructSSA,
-    typed_passes.NopythonTypeInference,
-    typed_passes.PreLowerStripPhis,
-    typed_passes.InlineOverloads,
-    typed_passes.NativeLowering,
-    typed_passes.NoPythonBackend,
-)
 _ATTRIBUTES = {"always": ["alwaysinline"], "optional": [], "never": ["noinline"]}
 
 
@@ -46,11 +33,9 @@ class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
         return super().compile_extra(function)
 
     def define_pipelines(self) -> list[Any]:
-        manager = compiler_machinery.PassManager("kernel")
-        for each in _PASSES:
-            manager.add_pass(each)
-        manager.finalize()
-        return [manager]
+        from .passes import Passes  # late, since a run from the cache needs none of its imports
+
+        return [Passes("kernel")]
 
 
 class Library(codegen.JITCodeLibrary):  # type: ignore[misc]

@@ -4,7 +4,7 @@ import functools
 from typing import Any
 
 from numba import extending, types
-from numba.core import compiler_machinery, ir, typing
+from numba.core import ir, typing
 from numba.core.registry import cpu_target
 
 
@@ -59,20 +59,11 @@ def _extreme(comparison: str) -> Any:
 _EXTREMES = {"min": (min, _extreme("<")), "max": (max, _extreme(">"))}
 
 
-@compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)
-class InlineMinMax(compiler_machinery.FunctionPass):  # type: ignore[misc]
+def inline_min_and_max(state: Any) -> None:
     """Numba would compile `min` and `max` as functions of their own, for each mix of types and in each process."""
-
-    _name = "sheepsearch_inline_min_max"
-
-    def __init__(self) -> None:
-        super().__init__()
-
-    def run_pass(self, state: Any) -> bool:
-        for block in state.func_ir.blocks.values():
-            for statement in block.find_insts(ir.Assign):
-                found = statement.value
-                if isinstance(found, ir.Global) and found.name in _EXTREMES:
-                    builtin, replacement = _EXTREMES[found.name]
-                    found.value = replacement if found.value is builtin else found.value
-        return True
+    for block in state.func_ir.blocks.values():
+        for statement in block.find_insts(ir.Assign):
+            found = statement.value
+            if isinstance(found, ir.Global) and found.name in _EXTREMES:
+                builtin, replacement = _EXTREMES[found.name]
+                found.value = replacement if found.value is builtin else found.value

@@ -35,6 +35,7 @@ def evaluate_values(rules: Rules, state: State, chart: Chart, values: Pointer[Fl
         sides = 2 if rules.teams else rules.players
         win_shares(rules, advance(rows, green * ALL_INPUTS), sides, advance(values, green * MAX_PLAYERS))
     rounds_left = (rules.turn_limit - state.turns - (state.phase == WAVING)) / rules.players
-    somebody_wins = 1 - math.exp(-_IN_TIME * (rounds_left / quickest) ** 2)
+    slack = rounds_left / quickest
+    somebody_wins = 1 - math.exp(-_IN_TIME * (slack * slack))
     for index in range(VALUES):
         values[index] *= somebody_wins
