@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import random
 import sys
 import time
 
@@ -41,6 +42,13 @@ def plan(line):
 def review(record, seconds):
     found = sheepsearch.review(sheepsearch.parse(record), time=seconds, threads=1)
     return found.seconds, [move.win_chance for move in found.moves]
+
+
+def step(way, game):
+    """The seconds for a million."""
+    import stepping
+
+    return 1e6 / stepping.rate(getattr(stepping, way), game, random.Random(1))
 
 
 if __name__ == "__main__":

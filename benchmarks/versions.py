@@ -89,6 +89,13 @@ def moves(other: str) -> None:
         _compare(other, f"random games, {players} players", [("playouts", line, 20_000) for line in some], 9)
 
 
+def steps(other: str) -> None:
+    """Their time over ours for a million steps from Python, through whole random games"""
+    for game in sheepsearch.GAMES:
+        _compare(other, f"{game}, moves", [("step", "play_game", game)], 9)
+        _compare(other, f"{game}, PettingZoo", [("step", "step_game", game)], 9)
+
+
 def mcts(other: str) -> None:
     """Their time over ours for a million simulations, in searches of 0.3 s on one thread"""
     for players in (2, 3, 4):
@@ -148,7 +155,7 @@ def review(other: str) -> None:
         print(f"  {name:<8}{seconds[python]:6.1f} s   mean error of a win chance {statistics.mean(errors[python]):.2%}")
 
 
-SECTIONS = {section.__name__: section for section in (cold, moves, mcts, solver, games, review)}
+SECTIONS = {section.__name__: section for section in (cold, moves, steps, mcts, solver, games, review)}
 
 if __name__ == "__main__":
     if len(sys.argv) < 2:

@@ -121,9 +121,8 @@ class Game(ABC):
         codes = np.empty(MAX_MOVES, np.uint32)
         weights = np.empty(MAX_MOVES, np.int64)
         mover, count, winners = steps.inspect(self.rules, self.state, codes, weights)
-        return Turn(
-            mover, codes[:count].tolist(), weights[:count].tolist() if mover == CHANCE else [1] * count, winners
-        )
+        odds = weights[:count].tolist() if mover == CHANCE else [1] * count
+        return Turn(mover, codes[:count].tolist(), odds, winners)
 
     @cached_property
     def names(self) -> list[str]:

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 Owners = Mapping[str, Mapping[str, float]]
 
 _BY_LOT = re.compile(r"^\s*# *moves drawn by lot:([ ,0-9]*)\s*$", re.I | re.M)
+_NO_PLACES: frozenset[int] = frozenset()
 _WORD_BITS = 64
 _WORD = (1 << _WORD_BITS) - 1
 
@@ -53,7 +54,7 @@ class Position:
         self._history = history
         self._origin = origin  # if the start was in a foreign format: where a1 is in its coordinates
         self._before: Game | None = None  # one move earlier
-        self._by_lot: frozenset[int] = frozenset()  # the places in the history of players' moves that nobody chose
+        self._by_lot: frozenset[int] = _NO_PLACES  # the places in the history of players' moves that nobody chose
         self._passes = 0  # how often `pass` has been written since then
 
     @property
@@ -139,10 +140,15 @@ class Position:
 
         An entry such as `set:turn=B` corrects fields, and the history keeps it.
         """
-        if len(moves) == 1 and moves[0] in self._game.names and moves[0] != PASS:  # the usual case, kept quick
-            return self._followed_by(moves, self._game, self._game.play(moves[0])[1], 0)
-        before = self._before
         game = self._game
+        if len(moves) == 1 and moves[0] != PASS:  # the usual case, kept quick
+            try:
+                place = game.names.index(moves[0])
+            except ValueError:
+                pass
+            else:
+                return self._followed_by(moves, game, game.after(game.turn.codes[place]), 0)
+        before = self._before
         passes = self._passes
         played: list[str] = []
         for number, move in enumerate(moves, 1):
@@ -354,6 +360,13 @@ def drawing_of(
     for note in (caption or position.standing).splitlines():
         drawing.paragraph(note)
     return drawing
+
+
+def play_listed(position: Position, place: int) -> Position:
+    """Play the move at this place in `moves()`, without naming the others."""
+    game = position._game
+    code = game.turn.codes[place]
+    return position._followed_by((game.namer()(code),), game, game.after(code), 0)
 
 
 def play_by_lot(position: Position, move: str) -> Position:

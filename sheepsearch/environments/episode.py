@@ -14,7 +14,7 @@ from sheepsearch_kernels.contract import CHANCE
 from .. import registry
 from ..caching import cached_property
 from ..errors import IllegalError, MalformedError, quote, suggestion
-from ..position import Position, game_of, parse
+from ..position import Position, game_of, parse, play_listed
 from .encoding import BaseEncoding, flags
 
 Tensor = NDArray[np.float32]
@@ -68,7 +68,7 @@ class Episode:
     def numbers(self) -> list[int]:
         """Of the legal moves, in the position's order."""
         game = game_of(self.position)
-        return list(self.encoding.numbers(game)) if game.names else []
+        return list(self.encoding.numbers(game)) if game.turn.codes else []
 
     @cached_property
     def moves(self) -> dict[int, str]:
@@ -93,8 +93,7 @@ class Episode:
     def after(self, action: int) -> Self:
         if action not in self.numbers:
             raise IllegalError(f"action {action} is not legal in {self.position}")
-        move = game_of(self.position).names[self.numbers.index(action)]
-        return type(self)(self.encoding, self.position.play(move))
+        return type(self)(self.encoding, play_listed(self.position, self.numbers.index(action)))
 
     def after_lot(self, generator: random.Random) -> Self:
         """After all of chance's next moves. Each is drawn among `odds`, in their order."""
@@ -102,7 +101,7 @@ class Episode:
         while (game := game_of(position)).turn.mover == CHANCE:
             order = np.argsort(list(self.encoding.numbers(game))).tolist()
             (place,) = generator.choices(order, [game.turn.weights[each] for each in order])
-            position = position.play(game.names[place])
+            position = play_listed(position, place)
         return self if position is self.position else type(self)(self.encoding, position)
 
     def observe(self, player: int) -> dict[str, Tensor]:

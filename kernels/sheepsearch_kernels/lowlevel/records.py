@@ -98,7 +98,7 @@ def new(layout: type[R]) -> R:
 
 def copy(record: R) -> R:
     """A copy of a record. For Python; a kernel uses `memory.clone`."""
-    return np.frombuffer(bytearray(record.tobytes()), record.dtype)[0]
+    return np.ndarray(1, record.dtype, bytearray(record.tobytes()))[0]
 
 
 def aligned_zeros(size: int) -> np.ndarray:

@@ -51,7 +51,7 @@ class Encoding(BaseEncoding[BattleSheep]):
         origin, target, sheep = moves.decode(codes)
         if game.phase == "stacks":
             return np.asarray(target).tolist()
-        direction = _layout_of(tuple(game.cells), self._side, self._hexes).directions[origin, target]
+        direction = _directions_of(tuple(game.cells))[origin, target]
         return (self._hexes + (origin * len(STEPS) + direction) * (self._sheep - 1) + sheep - 1).tolist()
 
     def observe(self, view: BattleSheep) -> dict[str, ArrayLike]:
@@ -73,7 +73,6 @@ class _Layout(NamedTuple):
 
     pasture: np.ndarray
     places: np.ndarray
-    directions: np.ndarray  # from each hex to each that is in line with it
 
 
 @functools.lru_cache(_KEPT_LAYOUTS)
@@ -82,5 +81,12 @@ def _layout_of(cells: tuple[Cell, ...], side: int, hexes: int) -> _Layout:
     pasture, places = np.zeros((1, side, side), np.float32), np.zeros((hexes, 2), np.float32)
     pasture[0, spots[:, 1], spots[:, 0]] = 1
     places[: len(cells)] = (spots + 1) / side
+    return _Layout(pasture, places)
+
+
+@functools.lru_cache(_KEPT_LAYOUTS)
+def _directions_of(cells: tuple[Cell, ...]) -> np.ndarray:
+    """From each hex to each that is in line with it."""
+    spots = np.array(cells, int)
     steps = np.sign(spots[None] - spots[:, None])
-    return _Layout(pasture, places, _DIRECTIONS[steps[..., 0], steps[..., 1]])
+    return _DIRECTIONS[steps[..., 0], steps[..., 1]]

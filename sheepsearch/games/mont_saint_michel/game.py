@@ -55,7 +55,7 @@ class MontSaintMichel(Game):
         return PHASES[self.state["phase"]]
 
     def after(self, code: int) -> Self:
-        return type(self)(self.rules, self.state_after(code), self.trail.then(self.state, code))
+        return type(self)(self.rules, self.state_after(code), Trail(self.state, code, self.trail))
 
     def corrected(self, changes: Fields, rules: Table) -> Self:
         """A new phase drops the fields of the old one. What the moves gave away holds while `seen` does."""

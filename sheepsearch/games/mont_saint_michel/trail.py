@@ -1,7 +1,5 @@
 """The moves that led to a position, kept for what they give away."""
 
-from typing import Self
-
 from sheepsearch_kernels.lowlevel import records
 from sheepsearch_kernels.mont_saint_michel.beliefs.clues import observe
 from sheepsearch_kernels.mont_saint_michel.beliefs.guessing import read_board
@@ -20,12 +18,6 @@ class Trail:
         self._earlier = earlier
         self._clues: Clues | None = None
 
-    def then(self, state: State, move: int) -> Self:
-        """Only the move of a player who has seen a sheep can tell anything."""
-        if state["phase"] >= ACTING and state["seen"][state["turn"]]:
-            return type(self)(state, move, self)
-        return self
-
     def clues(self, rules: Rules) -> Clues:
         """Worked out when they are first wanted, and kept for the moves that follow."""
         unread = []
@@ -39,7 +31,13 @@ class Trail:
             read_board(rules, link._state, clues)
             link._clues = clues
         for link in reversed(unread):
-            clues = records.copy(clues)
-            observe(rules, link._state, link._move, records.new(Space), clues)
+            if _can_tell(link._state):
+                clues = records.copy(clues)
+                observe(rules, link._state, link._move, records.new(Space), clues)
             link._clues = clues
         return clues
+
+
+def _can_tell(state: State) -> bool:
+    """Only the move of a player who has seen a sheep gives anything away."""
+    return bool(state["phase"] >= ACTING and state["seen"][state["turn"]])
