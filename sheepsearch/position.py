@@ -362,7 +362,7 @@ def drawing_of(
     return drawing
 
 
-def play_listed(position: Position, place: int) -> Position:
+def play_at(position: Position, place: int) -> Position:
     """Play the move at this place in `moves()`, without naming the others."""
     game = position._game
     code = game.turn.codes[place]

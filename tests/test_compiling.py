@@ -7,6 +7,8 @@ import sys
 import time
 from pathlib import Path
 
+import numba
+import numpy as np
 import pytest
 
 import sheepsearch
@@ -16,7 +18,7 @@ from sheepsearch_kernels.battle_sheep.rules.board import Board
 from sheepsearch_kernels.battle_sheep.rules.moves import State
 from sheepsearch_kernels.compiler import cache
 from sheepsearch_kernels.lowlevel.jit import kernel
-from sheepsearch_kernels.lowlevel.records import new
+from sheepsearch_kernels.lowlevel.records import Array, Int8, Int16, Matrix, Record, new, shape
 
 # Two games whose states are compiled by one kernel, in the order of the arguments.
 COUNT = """
@@ -126,6 +128,52 @@ def test_a_kernel_cannot_call_a_kernel():
 @kernel
 def _calls_a_kernel(board, state):
     return regions.moves_left(board, state)
+
+
+class _Item(Record):
+    weight: Int16
+    flag: bool
+
+
+class _Shelf(Record):
+    label: Int8
+    numbers: Array[Int16] = shape(5)
+    grid: Matrix[Int8] = shape(2, 3)
+    items: Array[_Item] = shape(3)
+
+
+@kernel
+def _shuffle(shelf, outside, place):
+    shelf.numbers[place] = outside[place] + len(shelf.numbers)
+    outside[np.uint8(1)] = shelf.grid[1][place] + shelf.grid[0, place]
+    shelf.items[place].weight = shelf.numbers[-1]
+    shelf.items[0].flag = shelf.numbers[0] > 0
+    return shelf.items[-1].weight + outside[-2]
+
+
+@pytest.mark.parametrize("place", range(-3, 3))
+@pytest.mark.parametrize("stride", [1, 2])
+def test_our_indexing_agrees_with_numbas(place, stride):
+    def outcome(function):
+        shelf, outside = new(_Shelf), np.arange(100, 110)[::stride]
+        shelf["numbers"], shelf["grid"] = [1, 2, 3, 4, 5], [[6, 7, 8], [9, 10, 11]]
+        return function(shelf, outside, place), shelf.tobytes(), outside.tolist()
+
+    assert outcome(_shuffle) == outcome(_shuffle_by_numba)
+
+
+_shuffle_by_numba = numba.njit(_shuffle.py_func)
+
+
+def test_a_checkout_with_crlf_has_the_same_fingerprint(tmp_path, monkeypatch):
+    ours = cache.source_digest()
+    shutil.copytree(cache.PACKAGE, tmp_path / "kernels")
+    for path in tmp_path.rglob("*.py"):
+        path.write_text(path.read_text(encoding="utf-8"), encoding="utf-8", newline="\r\n")
+    monkeypatch.setattr(cache, "PACKAGE", tmp_path / "kernels")
+    assert cache.source_digest.__wrapped__() == ours
+    (tmp_path / "kernels" / "steps.py").write_text("", encoding="utf-8")
+    assert cache.source_digest.__wrapped__() != ours
 
 
 def test_the_portable_path():

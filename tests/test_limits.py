@@ -65,6 +65,13 @@ def test_perft_makes_few_jobs_for_many_threads(monkeypatch):
     assert sum(len(game.moves) for _, game, _ in made) < 2000
 
 
+def test_a_shallow_perft_is_counted_once(monkeypatch):
+    position = sheepsearch.parse("sheep-collapse sheep=j5,k8")
+    expected = sum(len(position.play(move).moves()) for move in position.moves())
+    monkeypatch.delattr(counting.Run, "together")
+    assert sheepsearch.perft(position, 2, bulk=False).nodes == expected > counting._FEW_LEAVES
+
+
 class _Stopped:
     def is_set(self):
         return True

@@ -4,6 +4,7 @@ import json
 import os
 import socket
 import struct
+import subprocess
 import sys
 import threading
 import time
@@ -56,6 +57,23 @@ def test_plan(cli):
     case = suite("sheep-collapse-plans")[0]
     found = answer(cli, "plan", case["position"])
     assert (found["blocks"], found["coins"]) == (case["blocks"], case["coins"])
+
+
+WITH_A_WORKER = """
+import os, sheepsearch
+from sheepsearch_kernels.compiler import workers
+workers.all_cores = lambda: 2
+workers.start()
+workers._collect(wait=True)
+moves = sheepsearch.parse("battle-sheep board=3A../..3B").moves()
+print(len(moves), len(workers._workers), any(job.is_done() for job in workers._ever_sent))
+"""
+
+
+def test_a_worker_helps_to_compile(tmp_path):
+    environment = os.environ | {"SHEEPSEARCH_CACHE": str(tmp_path)}
+    done = subprocess.run([sys.executable, "-P", "-c", WITH_A_WORKER], env=environment, capture_output=True, text=True)
+    assert done.stdout.split() == ["4", "1", "True"], done.stderr
 
 
 def test_a_folder_that_cannot_be_written_in_is_refused(tmp_path):

@@ -155,8 +155,10 @@ class GameScreen:
             self._show(with_tree=True)
             return
         self.study.check(moves)
-        if Tutoring.is_due(self.study, moves):
-            self._tutoring = Tutoring(self.study, moves)
+        before = self.study.cursor.position
+        spelled = before.play(*moves).history[len(before.history) :]
+        if Tutoring.is_due(self.study, spelled):
+            self._tutoring = Tutoring(self.study, spelled)
             self._show(with_tree=False)
         else:
             self._change(partial(self.study.extend, moves))

@@ -62,7 +62,8 @@ def _count_if_few(game: Game, moves: np.ndarray, depth: int, bulk: bool) -> int 
     counters["node_limit"] = _FEW_LEAVES
     jit.prepare(perft.perft, game.rules, game.state, moves, depth, bulk, counters)
     leaves = perft.perft(game.rules, game.state, moves, depth, bulk, counters)
-    return None if counters["stop"] else leaves
+    is_whole = depth <= _LEAST_JOB_DEPTH or not counters["stop"]  # the kernel cannot stop within its last two plies
+    return leaves if is_whole else None
 
 
 def _split(job: Job) -> list[Job]:

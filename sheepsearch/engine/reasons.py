@@ -48,6 +48,7 @@ class Reasoner(ABC, Generic[G]):
     def __init__(self, game: G) -> None:
         self.game = game
         self.mover = game.turn.mover
+        self._by_weight: dict[tuple[tuple[str, ...], ...], list[Contrast]] = {}
 
     @abstractmethod
     def contrasts(self, move: RootMove, other: RootMove) -> Iterator[Contrast]:
@@ -76,7 +77,7 @@ class Reasoner(ABC, Generic[G]):
         """Against the first of the others that it is ahead of by more than a trifle, or else in any way."""
         tried = []
         for other in others:
-            gains = [each.gain for each in self.contrasts(move, other)]
+            gains = [each.gain for each in self._sorted_contrasts(move, other)]
             if gains and max(gains) > max(0.0, -_WORTH_ADDING * min(gains)):
                 return self.explain(move, other, is_better=True)
             tried.append(other)
@@ -117,13 +118,19 @@ class Reasoner(ABC, Generic[G]):
 
     def _weightiest(self, move: RootMove, other: RootMove, is_better: bool) -> list[Contrast]:
         """The first agrees with the search. A second may be the price for it."""
-        contrasts = sorted(self.contrasts(move, other), key=lambda each: -abs(each.gain))
+        contrasts = self._sorted_contrasts(move, other)
         first = next((each for each in contrasts if each.gain and (each.gain > 0) == is_better), None)
         if first is None:
             return []
         others = [each for each in contrasts if each is not first and each.gain / first.gain >= _WORTH_ADDING]
         prices = [each for each in contrasts if -each.gain / first.gain >= _WORTH_A_BUT]
         return [first, *(others or prices)[:1]]
+
+    def _sorted_contrasts(self, move: RootMove, other: RootMove) -> list[Contrast]:
+        """The weightiest first."""
+        if (lines := (move.line, other.line)) not in self._by_weight:
+            self._by_weight[lines] = sorted(self.contrasts(move, other), key=lambda each: -abs(each.gain))
+        return self._by_weight[lines]
 
 
 def _is_close(move: RootMove, other: RootMove) -> bool:

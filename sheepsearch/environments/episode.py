@@ -14,7 +14,7 @@ from sheepsearch_kernels.contract import CHANCE
 from .. import registry
 from ..caching import cached_property
 from ..errors import IllegalError, MalformedError, quote, suggestion
-from ..position import Position, game_of, parse, play_listed
+from ..position import Position, game_of, parse, play_at
 from .encoding import BaseEncoding, flags
 
 Tensor = NDArray[np.float32]
@@ -93,7 +93,7 @@ class Episode:
     def after(self, action: int) -> Self:
         if action not in self.numbers:
             raise IllegalError(f"action {action} is not legal in {self.position}")
-        return type(self)(self.encoding, play_listed(self.position, self.numbers.index(action)))
+        return type(self)(self.encoding, play_at(self.position, self.numbers.index(action)))
 
     def after_lot(self, generator: random.Random) -> Self:
         """After all of chance's next moves. Each is drawn among `odds`, in their order."""
@@ -101,7 +101,7 @@ class Episode:
         while (game := game_of(position)).turn.mover == CHANCE:
             order = np.argsort(list(self.encoding.numbers(game))).tolist()
             (place,) = generator.choices(order, [game.turn.weights[each] for each in order])
-            position = play_listed(position, place)
+            position = play_at(position, place)
         return self if position is self.position else type(self)(self.encoding, position)
 
     def observe(self, player: int) -> dict[str, Tensor]:

@@ -33,6 +33,6 @@ def moment_words(move: ReviewedMove) -> str:
     if not is_own_doing(move):
         source = move.then[0] if move.then else "what was seen"
         return f"after {played}, the luck of {source} {'gave' if _luck(move) > 0 else 'cost'} {move.player} {points}."
-    if move.proven_before and move.proven_after:
+    if move.proven_before and move.proven_after and move.proven_before != move.proven_after:
         return f"{played} turned a proven {move.proven_before} into a {move.proven_after}."
     return f"{played} cost {points}."

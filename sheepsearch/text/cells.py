@@ -1,5 +1,6 @@
 """The names of players and cells."""
 
+import functools
 import re
 from string import ascii_lowercase
 
@@ -15,6 +16,7 @@ def column_name(column: int) -> str:
     return (ascii_lowercase[first - 1] if first else "") + ascii_lowercase[last]
 
 
+@functools.cache
 def cell_name(cell: Cell) -> str:
     return f"{column_name(cell[0])}{cell[1] + 1}"
 

@@ -119,6 +119,11 @@ def test_a_blunder_waits_for_the_players_word(tab):
     assert "no move is waiting" in tab.send("insist").lower()
 
 
+def test_the_tutor_sees_a_move_in_any_spelling(tab):
+    with_tutor(tab, BATTLE_SHEEP.ending)
+    assert "blunder" in warning_of(tab, BATTLE_SHEEP.blunder.upper())["warning"]
+
+
 def test_the_tutor_takes_back_a_whole_turn(tab):
     with_tutor(tab, LAST_BLOCK)
     start = tab.shown["position"]

@@ -5,7 +5,9 @@ import pytest
 
 import sheepsearch
 from sheepsearch import parse
+from sheepsearch.games.sheep_collapse.forecast import forecast_of
 from sheepsearch.games.sheep_collapse.notation import chain_of
+from sheepsearch.games.sheep_collapse.reasons import _of_head_start
 from sheepsearch.position import game_of
 
 from .audit import GAMES, audit, fresh_positions, reasons_in
@@ -44,6 +46,14 @@ def test_a_block_that_is_denied():
     found = best("sheep-collapse day=12 round=4 ap=1 sheep=c3,k11 wolf=j6 items=k6:b sprints=0,0 houses=5+0,5+0")
     assert "the wolf on k6 keeps that block from B" in found.reason
     assert "k6" in found.candidates[0].reason_cells
+
+
+def test_a_turn_that_takes_more_blocks_is_ahead_even_if_they_are_others():
+    game = game_of(parse("sheep-collapse sheep=f4,r11 items=f3:b,f2:b,g4:b"))
+    more, fewer = (forecast_of(game, line) for line in (["n", "n", "end"], ["e", "end"]))
+    (ahead,), (behind,) = _of_head_start(0, more, fewer), _of_head_start(0, fewer, more)
+    assert (ahead.clause, ahead.gain > 0) == ("A takes the blocks on f2 and f3 in this turn", True)
+    assert (behind.clause, behind.gain < 0) == ("A leaves the blocks on f2 and f3 in this turn", True)
 
 
 def test_a_loss_on_the_flocks_names_them():

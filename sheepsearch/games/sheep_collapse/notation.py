@@ -68,8 +68,11 @@ def pack(cells: Iterable[Cell]) -> np.ndarray:
 
 
 def unpack(words: np.ndarray) -> list[Cell]:
-    bits = np.unpackbits(words.astype("<u8").view(np.uint8), bitorder="little")
-    return [cell_at(index) for index in np.flatnonzero(bits).tolist()]
+    bits, cells = int.from_bytes(words.astype("<u8").tobytes(), "little"), []
+    while bits:
+        cells.append(cell_at((bits & -bits).bit_length() - 1))
+        bits &= bits - 1
+    return cells
 
 
 def join_chains(chain: int, rest: int) -> int:

@@ -106,7 +106,7 @@ def _of_house(player: int, one: Snapshot, two: Snapshot) -> Iterator[Contrast]:
     if not one.is_last_day:
         clause = f"{name}'s house has {counted(seat.sturdy, 'sturdy storey')} instead of {other.sturdy}"
         yield Contrast(clause, _STURDY * (seat.sturdy - other.sturdy))
-    if not one.is_last_day and not (seat.thin and other.thin):
+    if not one.is_last_day and bool(seat.thin) != bool(other.thin):
         top = "a thin top, on which no sturdy storey can go" if seat.thin else "a sturdy top, to go on building on"
         yield Contrast(f"{name}'s house has {top}", -_STURDY_TOP if seat.thin else _STURDY_TOP)
 
@@ -145,10 +145,11 @@ def _of_head_start(player: int, one: Forecast, two: Forecast) -> Iterator[Contra
     """What is left to say of two turns that lead to the same evening."""
     name, first, other = PLAYERS[player], one.turns[0], two.turns[0]
     if len(first.blocks) != len(other.blocks):
-        verb, cells = ("takes", first.blocks) if first.blocks > other.blocks else ("leaves", other.blocks)
-        if cells := cells - (first.blocks & other.blocks):
-            gain = _HEAD_START if verb == "takes" else -_HEAD_START
-            yield Contrast(f"{name} {verb} {_blocks_on(cells)} in this turn", gain, cells)
+        takes_more = len(first.blocks) > len(other.blocks)
+        verb, cells = ("takes", first.blocks - other.blocks) if takes_more else ("leaves", other.blocks - first.blocks)
+        yield Contrast(
+            f"{name} {verb} {_blocks_on(cells)} in this turn", _HEAD_START * (1 if takes_more else -1), cells
+        )
     sprints, others = (each.after.snapshot.seats[player].sprints for each in (first, other))
     if sprints != others and first.after.phase == "day" and _moves_again(one, player):
         yield Contrast(
