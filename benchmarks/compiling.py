@@ -23,6 +23,7 @@ PARTS: dict[str, list[Edit]] = {
     "with all parts": [],
     "without workers": [("compiler/workers.py", "most_workers = 3", "most_workers = 0")],
     "without remembered types": [("compiler/frontend.py", "self.state.typingctx = shortcuts.typing_context()", "")],
+    "without our indexing": [("compiler/lowering.py", "lowering_class = _Lower", "lowering_class = lowering.Lower")],
     "without inline min and max": [("compiler/passes.py", "shortcuts.inline_min_and_max,", "")],
 }
 EVALUATIONS: list[Edit] = [

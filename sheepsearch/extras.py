@@ -10,5 +10,5 @@ def needing(extra: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        how = f"pip install 'sheepsearch[{extra}]', or in a checkout: uv sync --extra {extra}"
-        raise ModuleNotFoundError(f"this needs {error.name}; install it with: {how}", name=error.name) from None
+        how = f'pip install ".[{extra}]" or uv sync --extra {extra}'
+        raise ModuleNotFoundError(f"this needs {error.name}; in the checkout, run {how}", name=error.name) from None

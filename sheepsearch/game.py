@@ -153,20 +153,20 @@ class Game(ABC):
         for name, code in self.moves.items():
             if name.lower() == typed:
                 return name, self.after(code)
-        raise self._refusal(typed)
+        raise self._refusal(typed, move.strip().lower())
 
-    def _refusal(self, move: str) -> InputError:
+    def _refusal(self, move: str, written: str) -> InputError:
         if not self.moves:
-            return IllegalError(f"{quote(move)} comes after the end of the game")
+            return IllegalError(f"{quote(written)} comes after the end of the game")
         close = difflib.get_close_matches(move[:_MOST_COMPARED], list(self.moves), _NEAREST_MOVES, cutoff=0)
-        nearest = ", ".join(close)
+        nearest = ", ".join(each.removeprefix("@") for each in close)  # PowerShell would drop a word with that sign
         cause = self.objection(move)
         if move == PASS and not cause:
             cause = "it is only for a player who has no move"
         if cause:
-            return IllegalError(f"{quote(move)} is illegal: {cause}; the nearest legal moves are {nearest}")
+            return IllegalError(f"{quote(written)} is illegal: {cause}; the nearest legal moves are {nearest}")
         return MalformedError(
-            f"{quote(move)} is not a move; write one like {self.move_examples}. Legal here: {nearest}"
+            f"{quote(written)} is not a move; write one like {self.move_examples}. Legal here: {nearest}"
         )
 
     @property

@@ -195,7 +195,7 @@ def test_the_command_line_uses_only_the_public_api():
 def test_a_missing_extra_says_how_to_install_it(extra, module, monkeypatch):
     monkeypatch.setitem(sys.modules, module, None)
     monkeypatch.delitem(sys.modules, f"sheepsearch.{extra}", raising=False)
-    with pytest.raises(ImportError, match=re.escape(f"pip install 'sheepsearch[{extra}]'")):
+    with pytest.raises(ImportError, match=re.escape(f'pip install ".[{extra}]"')):
         importlib.import_module(f"sheepsearch.{extra}")
 
 

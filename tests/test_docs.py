@@ -134,7 +134,8 @@ def test_every_command_pastes_into_any_shell():
         line for page in PAGES for block in blocks(page) if block.language == "sh" for line in block.text.splitlines()
     ]
     helps = [command.help for name, command in main.commands.items() if name != "completion"]
-    lines += [line for text in [main.help, *helps] for line in text.splitlines() if SHELL_LINE.match(line.strip())]
+    lines += [line for text in [main.help, *helps] for line in re.split("Examples?:", text)[-1].splitlines()]
+    lines += [each.suggestion for each in sheepsearch.examples().values()]
     assert len(lines) > 80
     assert [line for line in lines if not PORTABLE.fullmatch(line)] == []
 

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tarfile
+import tomllib
 import urllib.parse
 import urllib.request
 import zipfile
@@ -45,6 +46,11 @@ def repository(tmp_path):
     for command in (["init"], ["add", "."], [*IDENTITY, "commit", "-m", "copy"]):
         run("git", *command, cwd=copy)
     return copy
+
+
+def test_the_package_has_the_version_of_the_code():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    assert project["version"] == sheepsearch.__version__
 
 
 def test_the_distributions_hold_the_sources_and_no_bytecode(repository, tmp_path):
@@ -88,7 +94,7 @@ def test_an_install_runs_elsewhere(way, repository, tmp_path):
         *WEB_PACKAGES,
     }
     refusal = run(scripts / "python", "-c", "import sheepsearch.openspiel", cwd=tmp_path, check=False)
-    assert "pip install 'sheepsearch[openspiel]'" in refusal
+    assert 'pip install ".[openspiel]"' in refusal
 
     (site,) = (path.parent for path in (tmp_path / "venv").rglob("sheepsearch_seeds"))
     for package in [ROOT / "sheepsearch", *ROOT.glob("[cks]*/sheepsearch_*")]:

@@ -199,7 +199,7 @@ def test_the_command_names_its_extra(tmp_path):
     )
     done = subprocess.run([sys.executable, "-c", script, tmp_path / "new.npz"], capture_output=True, text=True)
     assert done.returncode == 2
-    assert "sheepsearch[train]" in done.stderr
+    assert 'pip install ".[train]"' in done.stderr
     assert not list(tmp_path.iterdir())
 
 

@@ -129,6 +129,7 @@ def test_rules_files_as_saved():
         ("battle-sheep board=17A../..16B", IllegalError, "17A on a1 gives A 17 sheep"),
         ("battle-sheep trun=B", MalformedError, "'trun=b': unknown field; did you mean turn?"),
         ("battle-sheep turn=A turn=B", MalformedError, "given twice"),
+        ("battle-sheep seed=7 moves=z9", IllegalError, "'z9' is illegal.*nearest legal moves are d9, b9"),
         (f"{BOARD} moves=b2-e2:6", IllegalError, "stops short.*nearest legal moves are b2-g2:6"),
         ("battle-sheep board=" + "." * 65, MalformedError, "more than 64 hexes"),
         ("battle-sheep\n" + ". " * 65, MalformedError, "line 2, column 129: more than 64 hexes"),

@@ -10,11 +10,11 @@ def ugi() -> None:
     """Speak the Universal Game Interface on standard input and output, for two-player Battle Sheep.
 
     Tournament runners such as cutegames start this command. `startpos` is the empty table, and `fen` takes a
-    position line.
+    position line. To try it, type `position fen battle-sheep seed=7`, and then `go movetime 500`.
 
     \b
     Example:
-      printf 'position fen battle-sheep seed=7\\ngo movetime 500\\n' | sheepsearch ugi
+      sheepsearch ugi
     """
     from ..protocols.ugi import Session
 

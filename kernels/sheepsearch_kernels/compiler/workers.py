@@ -69,7 +69,7 @@ class _Worker:
             for work in (self._write, self._read):
                 threading.Thread(target=work, name="sheepsearch-compiler", daemon=True).start()
         except RuntimeError:
-            self._end()
+            self.end()
             raise
 
     def send(self, job: _Job) -> None:
@@ -89,10 +89,10 @@ class _Worker:
         with self.process.stdout as pipe:
             while pipe.read(1):
                 _answers.put((self, True))
-        self._end()
+        self.end()
         _answers.put((self, False))
 
-    def _end(self) -> None:
+    def end(self) -> None:
         self._unsent.put(b"")
         self.process.kill()
         self.process.wait()
@@ -204,7 +204,7 @@ def serve() -> None:
 @atexit.register
 def _end_workers() -> None:
     for worker in _workers:
-        worker.process.kill()
+        worker.end()
 
 
 def _forget_workers() -> None:
