@@ -1,7 +1,7 @@
 """Brief LLVM code for the commonest things that kernels do: taking a record's array, and indexing an array.
 
-Numba builds and takes apart a seven-word struct for each, which LLVM then has to remove. The checked build keeps
-Numba's way, with its tests of bounds.
+Numba builds and takes apart a seven-word struct for each, which LLVM then has to remove. The checked build
+indexes in Numba's way, which tests the bounds.
 """
 
 from typing import Any

@@ -173,7 +173,7 @@ def _collect(wait: bool) -> None:
     while _workers and (wait or not _answers.empty()):
         worker, is_alive = _answers.get()
         if not is_alive:
-            _workers.remove(worker)
+            _workers[:] = [each for each in _workers if each is not worker]  # Ctrl-C may have kept it off the list
         elif worker.is_ready:
             worker.in_hand.popleft()
         worker.is_ready = True
